@@ -1,0 +1,1 @@
+"""The Cardhall library: the games, the house bots and the kit for bot authors. It needs no server."""

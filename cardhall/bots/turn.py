@@ -1,0 +1,85 @@
+"""What a bot is given when it may move. House bots and authors' bots get the same thing."""
+
+import hmac
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from cardhall.referee import Referee
+from cardhall.rules import Event, Game, Options, View, get_game
+
+ToldLog = Sequence[Mapping[str, Any]]
+
+
+@dataclass
+class Turn:
+    game: str
+    """The game's slug."""
+    options: Options
+    seat: int
+    number: int
+    """How many moves this seat has made."""
+    view: View
+    legal: list[str]
+    due: bool
+    """Whether the game waits for this seat. If not (a chance to call or catch UNO), `choose` may return None."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """Yours, kept from turn to turn of one match."""
+    time_left: float | None = None
+    """Seconds until the clock moves for you, if there is a clock."""
+    _read_log: Callable[[], ToldLog] = field(default=tuple, repr=False)
+    _seed: bytes | None = field(default=None, repr=False)
+    _events_after: int = field(default=0, repr=False)
+
+    @cached_property
+    def log(self) -> ToldLog:
+        """The match's log entries so far, as this seat may see them."""
+        return self._read_log()
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """What has happened since `choose` was last called in this match, your own last move included."""
+        return [event for entry in self.log[self._events_after :] for event in entry["events"]]
+
+    @cached_property
+    def rng(self) -> Random:
+        """Randomness that repeats when the match does."""
+        return Random(self._seed)
+
+    @cached_property
+    def _history(self) -> list[Event]:
+        return [event for entry in self.log for event in entry["events"]]
+
+    def sample(self) -> Game:
+        """A full game, dealt at random to agree with all that this seat knows. Play on in it to search."""
+        return get_game(self.game).sample(self.seat, self.view, self.options, self._history, self.rng)
+
+
+Choose = Callable[[Turn], str | None]
+
+
+def turn_at(
+    referee: Referee,
+    seat: int,
+    seed: bytes,
+    read_log: Callable[[], ToldLog],
+    notes: dict[str, Any] | None = None,
+    events_after: int = 0,
+) -> Turn:
+    """The turn of a seat in a match kept in this process. The HMAC tells a bot nothing of the match's seed."""
+    game, number = referee.game, referee.turns[seat]
+    return Turn(
+        game=game.slug,
+        options=dict(game.options),
+        seat=seat,
+        number=number,
+        view=game.view(seat),
+        legal=game.legal(seat),
+        due=seat in game.to_act,
+        notes={} if notes is None else notes,
+        _read_log=read_log,
+        _seed=hmac.digest(seed, b"%d:%d" % (seat, number), "sha256"),
+        _events_after=events_after,
+    )

@@ -1,0 +1,1 @@
+"""The games. Nothing here needs Django, a clock or a network."""

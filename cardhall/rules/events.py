@@ -1,0 +1,28 @@
+"""Events tell what a move did. They are plain JSON objects; each game describes its own as TypedDicts."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Final
+
+Event = Mapping[str, Any]
+
+# A viewer is a seat, a spectator (None), or OPEN: anyone at all, once the match is over.
+Viewer = int | None
+OPEN: Final = -1
+
+
+def private(seat: int, event: Event, others: Event | None) -> Event:
+    """An event that only `seat` is told in full. The rest are told `others`, or nothing."""
+    return {"type": "private", "seat": seat, "event": event, "others": others}
+
+
+def tell(events: Iterable[Event], viewer: Viewer) -> list[Event]:
+    """The events as one viewer may know them."""
+    told = []
+    for event in events:
+        if event["type"] != "private":
+            told.append(event)
+        elif viewer == event["seat"] or viewer == OPEN:
+            told.append(event["event"])
+        elif event["others"] is not None:
+            told.append(event["others"])
+    return told

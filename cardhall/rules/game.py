@@ -1,0 +1,123 @@
+"""The interface that every game implements, and that the server, the arena and bots all play through."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar, Self
+
+from .errors import BadSetup
+from .events import Event
+from .options import Option, Options, read_options
+
+View = dict[str, Any]
+
+SEED_BYTES = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    ranks: list[int]
+    scores: list[int]
+    ending: str
+
+
+def rank(merits: Sequence[Any]) -> list[int]:
+    """Each seat's rank: 1 plus the number of seats with strictly more merit."""
+    return [1 + sum(other > own for other in merits) for own in merits]
+
+
+class Game(ABC):
+    """One match of one game, from the deal to the result. It knows no players and no time."""
+
+    __slots__ = ()
+
+    slug: ClassVar[str]
+    title: ClassVar[str]
+    rules_version: ClassVar[int] = 1
+    min_seats: ClassVar[int]
+    max_seats: ClassVar[int]
+    known_options: ClassVar[tuple[Option, ...]]
+    # Where rated play and tournaments differ from the defaults.
+    rated_options: ClassVar[Mapping[str, Any]] = {}
+    # TypedDicts of what `view` and `tell` give, for the API's schema.
+    view_type: ClassVar[type]
+    event_types: ClassVar[tuple[type, ...]]
+
+    seats: int
+    options: Options
+    result: Result | None
+
+    @classmethod
+    def check_setup(cls, seats: int, options: Mapping[str, object] | None = None) -> Options:
+        """All the options, defaults included. Raises BadSetup."""
+        if not cls.min_seats <= seats <= cls.max_seats:
+            span = cls.min_seats if cls.min_seats == cls.max_seats else f"{cls.min_seats} to {cls.max_seats}"
+            raise BadSetup({"seats": f"{cls.title} takes {span} seats, not {seats}."})
+        return read_options(cls.known_options, options or {})
+
+    @classmethod
+    def start(cls, seats: int, seed: bytes, options: Mapping[str, object] | None = None) -> tuple[Self, list[Event]]:
+        """Deal a match. Gives the game and the events of the deal."""
+        if len(seed) != SEED_BYTES:
+            raise BadSetup({"seed": f"A seed is {SEED_BYTES} bytes, not {len(seed)}."})
+        return cls._deal(seats, seed, cls.check_setup(seats, options))
+
+    @classmethod
+    @abstractmethod
+    def _deal(cls, seats: int, seed: bytes, options: Options) -> tuple[Self, list[Event]]: ...
+
+    @classmethod
+    def canonical(cls, typed: str) -> str:
+        """An action as people type it, in the form that `legal` lists. Never raises."""
+        return " ".join(typed.lower().split())
+
+    @classmethod
+    def is_race(cls, options: Options) -> bool:
+        """Whether being quicker wins, so that house bots must take a person's time."""
+        return False
+
+    @property
+    @abstractmethod
+    def to_act(self) -> list[int]:
+        """The seats that the game waits for. Others may have legal actions too."""
+
+    @abstractmethod
+    def legal(self, seat: int) -> list[str]:
+        """A new list, in ASCII order."""
+
+    @abstractmethod
+    def apply(self, seat: int, action: str) -> list[Event]:
+        """Make a move. Pass the events through `tell` before showing them. Raises IllegalAction or MatchOver."""
+
+    @abstractmethod
+    def view(self, seat: int | None) -> View:
+        """All that a seat, or a spectator (None), may know now."""
+
+    def shown_action(self, action: str) -> str | None:
+        """What the other seats may know of a legal action while the match runs: all, a part or nothing."""
+        return action
+
+    @abstractmethod
+    def default_action(self, seat: int) -> str:
+        """What is played for a seat in `to_act` that runs out of time."""
+
+    @abstractmethod
+    def standing(self, ending: str) -> Result:
+        """The result if the match ended now."""
+
+    @abstractmethod
+    def copy(self) -> Self: ...
+
+    @abstractmethod
+    def save(self) -> dict[str, Any]:
+        """The whole state, secrets included, as JSON data that shares nothing with the game."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, saved: Mapping[str, Any]) -> Self: ...
+
+    @classmethod
+    @abstractmethod
+    def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
+        """A full game that agrees with what one seat knows: its view, and the events told to it, if any are given."""

@@ -1,0 +1,60 @@
+"""A game's options: what each may be, and its default."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import BadSetup
+
+Options = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    name: str
+    default: bool | int | str
+    help: str
+    choices: tuple[str, ...] = ()
+    least: int = 0
+    most: int = 0
+
+    def read(self, value: object) -> bool | int | str:
+        """The value in its canonical form. Text is read as people type it on a command line."""
+        text = str(value).strip().lower() if isinstance(value, str | int | float) else ""
+        if isinstance(self.default, bool):
+            if text not in ("true", "false"):
+                raise ValueError("Must be true or false.")
+            return text == "true"
+        if isinstance(self.default, int):
+            digits = text.removesuffix(".0")
+            if not (
+                digits.isascii() and digits.isdigit() and len(digits) < 10 and self.least <= int(digits) <= self.most
+            ):
+                raise ValueError(f"Must be a whole number from {self.least} to {self.most}.")
+            return int(digits)
+        if text not in self.choices:
+            raise ValueError(f"Must be one of: {', '.join(self.choices)}.")
+        return text
+
+
+MAX_MOVES = Option(
+    "max_moves", 5000, "The match ends, ranked as it stands, after this many moves.", least=1, most=20_000
+)
+
+
+def read_options(known: Sequence[Option], given: Mapping[str, object]) -> Options:
+    """Every option, with defaults filled in. Raises BadSetup naming each one that is wrong or unknown."""
+    by_name = {option.name: option for option in known}
+    options: Options = {option.name: option.default for option in known}
+    errors = {}
+    for name, value in given.items():
+        if name not in by_name:
+            errors[f"options.{name}"] = f"Unknown option. This game has: {', '.join(by_name)}."
+            continue
+        try:
+            options[name] = by_name[name].read(value)
+        except ValueError as problem:
+            errors[f"options.{name}"] = str(problem)
+    if errors:
+        raise BadSetup(errors)
+    return options
