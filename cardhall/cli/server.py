@@ -1,0 +1,27 @@
+"""Running a server. These commands hand over to another program, so that the library never imports Django."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+
+def hand_over(module: str, arguments: Sequence[str]) -> NoReturn:
+    # -P keeps a `config` folder in the working directory from standing in for ours.
+    os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    no_league: Annotated[bool, typer.Option("--no-league", help="Don't schedule the house bots' league.")] = False,
+) -> None:
+    """Run a whole server on this machine: web, worker and scheduler."""
+    hand_over("config.launcher", ["--port", str(port), "--host", host, *(["--no-league"] if no_league else [])])
+
+
+def manage(context: typer.Context) -> None:
+    """Run one of Django's management commands."""
+    hand_over("config.manage", context.args)
