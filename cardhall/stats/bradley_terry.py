@@ -1,0 +1,87 @@
+"""Bradley–Terry strengths: the ratings that best explain all the results at once, in whatever order they came."""
+
+import math
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+from .elo import ELO_PER_LOGIT, expected_score
+from .intervals import Z95, Estimate
+from .precision import Precision, dot
+
+Player = TypeVar("Player", bound=Hashable)
+Record = tuple[int, int, float, float]
+
+# Before any match, a strength is taken to lie about this many Elo from the mean. It keeps the unbeaten finite.
+PRIOR_ELO = 500
+PRIOR = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
+MAX_STEPS = 100
+
+
+def pair_weight(seats: int) -> float:
+    """How much of a match each pair of seats at one table is worth.
+
+    A seat's results against its table rise and fall together. This weight gives their sum its true variance.
+    """
+    return 3 / (seats + 1)
+
+
+def bradley_terry(results: Iterable[tuple[Player, Player, float, float]]) -> dict[Player, Estimate]:
+    """Each player's strength in Elo above the mean of the field, with its 95% interval.
+
+    A result is `(one, other, one's points, other's points)`, for one match or for many between those two.
+    """
+    index: dict[Player, int] = {}
+    records: list[Record] = []
+    for one, other, won, lost in results:
+        if one == other or not (0 <= won < math.inf and 0 <= lost < math.inf):
+            raise ValueError(f"A result needs two players and points of 0 or more, not {(one, other, won, lost)}.")
+        records.append((index.setdefault(one, len(index)), index.setdefault(other, len(index)), won, lost))
+    if not records:
+        return {}
+    logits, precision = _fit(len(index), records)
+    estimates = {}
+    for player, logit, variance in zip(index, logits, precision.variances(), strict=True):
+        value, margin = ELO_PER_LOGIT * logit, ELO_PER_LOGIT * Z95 * math.sqrt(variance)
+        estimates[player] = Estimate(value, value - margin, value + margin)
+    return estimates
+
+
+def _fit(size: int, records: list[Record]) -> tuple[list[float], Precision]:
+    """Newton's method. A step is halved until it helps, since a whole one can overshoot on lopsided records."""
+    logits = [0.0] * size
+    cost = _cost(logits, records)
+    for _ in range(MAX_STEPS):
+        gradient, precision = _slope(logits, records)
+        step = precision.solve(gradient, tolerance=1e-3)
+        if dot(gradient, step) < 1e-9:
+            break
+        for halvings in range(30):
+            trial = [logit + change / 2**halvings for logit, change in zip(logits, step, strict=True)]
+            if (trial_cost := _cost(trial, records)) < cost:
+                logits, cost = trial, trial_cost
+                break
+        else:
+            break
+    mean = sum(logits) / size
+    return [logit - mean for logit in logits], precision
+
+
+def _cost(logits: list[float], records: list[Record]) -> float:
+    """Minus the log of the posterior."""
+    cost = PRIOR * dot(logits, logits) / 2
+    for one, other, won, lost in records:
+        gap = logits[one] - logits[other]
+        cost += (won + lost) * math.log1p(math.exp(-abs(gap))) + (lost * gap if gap > 0 else -won * gap)
+    return cost
+
+
+def _slope(logits: list[float], records: list[Record]) -> tuple[list[float], Precision]:
+    gradient = [-PRIOR * logit for logit in logits]
+    edges = []
+    for one, other, won, lost in records:
+        share = expected_score(ELO_PER_LOGIT * (logits[one] - logits[other]))
+        surprise = won - (won + lost) * share
+        gradient[one] += surprise
+        gradient[other] -= surprise
+        edges.append((one, other, (won + lost) * share * (1 - share)))
+    return gradient, Precision(len(logits), edges, PRIOR)

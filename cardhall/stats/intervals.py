@@ -1,0 +1,45 @@
+"""95% intervals for a win rate and for the Elo gap between two players."""
+
+import math
+from typing import NamedTuple
+
+from .elo import ELO_PER_LOGIT
+
+Z95 = 1.959963984540054
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def check_record(wins: float, draws: float, losses: float) -> None:
+    if not all(0 <= count < math.inf for count in (wins, draws, losses)):
+        raise ValueError(f"Wins, draws and losses must be counts, not {wins}, {draws} and {losses}.")
+
+
+def win_interval(points: float, matches: int) -> tuple[float, float]:
+    """Wilson's 95% interval for the share of points won. With no matches it is (0, 1)."""
+    if not 0 <= points <= matches:
+        raise ValueError(f"Points must be between 0 and the number of matches ({matches}), not {points}.")
+    if matches == 0:
+        return 0.0, 1.0
+    padded = matches + Z95**2
+    centre = (points + Z95**2 / 2) / padded
+    margin = Z95 * math.sqrt(points * (matches - points) / matches + Z95**2 / 4) / padded
+    return (centre - margin if points else 0.0), (centre + margin if points < matches else 1.0)
+
+
+def elo_difference(wins: int, draws: int, losses: int) -> Estimate:
+    """How many Elo a player with this record is above its opponent.
+
+    Each side is given half a point first (Haldane's correction), so a clean sweep still has a finite answer.
+    """
+    check_record(wins, draws, losses)
+    won, lost = wins + draws / 2 + 0.5, losses + draws / 2 + 0.5
+    value = ELO_PER_LOGIT * math.log(won / lost)
+    margin = ELO_PER_LOGIT * Z95 * math.sqrt(1 / won + 1 / lost)
+    return Estimate(value, value - margin, value + margin)
