@@ -33,7 +33,7 @@ def win_interval(points: float, matches: int) -> tuple[float, float]:
     return (centre - margin if points else 0.0), (centre + margin if points < matches else 1.0)
 
 
-def elo_difference(wins: int, draws: int, losses: int) -> Estimate:
+def elo_difference(wins: float, draws: float, losses: float) -> Estimate:
     """How many Elo a player with this record is above its opponent.
 
     Each side is given half a point first (Haldane's correction), so a clean sweep still has a finite answer.

@@ -39,7 +39,7 @@ class Sprt:
         """The log-likelihood ratios at which the test stops, for "h0" and for "h1"."""
         return math.log(self.beta) - math.log1p(-self.alpha), math.log1p(-self.beta) - math.log(self.alpha)
 
-    def llr(self, wins: int, draws: int, losses: int) -> float:
+    def llr(self, wins: float, draws: float, losses: float) -> float:
         """The log-likelihood ratio of `elo1` to `elo0`.
 
         It is exact without draws. Counting a draw as half a win and half a loss only makes the test more careful.
@@ -49,7 +49,7 @@ class Sprt:
         per_loss = math.log(expected_score(-self.elo1) / expected_score(-self.elo0))
         return (wins + draws / 2) * per_win + (losses + draws / 2) * per_loss
 
-    def verdict(self, wins: int, draws: int, losses: int) -> Literal["h0", "h1"] | None:
+    def verdict(self, wins: float, draws: float, losses: float) -> Literal["h0", "h1"] | None:
         """The decision, or None while more matches are needed."""
         lower, upper = self.bounds
         llr = self.llr(wins, draws, losses)

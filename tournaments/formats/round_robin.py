@@ -1,0 +1,63 @@
+"""Round robin: every possible table plays. It is all one wave, so no one waits for a round to end."""
+
+import math
+import random
+from collections.abc import Sequence
+from itertools import combinations
+
+from .format import Fixture, Plan, Progress
+from .records import Record
+from .seating import Seating, rotated
+from .tie_breaks import head_to_head, sonneborn_berger
+
+Round = list[tuple[int, ...]]
+
+
+def most_matches(plan: Plan) -> int:
+    return math.comb(plan.entrants, max(2, min(plan.table_size, plan.entrants))) * plan.matches_per_pairing
+
+
+def next_wave(plan: Plan, progress: Progress) -> list[Fixture]:
+    if progress.round:
+        return []
+    size = min(plan.table_size, plan.entrants)
+    cycle = _circle(plan.entrants) if size == 2 else _all_tables(progress.records, size)
+    # Every table plays once before any plays again, so an early end leaves the field even.
+    return [
+        Fixture((leg - 1) * len(cycle) + number, table, leg, rotated(seats, leg))
+        for leg in range(1, plan.matches_per_pairing + 1)
+        for number, tables in enumerate(cycle, 1)
+        for table, seats in enumerate(tables, 1)
+    ]
+
+
+def tie_breaks(plan: Plan, records: Sequence[Record]) -> list[dict[str, float]]:
+    return [
+        {
+            "points": record.points,
+            "head_to_head": head_to_head(entrant, records),
+            "sonneborn_berger": sonneborn_berger(entrant, records),
+            "wins": record.wins,
+        }
+        for entrant, record in enumerate(records)
+    ]
+
+
+def _circle(entrants: int) -> list[Round]:
+    """The circle method: one place is fixed and the others turn round it. An odd field leaves one place empty."""
+    turning = entrants - 1 + entrants % 2
+    rounds: list[Round] = []
+    for turn in range(turning):
+        pairs = [((turn + step) % turning, (turn - step) % turning) for step in range(1, (turning + 1) // 2)]
+        if turning < entrants:
+            pairs.append((turn, turning))
+        # Parity gives everyone the first seat against half of the field.
+        rounds.append([tuple(sorted(pair, reverse=sum(pair) % 2 == 0)) for pair in pairs])
+    return rounds
+
+
+def _all_tables(records: Sequence[Record], size: int) -> list[Round]:
+    tables = list(combinations(range(len(records)), size))
+    random.Random(0).shuffle(tables)  # in sorted order the top seed would play all of its matches first
+    seating = Seating(records)
+    return [[seating.arrange(table) for table in tables]]
