@@ -1,0 +1,112 @@
+"""What all games do alike: shuffle from the seed, refuse what is not legal, count moves and end."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from hashlib import shake_256
+from struct import unpack
+from typing import Any, Literal, Self, TypedDict
+
+from .errors import IllegalAction, MatchOver
+from .events import OPEN, Event
+from .game import Game, Result
+from .options import Options
+
+
+class MatchEnded(TypedDict):
+    """The rules ended the match."""
+
+    type: Literal["match_ended"]
+    ending: Literal["won", "drawn", "move_limit"]
+    ranks: list[int]
+    scores: list[int]
+
+
+def shuffled(cards: Sequence[int], seed: bytes, count: int) -> bytearray:
+    """A match's shuffle number `count`, top card first. Unlike `random`'s, it can't be told from the cards dealt."""
+    size = len(cards)
+    keys = unpack(f">{size}Q", shake_256(seed + count.to_bytes(4)).digest(8 * size))
+    return bytearray([cards[place] for place in sorted(range(size), key=keys.__getitem__)])
+
+
+class Engine(Game):
+    """The base of the games. A card is a small number and a pile is a bytearray, so both copy and save cheaply."""
+
+    __slots__ = ("_legal_by_seat", "moves", "options", "result", "seats", "seed", "shuffles")
+
+    def __init__(self, seats: int, seed: bytes, options: Options) -> None:
+        self.seats = seats
+        self.seed = seed
+        self.options = options
+        self.shuffles = 0
+        self.moves = 0
+        self.result = None
+        # Kept until the next move, since `apply` checks an action against the list that it was chosen from.
+        self._legal_by_seat: dict[int, list[str]] = {}
+
+    @abstractmethod
+    def _find_legal(self, seat: int) -> list[str]:
+        """The legal actions of a seat at the table, in a match that is not over."""
+
+    @abstractmethod
+    def _act(self, seat: int, action: str, events: list[Event]) -> None:
+        """Carry out a legal action, adding what happens to `events`."""
+
+    def legal(self, seat: int) -> list[str]:
+        legal = self._legal_by_seat.get(seat)
+        if legal is None:
+            if self.result is not None or not 0 <= seat < self.seats:
+                return []
+            legal = self._legal_by_seat[seat] = self._find_legal(seat)
+        return legal[:]
+
+    def apply(self, seat: int, action: str) -> list[Event]:
+        if action not in (self._legal_by_seat.get(seat) or self.legal(seat)):
+            raise MatchOver if self.result else IllegalAction(seat, action, self.legal(seat))
+        events: list[Event] = []
+        self._act(seat, action, events)
+        self._legal_by_seat = {}
+        self.moves += 1
+        if self.moves >= self.options["max_moves"] and self.result is None:
+            self._end("move_limit", events)
+        return events
+
+    def _shuffled(self, cards: Sequence[int]) -> bytearray:
+        self.shuffles += 1
+        return shuffled(cards, self.seed, self.shuffles - 1)
+
+    def _end(self, ending: str, events: list[Event]) -> None:
+        result = self.result = self.standing(ending)
+        events.append({"type": "match_ended", "ending": ending, "ranks": result.ranks[:], "scores": result.scores[:]})
+
+    def _seat_of(self, viewer: int | None) -> int | None:
+        """A negative number must not reach a list of hands, where it would count from the end."""
+        if viewer is None or viewer == OPEN:
+            return None
+        if not 0 <= viewer < self.seats:
+            raise ValueError(f"There is no seat {viewer}: this match has seats 0 to {self.seats - 1}.")
+        return viewer
+
+    def copy(self) -> Self:
+        twin = type(self)(self.seats, self.seed, self.options)
+        twin.shuffles, twin.moves, twin.result = self.shuffles, self.moves, self.result
+        return twin
+
+    def save(self) -> dict[str, Any]:
+        result = self.result
+        return {
+            "seats": self.seats,
+            "seed": self.seed.hex(),
+            "options": dict(self.options),
+            "shuffles": self.shuffles,
+            "moves": self.moves,
+            "result": result and [result.ranks[:], result.scores[:], result.ending],
+        }
+
+    @classmethod
+    def load(cls, saved: Mapping[str, Any]) -> Self:
+        game = cls(saved["seats"], bytes.fromhex(saved["seed"]), dict(saved["options"]))
+        game.shuffles, game.moves = saved["shuffles"], saved["moves"]
+        if saved["result"]:
+            ranks, scores, ending = saved["result"]
+            game.result = Result(ranks[:], scores[:], ending)
+        return game

@@ -1,0 +1,1 @@
+"""Flip: a race with two ordinary packs and no turns."""

@@ -1,0 +1,1 @@
+"""UNO Flip and UNO Power Grab, over one core that never asks which of them it is playing."""

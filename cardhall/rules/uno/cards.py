@@ -1,0 +1,82 @@
+"""Faces and sides. A card is its place in the deck's starting order, and a side says which face it shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+DECK_SIZE: Final = 112
+LIGHT_COLORS: Final = ("blue", "green", "red", "yellow")
+
+# How many cards each kind makes the next seat draw.
+UNTIL_COLOR: Final = DECK_SIZE
+PENALTIES: Final = {
+    "draw-one": 1,
+    "draw-two": 2,
+    "draw-five": 5,
+    "wild-draw-two": 2,
+    "wild-draw-four": 4,
+    "wild-draw-color": UNTIL_COLOR,
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Face:
+    name: str
+    color: str | None
+    kind: str  # the number or symbol that it is matched by
+    number: int  # 0 for a symbol
+    icon: str | None  # the tower shown on a Power Grab number
+    points: int
+    penalty: int
+    code: int  # its place among the faces of its side
+
+    @property
+    def is_wild_draw(self) -> bool:
+        return self.color is None and self.penalty > 0
+
+
+def _read_face(name: str, code: int, points: Mapping[str, int]) -> Face:
+    color, _, kind = (None, "", name) if name.startswith("wild") else name.partition("-")
+    if kind[0].isdigit():
+        return Face(name, color, kind[0], int(kind[0]), kind[2:] or None, int(kind[0]), 0, code)
+    return Face(name, color, kind, 0, None, points[kind], PENALTIES.get(kind, 0), code)
+
+
+class Side:
+    """One side of a deck, with the tables that make its rules quick to look up."""
+
+    __slots__ = ("by_name", "cards_named", "codes", "colors", "faces", "name", "names", "playable")
+
+    def __init__(self, name: str, names: Sequence[str], points: Mapping[str, int]) -> None:
+        self.name = name
+        self.by_name = {face: _read_face(face, code, points) for code, face in enumerate(sorted(set(names)))}
+        self.colors = tuple(sorted({face.color for face in self.by_name.values() if face.color}))
+        # These three are indexed by card. `codes` is padded to serve as a table for `translate`.
+        self.names = tuple(names)
+        self.faces = tuple(self.by_name[face] for face in names)
+        self.codes = bytes(face.code for face in self.faces).ljust(256)
+        self.cards_named = {
+            face: frozenset(card for card, shown in enumerate(names) if shown == face) for face in self.by_name
+        }
+        # The cards that go on a colour and a kind. With None for the kind, only the colour counts.
+        self.playable: dict[str | None, dict[str | None, frozenset[int]]] = {
+            color: {kind: self._matching(color, kind) for kind in {None, *(face.kind for face in self.faces)}}
+            for color in self.colors
+        }
+
+    def _matching(self, color: str, kind: str | None) -> frozenset[int]:
+        return frozenset(
+            card for card, face in enumerate(self.faces) if face.color in (None, color) or face.kind == kind
+        )
+
+    def show(self, cards: Sequence[int]) -> list[str]:
+        names = self.names
+        return [names[card] for card in cards]
+
+    def worth(self, cards: Sequence[int]) -> int:
+        faces = self.faces
+        return sum([faces[card].points for card in cards])
+
+    def longest_held(self, hand: bytearray, face: Face) -> int:
+        """The place in a hand of its first card with this face."""
+        return hand.translate(self.codes).index(face.code)

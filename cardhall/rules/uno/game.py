@@ -1,0 +1,270 @@
+"""The rules that both UNO games share: rounds, turns, action cards, challenges and calls."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import ClassVar, Final, Self
+
+from ..events import Event, private
+from ..game import SEED_BYTES, View
+from ..options import MAX_MOVES, Option, Options
+from .actions import Play, PlayTable, respell
+from .cards import DECK_SIZE, UNTIL_COLOR, Face
+from .sampling import Sampler
+from .table import Table
+
+HAND_SIZE: Final = 7
+CAUGHT_PENALTY: Final = 2
+FAILED_CHALLENGE_PENALTY: Final = 2
+
+
+class Uno(Table):
+    __slots__ = ()
+
+    min_seats = 2
+    max_seats = 10
+    known_options = (
+        Option("target_score", 500, "The first seat to reach this total wins; 1 plays one round.", least=1, most=10**6),
+        Option("reverse_skips", True, "With two seats, the player of a Reverse goes again."),
+        MAX_MOVES,
+    )
+
+    plays: ClassVar[Mapping[str, Play]]
+    faces: ClassVar[Mapping[str, Face]]
+
+    @classmethod
+    def canonical(cls, typed: str) -> str:
+        return typed if typed in cls.plays or typed in ("draw", "pass") else respell(typed, cls.faces)
+
+    # Rounds
+
+    @classmethod
+    def _deal(cls, seats: int, seed: bytes, options: Options) -> tuple[Self, list[Event]]:
+        game = cls(seats, seed, options)
+        game.round, game.scores = 0, [0] * seats
+        events: list[Event] = []
+        game._start_round(game._cut_for_dealer(), events)
+        return game, events
+
+    def _cut_for_dealer(self) -> int:
+        numbers = [self.sides[0].faces[card].number for card in self._shuffled(range(DECK_SIZE))]
+        tied = list(range(self.seats))
+        while 1 < len(tied) <= len(numbers):
+            cut, numbers = numbers[: len(tied)], numbers[len(tied) :]
+            tied = [seat for seat, number in zip(tied, cut, strict=True) if number == max(cut)]
+        return tied[0]
+
+    def _start_round(self, dealer: int, events: list[Event]) -> None:
+        self.round += 1
+        self.dealer, self.direction, self.side = dealer, 1, self.sides[0]
+        self.current = first = self.seat_after(dealer)
+        self.phase, self.opening, self.exposed, self.wild_draw = "play", True, None, None
+        events.append({"type": "round_started", "round": self.round, "dealer": dealer})
+
+        deck, seats = self._shuffled(range(DECK_SIZE)), self.seats
+        dealt = seats * HAND_SIZE
+        self.hands = [deck[(seat - first) % seats : dealt : seats] for seat in range(seats)]
+        for seat, hand in enumerate(self.hands):
+            unseen = {"type": "dealt", "seat": seat, "count": HAND_SIZE, "faces": None}
+            events.append(private(seat, {**unseen, "faces": self.side.show(hand)}, unseen))
+
+        pile = self.draw_pile = deck[dealt:][::-1]
+        while self.side.faces[pile[-1]].is_wild_draw:
+            pile.insert(0, pile.pop())
+        self.discard = bytearray([pile.pop()])
+        events.append({"type": "opened", "face": self.top.name})
+        self._open(self.top, events)
+
+    def _open(self, face: Face, events: list[Event]) -> None:
+        """What the card that starts the discard pile does to the first seat."""
+        self.color = face.color
+        if face.color is None:
+            self.phase = "color"
+        elif face.penalty:
+            self._penalize(self.current, "penalty", events)
+            self._skip(self.current, events)
+        elif face.kind == "skip":
+            self._skip(self.current, events)
+        elif face.kind == "reverse":
+            self._reverse(events)
+            self.current = self.dealer
+
+    def _end_round(self, winner: int, events: list[Event]) -> None:
+        points = sum(self.side.worth(hand) for seat, hand in enumerate(self.hands) if seat != winner)
+        self.scores[winner] += points
+        events.append(
+            {
+                "type": "round_ended",
+                "round": self.round,
+                "seat": winner,
+                "went_out": not self.hands[winner],
+                "points": points,
+                "scores": self.scores[:],
+                "hands": [self.side.show(hand) for hand in self.hands],
+            }
+        )
+        if self.scores[winner] >= self.options["target_score"]:
+            self._end("won", events)
+        else:
+            self._start_round((self.dealer + 1) % self.seats, events)
+
+    # What a seat may do
+
+    def _find_legal(self, seat: int) -> list[str]:
+        actions = self._turn_actions() if seat == self.current else set()
+        if self.exposed is not None:
+            actions.add("uno" if seat == self.exposed else "catch")
+        return sorted(actions)
+
+    def _turn_actions(self) -> set[str]:
+        phase, hand = self.phase, self.hands[self.current]
+        if phase == "challenge":
+            return {"accept", "challenge"}
+        if phase == "color":
+            return {f"color {color}" for color in self.side.colors}
+        actions: set[str] = set()
+        playable = self._playable().intersection(hand if phase == "play" else hand[-1:])
+        if playable:
+            table = self._play_table()
+            for card in playable:
+                actions.update(table[card])
+            if len(hand) == 2:
+                actions.update([f"{action} uno" for action in actions])
+        actions.add("draw" if phase == "play" else "pass")
+        return actions
+
+    def _playable(self) -> frozenset[int]:
+        side = self.side
+        return side.playable[self.color][side.faces[self.discard[-1]].kind]
+
+    @abstractmethod
+    def _play_table(self) -> PlayTable:
+        """The ways in which the current seat can play each card."""
+
+    def default_action(self, seat: int) -> str:
+        actions = self._turn_actions()
+        return min(actions & {"pass", "draw", "accept"} or actions)
+
+    # What it does
+
+    def _act(self, seat: int, action: str, events: list[Event]) -> None:
+        exposed, self.exposed = self.exposed, None
+        if action in self.plays:
+            self._play(seat, self.plays[action], events)
+        elif action == "draw":
+            self._draw_for_turn(seat, events)
+        elif action == "pass":
+            events.append({"type": "passed", "seat": seat})
+            self.phase, self.current = "play", self.seat_after(seat)
+        elif action in ("accept", "challenge"):
+            self._answer_wild_draw(seat, action, events)
+        elif action == "uno":
+            events.append({"type": "uno_called", "seat": seat, "late": True})
+        elif action == "catch" and exposed is not None:
+            events.append({"type": "caught", "seat": seat, "target": exposed})
+            self._draw(exposed, CAUGHT_PENALTY, "caught", events)
+        else:
+            self.exposed = exposed
+            self._name_color(seat, action.removeprefix("color "), events)
+
+    def _draw_for_turn(self, seat: int, events: list[Event]) -> None:
+        if self._draw(seat, 1, "turn", events):
+            self.phase = "drawn"
+            return
+        in_order = [(seat + step * self.direction) % self.seats for step in range(self.seats)]
+        self._end_round(min(in_order, key=lambda other: self.side.worth(self.hands[other])), events)
+
+    def _name_color(self, seat: int, color: str, events: list[Event]) -> None:
+        events.append({"type": "color_named", "seat": seat, "color": color})
+        self.phase, self.color = "play", color
+        if not self.opening:
+            self.current = self.seat_after(seat)
+
+    def _play(self, seat: int, play: Play, events: list[Event]) -> None:
+        face, named, _, uno = play
+        hand = self.hands[seat]
+        self.discard.append(hand.pop(-1 if self.phase == "drawn" else self.side.longest_held(hand, face)))
+        events.append({"type": "played", "seat": seat, "face": face.name, "color": named})
+        if len(hand) == 1:
+            self._down_to_one(seat, uno, events)
+        color_before, self.color = self.color, named or face.color
+        self.phase, self.opening, self.current = "play", False, self.seat_after(seat)
+        self._take_effect(seat, play, events)
+        if not hand:
+            self.phase, self.current = "play", seat
+            self._end_round(seat, events)
+        elif self.phase == "challenge":
+            self.wild_draw = (color_before, len(hand))
+
+    def _down_to_one(self, seat: int, called: bool, events: list[Event]) -> None:
+        if called:
+            events.append({"type": "uno_called", "seat": seat, "late": False})
+        else:
+            self.exposed = seat
+
+    def _take_effect(self, seat: int, play: Play, events: list[Event]) -> None:
+        """What the card just played does. The turn has passed to the next seat already."""
+        face, victim = play.face, self.current
+        if face.number:
+            return
+        if face.is_wild_draw and self.hands[seat]:
+            self.phase = "challenge"
+        elif face.penalty:
+            self._penalize(victim, "penalty", events)
+            self._skip(victim, events)
+        elif face.kind == "skip":
+            self._skip(victim, events)
+        elif face.kind == "reverse":
+            self._reverse(events)
+            self.current = self.seat_after(seat)
+            if self.seats == 2 and self.options["reverse_skips"]:
+                self._skip(victim, events)
+
+    def _skip(self, seat: int, events: list[Event]) -> None:
+        events.append({"type": "skipped", "seat": seat})
+        self.current = self.seat_after(seat)
+
+    def _reverse(self, events: list[Event]) -> None:
+        self.direction = -self.direction
+        events.append({"type": "reversed", "direction": self.direction})
+
+    def _penalize(self, seat: int, reason: str, events: list[Event]) -> None:
+        """Make a seat draw what the top card demands."""
+        penalty = self.top.penalty
+        self._draw(seat, penalty, reason, events, until=self.color if penalty == UNTIL_COLOR else None)
+
+    def _answer_wild_draw(self, seat: int, answer: str, events: list[Event]) -> None:
+        assert self.wild_draw is not None
+        color_before, held = self.wild_draw
+        self.phase, self.wild_draw = "play", None
+        if answer == "accept":
+            events.append({"type": "accepted", "seat": seat})
+            self._penalize(seat, "penalty", events)
+            self._skip(seat, events)
+            return
+        player = (seat - self.direction) % self.seats
+        hand = self.hands[player][:held]  # without any cards that a catch has added since
+        guilty = any(self.side.faces[card].color == color_before for card in hand)
+        events.append({"type": "challenged", "seat": seat, "target": player, "guilty": guilty})
+        shown = {"type": "hand_shown", "seat": player, "to": seat, "faces": self.side.show(hand)}
+        events.append(private(seat, shown, None))
+        if guilty:
+            self._penalize(player, "challenge", events)
+        else:
+            self._penalize(seat, "penalty", events)
+            self._draw(seat, FAILED_CHALLENGE_PENALTY, "challenge", events)
+            self._skip(seat, events)
+
+    # Guessing at what a seat can't see
+
+    @classmethod
+    def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
+        game = cls(len(view["counts"]), rng.randbytes(SEED_BYTES), options)
+        sampler = Sampler(game, seat, view, rng)
+        game._read_view(view, sampler)
+        sampler.deal(events)
+        return game
+
+    @abstractmethod
+    def _read_view(self, view: View, sampler: Sampler) -> None:
+        """Take up what this game adds to the view: set `side`, and tell the sampler of any other cards on show."""

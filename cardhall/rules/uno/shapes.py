@@ -1,0 +1,243 @@
+"""The views and events of the UNO games, as any viewer may be told them."""
+
+from typing import Literal, TypedDict
+
+from ..engine import MatchEnded
+
+Tower = Literal["u", "n", "o", "bang"]
+
+
+class UnoView(TypedDict):
+    round: int
+    dealer: int
+    direction: int
+    current: int
+    phase: Literal["play", "drawn", "color", "challenge", "keep"]
+    color: str | None
+    top: str
+    draw_count: int
+    discard_count: int
+    exposed: int | None
+    scores: list[int]
+    counts: list[int]
+    hand: list[str] | None
+
+
+class UnoFlipView(UnoView):
+    """UNO Flip as one seat sees it. `backs` is null for the viewer's own seat, and all null for a spectator."""
+
+    side: Literal["light", "dark"]
+    draw_back: str | None
+    backs: list[list[str] | None]
+
+
+class TowerHolders(TypedDict):
+    """The seat that holds each tower, or null while it is in the middle."""
+
+    u: int | None
+    n: int | None
+    o: int | None
+    bang: int | None
+
+
+class UnoPowerGrabView(UnoView):
+    """UNO Power Grab as one seat sees it."""
+
+    towers: TowerHolders
+
+
+class RoundStarted(TypedDict):
+    """The whole deck was shuffled for a new round."""
+
+    type: Literal["round_started"]
+    round: int
+    dealer: int
+
+
+class Dealt(TypedDict):
+    """A seat was dealt its hand. `faces` is null for everyone else."""
+
+    type: Literal["dealt"]
+    seat: int
+    count: int
+    faces: list[str] | None
+
+
+class Opened(TypedDict):
+    """A card was turned up to start the discard pile."""
+
+    type: Literal["opened"]
+    face: str
+
+
+class Played(TypedDict):
+    """A seat played a card. `color` is the colour that a wild named, and null for other cards."""
+
+    type: Literal["played"]
+    seat: int
+    face: str
+    color: str | None
+
+
+class Drew(TypedDict):
+    """A seat drew cards: fewer than it owed, if the piles ran out. `faces` is null for everyone else."""
+
+    type: Literal["drew"]
+    seat: int
+    count: int
+    reason: Literal["turn", "penalty", "challenge", "caught"]
+    faces: list[str] | None
+
+
+class Passed(TypedDict):
+    """A seat kept the card that it drew."""
+
+    type: Literal["passed"]
+    seat: int
+
+
+class ColorNamed(TypedDict):
+    """A seat named the colour for a wild that was turned up."""
+
+    type: Literal["color_named"]
+    seat: int
+    color: str
+
+
+class Skipped(TypedDict):
+    """A seat lost its turn."""
+
+    type: Literal["skipped"]
+    seat: int
+
+
+class Reversed(TypedDict):
+    """Play changed direction. It now goes left (1) or right (-1)."""
+
+    type: Literal["reversed"]
+    direction: int
+
+
+class Reshuffled(TypedDict):
+    """The `count` cards under the top of the discard pile became the draw pile."""
+
+    type: Literal["reshuffled"]
+    count: int
+    top: str
+
+
+class Accepted(TypedDict):
+    """A seat let a wild draw go unchallenged."""
+
+    type: Literal["accepted"]
+    seat: int
+
+
+class Challenged(TypedDict):
+    """`seat` challenged the wild draw that `target` played."""
+
+    type: Literal["challenged"]
+    seat: int
+    target: int
+    guilty: bool
+
+
+class HandShown(TypedDict):
+    """The hand of a challenged seat, as it was just after the wild draw. Only the challenger, `to`, is told."""
+
+    type: Literal["hand_shown"]
+    seat: int
+    to: int
+    faces: list[str]
+
+
+class UnoCalled(TypedDict):
+    """A seat called UNO, with its card or late."""
+
+    type: Literal["uno_called"]
+    seat: int
+    late: bool
+
+
+class Caught(TypedDict):
+    """`seat` caught `target` with one card and no call."""
+
+    type: Literal["caught"]
+    seat: int
+    target: int
+
+
+class RoundEnded(TypedDict):
+    """`seat` scored `points`, by going out or else by the cheapest hand when nothing was left to draw."""
+
+    type: Literal["round_ended"]
+    round: int
+    seat: int
+    went_out: bool
+    points: int
+    scores: list[int]
+    hands: list[list[str]]
+
+
+class Flipped(TypedDict):
+    """Everything turned over. `side` is now in play, and `top` shows on the discard pile."""
+
+    type: Literal["flipped"]
+    side: Literal["light", "dark"]
+    top: str
+
+
+class TowerTaken(TypedDict):
+    """A seat took a tower from `holder`, or from the middle if that is null."""
+
+    type: Literal["tower_taken"]
+    seat: int
+    tower: Tower
+    holder: int | None
+
+
+class Blocked(TypedDict):
+    """The tower of `seat` stopped the card that `attacker` played."""
+
+    type: Literal["blocked"]
+    seat: int
+    attacker: int
+    tower: Tower
+
+
+class Kept(TypedDict):
+    """Instant UNO: a seat kept `face`, and put `count` cards beneath the discard pile. Only it is told the faces."""
+
+    type: Literal["kept"]
+    seat: int
+    count: int
+    face: str | None
+    discarded: list[str] | None
+
+
+class TowersReturned(TypedDict):
+    """The seat that held all four towers put them back in the middle."""
+
+    type: Literal["towers_returned"]
+    seat: int
+
+
+UNO_EVENTS: tuple[type, ...] = (
+    RoundStarted,
+    Dealt,
+    Opened,
+    Played,
+    Drew,
+    Passed,
+    ColorNamed,
+    Skipped,
+    Reversed,
+    Reshuffled,
+    Accepted,
+    Challenged,
+    HandShown,
+    UnoCalled,
+    Caught,
+    RoundEnded,
+    MatchEnded,
+)

@@ -1,0 +1,132 @@
+"""An UNO table: where the cards are, how they are drawn, and what each seat sees of them."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+from ..engine import Engine
+from ..events import Event, private
+from ..game import Result, View, rank
+from .cards import Face, Side
+
+_SAVED_AS_THEY_ARE = ("round", "dealer", "direction", "current", "phase", "color", "exposed", "opening")
+
+
+class Table(Engine):
+    __slots__ = (
+        "color",
+        "current",
+        "dealer",
+        "direction",
+        "discard",
+        "draw_pile",
+        "exposed",
+        "hands",
+        "opening",
+        "phase",
+        "round",
+        "scores",
+        "side",
+        "wild_draw",
+    )
+
+    sides: ClassVar[tuple[Side, ...]]  # a round starts on the first
+
+    round: int
+    dealer: int
+    direction: int
+    current: int
+    phase: str
+    color: str | None
+    exposed: int | None
+    opening: bool  # no card has been played yet this round
+    wild_draw: tuple[str | None, int] | None  # open to challenge: the colour it went on, and the cards it left in hand
+    side: Side
+    scores: list[int]
+    hands: list[bytearray]
+    draw_pile: bytearray  # both piles have their top card last
+    discard: bytearray
+
+    @property
+    def top(self) -> Face:
+        return self.side.faces[self.discard[-1]]
+
+    def seat_after(self, seat: int) -> int:
+        return (seat + self.direction) % self.seats
+
+    def _draw(self, seat: int, count: int, reason: str, events: list[Event], until: str | None = None) -> int:
+        """Draw `count` cards, or up to the first of the colour `until`. Gives how many there were to draw."""
+        hand, side = self.hands[seat], self.side
+        faces: list[str] = []
+        while len(faces) < count and (self.draw_pile or self._reshuffle(events)):
+            card = self.draw_pile.pop()
+            hand.append(card)
+            faces.append(side.names[card])
+            if until and side.faces[card].color == until:
+                break
+        unseen = {"type": "drew", "seat": seat, "count": len(faces), "reason": reason, "faces": None}
+        events.append(private(seat, {**unseen, "faces": faces}, unseen))
+        return len(faces)
+
+    def _reshuffle(self, events: list[Event]) -> bool:
+        if len(self.discard) == 1:
+            return False
+        self.draw_pile = self._shuffled(self.discard[:-1])[::-1]
+        del self.discard[:-1]
+        events.append({"type": "reshuffled", "count": len(self.draw_pile), "top": self.top.name})
+        return True
+
+    @property
+    def to_act(self) -> list[int]:
+        return [self.current] if self.result is None else []
+
+    def standing(self, ending: str) -> Result:
+        return Result(rank(self.scores), self.scores[:], ending)
+
+    def view(self, seat: int | None) -> View:
+        seat = self._seat_of(seat)
+        return {
+            "round": self.round,
+            "dealer": self.dealer,
+            "direction": self.direction,
+            "current": self.current,
+            "phase": self.phase,
+            "color": self.color,
+            "top": self.side.names[self.discard[-1]],
+            "draw_count": len(self.draw_pile),
+            "discard_count": len(self.discard),
+            "exposed": self.exposed,
+            "scores": self.scores[:],
+            "counts": list(map(len, self.hands)),
+            "hand": None if seat is None else self.side.show(self.hands[seat]),
+        }
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.round, twin.dealer, twin.direction = self.round, self.dealer, self.direction
+        twin.current, twin.phase, twin.color = self.current, self.phase, self.color
+        twin.exposed, twin.opening, twin.wild_draw = self.exposed, self.opening, self.wild_draw
+        twin.side, twin.scores = self.side, self.scores[:]
+        twin.hands = [hand[:] for hand in self.hands]
+        twin.draw_pile, twin.discard = self.draw_pile[:], self.discard[:]
+        return twin
+
+    def save(self) -> dict[str, Any]:
+        saved = super().save()
+        for name in _SAVED_AS_THEY_ARE:
+            saved[name] = getattr(self, name)
+        saved["wild_draw"] = self.wild_draw and list(self.wild_draw)
+        saved["side"] = self.sides.index(self.side)
+        saved["scores"] = self.scores[:]
+        saved["cards"] = [cards.hex() for cards in (self.draw_pile, self.discard, *self.hands)]
+        return saved
+
+    @classmethod
+    def load(cls, saved: Mapping[str, Any]) -> Self:
+        game = super().load(saved)
+        for name in _SAVED_AS_THEY_ARE:
+            setattr(game, name, saved[name])
+        game.wild_draw = saved["wild_draw"] and tuple(saved["wild_draw"])
+        game.side = cls.sides[saved["side"]]
+        game.scores = saved["scores"][:]
+        game.draw_pile, game.discard, *game.hands = map(bytearray.fromhex, saved["cards"])
+        return game
