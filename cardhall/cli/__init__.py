@@ -1,17 +1,21 @@
 """The `cardhall` command."""
 
+import io
 import sys
-
-from .server import hand_over
 
 __all__ = ["main"]
 
 
 def main() -> None:
+    # Imported late: each of the arena's processes loads this module, and needs none of the commands.
+    from .server import hand_over
+
     # Django reads its own arguments, `--` and `--help` included, so they skip our parser.
     if sys.argv[1:2] == ["manage"]:
         hand_over("config.manage", sys.argv[2:])
 
-    from .app import app
+    from .app import run
 
-    app(prog_name="cardhall")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal with no suits or arrows still gets the rest
+    run(sys.argv[1:])

@@ -1,11 +1,52 @@
 """Every command, in the order that `--help` lists them."""
 
+from collections.abc import Callable
+
 import typer
 
-from . import server
+from cardhall.kit.errors import KitError
+from cardhall.rules import BadSetup
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(server.serve)
-app.command(add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    server.manage
+from . import account, arena, bots, matches, play, records, server, tournaments
+from .output import warn
+
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "With no server": [bots.new, arena.arena, arena.duel, play.play, records.verify, records.replay],
+    "Your account": [account.signup, account.login, account.logout, account.whoami],
+    "Your bots": [bots.register, bots.run, bots.bots, bots.incidents],
+    "Matches": [matches.challenge, matches.queue, matches.matches, records.export, matches.ratings],
+    "Tournaments": [
+        tournaments.tournaments,
+        tournaments.schedules,
+        tournaments.enter,
+        tournaments.withdraw,
+        tournaments.standings,
+        tournaments.host,
+        tournaments.start,
+        tournaments.cancel,
+    ],
+    "Running a server": [server.serve, server.manage],
+}
+
+app = typer.Typer(
+    help="UNO Flip, UNO Power Grab and Flip, for people and bots. To write a bot, start with `cardhall new NAME`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def run(arguments: list[str]) -> None:
+    """What the user can put right gets a message and status 1, with no traceback."""
+    try:
+        app(arguments, prog_name="cardhall")
+    except (KitError, BadSetup) as problem:
+        warn(str(problem))
+        raise SystemExit(1) from None
+    except OSError as problem:
+        warn(f"{problem.filename}: {problem.strerror}." if problem.filename else str(problem))
+        raise SystemExit(1) from None

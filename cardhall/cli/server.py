@@ -22,6 +22,6 @@ def serve(
     hand_over("config.launcher", ["--port", str(port), "--host", host, *(["--no-league"] if no_league else [])])
 
 
-def manage(context: typer.Context) -> None:
+def manage(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """Run one of Django's management commands."""
-    hand_over("config.manage", context.args)
+    hand_over("config.manage", arguments or [])

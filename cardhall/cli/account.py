@@ -1,0 +1,78 @@
+"""Signing up and logging in."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from cardhall.kit.client import Client
+from cardhall.kit.errors import KitError
+
+from .logins import Logins, logins_file
+from .options import JsonOption, KeyOption, ServerOption
+from .output import say, show_json
+
+
+def signup(name: Annotated[str, typer.Argument(help="Your name on the server.")], server: ServerOption = None) -> None:
+    """Make an account on a server, and log in to it."""
+    logins = Logins(server)
+    _log_in(logins, "/users", name, twice=True)
+    say(f"Welcome to {logins.server}, {logins.person}. Your key is saved in {logins_file()}.")
+
+
+def login(
+    name: Annotated[str | None, typer.Argument(help="Your name on the server.")] = None,
+    server: ServerOption = None,
+    key: Annotated[
+        str | None, typer.Option("--key", metavar="KEY", help="Save a key that you have, yours or a bot's.")
+    ] = None,
+) -> None:
+    """Save a key for a server, so that other commands need neither --server nor --key."""
+    logins = Logins(server)
+    if key:
+        player = Client(logins.server, key).get("/me")
+        name = player["name"]
+        if player["kind"] == "bot":
+            logins.save_bot(player["name"], key=key.strip())
+        else:
+            logins.save_person(player["name"], key.strip())
+    elif name:
+        _log_in(logins, "/keys", name)
+    else:
+        raise KitError("Give your name, as in `cardhall login ada`, or a key with --key.")
+    say(f"Logged in to {logins.server} as {name}. The key is saved in {logins_file()}.")
+
+
+def logout(server: ServerOption = None) -> None:
+    """Delete the keys saved for a server, your bots' included."""
+    logins = Logins(server)
+    say(f"Deleted the keys for {logins.server}." if logins.forget() else f"No keys are saved for {logins.server}.")
+
+
+def whoami(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
+    """Show which server and player the other commands will use."""
+    client = Logins(server).as_person(key)
+    player = client.get("/me")
+    if as_json:
+        show_json(player)
+    else:
+        say(f"{player['name']} on {client.server}")
+
+
+def _log_in(logins: Logins, route: str, name: str, twice: bool = False) -> None:
+    client = logins.anyone()
+    client.get("/games")  # a wrong address should show before a password is typed, or sent to it
+    made = client.post(route, name=name, password=_password(twice))
+    logins.save_person(made.get("name", name), made["key"])
+
+
+def _password(twice: bool) -> str:
+    """Never an argument, which would show in the process list and the shell's history."""
+    if password := os.environ.get("CARDHALL_PASSWORD"):
+        return password
+    if sys.stdin.isatty():
+        return str(typer.prompt("Password", hide_input=True, confirmation_prompt=twice))
+    if password := sys.stdin.readline().rstrip("\r\n"):
+        return password
+    raise KitError("No password was given. Type it at a terminal, pipe it in, or set CARDHALL_PASSWORD.")

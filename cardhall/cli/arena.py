@@ -1,0 +1,201 @@
+"""Bots against each other on this machine: the arena and the duel."""
+
+import secrets
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from cardhall.kit.arena import Series, all_cores, play_series
+from cardhall.kit.errors import KitError
+from cardhall.kit.tally import Record, Tally
+from cardhall.kit.wording import printable
+from cardhall.rules import get_game
+from cardhall.stats import Sprt, elo_difference
+
+from .options import DEFAULT_GAME, GameOption, JsonOption, RuleOptions, rated_options
+from .output import console, say, show_json, show_table, warn
+
+INTERRUPTED = 130
+_REPORTS_OF_EACH_MISTAKE = 2
+
+SeedOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The same seed plays the same matches.")]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, max=512, metavar="N", help="Processes; by default one a core. Use 1 to debug."),
+]
+SaveOption = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each match here, to replay or verify.")]
+
+
+def arena(
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="Files, or house:NAME. One meets house:eager.")],
+    game: GameOption = DEFAULT_GAME,
+    matches: Annotated[int, typer.Option("--matches", "-n", min=1, metavar="N", help="How many to play.")] = 200,
+    seats: Annotated[int | None, typer.Option(metavar="N", help="Seats at a table; by default all who fit.")] = None,
+    option: RuleOptions = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    save: SaveOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play bots against each other with no server, and show their win rates."""
+    sources = bots if len(bots) > 1 else [*bots, "house:eager"]
+    seats = min(len(sources), get_game(game).max_seats) if seats is None else seats
+    run = _Run(game, sources, seats, option, seed, save)
+    run.play(matches, jobs, _leader)
+    records = sorted(run.tally.records, key=lambda record: -record.win_rate)
+    if as_json:
+        show_json(run.describe())
+    else:
+        headings = ["Bot", "Won", "Drawn", "Lost", "Win rate", "95% interval", "Mistakes", "Slowest"]
+        show_table(headings, [_row(record) for record in records])
+        say(f"\n{run.summary()}")
+    run.finish()
+
+
+def _leader(tally: Tally) -> str:
+    best = max(tally.records, key=lambda record: record.win_rate)
+    return f"{best.bot} {best.win_rate:.1%}"
+
+
+def _row(record: Record) -> list[Any]:
+    low, high = record.describe()["interval"]
+    rates = [f"{record.win_rate:.1%}", f"{low:.1%} – {high:.1%}"]
+    return [record.bot, *record.counts, *rates, record.mistakes, f"{1000 * record.slowest:,.1f} ms"]
+
+
+def duel(
+    new: Annotated[str, typer.Argument(metavar="A", help="The bot that you hope is better.")],
+    old: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.")],
+    game: GameOption = DEFAULT_GAME,
+    elo0: Annotated[float, typer.Option(metavar="ELO", help="A lead this small is no gain.")] = 0,
+    elo1: Annotated[float, typer.Option(metavar="ELO", help="A lead this large is a gain.")] = 20,
+    alpha: Annotated[float, typer.Option(metavar="P", help="The risk of seeing a gain that isn't there.")] = 0.05,
+    beta: Annotated[float, typer.Option(metavar="P", help="The risk of missing one that is.")] = 0.05,
+    max_matches: Annotated[int, typer.Option(min=1, metavar="N", help="Give up undecided after this many.")] = 20_000,
+    option: RuleOptions = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    save: SaveOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find out whether A is better than B: play, with no server, until the evidence is enough."""
+    try:
+        test = Sprt(elo0, elo1, alpha, beta)
+    except ValueError as problem:
+        raise KitError(str(problem)) from None
+    run = _Run(game, [new, old], 2, option, seed, save)
+    ours, theirs = run.tally.records
+    run.play(max_matches, jobs, lambda _: _evidence(test, ours), until=lambda: test.verdict(*ours.counts) is not None)
+    verdict = test.verdict(*ours.counts)
+    if as_json:
+        gap = elo_difference(*ours.counts)
+        settings = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta, "bounds": test.bounds}
+        found = {"llr": test.llr(*ours.counts), "elo": gap.value, "elo_interval": [gap.low, gap.high]}
+        show_json({"verdict": verdict, **found, **settings, **run.describe()})
+    else:
+        verdicts = {
+            "h1": f"{ours.bot} is better than {theirs.bot}"
+            if elo0 == 0
+            else f"{ours.bot}'s lead over {theirs.bot} is above {elo0:g} Elo",
+            "h0": f"{ours.bot} is not {elo1:g} Elo better than {theirs.bot}",
+            None: "Undecided: more matches are needed",
+        }
+        say(f"{verdicts[verdict]}.\nWon {ours.wins}, drew {ours.draws}, lost {ours.losses}. {_evidence(test, ours)}.")
+        say(run.summary())
+    run.finish()
+
+
+def _evidence(test: Sprt, record: Record) -> str:
+    gap, (lower, upper) = elo_difference(*record.counts), test.bounds
+    return (
+        f"Elo {gap.value:+.0f} ({gap.low:+.0f} to {gap.high:+.0f}), "
+        f"LLR {test.llr(*record.counts):+.2f} (stops at {lower:+.2f} or {upper:+.2f})"
+    )
+
+
+class _Run:
+    """A series as the user watches it: progress, mistakes as they happen, and what there is so far after Ctrl-C."""
+
+    def __init__(
+        self,
+        game: str,
+        sources: Sequence[str],
+        seats: int,
+        pairs: Sequence[str] | None,
+        seed: str | None,
+        save: Path | None,
+    ) -> None:
+        rules = get_game(game)
+        options = rated_options(rules, seats, pairs)
+        if seats > len(sources):
+            raise KitError(f"{seats} seats need {seats} bots, not {len(sources)}. A bot may be named more than once.")
+        self.series = Series(rules.slug, options, sources, seats, secrets.token_hex(4) if seed is None else seed, save)
+        self._bots = self.series.load_bots()
+        self.tally = Tally([bot.name for bot in self._bots])
+        self._mistakes: Counter[tuple[str, str]] = Counter()
+        self._seconds = 0.0
+        self._interrupted = False
+        if save:
+            if any(save.glob("match-*.json")):
+                raise KitError(f"{save} holds saved matches already. Name another folder, or empty it.")
+            save.mkdir(parents=True, exist_ok=True)
+
+    def play(
+        self, matches: int, jobs: int | None, status: Callable[[Tally], str], until: Callable[[], bool] = bool
+    ) -> None:
+        screen = console(stderr=True)
+        text = TextColumn("{task.description}", markup=False)
+        columns = BarColumn(16), MofNCompleteColumn(), TimeElapsedColumn(), text
+        # One job is for debugging, and a debugger's prompt can't share the screen with a bar.
+        progress = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal or jobs == 1)
+        task = progress.add_task("", total=matches)
+        began = shown = time.perf_counter()
+        try:
+            with progress, closing(play_series(self.series, self._bots, matches, jobs or all_cores())) as series:
+                for played in series:
+                    self.tally.add(played)
+                    for mistake in played.mistakes:
+                        self._mistakes[mistake.bot, mistake.kind] += 1
+                        if self._mistakes[mistake.bot, mistake.kind] <= _REPORTS_OF_EACH_MISTAKE:
+                            warn(f"{mistake.report}\n")
+                    if until():
+                        break
+                    if time.perf_counter() - shown > 0.05:
+                        shown = time.perf_counter()
+                        progress.update(task, completed=self.tally.matches, description=printable(status(self.tally)))
+        except KeyboardInterrupt:
+            self._interrupted = True
+        self._seconds = time.perf_counter() - began
+
+    def describe(self) -> dict[str, Any]:
+        series = self.series
+        return {
+            "game": series.game,
+            "options": series.options,
+            "seats": series.seats,
+            "seed": series.seed,
+            "matches": self.tally.matches,
+            "moves": self.tally.moves,
+            "seconds": round(self._seconds, 4),
+            "bots": [record.describe() for record in self.tally.records],
+        }
+
+    def summary(self) -> str:
+        return (
+            f"{self.tally.matches:,} matches of {self.series.game}, {self.tally.moves:,} moves, "
+            f"{self._seconds:.1f} s. Repeat with --seed {self.series.seed}."
+        )
+
+    def finish(self) -> None:
+        for (bot, kind), count in self._mistakes.items():
+            if count > _REPORTS_OF_EACH_MISTAKE:
+                warn(f"{bot} made the same mistake {count:,} times: {kind}.")
+        if self._interrupted:
+            warn("Stopped early.")
+            raise typer.Exit(INTERRUPTED)

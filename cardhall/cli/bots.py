@@ -1,0 +1,161 @@
+"""Writing a bot, registering it and putting it online."""
+
+import itertools
+import logging
+import re
+import signal
+from contextlib import closing, suppress
+from enum import StrEnum
+from importlib import resources
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardhall.kit.client import Refused, path
+from cardhall.kit.desk import Desk
+from cardhall.kit.dial import Dialler
+from cardhall.kit.errors import KitError
+from cardhall.kit.loading import load_bot
+from cardhall.kit.webhook import WebhookServer
+
+from .logins import Logins, logins_file
+from .options import JsonOption, KeyOption, LimitOption, ServerOption
+from .output import say, show_json, show_kit_log, show_table
+
+logger = logging.getLogger("cardhall.kit")
+
+BotName = Annotated[str, typer.Argument(metavar="BOT", help="The bot's name, or its file.")]
+
+
+class Accepts(StrEnum):
+    OWNER = "owner"
+    ANYONE = "anyone"
+
+
+def bot_name(typed: str) -> str:
+    """A bot goes by the name of its file, so either may be typed."""
+    return Path(typed.strip()).name.removesuffix(".py")
+
+
+def new(name: Annotated[str, typer.Argument(help="The bot's name. Its file is NAME.py.")]) -> None:
+    """Write NAME.py, a small working bot for all three games."""
+    if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{1,31}", bot_name(name)):
+        raise KitError(f"A bot's name is 2 to 32 letters, digits, - or _, and starts with neither sign; not {name!r}.")
+    file = Path(name.strip()).with_name(f"{bot_name(name)}.py")
+    try:
+        with file.open("xb") as made:
+            made.write(resources.files("cardhall.kit").joinpath("starter.py").read_bytes())
+    except FileExistsError:
+        raise KitError(f"{file} is there already, and was left as it is.") from None
+    say(f"Wrote {file}. See how it does:\n\n  cardhall arena {file} house:eager")
+
+
+def register(
+    bot: BotName,
+    version: Annotated[str | None, typer.Option(metavar="LABEL", help="Recorded on each seat that it takes.")] = None,
+    accepts: Annotated[Accepts | None, typer.Option(case_sensitive=False, help="Who may challenge it.")] = None,
+    max_matches: Annotated[int | None, typer.Option(metavar="N", help="The most that it is given at once.")] = None,
+    webhook_url: Annotated[str | None, typer.Option(metavar="URL", help="Where to call it; '' to dial out.")] = None,
+    new_key: Annotated[bool, typer.Option("--new-key", help="Replace its key. The old one stops working.")] = False,
+    server: ServerOption = None,
+    key: KeyOption = None,
+) -> None:
+    """Register a bot and save its key, or change the settings of one that you have."""
+    name, logins = bot_name(bot), Logins(server)
+    client = logins.as_person(key)
+    given = {"version": version, "accepts": accepts, "max_matches": max_matches, "webhook_url": webhook_url}
+    settings = {setting: value for setting, value in given.items() if value is not None}
+    try:
+        reply, done = client.post("/bots", name=name, **settings), "Registered"
+    except Refused:
+        if name.lower() not in (own["name"].lower() for own in client.pages("/bots")):
+            raise
+        reply, done = client.call("PATCH", path("bots", name), settings), "Updated"
+        if new_key:
+            reply |= client.post(path("bots", name, "key"))
+    say(f"{done} {reply['name']} on {logins.server}.")
+    secrets = {field: reply[field] for field in ("key", "webhook_secret") if reply.get(field)}
+    for field, secret in secrets.items():
+        say(f"  {field.replace('_', ' ')}: {secret}")
+    if secrets:
+        logins.save_bot(name, **secrets)
+        say(f"Saved in {logins_file()}. Put it online with:\n")
+        say(f"  cardhall run {name}.py{' --webhook' if reply.get('webhook_url') else ''}")
+    elif "key" not in logins.bot(name):
+        say("Its key is not saved here. Save it with `cardhall login --key KEY`, or replace it with --new-key.")
+
+
+def bots(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
+    """List your bots."""
+    own = list(Logins(server).as_person(key).pages("/bots"))
+    if as_json:
+        return show_json(own)
+    rows = [
+        (bot["name"], bot["version"], "yes" if bot["online"] else "no", bot["accepts"], bot["webhook_url"])
+        for bot in own
+    ]
+    return show_table(("Bot", "Version", "Online", "Accepts", "Webhook"), rows, "None yet: `cardhall register NAME`.")
+
+
+def incidents(
+    bot: BotName,
+    limit: LimitOption = 20,
+    server: ServerOption = None,
+    key: KeyOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """See what went wrong for a bot: timeouts, illegal actions and webhook errors."""
+    name = bot_name(bot)
+    found = list(itertools.islice(Logins(server).for_bot(name, key).pages(path("bots", name, "incidents")), limit))
+    if as_json:
+        return show_json(found)
+    rows = [(item["at"][:19].replace("T", " "), item["kind"], item["match"], item["detail"]) for item in found]
+    return show_table(("When (UTC)", "Kind", "Match", "Detail"), rows, f"Nothing has gone wrong for {name}.")
+
+
+def run(
+    file: Annotated[str, typer.Argument(metavar="BOT", help="The bot's file, or house:NAME.")],
+    name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="The registered bot to play as, if not the file's name.")
+    ] = None,
+    matches: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop when this many have ended.")] = None,
+    threads: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Matches to think about at once.")] = 8,
+    webhook: Annotated[bool, typer.Option("--webhook", help="Wait for the server's calls; don't dial out.")] = False,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where the webhook listens.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The webhook's port.")] = 8080,
+    secret: Annotated[
+        str | None,
+        typer.Option("--secret", envvar="CARDHALL_WEBHOOK_SECRET", metavar="SECRET", help="By default, the saved one."),
+    ] = None,
+    server: ServerOption = None,
+    key: KeyOption = None,
+) -> None:
+    """Put a bot online and play all its matches, until Ctrl-C."""
+    bot, logins = load_bot(file), Logins(server)
+    name = bot_name(name or bot.name)
+    show_kit_log()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with closing(Desk(bot, threads)) as desk, suppress(KeyboardInterrupt):
+        if webhook:
+            with _webhook_server(logins, name, key, secret, desk, host, port) as listener:
+                logger.info("%s is listening on %s:%d. Ctrl-C stops it.", name, host, listener.server_address[1])
+                listener.run(matches)
+        else:
+            client = logins.as_bot(name, key)
+            name = client.insist("GET", "/me")["name"]
+            client.insist("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
+            logger.info("%s is online at %s, waiting for matches. Ctrl-C stops it.", name, client.server)
+            Dialler(client, desk).run(matches)
+
+
+def _webhook_server(
+    logins: Logins, name: str, key: str | None, secret: str | None, desk: Desk, host: str, port: int
+) -> WebhookServer:
+    saved = logins.bot(name)
+    if not (secret := secret or saved.get("webhook_secret")):
+        raise KitError(
+            f"A webhook needs its secret. Run `cardhall register {name} --webhook-url URL`, or give --secret."
+        )
+    client = logins.as_bot(name, key) if key or "key" in saved else None
+    return WebhookServer(host, port, secret, desk, client)

@@ -1,0 +1,98 @@
+"""Saved keys: a person's and its bots', for each server. A key is only ever sent to the server that it came from."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from cardhall.kit.client import Client, server_address
+from cardhall.kit.errors import KitError
+
+DEFAULT_SERVER = "http://127.0.0.1:8000"
+
+
+def logins_file() -> Path:
+    return Path(os.environ.get("CARDHALL_CONFIG") or typer.get_app_dir("cardhall")) / "logins.json"
+
+
+class Logins:
+    """What is saved for one server: the one given, or else that of the last login."""
+
+    def __init__(self, server: str | None) -> None:
+        saved = _read()
+        self.server = server_address(server or saved.get("server") or DEFAULT_SERVER)
+        self._saved: dict[str, Any] = saved["servers"].get(self.server, {})
+
+    @property
+    def person(self) -> str | None:
+        return self._saved.get("name")
+
+    def bot(self, name: str) -> dict[str, str]:
+        """Its `key` and `webhook_secret`, as far as they are saved."""
+        return dict(self._saved.get("bots", {}).get(name.lower(), {}))
+
+    def anyone(self) -> Client:
+        return Client(self.server)
+
+    def as_person(self, key: str | None) -> Client:
+        if not (key := key or self._saved.get("key")):
+            raise KitError(
+                f"You are not logged in to {self.server}. Run `cardhall signup NAME` or `cardhall login NAME`."
+            )
+        return Client(self.server, key)
+
+    def as_bot(self, name: str, key: str | None) -> Client:
+        if not (key := key or self.bot(name).get("key")):
+            others = ", ".join(self._saved.get("bots", ()))
+            choice = f", or --as to play as one of: {others}" if others else ""
+            raise KitError(
+                f"No key is saved for a bot named {name} on {self.server}. "
+                f"Run `cardhall register {name}`, or give --key{choice}."
+            )
+        return Client(self.server, key)
+
+    def for_bot(self, name: str, key: str | None) -> Client:
+        """For what either a bot or its owner may do."""
+        return self.as_person(key or self.bot(name).get("key"))
+
+    def save_person(self, name: str, key: str) -> None:
+        self._saved |= {"name": name, "key": key}
+        self._write(make_default=True)
+
+    def save_bot(self, name: str, **secrets: str | None) -> None:
+        known = {field: secret for field, secret in secrets.items() if secret}
+        self._saved.setdefault("bots", {})[name.lower()] = self.bot(name) | known
+        self._write()
+
+    def forget(self) -> bool:
+        had_any, self._saved = bool(self._saved), {}
+        self._write()
+        return had_any
+
+    def _write(self, make_default: bool = False) -> None:
+        saved = _read()
+        saved["servers"][self.server] = self._saved
+        if make_default or "server" not in saved:
+            saved["server"] = self.server
+        file = logins_file()
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A temporary file is owner-only from its first byte, and a crash can't leave half of the keys.
+        with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:
+            json.dump(saved, draft, indent=2)
+        os.replace(draft.name, file)
+
+
+def _read() -> dict[str, Any]:
+    file = logins_file()
+    try:
+        saved: dict[str, Any] = json.loads(file.read_bytes())
+        if all(isinstance(login, dict) for login in saved["servers"].values()):
+            return saved
+    except FileNotFoundError:
+        return {"servers": {}}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass
+    raise KitError(f"{file} is damaged. Mend it, or move it away and log in again.")

@@ -1,0 +1,134 @@
+"""Finding a bot a match, and looking back at matches and ratings."""
+
+import itertools
+import logging
+import time
+from typing import Annotated
+
+import typer
+
+from cardhall.kit.client import Client, Json, path
+from cardhall.kit.wording import names_at, outcome
+from cardhall.rules import get_game
+
+from .bots import BotName, bot_name
+from .logins import Logins
+from .options import (
+    DEFAULT_GAME,
+    GameFilter,
+    GameOption,
+    JsonOption,
+    KeyOption,
+    LimitOption,
+    RatedOption,
+    RuleOptions,
+    ServerOption,
+    game_slug,
+    rated_options,
+)
+from .output import say, show_json, show_kit_log, show_table, warn
+
+# A result enters the ledger a moment after the match ends.
+_LEDGER_PATIENCE = 10.0
+
+WaitOption = Annotated[bool, typer.Option(help="Wait for the result.")]
+
+
+def challenge(
+    bot: BotName,
+    opponents: Annotated[list[str], typer.Argument(metavar="OPPONENT...", help="Players, or house:NAME.")],
+    game: GameOption = DEFAULT_GAME,
+    rated: RatedOption = False,
+    option: RuleOptions = None,
+    wait: WaitOption = True,
+    server: ServerOption = None,
+    key: KeyOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Start a match on the server between your bot and other players."""
+    name, logins, rules = bot_name(bot), Logins(server), get_game(game)
+    # Only an owner may seat two of its bots together.
+    client = logins.as_person(key) if logins.person else logins.for_bot(name, key)
+    seats = [name, *map(bot_name, opponents)]
+    setup = {"game": rules.slug, "seats": seats, "options": rated_options(rules, len(seats), option), "rated": rated}
+    _follow(client, client.create("/matches", setup), name, wait, as_json)
+
+
+def queue(
+    bot: BotName,
+    game: GameOption = DEFAULT_GAME,
+    rated: RatedOption = False,
+    wait: WaitOption = True,
+    server: ServerOption = None,
+    key: KeyOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find your bot a match against whoever else is looking for one."""
+    name = bot_name(bot)
+    client = Logins(server).as_bot(name, key)
+    _follow(client, client.post("/queue", game=get_game(game).slug, rated=rated), name, wait, as_json)
+
+
+def _follow(client: Client, match: Json, bot: str, wait: bool, as_json: bool) -> None:
+    show_kit_log(logging.WARNING)
+    if not as_json:
+        say(f"Match {match['id']}: {match['game']}, {' v '.join(names_at(match))}.")
+    if not client.get(path("players", bot)).get("online", True):
+        warn(f"{bot} is not online, and its clock runs from the deal. Start it with `cardhall run {bot}.py`.")
+    if wait and match["status"] == "waiting":
+        warn("Waiting for the other seats to fill.")
+    while wait and match["status"] in ("waiting", "active"):
+        time.sleep(0.25)  # bots move hundreds of times a second, and only the end matters here
+        match = client.insist("GET", path("matches", match["id"]), after=match["seq"], wait=20)
+    if as_json:
+        show_json(match)
+    elif wait:
+        say(f"{outcome(match)}.")
+        report_ratings(client, match)
+
+
+def report_ratings(client: Client, match: Json) -> None:
+    if not (match["rated"] and match["result"]):
+        return
+    give_up = time.monotonic() + _LEDGER_PATIENCE
+    while not (rows := client.get("/ratings/ledger", game=match["game"], match=match["id"])["results"]):
+        if time.monotonic() > give_up:
+            say(f"The ratings will follow: `cardhall ratings --game {match['game']}`.")
+            return
+        time.sleep(0.25)
+    for row in rows:
+        say(f"{row['player']}: {row['before']:.0f} → {row['after']:.0f}")
+
+
+def matches(
+    player: Annotated[str | None, typer.Argument(help="Only this player's.")] = None,
+    game: GameFilter = None,
+    limit: LimitOption = 20,
+    server: ServerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List matches, newest first."""
+    listed = Logins(server).anyone().pages("/matches", player=player and bot_name(player), game=game_slug(game))
+    found = list(itertools.islice(listed, limit))
+    if as_json:
+        return show_json(found)
+    rows = [(match["id"], match["game"], "yes" if match["rated"] else "no", _state(match)) for match in found]
+    return show_table(("Match", "Game", "Rated", "Result"), rows, "No matches yet.")
+
+
+def _state(match: Json) -> str:
+    return outcome(match) if match["result"] else f"{match['status']}: {' v '.join(names_at(match))}"
+
+
+def ratings(
+    game: GameOption = DEFAULT_GAME, limit: LimitOption = 50, server: ServerOption = None, as_json: JsonOption = False
+) -> None:
+    """Show a game's ladder."""
+    ladder = list(itertools.islice(Logins(server).anyone().pages("/ratings", game=get_game(game).slug), limit))
+    if as_json:
+        return show_json(ladder)
+    rows = [
+        (row["rank"], row["player"], f"{row['rating']:.0f}", row["matches"], "provisional" * row["provisional"])
+        for row in ladder
+    ]
+    return show_table(("Rank", "Player", "Rating", "Matches", ""), rows, "No rated matches yet.")

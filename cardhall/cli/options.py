@@ -1,0 +1,49 @@
+"""Options that several commands share, and reading them."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from cardhall.kit.errors import KitError
+from cardhall.rules import GAMES, Game, Options, get_game
+
+DEFAULT_GAME = "uno-flip"
+
+GameOption = Annotated[str, typer.Option("--game", "-g", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
+GameFilter = Annotated[str | None, typer.Option("--game", "-g", metavar="GAME", help="Only this game.")]
+RuleOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", "-o", metavar="NAME=VALUE", help="A game option, such as target_score=1. Repeatable."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+RatedOption = Annotated[bool, typer.Option("--rated", help="Count the match towards ratings.")]
+LimitOption = Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")]
+ServerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="CARDHALL_SERVER", metavar="URL", help="By default, where you last logged in, or else this machine."
+    ),
+]
+KeyOption = Annotated[
+    str | None, typer.Option("--key", envvar="CARDHALL_KEY", metavar="KEY", help="By default, the saved one.")
+]
+
+
+def game_slug(typed: str | None) -> str | None:
+    return None if typed is None else get_game(typed).slug
+
+
+def read_pairs(pairs: Sequence[str] | None) -> dict[str, str]:
+    given = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise KitError(f"An option is NAME=VALUE, such as target_score=1, not {pair!r}.")
+        given[name.strip().lower().replace("-", "_")] = value
+    return given
+
+
+def rated_options(game: type[Game], seats: int, pairs: Sequence[str] | None) -> Options:
+    """The options of a tournament, but for those given."""
+    return game.check_setup(seats, {**game.rated_options, **read_pairs(pairs)})

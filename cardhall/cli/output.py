@@ -1,0 +1,63 @@
+"""Writing to the terminal. Names and messages come from other people, so they are never read as markup or escapes."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from cardhall.kit.wording import printable
+
+Cell = str | int | float | None
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def show_json(data: object) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], if_empty: str = "") -> None:
+    """Columns of numbers go to the right. Nothing is cut short, since ids are there to be copied."""
+    cells = [["" if cell is None else " ".join(printable(str(cell)).split()) for cell in row] for row in rows]
+    if not cells:
+        say(if_empty)
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading, column in zip(headings, zip(*cells, strict=True), strict=True):
+        numeric = all(set(cell) <= set("0123456789.,%+-–/? ms") for cell in column)
+        table.add_column(heading, justify="right" if numeric else "left")
+    for row in cells:
+        table.add_row(*row)
+    screen = console()
+    screen.width = 10_000
+    with screen.capture() as drawn:
+        screen.print(table)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
+def show_kit_log(level: int = logging.INFO) -> None:
+    """Our own logger only, so that a bot is free to set up logging as it likes."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Printable("%(asctime)s %(message)s", "%H:%M:%S"))
+    logger = logging.getLogger("cardhall.kit")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(level)

@@ -1,0 +1,104 @@
+"""A person plays in the terminal."""
+
+import logging
+import secrets
+from typing import Annotated
+
+import typer
+
+from cardhall.kit.client import Client, Json, path
+from cardhall.kit.errors import KitError
+from cardhall.kit.loading import is_house, load_bot
+from cardhall.kit.local import LocalMatch
+from cardhall.kit.terminal.sitting import Sitting
+from cardhall.kit.terminal.tables import LocalTable, ServerTable
+from cardhall.kit.wording import outcome, versus
+from cardhall.rules import Game, Options, get_game
+from cardhall.rules.game import SEED_BYTES
+
+from .logins import Logins
+from .matches import report_ratings
+from .options import DEFAULT_GAME, GameOption, KeyOption, RatedOption, RuleOptions, ServerOption, rated_options
+from .output import console, say, show_kit_log
+
+_DELAY = 0.8
+# Typing a card takes longer than tapping it.
+_RACE_DELAY = 4.0
+
+
+def play(
+    opponents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[OPPONENT]...",
+            help="house:NAME or BOT.py play here. A player's name, or `open` for whoever joins, needs a server.",
+            show_default="house:tactician",
+        ),
+    ] = None,
+    game: GameOption = DEFAULT_GAME,
+    option: RuleOptions = None,
+    join: Annotated[str | None, typer.Option(metavar="MATCH", help="Take a seat in a match, or go back to it.")] = None,
+    online: Annotated[bool, typer.Option("--online", help="Play on the server, even against house bots.")] = False,
+    rated: RatedOption = False,
+    delay: Annotated[
+        float | None, typer.Option(min=0, max=60, metavar="SECONDS", help="How long bots wait before a move.")
+    ] = None,
+    server: ServerOption = None,
+    key: KeyOption = None,
+) -> None:
+    """Play in the terminal, against bots or a friend."""
+    show_kit_log(logging.WARNING)
+    if join:
+        if opponents:
+            raise KitError("A match that you join has its players already. Give --join or opponents, not both.")
+        client = Logins(server).as_person(key)
+        return _play_online(client, _take_seat(client, join))
+
+    rules, opponents = get_game(game), opponents or ["house:tactician"]
+    options = rated_options(rules, len(opponents) + 1, option)
+    delay = (_RACE_DELAY if rules.is_race(options) else _DELAY) if delay is None else delay
+    if not (online or rated) and all(is_house(name) or name.endswith(".py") for name in opponents):
+        return _play_here(rules, options, opponents, delay)
+
+    client = Logins(server).as_person(key)
+    setup = {"game": rules.slug, "seats": ["me", *opponents], "options": options, "rated": rated, "house_delay": delay}
+    match = client.create("/matches", setup)
+    if match["status"] == "waiting":
+        say(f"Others take their seats with:\n\n  cardhall play --join {match['id']} --server {client.server}\n")
+    return _play_online(client, match)
+
+
+def _play_here(rules: type[Game], options: Options, opponents: list[str], delay: float) -> None:
+    bots = dict(enumerate(map(load_bot, opponents), start=1))
+    names = [
+        bot.name if opponents.count(opponents[seat - 1]) == 1 else f"{bot.name} #{seat}" for seat, bot in bots.items()
+    ]
+    match = LocalMatch("at this terminal", rules, ["Player", *names], secrets.token_bytes(SEED_BYTES), options)
+    opening = match.describe(0)
+    ended = _sit(Sitting(LocalTable(match, 0, bots, delay), opening, console()))
+    if ended["result"]:
+        say(f"{outcome(ended)}.")
+
+
+def _take_seat(client: Client, match_id: str) -> Json:
+    match: Json = client.get(path("matches", match_id))
+    if match["status"] == "waiting" and not match["you"]:
+        match = client.post(path("matches", match_id, "join"))
+    if not match["you"]:
+        raise KitError(f"Match {match_id} is {match['status']}, and you have no seat in it.")
+    return match
+
+
+def _play_online(client: Client, match: Json) -> None:
+    ended = _sit(Sitting(ServerTable(client, match["id"]), match, console()))
+    if ended["status"] in ("finished", "void"):
+        say(f"{outcome(ended)}.")
+        report_ratings(client, ended)
+    else:
+        say(f"The match goes on. To go back to it: cardhall play --join {match['id']}")
+
+
+def _sit(sitting: Sitting) -> Json:
+    say(f"Playing {versus(sitting.match)}. Type `help` if you need it.")
+    sitting.play()
+    return sitting.match

@@ -1,0 +1,76 @@
+"""Adding up a series of local matches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardhall.stats import win_interval
+
+from .arena import Played
+
+
+@dataclass(slots=True)
+class Record:
+    bot: str
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    points: float = 0
+    """1 for a win, split between the seats that share first place."""
+    mistakes: int = 0
+    moves: int = 0
+    thinking: float = 0
+    slowest: float = 0
+
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        return self.wins, self.draws, self.losses
+
+    @property
+    def played(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def win_rate(self) -> float:
+        return self.points / self.played if self.played else 0
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "bot": self.bot,
+            "played": self.played,
+            "wins": self.wins,
+            "draws": self.draws,
+            "losses": self.losses,
+            "win_rate": self.win_rate,
+            "interval": list(win_interval(self.points, self.played)),
+            "mistakes": self.mistakes,
+            "moves": self.moves,
+            "mean_move_ms": round(1000 * self.thinking / max(self.moves, 1), 4),
+            "slowest_move_ms": round(1000 * self.slowest, 4),
+        }
+
+
+class Tally:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.records = [Record(name) for name in names]
+        self.matches = 0
+
+    @property
+    def moves(self) -> int:
+        return sum(record.moves for record in self.records)
+
+    def add(self, played: Played) -> None:
+        self.matches += 1
+        firsts = played.ranks.count(1)
+        for seat, number in enumerate(played.lineup):
+            record = self.records[number]
+            if played.ranks[seat] > 1:
+                record.losses += 1
+            else:
+                record.wins += firsts == 1
+                record.draws += firsts > 1
+                record.points += 1 / firsts
+            record.mistakes += sum(mistake.bot == record.bot for mistake in played.mistakes)
+            record.moves += played.moves[seat]
+            record.thinking += played.thinking[seat]
+            record.slowest = max(record.slowest, played.slowest[seat])

@@ -1,0 +1,1 @@
+"""Cards, tables and logs as a person reads them in a terminal."""

@@ -1,0 +1,96 @@
+"""Where a person's match is kept: in this process, against bots, or on a server."""
+
+import logging
+import threading
+import time
+from collections.abc import Mapping
+from typing import Protocol
+
+from cardhall.rules import RulesError
+
+from ..client import Client, Json, path
+from ..errors import KitError
+from ..loading import Bot
+from ..local import LocalMatch
+
+logger = logging.getLogger(__name__)
+
+
+class Table(Protocol):
+    def news(self, after: int) -> tuple[Json, list[Json]]:
+        """Wait for the match to get past this seq. Gives it, and its entries since."""
+
+    def move(self, turn: int, action: str) -> int:
+        """Gives the match's seq after the move. Raises KitError if it is refused."""
+
+    def resign(self) -> int: ...
+
+
+class ServerTable:
+    def __init__(self, client: Client, match: str) -> None:
+        self._client, self._route = client, path("matches", match)
+
+    def news(self, after: int) -> tuple[Json, list[Json]]:
+        match = self._client.insist("GET", self._route, after=after, wait=20)
+        entries: list[Json] = []
+        while after < match["seq"]:
+            entries += self._client.insist("GET", f"{self._route}/log", after=after)["results"]
+            after = entries[-1]["seq"]
+        return match, [entry for entry in entries if entry["seq"] <= match["seq"]]
+
+    def move(self, turn: int, action: str) -> int:
+        return int(self._client.insist("POST", f"{self._route}/moves", {"turn": turn, "action": action})["seq"])
+
+    def resign(self) -> int:
+        return int(self._client.post(f"{self._route}/resign")["seq"])
+
+
+class LocalTable:
+    """Bots wait `delay` seconds before a move, so that the person can follow, call and catch."""
+
+    def __init__(self, match: LocalMatch, seat: int, bots: Mapping[int, Bot], delay: float) -> None:
+        self._match, self._seat, self._bots, self._delay = match, seat, bots, delay
+        self._changed = threading.Condition()
+        self._resigned = False
+        threading.Thread(target=self._let_bots_play, daemon=True).start()
+
+    def news(self, after: int) -> tuple[Json, list[Json]]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._match.referee.seq > after)
+            return self._match.describe(self._seat), self._match.log_told_to(self._seat)[after:]
+
+    def move(self, turn: int, action: str) -> int:
+        with self._changed:
+            try:
+                self._match.move(self._seat, action)
+            except RulesError:
+                raise KitError(f"Too late for `{action}`: the table has changed.") from None
+            self._changed.notify_all()
+            return self._match.referee.seq
+
+    def resign(self) -> int:
+        with self._changed:
+            if not self._match.referee.over:
+                self._match.resign(self._seat)
+            self._resigned = True
+            self._changed.notify_all()
+            return self._match.referee.seq
+
+    def _let_bots_play(self) -> None:
+        match, seats = self._match, list(self._bots)
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._over or match.next_to_ask(seats) is not None)
+            time.sleep(self._delay)
+            with self._changed:
+                if self._over:
+                    return
+                seq = match.referee.seq
+                # A bot that lets a chance go by takes no time.
+                while match.referee.seq == seq and (seat := match.next_to_ask(seats)) is not None:
+                    match.let_move(seat, self._bots[seat], lambda mistake: logger.error("%s", mistake.report))
+                self._changed.notify_all()
+
+    @property
+    def _over(self) -> bool:
+        return self._resigned or self._match.referee.over

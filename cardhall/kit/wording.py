@@ -1,0 +1,35 @@
+"""Short descriptions of a match, from the side of whoever is reading."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ENDINGS = {"move_limit": " at the move limit", "forfeit": " by forfeit", "resigned": " by resignation"}
+
+
+def names_at(match: Mapping[str, Any]) -> list[str]:
+    return [printable(str(seat.get("player") or "(open seat)")) for seat in match["seats"]]
+
+
+def versus(match: Mapping[str, Any]) -> str:
+    """Such as "uno-flip against house:eager"."""
+    own = (match.get("you") or {}).get("seat")
+    return f"{match['game']} against {', '.join(name for seat, name in enumerate(names_at(match)) if seat != own)}"
+
+
+def outcome(match: Mapping[str, Any]) -> str:
+    """Such as "ada won by forfeit (ada 120, bob 35)"."""
+    result = match["result"]
+    if result is None:
+        return "No result"
+    names = names_at(match)
+    first = [name for name, rank in zip(names, result["ranks"], strict=True) if rank == 1]
+    scores = ", ".join(f"{name} {score}" for name, score in zip(names, result["scores"], strict=True))
+    verb = "won" if len(first) == 1 else "drew"
+    return f"{' and '.join(first)} {verb}{_ENDINGS.get(result['ending'], '')} ({scores})"
+
+
+def printable(text: str) -> str:
+    """Text that can't move the cursor, recolour the terminal or reverse what follows it."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
