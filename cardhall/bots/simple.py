@@ -1,30 +1,33 @@
-"""The two house bots that need no knowledge of the game beyond its actions."""
+"""The two house bots that need no knowledge of a game beyond its actions."""
+
+from typing import Final
 
 from .turn import Turn
 
-_CALLS = ("uno", "catch", "flip")
+_CALLS: Final = frozenset({"uno", "catch", "flip"})
+_IDLE: Final = frozenset({"draw", "pass"})
+
+
+def keen_actions(legal: list[str]) -> list[str]:
+    """What a keen player picks from: it makes any call that it can, and plays a card rather than draw or pass."""
+    if len(legal) == 1:
+        return legal
+    if not _CALLS.isdisjoint(legal):
+        return [action for action in legal if action in _CALLS]
+    if legal[-1].endswith(" uno"):
+        return [action for action in legal if action.endswith(" uno")]
+    return [action for action in legal if action not in _IDLE]
+
+
+def _any_of(actions: list[str], turn: Turn) -> str:
+    # `turn.rng` is seeded when first touched, which costs more than the rest of the move.
+    return actions[0] if len(actions) == 1 else turn.rng.choice(actions)
 
 
 def choose_at_random(turn: Turn) -> str | None:
-    if not turn.due:
-        return None
-    return turn.legal[0] if len(turn.legal) == 1 else turn.rng.choice(turn.legal)
-
-
-def call(legal: list[str]) -> str | None:
-    """A call that is open to the seat. Making one never does harm."""
-    for action in _CALLS:
-        if action in legal:
-            return action
-    return None
+    return _any_of(turn.legal, turn) if turn.due else None
 
 
 def choose_eagerly(turn: Turn) -> str | None:
-    legal = turn.legal
-    if (called := call(legal)) or not turn.due:
-        return called
-    if "accept" in legal:
-        return "accept"
-    keen = [action for action in legal if action.endswith(" uno")]
-    keen = keen or [action for action in legal if action not in ("draw", "pass")] or legal
-    return keen[0] if len(keen) == 1 else turn.rng.choice(keen)
+    actions = keen_actions(turn.legal)
+    return "accept" if "accept" in actions else _any_of(actions, turn)

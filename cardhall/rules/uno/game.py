@@ -10,7 +10,7 @@ from ..game import SEED_BYTES, View
 from ..options import MAX_MOVES, Option, Options
 from .actions import Play, PlayTable, respell
 from .cards import DECK_SIZE, UNTIL_COLOR, Face
-from .sampling import Sampler
+from .sampling import Holdings, Sampler
 from .table import Table
 
 HAND_SIZE: Final = 7
@@ -258,11 +258,20 @@ class Uno(Table):
     # Guessing at what a seat can't see
 
     @classmethod
-    def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
+    def sample(
+        cls,
+        seat: int,
+        view: View,
+        options: Options,
+        events: Sequence[Event],
+        rng: Random,
+        hunches: Holdings | None = None,
+    ) -> Self:
+        """`hunches` about the other hands are followed as far as they fit what is known."""
         game = cls(len(view["counts"]), rng.randbytes(SEED_BYTES), options)
         sampler = Sampler(game, seat, view, rng)
         game._read_view(view, sampler)
-        sampler.deal(events)
+        sampler.deal(events, hunches)
         return game
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """Dealing an UNO table at random, so that it agrees with what one seat has seen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
 
@@ -8,6 +8,9 @@ from ..events import Event
 from ..game import View
 from .cards import DECK_SIZE, Side
 from .table import Table
+
+# What other seats are thought to hold: by seat, for some of its cards, the cards that each may be.
+Holdings = Mapping[int, Sequence[frozenset[int]]]
 
 
 class Sampler:
@@ -28,7 +31,7 @@ class Sampler:
         for place, face in zip(places, faces, strict=False):
             self._narrow(place, side.cards_named[face])
 
-    def deal(self, events: Sequence[Event]) -> None:
+    def deal(self, events: Sequence[Event], hunches: Holdings | None) -> None:
         """Set the whole table. The view is taken up first, so that it holds even if the events don't fit it."""
         table, view = self.table, self.view
         table.round, table.dealer, table.direction = view["round"], view["dealer"], view["direction"]
@@ -37,9 +40,10 @@ class Sampler:
         self.show(self.hands[self.seat], view["hand"], table.side)
         self.show(self.discard[-1:], [view["top"]], table.side)
 
-        events = _since_last(events, "round_started")
-        self._recall_discard(_since_last(events, "reshuffled"))
-        self._recall_shown_hands(_since_last(events, "flipped"))
+        events = since_last(events, "round_started")
+        self._recall_discard(since_last(events, "reshuffled"))
+        for seat, holding in (hunches or _shown_hands(since_last(events, "flipped"), table.side)).items():
+            self._give(seat, holding)
         table.opening = self._is_opening(events)
         table.wild_draw = self._recall_wild_draw(events) if table.phase == "challenge" else None
 
@@ -98,24 +102,12 @@ class Sampler:
                     self.show(pile, event["discarded"] or (), side)
                     pile = pile[event["count"] :]
 
-    def _recall_shown_hands(self, events: Sequence[Event]) -> None:
-        """The cards seen in a challenge stay in that hand until they are played."""
-        shown: dict[int, list[str]] = {}
-        for event in events:
-            match event["type"]:
-                case "hand_shown":
-                    shown[event["seat"]] = list(event["faces"])
-                case "played" if event["face"] in shown.get(event["seat"], ()):
-                    shown[event["seat"]].remove(event["face"])
-                case "kept":
-                    shown.pop(event["seat"], None)
-        for seat, faces in shown.items():
-            places = list(self.hands[seat])
-            for face in faces:
-                cards = self.table.side.cards_named[face]
-                place = next((place for place in places if self._narrow(place, cards)), None)
-                if place is not None:
-                    places.remove(place)
+    def _give(self, seat: int, holding: Iterable[frozenset[int]]) -> None:
+        places = list(self.hands[seat])
+        for cards in sorted(holding, key=len):
+            place = next((place for place in places if self._narrow(place, cards)), None)
+            if place is not None:
+                places.remove(place)
 
     def _is_opening(self, events: Sequence[Event]) -> bool:
         """Without events, a pile of one card may also be left by a reshuffle, which is far rarer."""
@@ -123,13 +115,27 @@ class Sampler:
 
     def _recall_wild_draw(self, events: Sequence[Event]) -> tuple[str | None, int]:
         table = self.table
-        colors = [None, *(color for event in events if (color := _color_set_by(event)))]
+        colors = [None, *(color for event in events if (color := color_set_by(event)))]
         color_before = colors[-2] if len(colors) > 2 else self.rng.choice(table.side.colors)
-        caught = sum(event["count"] for event in _since_last(events, "played") if event["type"] == "drew")
+        caught = sum(event["count"] for event in since_last(events, "played") if event["type"] == "drew")
         return color_before, len(self.hands[(table.current - table.direction) % table.seats]) - caught
 
 
-def _color_set_by(event: Event) -> str | None:
+def _shown_hands(events: Sequence[Event], side: Side) -> Holdings:
+    """The cards seen in a challenge stay in that hand until they are played."""
+    shown: dict[int, list[str]] = {}
+    for event in events:
+        match event["type"]:
+            case "hand_shown":
+                shown[event["seat"]] = list(event["faces"])
+            case "played" if event["face"] in shown.get(event["seat"], ()):
+                shown[event["seat"]].remove(event["face"])
+            case "kept":
+                shown.pop(event["seat"], None)
+    return {seat: [side.cards_named[face] for face in faces] for seat, faces in shown.items()}
+
+
+def color_set_by(event: Event) -> str | None:
     """The colour that an event puts in force, if it does."""
     if event["type"] not in ("opened", "played", "flipped", "color_named"):
         return None
@@ -137,7 +143,7 @@ def _color_set_by(event: Event) -> str | None:
     return None if color == "wild" else color
 
 
-def _since_last(events: Sequence[Event], kind: str) -> Sequence[Event]:
+def since_last(events: Sequence[Event], kind: str) -> Sequence[Event]:
     """The events from the last of this type on, or all of them."""
     for place in range(len(events) - 1, -1, -1):
         if events[place]["type"] == kind:

@@ -1,0 +1,134 @@
+"""The rules engine beside RLCard's UNO, in one run: `python -m benchmarks.engine`.
+
+Both sides play two-seat rounds at random, deals included. The sides take turns in short spells of CPU time, and each
+keeps its best spell, so that other work on the machine weighs on neither.
+"""
+
+import argparse
+import random
+import sys
+import time
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from typing import NamedTuple
+
+from cardhall.rules import GAMES, Game, new_game
+
+try:
+    import rlcard
+    from rlcard.agents import RandomAgent
+    from rlcard.games.uno.game import UnoGame
+except ImportError:
+    sys.exit("This benchmark compares with RLCard. Install it with: pip install rlcard")
+
+# A batch does some work, and says how many steps or copies that was.
+Batch = Callable[[], int]
+
+COPIES = 50
+MID_PLAY = 12  # moves
+
+
+def one_round(slug: str, rng: random.Random) -> Game:
+    return new_game(slug, seed=rng.randbytes(32), **({} if slug == "flip" else {"target_score": 1}))
+
+
+def playouts(slug: str, rng: random.Random, viewing: bool = False) -> Batch:
+    def batch() -> int:
+        game, steps = one_round(slug, rng), 0
+        while game.result is None:
+            seat = game.to_act[0]
+            if viewing:
+                game.view(seat)
+            game.apply(seat, rng.choice(game.legal(seat)))
+            steps += 1
+        return steps
+
+    return batch
+
+
+def copies(copy: Callable[[], object]) -> Batch:
+    return lambda: len([copy() for _ in range(COPIES)])
+
+
+def our_copies(slug: str, rng: random.Random) -> Batch:
+    game = one_round(slug, rng)
+    for _ in range(MID_PLAY):
+        seat = game.to_act[0]
+        game.apply(seat, rng.choice(game.legal(seat)))
+    return copies(game.copy)
+
+
+def rlcard_loop(rng: random.Random) -> Batch:
+    game = UnoGame()
+    game.np_random.seed(0)
+
+    def batch() -> int:
+        state, steps = game.init_game()[0], 0
+        while not game.is_over():
+            state, _ = game.step(rng.choice(state["legal_actions"]))
+            steps += 1
+        return steps
+
+    return batch
+
+
+def rlcard_env_run(rng: random.Random) -> Batch:
+    env = rlcard.make("uno", config={"seed": rng.getrandbits(31)})
+    env.set_agents([RandomAgent(env.num_actions)] * env.num_players)
+
+    def batch() -> int:
+        before = env.timestep
+        env.run(is_training=True)  # the quicker of its two modes
+        return env.timestep - before
+
+    return batch
+
+
+def rlcard_copies(rng: random.Random) -> Batch:
+    game = UnoGame()
+    game.np_random.seed(0)
+    state, _ = game.init_game()
+    for _ in range(MID_PLAY):
+        state, _ = game.step(rng.choice(state["legal_actions"]))
+    return copies(partial(deepcopy, game))
+
+
+class Comparison(NamedTuple):
+    title: str
+    target: int
+    theirs: Callable[[random.Random], Batch]
+    ours: Callable[[str, random.Random], Batch]
+
+
+COMPARISONS = (
+    Comparison("Random playouts, against RLCard's bare game loop", 2, rlcard_loop, playouts),
+    Comparison("With a view at each step, against env.run", 3, rlcard_env_run, partial(playouts, viewing=True)),
+    Comparison("Copies in mid-play, against deepcopy", 100, rlcard_copies, our_copies),
+)
+
+
+def rate(batch: Batch, seconds: float) -> float:
+    done, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < seconds:
+        done += batch()
+    return done / spent
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the rules engine beside RLCard's UNO.")
+    parser.add_argument("--spells", type=int, default=5, help="spells for each side (default 5)")
+    parser.add_argument("--seconds", type=float, default=0.2, help="CPU seconds a spell (default 0.2)")
+    asked = parser.parse_args()
+    for title, target, theirs, ours in COMPARISONS:
+        batches = {"RLCard": theirs(random.Random(0))} | {slug: ours(slug, random.Random(0)) for slug in GAMES}
+        spells = [{name: rate(batch, asked.seconds) for name, batch in batches.items()} for _ in range(asked.spells)]
+        best = {name: max(spell[name] for spell in spells) for name in batches}
+        print(f"{title} (target {target}x)\n  {'RLCard':16}{best['RLCard']:>10,.0f} a second")
+        for slug in GAMES:
+            ratio = best[slug] / best["RLCard"]
+            print(f"  {slug:16}{best[slug]:>10,.0f} a second {ratio:7.1f}x  {'met' if ratio >= target else 'MISSED'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The house bots that know the two UNO games."""

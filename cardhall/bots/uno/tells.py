@@ -1,0 +1,57 @@
+"""What the other seats' play gives away. These are hunches, since a seat may draw when it could have played."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from cardhall.rules import Event
+from cardhall.rules.uno.cards import DECK_SIZE, Side
+from cardhall.rules.uno.sampling import Holdings, color_set_by, since_last
+
+_ANY_CARD: Final = frozenset(range(DECK_SIZE))
+
+
+def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Holdings:
+    """Follow each card of the other hands through this round. A seat that draws or passes had nothing to play."""
+    events = since_last(events, "round_started")
+    if not events or events[0]["type"] != "round_started":
+        return {}
+    hands: dict[int, list[frozenset[int]]] = {}
+    side, color, top, just_drew = sides[0], None, "", False
+    for event in events:
+        hand = hands.get(event.get("seat", seat), [])
+        match event["type"]:
+            case "dealt" if event["seat"] != seat:
+                hands[event["seat"]] = [_ANY_CARD] * event["count"]
+            case "drew":
+                if event["reason"] == "turn":
+                    _rule_out(hand, side.playable[color][side.by_name[top].kind])
+                hand += [_ANY_CARD] * event["count"]
+            case "passed":
+                _rule_out(hand, side.playable[color][side.by_name[top].kind])
+            case "opened" | "played":
+                top = event["face"]
+                if hand:
+                    del hand[-1 if just_drew else _likeliest(hand, side.cards_named[top])]
+            case "flipped":
+                side, top = sides[sides.index(side) - 1], event["top"]
+            case "hand_shown":
+                hand[: len(event["faces"])] = [side.cards_named[face] for face in event["faces"]]
+            case "kept":
+                hand[:] = [_ANY_CARD]
+        color = color_set_by(event) or color
+        just_drew = event.get("reason") == "turn"
+    return {other: [cards for cards in hand if cards is not _ANY_CARD] for other, hand in hands.items()}
+
+
+def _rule_out(hand: list[frozenset[int]], playable: frozenset[int]) -> None:
+    hand[:] = [cards - playable or cards for cards in hand]
+
+
+def _likeliest(hand: list[frozenset[int]], played: frozenset[int]) -> int:
+    return max(range(len(hand)), key=lambda place: len(hand[place] & played) / len(hand[place]))
+
+
+def guilt_rate(seat: int, events: Sequence[Event]) -> float:
+    """How often a seat's wild draws have proved guilty, counted from one even case so that it gets tested."""
+    verdicts = [event["guilty"] for event in events if event["type"] == "challenged" and event["target"] == seat]
+    return float(sum(verdicts) + 0.5) / (len(verdicts) + 1)
