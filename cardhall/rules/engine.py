@@ -11,6 +11,8 @@ from .events import OPEN, Event
 from .game import Game, Result
 from .options import Options
 
+_NO_SEAT = object()
+
 
 class MatchEnded(TypedDict):
     """The rules ended the match."""
@@ -25,13 +27,14 @@ def shuffled(cards: Sequence[int], seed: bytes, count: int) -> bytearray:
     """A match's shuffle number `count`, top card first. Unlike `random`'s, it can't be told from the cards dealt."""
     size = len(cards)
     keys = unpack(f">{size}Q", shake_256(seed + count.to_bytes(4)).digest(8 * size))
-    return bytearray([cards[place] for place in sorted(range(size), key=keys.__getitem__)])
+    places = bytearray(sorted(range(size), key=keys.__getitem__))
+    return places.translate(bytes(cards).ljust(256))
 
 
 class Engine(Game):
     """The base of the games. A card is a small number and a pile is a bytearray, so both copy and save cheaply."""
 
-    __slots__ = ("_legal_by_seat", "moves", "options", "result", "seats", "seed", "shuffles")
+    __slots__ = ("_asked", "_legal", "moves", "options", "result", "seats", "seed", "shuffles")
 
     def __init__(self, seats: int, seed: bytes, options: Options) -> None:
         self.seats = seats
@@ -40,8 +43,9 @@ class Engine(Game):
         self.shuffles = 0
         self.moves = 0
         self.result = None
-        # Kept until the next move, since `apply` checks an action against the list that it was chosen from.
-        self._legal_by_seat: dict[int, list[str]] = {}
+        # The last answer of `legal` is kept until the next move, which `apply` is likely to check against it.
+        self._asked: object = _NO_SEAT
+        self._legal: list[str]
 
     @abstractmethod
     def _find_legal(self, seat: int) -> list[str]:
@@ -52,19 +56,18 @@ class Engine(Game):
         """Carry out a legal action, adding what happens to `events`."""
 
     def legal(self, seat: int) -> list[str]:
-        legal = self._legal_by_seat.get(seat)
-        if legal is None:
+        if seat != self._asked:
             if self.result is not None or not 0 <= seat < self.seats:
                 return []
-            legal = self._legal_by_seat[seat] = self._find_legal(seat)
-        return legal[:]
+            self._asked, self._legal = seat, self._find_legal(seat)
+        return self._legal.copy()
 
     def apply(self, seat: int, action: str) -> list[Event]:
-        if action not in (self._legal_by_seat.get(seat) or self.legal(seat)):
+        if action not in (self._legal if seat == self._asked else self.legal(seat)):
             raise MatchOver if self.result else IllegalAction(seat, action, self.legal(seat))
         events: list[Event] = []
         self._act(seat, action, events)
-        self._legal_by_seat = {}
+        self._asked = _NO_SEAT
         self.moves += 1
         if self.moves >= self.options["max_moves"] and self.result is None:
             self._end("move_limit", events)

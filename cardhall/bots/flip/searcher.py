@@ -9,7 +9,7 @@ from cardhall.rules.flip.game import Flip
 from ..search import remembered, search
 from ..simple import keen_actions
 from ..turn import Turn
-from .tactician import by_habit
+from .tactician import Habits
 
 PLAYOUTS = 80
 HORIZON = 8  # moves
@@ -33,8 +33,8 @@ def _play_out(seat: int, game: Flip) -> float:
     while game.result is None:
         mover = game.to_act[0]
         legal = game.legal(mover)
+        left = game.cards_left()
         if not any(game.choices) and (game.moves > HORIZON or "flip" in legal):
-            left = game.standing("move_limit").scores
             own, other = left[seat], left[1 - seat]
             if "flip" not in legal:
                 return _chance(own, other)
@@ -42,7 +42,8 @@ def _play_out(seat: int, game: Flip) -> float:
             piles = sum(map(len, game.piles))
             return (_chance(own + piles, other) + _chance(own, other + piles)) / 2
         tops = (game.piles[0][-1], game.piles[1][-1])
-        game.apply(mover, by_habit(legal, game.rows[mover], game.rows[1 - mover], tops))
+        habits = Habits(game.rows[mover], game.rows[1 - mover], tops, left[1 - mover] - left[mover])
+        game.apply(mover, habits.best(legal))
     return 0.5 if game.result.ending == "drawn" else game.result.ranks[seat] == 1
 
 

@@ -1,34 +1,49 @@
 """A good Flip player's habits: call at once, set up its own next card, leave the other seat nothing, save jokers."""
 
 from collections.abc import Sequence
-from typing import Final
+from math import sqrt
+from typing import Final, NamedTuple
 
-from cardhall.rules.flip.cards import CARDS, GOES_ON, JOKER, PLAYS
+from cardhall.rules.flip.cards import CARDS, GOES_ON, JOKER, OPENINGS, PLAYS
 
 from ..simple import keen_actions
 from ..turn import Turn
 
-_OWN_FOLLOWER = 1.0
-_OTHERS_FOLLOWER = -1.0
-_JOKER_SPENT = -1.0
+_JOKER_SPENT: Final = -0.7
+_PILE_TAKEN_FIRST: Final = 0.5
+# A call is a toss-up for both piles, which suits the seat that is behind.
+_TOSS_UP: Final = 3.0
+_CLEAR_LEAD: Final = 5  # cards
 
 
 def choose(turn: Turn) -> str | None:
-    rows = [[CARDS[name] for name in row] for row in turn.view["rows"]]
-    tops = [CARDS[name] for name in turn.view["tops"]]
-    return by_habit(turn.legal, rows[turn.seat], rows[1 - turn.seat], tops)
+    view, seat = turn.view, turn.seat
+    rows = [[CARDS[name] for name in row] for row in view["rows"]]
+    left = [len(row) + count for row, count in zip(rows, view["deck_counts"], strict=True)]
+    tops = [CARDS[name] for name in view["tops"]]
+    return Habits(rows[seat], rows[1 - seat], tops, left[1 - seat] - left[seat]).best(turn.legal)
 
 
-def by_habit(legal: list[str], own: Sequence[int], other: Sequence[int], tops: Sequence[int]) -> str:
-    actions = keen_actions(legal)
-    return actions[0] if len(actions) == 1 else max(actions, key=lambda action: merit(action, own, other, tops))
+class Habits(NamedTuple):
+    """One seat's judgement of its plays, from the cards on show."""
 
+    row: Sequence[int]
+    other_row: Sequence[int]
+    tops: Sequence[int]
+    lead: int
 
-def merit(action: str, own: Sequence[int], other: Sequence[int], tops: Sequence[int]) -> float:
-    card, pile = PLAYS[action]
-    fitting = GOES_ON[card] | GOES_ON[tops[1 - pile]]
-    own_followers = sum([held in fitting for held in own]) - (card in fitting)
-    others_followers = sum([held in fitting for held in other])
-    return (
-        _OWN_FOLLOWER * own_followers**0.5 + _OTHERS_FOLLOWER * others_followers**0.5 + _JOKER_SPENT * (card == JOKER)
-    )
+    def best(self, legal: list[str]) -> str:
+        actions = keen_actions(legal)
+        return actions[0] if len(actions) == 1 else max(actions, key=self.merit)
+
+    def merit(self, action: str) -> float:
+        card, pile = PLAYS[action]
+        after = OPENINGS[card][self.tops[1 - pile]]
+        own = sum([held in after.cards for held in self.row]) - (card in after.cards)
+        others = sum([held in after.cards for held in self.other_row])
+        merit = sqrt(own) - sqrt(others) + _JOKER_SPENT * (card == JOKER)
+        if not GOES_ON[self.tops[pile]].isdisjoint(self.other_row):
+            merit += _PILE_TAKEN_FIRST
+        if after.same_rank:
+            merit -= _TOSS_UP * max(-1, min(1, self.lead / _CLEAR_LEAD))
+        return merit

@@ -24,10 +24,10 @@ def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Hol
                 hands[event["seat"]] = [_ANY_CARD] * event["count"]
             case "drew":
                 if event["reason"] == "turn":
-                    _rule_out(hand, side.playable[color][side.by_name[top].kind])
+                    _narrow(hand, side.unplayable[color][side.by_name[top].kind])
                 hand += [_ANY_CARD] * event["count"]
             case "passed":
-                _rule_out(hand, side.playable[color][side.by_name[top].kind])
+                _narrow(hand, side.unplayable[color][side.by_name[top].kind])
             case "opened" | "played":
                 top = event["face"]
                 if hand:
@@ -43,8 +43,8 @@ def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Hol
     return {other: [cards for cards in hand if cards is not _ANY_CARD] for other, hand in hands.items()}
 
 
-def _rule_out(hand: list[frozenset[int]], playable: frozenset[int]) -> None:
-    hand[:] = [cards - playable or cards for cards in hand]
+def _narrow(hand: list[frozenset[int]], unplayable: bytes) -> None:
+    hand[:] = [cards.intersection(unplayable) or cards for cards in hand]
 
 
 def _likeliest(hand: list[frozenset[int]], played: frozenset[int]) -> int:

@@ -1,5 +1,7 @@
 """Flip's cards. A card is the place of its name in ASCII order; the two packs' copies are not told apart."""
 
+from dataclasses import dataclass
+from functools import cache
 from typing import Final
 
 RANKS: Final = ("a", "2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k")
@@ -20,9 +22,31 @@ GOES_ON: Final = tuple(
     frozenset(card for card, rank in enumerate(RANK_OF) if _neighbours(rank, top)) for top in RANK_OF
 )
 
-# The action for each pile and card, and the other way round.
-ACTIONS: Final = tuple(tuple(f"play {name} {pile}" for name in NAMES) for pile in (0, 1))
-PLAYS: Final = {action: (card, pile) for pile in (0, 1) for card, action in enumerate(ACTIONS[pile])}
+# The card and the pile of each `play`.
+PLAYS: Final = {f"play {name} {pile}": (card, pile) for name, card in CARDS.items() for pile in (0, 1)}
+
+
+@dataclass(frozen=True, slots=True)
+class Openings:
+    """What two top cards allow."""
+
+    cards: frozenset[int]  # that go on either pile
+    plays: tuple[tuple[str, ...], ...]  # by card
+    same_rank: bool
+
+
+@cache
+def _openings(*top_ranks: int | None) -> Openings:
+    plays: list[tuple[str, ...]] = [()] * len(NAMES)
+    for action, (card, pile) in PLAYS.items():
+        if _neighbours(RANK_OF[card], top_ranks[pile]):
+            plays[card] += (action,)
+    cards = frozenset(card for card, actions in enumerate(plays) if actions)
+    return Openings(cards, tuple(plays), same_rank=top_ranks[0] == top_ranks[1])
+
+
+# By the top card of pile 0, then of pile 1.
+OPENINGS: Final = tuple(tuple(_openings(first, second) for second in RANK_OF) for first in RANK_OF)
 
 
 def show(cards: bytearray) -> list[str]:

@@ -9,7 +9,7 @@ from ..engine import Engine
 from ..events import Event, private
 from ..game import SEED_BYTES, Result, View, rank
 from ..options import MAX_MOVES, Option, Options
-from .cards import ACTIONS, CARDS, DECK, GOES_ON, NAMES, PLAYS, RANK_OF, show
+from .cards import CARDS, DECK, GOES_ON, NAMES, OPENINGS, PLAYS, Openings, show
 from .sampling import recall_choices, sample_cards
 from .shapes import FLIP_EVENTS, FlipView
 
@@ -21,7 +21,7 @@ _TYPED_PLAY: Final = re.compile(r"play (joker|10|[2-9ajqk]) ?([cdhs]?) (?:on )?(
 
 
 class Flip(Engine):
-    __slots__ = ("choices", "decks", "piles", "rows")
+    __slots__ = ("_identical", "_movers", "_open", "choices", "decks", "piles", "rows")
 
     slug = "flip"
     title = "Flip"
@@ -39,6 +39,10 @@ class Flip(Engine):
     rows: list[bytearray]
     piles: list[bytearray]  # top card last
     choices: list[str | None]  # made in this beat, by seat
+    # These follow from the rest, by `_survey`.
+    _open: Openings
+    _identical: bool
+    _movers: tuple[int, ...]
 
     @classmethod
     def canonical(cls, typed: str) -> str:
@@ -62,6 +66,7 @@ class Flip(Engine):
         for seat in SEATS:
             game._refill(seat, events)
         game._lay(events)
+        game._survey()
         game._settle(events)
         return game, events
 
@@ -71,26 +76,29 @@ class Flip(Engine):
     def to_act(self) -> list[int]:
         if self.result is not None:
             return []
-        return [seat for seat in SEATS if self.choices[seat] is None and self._can_move(seat)]
+        first, second = self.choices
+        # A beat is left open only when both can move and one has chosen.
+        return [1] if first else [0] if second else [*self._movers]
 
-    def _can_move(self, seat: int) -> bool:
-        return self._any_fits(self.rows[seat]) or self._tops_identical()
-
-    def _any_fits(self, cards: bytearray) -> bool:
-        first, second = self.piles
-        return not (GOES_ON[first[-1]].isdisjoint(cards) and GOES_ON[second[-1]].isdisjoint(cards))
-
-    def _tops_identical(self) -> bool:
+    def _survey(self) -> None:
+        """Work out what the top cards allow, and which seats can move."""
         first, second = self.piles[0][-1], self.piles[1][-1]
-        return RANK_OF[first] == RANK_OF[second] and (first == second or self.options["identical"] == "rank")
+        self._open = OPENINGS[first][second]
+        self._identical = self._open.same_rank and (first == second or self.options["identical"] == "rank")
+        fitting = self._open.cards
+        if self._identical:
+            self._movers = SEATS
+        elif fitting.isdisjoint(self.rows[0]):
+            self._movers = () if fitting.isdisjoint(self.rows[1]) else (1,)
+        else:
+            self._movers = (0,) if fitting.isdisjoint(self.rows[1]) else SEATS
 
     def _find_legal(self, seat: int) -> list[str]:
         if self.choices[seat] is not None:
             return []
-        legal = ["flip"] if self._tops_identical() else []
-        for pile in SEATS:
-            for card in GOES_ON[self.piles[pile][-1]].intersection(self.rows[seat]):
-                legal.append(ACTIONS[pile][card])
+        legal = ["flip"] if self._identical else []
+        for card in self._open.cards.intersection(self.rows[seat]):
+            legal += self._open.plays[card]
         legal.sort()
         return legal
 
@@ -110,10 +118,12 @@ class Flip(Engine):
             self.choices[seat] = action
             unseen = {"type": "chose", "seat": seat, "action": None}
             events.append(private(seat, {**unseen, "action": action}, unseen))
-            if self.to_act:
+            if len(self._movers) == 2 and None in self.choices:
                 return
             self._resolve_beat(events)
-        self._settle(events)
+        self._survey()
+        if not (self._movers and all(self.rows)):
+            self._settle(events)
 
     def _resolve_beat(self, events: list[Event]) -> None:
         choices, self.choices = self.choices, [None, None]
@@ -131,12 +141,16 @@ class Flip(Engine):
             self._call_flip(seat, events)
             return
         card, pile = PLAYS[action]
-        fits = card in GOES_ON[self.piles[pile][-1]]
-        events.append({"type": "placed" if fits else "missed", "seat": seat, "card": NAMES[card], "pile": pile})
-        if fits:
-            self.rows[seat].remove(card)
-            self.piles[pile].append(card)
-            self._refill(seat, events)
+        if card not in GOES_ON[self.piles[pile][-1]]:
+            events.append({"type": "missed", "seat": seat, "card": NAMES[card], "pile": pile})
+            return
+        events.append({"type": "placed", "seat": seat, "card": NAMES[card], "pile": pile})
+        row, deck = self.rows[seat], self.decks[seat]
+        row.remove(card)
+        self.piles[pile].append(card)
+        if deck:
+            row.append(deck.pop(0))
+            events.append({"type": "refilled", "seat": seat, "cards": [NAMES[row[-1]]]})
 
     def _call_flip(self, seat: int, events: list[Event]) -> None:
         loser, taken = 1 - seat, self.piles[0] + self.piles[1]
@@ -165,25 +179,29 @@ class Flip(Engine):
         """Get a stuck table moving, and end the match if a seat is out. A row is empty only once its deck is."""
         first, second = self.rows
         while first and second:
-            if self._any_fits(first + second) or self._tops_identical():
+            if self._movers:
                 return
-            if self._any_fits(self.decks[0] + self.decks[1]):
-                self._swap_rows(events)
-            else:
+            if self._open.cards.isdisjoint(self.decks[0] + self.decks[1]):
                 self._lay(events)
+            else:
+                self._swap_rows(events)
+            self._survey()
         self._end("won" if first or second else "drawn", events)
 
     def _swap_rows(self, events: list[Event]) -> None:
         for seat, row in enumerate(self.rows):
             events.append({"type": "row_swapped", "seat": seat, "cards": show(row)})
-            self.decks[seat] += row
+            self.decks[seat].extend(row)
             row.clear()
             self._refill(seat, events)
 
     # The table
 
+    def cards_left(self) -> list[int]:
+        return [len(self.rows[0]) + len(self.decks[0]), len(self.rows[1]) + len(self.decks[1])]
+
     def standing(self, ending: str) -> Result:
-        left = [len(self.rows[seat]) + len(self.decks[seat]) for seat in SEATS]
+        left = self.cards_left()
         return Result(rank([-count for count in left]), left, ending)
 
     def view(self, seat: int | None) -> View:
@@ -201,6 +219,7 @@ class Flip(Engine):
         twin.rows = [self.rows[0][:], self.rows[1][:]]
         twin.piles = [self.piles[0][:], self.piles[1][:]]
         twin.choices = self.choices[:]
+        twin._open, twin._identical, twin._movers = self._open, self._identical, self._movers
         return twin
 
     def save(self) -> dict[str, Any]:
@@ -213,6 +232,7 @@ class Flip(Engine):
         cards = [bytearray.fromhex(text) for text in saved["cards"]]
         game.decks, game.rows, game.piles = cards[0:2], cards[2:4], cards[4:6]
         game.choices = saved["choices"][:]
+        game._survey()
         return game
 
     @classmethod
@@ -221,6 +241,7 @@ class Flip(Engine):
         game.rows = [bytearray(CARDS[name] for name in row) for row in view["rows"]]
         game.decks, game.piles = sample_cards(view, events, rng)
         game.choices = [None, None]
+        game._survey()
         for chooser, action in recall_choices(events).items():
             game.choices[chooser] = action or rng.choice(game._find_legal(chooser))
         return game

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Final, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Final
 
 from .cards import Face, Side
 
 TOWERS: Final = ("u", "n", "o", "bang")
 
-# For each card, the actions that play it, without their " uno".
+# By each face's code, the actions that play it, without their " uno".
 PlayTable = tuple[tuple[str, ...], ...]
 Grabs = Callable[[Face], Iterable[tuple[str, ...]]]
 
 
-class Play(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Play:
     face: Face
     color: str | None  # named by a wild
     towers: tuple[str, ...]
@@ -34,14 +36,13 @@ def ways_to_play(side: Side, face: Face, grabs: Grabs = _no_grabs) -> list[Play]
 
 
 def play_table(side: Side, grabs: Grabs = _no_grabs) -> PlayTable:
-    actions = {face: tuple(map(str, ways_to_play(side, face, grabs))) for face in side.by_name.values()}
-    return tuple(actions[face] for face in side.faces)
+    return tuple(tuple(map(str, ways_to_play(side, face, grabs))) for face in side.by_name.values())
 
 
 def every_play(sides: Sequence[Side], grabs: Grabs = _no_grabs) -> dict[str, Play]:
     """Each `play` that can ever be legal, by its action."""
     quiet = [play for side in sides for face in side.by_name.values() for play in ways_to_play(side, face, grabs)]
-    return {str(play): play for play in quiet + [play._replace(uno=True) for play in quiet]}
+    return {str(play): play for play in quiet + [replace(play, uno=True) for play in quiet]}
 
 
 _NUMBER_WORDS: Final = {"1": "one", "2": "two", "4": "four", "5": "five"}

@@ -45,7 +45,7 @@ def _read_face(name: str, code: int, points: Mapping[str, int]) -> Face:
 class Side:
     """One side of a deck, with the tables that make its rules quick to look up."""
 
-    __slots__ = ("by_name", "cards_named", "codes", "colors", "faces", "name", "names", "playable")
+    __slots__ = ("by_name", "cards_named", "codes", "colors", "faces", "name", "names", "unplayable")
 
     def __init__(self, name: str, names: Sequence[str], points: Mapping[str, int]) -> None:
         self.name = name
@@ -58,16 +58,15 @@ class Side:
         self.cards_named = {
             face: frozenset(card for card, shown in enumerate(names) if shown == face) for face in self.by_name
         }
-        # The cards that go on a colour and a kind. With None for the kind, only the colour counts.
-        self.playable: dict[str | None, dict[str | None, frozenset[int]]] = {
-            color: {kind: self._matching(color, kind) for kind in {None, *(face.kind for face in self.faces)}}
+        # The cards that don't go on a colour and a kind. With None for the kind, only the colour counts.
+        self.unplayable: dict[str | None, dict[str | None, bytes]] = {
+            color: {kind: self._misfits(color, kind) for kind in {None, *(face.kind for face in self.faces)}}
             for color in self.colors
         }
 
-    def _matching(self, color: str, kind: str | None) -> frozenset[int]:
-        return frozenset(
-            card for card, face in enumerate(self.faces) if face.color in (None, color) or face.kind == kind
-        )
+    def _misfits(self, color: str, kind: str | None) -> bytes:
+        faces = enumerate(self.faces)
+        return bytes(card for card, face in faces if face.color not in (None, color) and face.kind != kind)
 
     def show(self, cards: Sequence[int]) -> list[str]:
         names = self.names

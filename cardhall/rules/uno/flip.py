@@ -65,7 +65,7 @@ class UnoFlip(Uno):
         self.side = OTHER_SIDE[self.side]
         self.discard.reverse()
         self.draw_pile.reverse()
-        self.color = self.top.color
+        self.color, self.kind = self.top.color, self.top.kind
         events.append({"type": "flipped", "side": self.side.name, "top": self.top.name})
         if self.color is None:
             self.phase, self.current = "color", namer

@@ -77,7 +77,7 @@ class Uno(Table):
 
     def _open(self, face: Face, events: list[Event]) -> None:
         """What the card that starts the discard pile does to the first seat."""
-        self.color = face.color
+        self.color, self.kind = face.color, self.kind_to_match()
         if face.color is None:
             self.phase = "color"
         elif face.penalty:
@@ -111,68 +111,68 @@ class Uno(Table):
     # What a seat may do
 
     def _find_legal(self, seat: int) -> list[str]:
-        actions = self._turn_actions() if seat == self.current else set()
+        phase = self.phase
+        if seat != self.current:
+            legal = []
+        elif phase == "play" or phase == "drawn":
+            hand, side = self.hands[seat], self.side
+            cards, legal = (hand, ["draw"]) if phase == "play" else (hand[-1:], ["pass"])
+            # One pass drops the cards that can't be played, and turns the rest into their faces' codes.
+            if faces := cards.translate(side.codes, side.unplayable[self.color][self.kind]):
+                table = self._play_table()
+                for face in set(faces):
+                    legal += table[face]
+                if len(hand) == 2:
+                    legal += [f"{play} uno" for play in legal[1:]]
+        else:
+            legal = self._answers()
         if self.exposed is not None:
-            actions.add("uno" if seat == self.exposed else "catch")
-        return sorted(actions)
+            legal.append("uno" if seat == self.exposed else "catch")
+        legal.sort()
+        return legal
 
-    def _turn_actions(self) -> set[str]:
-        phase, hand = self.phase, self.hands[self.current]
-        if phase == "challenge":
-            return {"accept", "challenge"}
-        if phase == "color":
-            return {f"color {color}" for color in self.side.colors}
-        actions: set[str] = set()
-        playable = self._playable().intersection(hand if phase == "play" else hand[-1:])
-        if playable:
-            table = self._play_table()
-            for card in playable:
-                actions.update(table[card])
-            if len(hand) == 2:
-                actions.update([f"{action} uno" for action in actions])
-        actions.add("draw" if phase == "play" else "pass")
-        return actions
-
-    def _playable(self) -> frozenset[int]:
-        side = self.side
-        return side.playable[self.color][side.faces[self.discard[-1]].kind]
+    def _answers(self) -> list[str]:
+        """The actions of a phase in which no card is played."""
+        if self.phase == "challenge":
+            return ["accept", "challenge"]
+        return [f"color {color}" for color in self.side.colors]
 
     @abstractmethod
     def _play_table(self) -> PlayTable:
-        """The ways in which the current seat can play each card."""
+        """The ways in which the current seat can play each face."""
 
     def default_action(self, seat: int) -> str:
-        actions = self._turn_actions()
-        return min(actions & {"pass", "draw", "accept"} or actions)
+        """`accept`, `draw` and `pass` each come first in their phases, in ASCII order."""
+        return min(action for action in self.legal(seat) if action not in ("catch", "uno"))
 
     # What it does
 
     def _act(self, seat: int, action: str, events: list[Event]) -> None:
         exposed, self.exposed = self.exposed, None
-        if action in self.plays:
-            self._play(seat, self.plays[action], events)
-        elif action == "draw":
-            self._draw_for_turn(seat, events)
+        if action == "draw":
+            if self._draw(seat, 1, "turn", events):
+                self.phase = "drawn"
+            else:
+                self._end_round(self._cheapest_hand(seat), events)
         elif action == "pass":
             events.append({"type": "passed", "seat": seat})
             self.phase, self.current = "play", self.seat_after(seat)
-        elif action in ("accept", "challenge"):
-            self._answer_wild_draw(seat, action, events)
+        elif play := self.plays.get(action):
+            self._play(seat, play, events)
         elif action == "uno":
             events.append({"type": "uno_called", "seat": seat, "late": True})
         elif action == "catch" and exposed is not None:
             events.append({"type": "caught", "seat": seat, "target": exposed})
             self._draw(exposed, CAUGHT_PENALTY, "caught", events)
-        else:
+        elif self.phase == "color":
             self.exposed = exposed
             self._name_color(seat, action.removeprefix("color "), events)
+        else:
+            self._answer(seat, action, events)
 
-    def _draw_for_turn(self, seat: int, events: list[Event]) -> None:
-        if self._draw(seat, 1, "turn", events):
-            self.phase = "drawn"
-            return
-        in_order = [(seat + step * self.direction) % self.seats for step in range(self.seats)]
-        self._end_round(min(in_order, key=lambda other: self.side.worth(self.hands[other])), events)
+    def _cheapest_hand(self, first: int) -> int:
+        in_order = [(first + step * self.direction) % self.seats for step in range(self.seats)]
+        return min(in_order, key=lambda seat: self.side.worth(self.hands[seat]))
 
     def _name_color(self, seat: int, color: str, events: list[Event]) -> None:
         events.append({"type": "color_named", "seat": seat, "color": color})
@@ -181,15 +181,15 @@ class Uno(Table):
             self.current = self.seat_after(seat)
 
     def _play(self, seat: int, play: Play, events: list[Event]) -> None:
-        face, named, _, uno = play
-        hand = self.hands[seat]
+        face, hand, color_before = play.face, self.hands[seat], self.color
         self.discard.append(hand.pop(-1 if self.phase == "drawn" else self.side.longest_held(hand, face)))
-        events.append({"type": "played", "seat": seat, "face": face.name, "color": named})
+        events.append({"type": "played", "seat": seat, "face": face.name, "color": play.color})
         if len(hand) == 1:
-            self._down_to_one(seat, uno, events)
-        color_before, self.color = self.color, named or face.color
+            self._down_to_one(seat, play.uno, events)
+        self.color, self.kind = play.color or face.color, face.kind
         self.phase, self.opening, self.current = "play", False, self.seat_after(seat)
-        self._take_effect(seat, play, events)
+        if face.icon or not face.number:
+            self._take_effect(seat, play, events)
         if not hand:
             self.phase, self.current = "play", seat
             self._end_round(seat, events)
@@ -205,8 +205,6 @@ class Uno(Table):
     def _take_effect(self, seat: int, play: Play, events: list[Event]) -> None:
         """What the card just played does. The turn has passed to the next seat already."""
         face, victim = play.face, self.current
-        if face.number:
-            return
         if face.is_wild_draw and self.hands[seat]:
             self.phase = "challenge"
         elif face.penalty:
@@ -233,7 +231,8 @@ class Uno(Table):
         penalty = self.top.penalty
         self._draw(seat, penalty, reason, events, until=self.color if penalty == UNTIL_COLOR else None)
 
-    def _answer_wild_draw(self, seat: int, answer: str, events: list[Event]) -> None:
+    def _answer(self, seat: int, answer: str, events: list[Event]) -> None:
+        """Accept or challenge a wild draw."""
         assert self.wild_draw is not None
         color_before, held = self.wild_draw
         self.phase, self.wild_draw = "play", None

@@ -64,15 +64,13 @@ class UnoPowerGrab(Uno):
         self.towers = [_NO_TOWERS] * self.seats
         super()._start_round(dealer, events)
 
-    def _turn_actions(self) -> set[str]:
-        if self.phase != "keep":
-            return super()._turn_actions()
-        return {f"keep {face}{call}" for face in FRONT.show(self.hands[self.current]) for call in ("", " uno")}
+    def kind_to_match(self) -> str | None:
+        return None if self.opening and self.top.kind == "grab-two" else self.top.kind
 
-    def _playable(self) -> frozenset[int]:
-        if self.opening and self.top.kind == "grab-two":
-            return FRONT.playable[self.color][None]
-        return super()._playable()
+    def _answers(self) -> list[str]:
+        if self.phase != "keep":
+            return super()._answers()
+        return [f"keep {face}{call}" for face in set(FRONT.show(self.hands[self.current])) for call in ("", " uno")]
 
     def _play_table(self) -> PlayTable:
         return _play_table_holding(self.towers[self.current])
@@ -82,11 +80,11 @@ class UnoPowerGrab(Uno):
             return "keep uno" if action.endswith(" uno") else "keep"
         return action
 
-    def _act(self, seat: int, action: str, events: list[Event]) -> None:
+    def _answer(self, seat: int, answer: str, events: list[Event]) -> None:
         if self.phase == "keep":
-            self._keep(seat, self.faces[action.split()[1]], action.endswith(" uno"), events)
+            self._keep(seat, self.faces[answer.split()[1]], answer.endswith(" uno"), events)
         else:
-            super()._act(seat, action, events)
+            super()._answer(seat, answer, events)
 
     def _take_effect(self, seat: int, play: Play, events: list[Event]) -> None:
         face = play.face
@@ -98,12 +96,9 @@ class UnoPowerGrab(Uno):
             super()._take_effect(seat, play, events)
 
     def _take_towers(self, seat: int, towers: tuple[str, ...], events: list[Event]) -> None:
-        holders = self._holders()
         for tower in towers:
-            holder = holders[tower]
-            if holder != seat:
-                if holder is not None:
-                    self.towers[holder] -= {tower}
+            if tower not in self.towers[seat]:
+                holder = self._give_up(tower)
                 self.towers[seat] |= {tower}
                 events.append({"type": "tower_taken", "seat": seat, "tower": tower, "holder": holder})
         if len(self.towers[seat]) == len(TOWERS):
@@ -111,6 +106,14 @@ class UnoPowerGrab(Uno):
                 self.phase, self.current = "keep", seat
             elif self.hands[seat]:
                 self._return_towers(seat, events)
+
+    def _give_up(self, tower: str) -> int | None:
+        """Take a tower from the seat that holds it, if any does, and say which."""
+        for seat, held in enumerate(self.towers):
+            if tower in held:
+                self.towers[seat] = held - {tower}
+                return seat
+        return None
 
     def _keep(self, seat: int, face: Face, uno: bool, events: list[Event]) -> None:
         rest = self.hands[seat]

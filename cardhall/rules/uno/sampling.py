@@ -54,6 +54,7 @@ class Sampler:
         table.draw_pile, table.discard, *table.hands = (
             cards[places.start : places.stop] for places in (self.draw_pile, self.discard, *self.hands)
         )
+        table.kind = table.kind_to_match()
 
     def _narrow(self, place: int, cards: frozenset[int]) -> bool:
         """Hold a place to these cards, unless that contradicts what is known."""

@@ -8,7 +8,7 @@ from ..events import Event, private
 from ..game import Result, View, rank
 from .cards import Face, Side
 
-_SAVED_AS_THEY_ARE = ("round", "dealer", "direction", "current", "phase", "color", "exposed", "opening")
+_SAVED_AS_THEY_ARE = ("round", "dealer", "direction", "current", "phase", "color", "kind", "exposed", "opening")
 
 
 class Table(Engine):
@@ -21,6 +21,7 @@ class Table(Engine):
         "draw_pile",
         "exposed",
         "hands",
+        "kind",
         "opening",
         "phase",
         "round",
@@ -37,6 +38,7 @@ class Table(Engine):
     current: int
     phase: str
     color: str | None
+    kind: str | None  # the number or symbol that matches, beside the colour
     exposed: int | None
     opening: bool  # no card has been played yet this round
     wild_draw: tuple[str | None, int] | None  # open to challenge: the colour it went on, and the cards it left in hand
@@ -50,22 +52,29 @@ class Table(Engine):
     def top(self) -> Face:
         return self.side.faces[self.discard[-1]]
 
+    def kind_to_match(self) -> str | None:
+        return self.top.kind
+
     def seat_after(self, seat: int) -> int:
         return (seat + self.direction) % self.seats
 
     def _draw(self, seat: int, count: int, reason: str, events: list[Event], until: str | None = None) -> int:
         """Draw `count` cards, or up to the first of the colour `until`. Gives how many there were to draw."""
-        hand, side = self.hands[seat], self.side
-        faces: list[str] = []
-        while len(faces) < count and (self.draw_pile or self._reshuffle(events)):
+        hand, faces = self.hands[seat], []
+        drawn = 0
+        while drawn < count and (self.draw_pile or self._reshuffle(events)):
             card = self.draw_pile.pop()
+            face = self.side.faces[card]
             hand.append(card)
-            faces.append(side.names[card])
-            if until and side.faces[card].color == until:
+            faces.append(face.name)
+            drawn += 1
+            if until and face.color == until:
                 break
-        unseen = {"type": "drew", "seat": seat, "count": len(faces), "reason": reason, "faces": None}
-        events.append(private(seat, {**unseen, "faces": faces}, unseen))
-        return len(faces)
+        unseen: dict[str, Any] = {"type": "drew", "seat": seat, "count": drawn, "reason": reason, "faces": None}
+        seen = unseen.copy()
+        seen["faces"] = faces
+        events.append(private(seat, seen, unseen))
+        return drawn
 
     def _reshuffle(self, events: list[Event]) -> bool:
         if len(self.discard) == 1:
@@ -103,7 +112,7 @@ class Table(Engine):
     def copy(self) -> Self:
         twin = super().copy()
         twin.round, twin.dealer, twin.direction = self.round, self.dealer, self.direction
-        twin.current, twin.phase, twin.color = self.current, self.phase, self.color
+        twin.current, twin.phase, twin.color, twin.kind = self.current, self.phase, self.color, self.kind
         twin.exposed, twin.opening, twin.wild_draw = self.exposed, self.opening, self.wild_draw
         twin.side, twin.scores = self.side, self.scores[:]
         twin.hands = [hand[:] for hand in self.hands]
