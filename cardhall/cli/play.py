@@ -10,8 +10,7 @@ from cardhall.kit.client import Client, Json, path
 from cardhall.kit.errors import KitError
 from cardhall.kit.loading import is_house, load_bot
 from cardhall.kit.local import LocalMatch
-from cardhall.kit.terminal.sitting import Sitting
-from cardhall.kit.terminal.tables import LocalTable, ServerTable
+from cardhall.kit.terminal.tables import LocalTable, ServerTable, Table
 from cardhall.kit.wording import outcome, versus
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
@@ -75,7 +74,7 @@ def _play_here(rules: type[Game], options: Options, opponents: list[str], delay:
     ]
     match = LocalMatch("at this terminal", rules, ["Player", *names], secrets.token_bytes(SEED_BYTES), options)
     opening = match.describe(0)
-    ended = _sit(Sitting(LocalTable(match, 0, bots, delay), opening, console()))
+    ended = _sit(LocalTable(match, 0, bots, delay), opening)
     if ended["result"]:
         say(f"{outcome(ended)}.")
 
@@ -90,7 +89,7 @@ def _take_seat(client: Client, match_id: str) -> Json:
 
 
 def _play_online(client: Client, match: Json) -> None:
-    ended = _sit(Sitting(ServerTable(client, match["id"]), match, console()))
+    ended = _sit(ServerTable(client, match["id"]), match)
     if ended["status"] in ("finished", "void"):
         say(f"{outcome(ended)}.")
         report_ratings(client, ended)
@@ -98,7 +97,12 @@ def _play_online(client: Client, match: Json) -> None:
         say(f"The match goes on. To go back to it: cardhall play --join {match['id']}")
 
 
-def _sit(sitting: Sitting) -> Json:
-    say(f"Playing {versus(sitting.match)}. Type `help` if you need it.")
+def _sit(table: Table, match: Json) -> Json:
+    """Gives the match as it was when the person got up."""
+    # Its prompt library takes longer to import than most other commands take to run.
+    from cardhall.kit.terminal.sitting import Sitting
+
+    say(f"Playing {versus(match)}. Type `help` if you need it.")
+    sitting = Sitting(table, match, console())
     sitting.play()
     return sitting.match

@@ -48,6 +48,8 @@ class LocalMatch:
 
     def next_to_ask(self, seats: Sequence[int]) -> int | None:
         """Of these seats, those with a chance to call or catch come first, or the chance would be gone."""
+        if self.referee.cut_short:
+            return None
         game, seq = self.referee.game, self.referee.seq
         due = game.to_act
         ready = [seat for seat in seats if seat not in due and self._asked_at[seat] != seq and game.legal(seat)]

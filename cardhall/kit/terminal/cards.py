@@ -1,4 +1,4 @@
-"""Coloured cards. Each still spells its name, so colour is never the only cue and what you see is what you type."""
+"""Coloured cards. Each still spells its name, so colour is never the only cue."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ def card(face: str) -> Text:
         return Text.assemble((f" {face} ", style))
     if face[:-1] in _RANKS and face[-1] in _SUITS:
         suit, ink = _SUITS[face[-1]]
-        return Text.assemble((f" {face}{suit} ", f"{ink} on grey93"))
+        return Text.assemble((f" {face[:-1].upper()}{suit} ", f"{ink} on grey93"))
     return Text(face)
 
 

@@ -9,7 +9,7 @@ from ..asking import CALLS
 from ..errors import KitError
 
 HELP = (
-    "Type a move's number, or enough of it: `red 5`, `wild blue`, `7h`, `d` for draw.\n"
+    "Type a move's number, or enough of it: `red 5`, `wild blue`, `7h` for 7♥, `d` for draw.\n"
     "Add `uno` to a play that leaves you one card, and type `catch` when someone else forgets to.\n"
     "`resign` gives up, and `quit` leaves the table."
 )

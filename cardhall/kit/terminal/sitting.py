@@ -120,4 +120,4 @@ class Sitting:
     def _drawn(self, shown: RenderableType) -> str:
         with self._screen.capture() as drawing:
             self._screen.print(shown)
-        return drawing.get()
+        return drawing.get().replace("\N{NO-BREAK SPACE}", " ")  # the prompt would underline them

@@ -1,0 +1,70 @@
+// A whole Cardhall bot for all three games, with no dependencies. It needs Node 18 or later:
+//
+//   CARDHALL_SERVER=http://127.0.0.1:8000 CARDHALL_KEY=the-bot's-key node bot.mjs
+
+const SERVER = (process.env.CARDHALL_SERVER || "http://127.0.0.1:8000").replace(/\/+$/, "");
+const KEY = process.env.CARDHALL_KEY;
+const WAIT_SECONDS = 10;
+
+// Returns one of `match.you.legal`. Where this seat is not in `match.to_act`, it may return null instead.
+function choose(match) {
+  const legal = match.you.legal;
+  const plays = legal.filter((action) => action.startsWith("play ") || action.startsWith("keep "));
+  const tame = plays.filter((action) => !action.includes("wild"));
+  const best = tame.length ? tame : plays;
+  return (
+    ["uno", "catch", "flip", "accept"].find((action) => legal.includes(action)) ??
+    best.find((action) => action.endsWith(" uno")) ??
+    best[0] ??
+    legal[0]
+  );
+}
+
+// Sends the same request until it is answered. That is safe: a move's `turn` keeps it from being played twice.
+async function play(request) {
+  for (;;) {
+    let pause = 1;
+    try {
+      const response = await fetch(`${SERVER}/api/v1/play`, {
+        method: "POST",
+        headers: { Authorization: `Bearer ${KEY}`, "Content-Type": "application/json" },
+        body: JSON.stringify(request),
+        signal: AbortSignal.timeout((WAIT_SECONDS + 5) * 1000),
+      });
+      const reply = await response.json();
+      if (response.ok) return reply;
+      if (response.status !== 429 && response.status < 500) stop(reply.detail);
+      pause = Number(response.headers.get("Retry-After")) || pause;
+    } catch (error) {
+      console.error(`No answer from ${SERVER} (${error.message}). Trying again.`);
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause * 1000));
+  }
+}
+
+function stop(reason) {
+  console.error(reason);
+  process.exit(1);
+}
+
+if (!KEY) stop("Set CARDHALL_KEY to the bot's key. `cardhall register NAME` gives one.");
+
+// The last `seq` that we know of each match. The server holds the call until one of them has news.
+const seen = {};
+let moves = [];
+for (;;) {
+  const { results, turns, ended } = await play({ moves, seen, wait: WAIT_SECONDS });
+  for (const result of results.filter((result) => !result.ok)) {
+    console.error(`A move in match ${result.match} failed: ${result.code}`);
+  }
+  moves = [];
+  for (const match of turns) {
+    seen[match.id] = match.seq;
+    const action = choose(match);
+    if (action !== null) moves.push({ match: match.id, turn: match.you.turn, action });
+  }
+  for (const match of ended) {
+    delete seen[match.id];
+    console.log(`Match ${match.id}: ${match.result ? `rank ${match.result.ranks[match.you.seat]}` : "void"}`);
+  }
+}

@@ -1,0 +1,55 @@
+import sys
+from random import Random
+
+import pytest
+
+from cardhall import Turn
+from cardhall.kit.asking import ask, default_action
+from cardhall.kit.loading import Bot
+from cardhall.rules import GAMES, new_game
+
+
+def asked(choose, legal=("draw", "play red-5"), due=True):
+    mistakes = []
+    turn = Turn("uno-flip", {}, seat=1, number=6, view={"top": "red-7"}, legal=list(legal), due=due)
+    return ask(Bot("ada", choose), turn, "m1", mistakes.append), [mistake.report for mistake in mistakes]
+
+
+def test_an_answer_is_taken_as_people_type_it():
+    assert asked(lambda turn: " Play RED 5") == ("play red-5", [])
+
+
+def test_a_bot_may_empty_its_list_of_legal_actions():
+    assert asked(lambda turn: turn.legal.pop()) == ("play red-5", [])
+
+
+def test_an_exception_is_reported_with_the_position_and_costs_a_default_move():
+    action, (report,) = asked(lambda turn: turn.view["nope"])
+    assert action == "draw"
+    for part in ("match m1", "seat 1, turn 6", "KeyError: 'nope'", "test_asking.py", '"red-7"', "play red-5"):
+        assert part in report
+    assert "asking.py" not in report.replace("test_asking.py", "")
+
+
+@pytest.mark.parametrize("choose", [lambda _: None, lambda _: "play gold-1", lambda _: [1], lambda _: sys.exit()])
+def test_any_other_wrong_answer_costs_a_default_move(choose):
+    action, reports = asked(choose)
+    assert (action, len(reports)) == ("draw", 1)
+
+
+def test_a_turn_that_is_not_due_may_be_let_go_and_has_no_default():
+    assert asked(lambda turn: None, ["catch"], due=False) == (None, [])
+    action, reports = asked(lambda turn: "draw", ["catch"], due=False)
+    assert (action, len(reports)) == (None, 1)
+
+
+@pytest.mark.parametrize("slug", GAMES)
+def test_the_default_is_what_the_servers_clock_would_play(slug):
+    rng = Random(5)
+    for seed in range(4):
+        game = new_game(slug, min(3, GAMES[slug].max_seats), seed, max_moves=1500)
+        while game.result is None:
+            seat = game.to_act[0]
+            legal = game.legal(seat)
+            assert default_action(legal) == game.default_action(seat)
+            game.apply(seat, rng.choice([action for action in legal if action != "draw"] or legal))

@@ -1,0 +1,113 @@
+import threading
+
+import pytest
+
+from cardhall.kit.desk import MOST_SEEN
+
+
+def told(seq, turn=0, legal=("draw", "play red-5"), top="red-7", after=0, name="m", **more):
+    entries = [{"seq": n, "kind": "move", "seat": 1, "by": "player", "events": [n]} for n in range(after + 1, seq + 1)]
+    match = {
+        "id": name,
+        "game": "uno-flip",
+        "options": {},
+        "seats": [{"player": "ada"}, {"player": "bob"}],
+        "seq": seq,
+        "to_act": [0],
+        "view": {"top": top},
+        "you": {"seat": 0, "turn": turn, "legal": list(legal), "time_left_ms": 9000},
+        "result": None,
+        "log": entries,
+    }
+    return match | more
+
+
+def hear(desk, *turns, settle=True, **reply):
+    with desk.changed:
+        desk.hear({"turns": turns, **reply})
+        assert not settle or desk.changed.wait_for(lambda: not desk.thinking, 10)
+        return [(move["turn"], move["action"]) for move in desk.take_moves()]
+
+
+@pytest.fixture
+def turns():
+    return []
+
+
+@pytest.fixture
+def desk(desk_for, turns):
+    return desk_for(lambda turn: turns.append(turn) or turn.legal[-1])
+
+
+def test_a_match_told_without_its_log_is_asked_for_again_from_the_start(desk, turns):
+    assert hear(desk, told(5, log=None)) == []
+    assert desk.seen() == {"m": 0}
+    assert hear(desk, told(5)) == [(0, "play red-5")]
+    assert (turns[0].events, desk.seen()) == ([1, 2, 3, 4, 5], {"m": 5})
+    assert 0 < turns[0].time_left <= 9
+
+
+def test_overlapping_logs_give_each_event_once(desk, turns):
+    hear(desk, told(2))
+    hear(desk, told(4, turn=1, after=1))
+    assert [turn.events for turn in turns] == [[1, 2], [3, 4]]
+    assert [entry["seq"] for entry in turns[1].log] == [1, 2, 3, 4]
+
+
+def test_a_position_told_twice_gets_the_same_move_from_one_thought(desk, turns):
+    assert hear(desk, told(2)) == hear(desk, told(2)) == hear(desk, told(3, after=2)) == [(0, "play red-5")]
+    assert len(turns) == 1
+
+
+def test_news_that_comes_late_is_ignored(desk):
+    hear(desk, told(4, turn=1))
+    assert hear(desk, told(2)) == []
+    hear(desk, ended=[told(5)])
+    assert hear(desk, told(4, turn=1), ended=[told(5)]) == []
+    assert (desk.seen(), desk.ended) == ({}, 1)
+
+
+def test_a_move_that_lost_a_race_is_chosen_again(desk):
+    hear(desk, told(2))
+    failed = {"match": "m", "ok": False, "code": "illegal_action"}
+    assert hear(desk, told(3, legal=["draw"], after=2), results=[failed]) == [(0, "draw")]
+
+
+@pytest.mark.parametrize(
+    ("now", "expected", "thoughts"),
+    [
+        (told(3, top="red-1"), (0, "play red-5"), 1),
+        (told(3, legal=["draw"]), (0, "draw"), 2),
+        (told(3, turn=1), (1, "play red-5"), 2),
+    ],
+)
+def test_a_slow_answer_stands_only_if_it_still_fits(desk_for, turns, now, expected, thoughts):
+    began, go_on = threading.Event(), threading.Event()
+    desk = desk_for(lambda turn: turns.append(turn) or began.set() or (go_on.wait(10) and turn.legal[-1]))
+    hear(desk, told(2), settle=False)
+    assert began.wait(10)
+    hear(desk, now, settle=False)
+    go_on.set()
+    assert hear(desk) == [expected]
+    assert len(turns) == thoughts
+
+
+def test_letting_a_turn_go_sends_nothing_and_marks_it_seen(desk_for):
+    desk = desk_for(lambda turn: "catch" if turn.due else None)
+    assert hear(desk, told(2, legal=["catch"], to_act=[1])) == []
+    assert desk.seen() == {"m": 2}
+
+
+def test_a_timeout_is_told_once(desk, kit_log):
+    late = {"seq": 1, "kind": "move", "seat": 0, "by": "clock", "action": "draw", "events": []}
+    for _ in range(2):
+        hear(desk, told(1, log=[late]))
+    assert kit_log.text.count("Out of time in match m: the clock played `draw`") == 1
+
+
+def test_seen_keeps_to_its_limit_and_favours_the_matches_last_told(desk):
+    hear(desk, *(told(1, name=str(number), log=None) for number in range(MOST_SEEN + 1)))
+    assert "0" not in desk.seen()
+    hear(desk, told(1, name="0", log=None))
+    assert "0" in desk.seen()
+    assert len(desk.seen()) == MOST_SEEN

@@ -1,0 +1,67 @@
+import pytest
+
+from cardhall.kit.loading import Bot, load_bot
+from cardhall.kit.local import LocalMatch
+from cardhall.rules import GAMES
+
+EAGER = load_bot("house:eager")
+
+
+def play(slug, *chooses, seed=0, **options):
+    match = LocalMatch("1", GAMES[slug], ["a", "b", "c"][: len(chooses)], bytes([seed]) * 32, options)
+    match.play_out([Bot("bot", choose) for choose in chooses], pytest.fail)
+    return match
+
+
+def never_calls(turn):
+    plays = [action for action in turn.legal if action.startswith("play") and not action.endswith("uno")]
+    return (plays or [action for action in turn.legal if action not in ("uno", "catch")])[0] if turn.due else None
+
+
+def test_a_seat_that_is_not_due_is_asked_first_and_once_for_each_position():
+    offers = []
+
+    def forgetful(turn):
+        if not turn.due:
+            offers.append((turn.seat, len(turn.log)))
+        return never_calls(turn)
+
+    def catcher(turn):
+        return "catch" if not turn.due and "catch" in turn.legal else never_calls(turn)
+
+    match = play("uno-flip", forgetful, forgetful, catcher, max_moves=600)
+    assert offers
+    assert len(offers) == len(set(offers))
+    assert any(entry.action == "catch" and entry.seat == 2 for entry in match.entries)
+
+
+def test_a_bot_gets_each_event_once_with_only_its_own_secrets():
+    heard = []
+
+    def listener(turn):
+        heard.extend(turn.events)
+        assert heard == [event for entry in turn.log for event in entry["events"]]
+        return EAGER.choose(turn)
+
+    play("uno-flip", listener, EAGER.choose, target_score=1)
+    shown = {(event["seat"], event["faces"] is not None) for event in heard if event["type"] in ("dealt", "drew")}
+    assert shown == {(0, True), (1, False)}
+
+
+def test_notes_last_for_one_seat_in_one_match():
+    def counter(turn):
+        assert turn.notes.setdefault("moves", 0) == turn.number
+        turn.notes["moves"] += 1
+        return turn.legal[0]
+
+    for _ in range(2):
+        assert play("flip", counter, counter, max_moves=20).referee.seq == 21
+
+
+def test_neither_seat_is_favoured_in_live_flip():
+    firsts = []
+    for seed in range(200):
+        match = LocalMatch("1", GAMES["flip"], ["a", "b"], bytes([seed]) * 32, {"pace": "live"})
+        if match.referee.to_act == [0, 1]:
+            firsts.append(match.next_to_ask([0, 1]))
+    assert 0.35 < sum(firsts) / len(firsts) < 0.65

@@ -1,0 +1,87 @@
+import io
+from typing import get_args, get_type_hints
+
+import pytest
+from rich.console import Console
+
+from cardhall.kit.errors import KitError
+from cardhall.kit.loading import load_bot
+from cardhall.kit.local import LocalMatch
+from cardhall.kit.terminal import story
+from cardhall.kit.terminal.cards import card
+from cardhall.kit.terminal.commands import read_move
+from cardhall.kit.terminal.position import position
+from cardhall.rules import GAMES
+
+UNO = ["catch", "draw", "play red-5", "play red-5 uno", "play wild blue", "play wild red"]
+FLIP = ["flip", "play 10s 1", "play 7h 0", "play 7h 1"]
+
+
+def offering(legal, game="uno-flip", **options):
+    return {"game": game, "options": options, "you": {"legal": legal}}
+
+
+@pytest.mark.parametrize(
+    ("typed", "match", "action"),
+    [
+        ("1", offering(UNO), "draw"),
+        ("2 uno", offering(UNO), "play red-5 uno"),
+        ("d", offering(UNO), "draw"),
+        ("red 5", offering(UNO), "play red-5"),
+        ("red-5 uno!", offering(UNO), "play red-5 uno"),
+        ("wild b", offering(UNO), "play wild blue"),
+        ("catch", offering(UNO), "catch"),
+        ("teal", offering(["color pink", "color teal"]), "color teal"),
+        ("7h", offering(FLIP, "flip", pace="live"), "play 7h 0"),
+        ("7♥ 1", offering(FLIP, "flip", pace="live"), "play 7h 1"),
+        ("10", offering(FLIP, "flip", pace="live"), "play 10s 1"),
+        ("1", offering(FLIP, "flip", pace="beats"), "flip"),
+    ],
+)
+def test_a_move_is_read_as_people_type_it(typed, match, action):
+    assert read_move(typed, match) == action
+
+
+@pytest.mark.parametrize(
+    ("typed", "match", "said"),
+    [
+        ("wild", offering(UNO), "Which one. play wild blue, play wild red"),
+        ("green 5", offering(UNO), "can't play `green 5`"),
+        ("7", offering(FLIP, "flip", pace="beats"), "can't play `7`"),
+        ("1", offering([]), "isn't your turn"),
+    ],
+)
+def test_a_doubtful_move_is_never_guessed(typed, match, said):
+    with pytest.raises(KitError, match=said):
+        read_move(typed, match)
+
+
+def test_a_card_has_its_colour_and_its_name():
+    shown = [card(face) for face in ("red-5", "teal-flip", "wild-draw-two", "10h", "qs")]
+    assert [one.plain.strip() for one in shown] == ["red-5", "teal-flip", "wild-draw-two", "10♥", "Q♠"]
+    assert len({one.spans[0].style for one in shown}) == len(shown)
+
+
+@pytest.mark.parametrize("game", GAMES.values())
+def test_every_sentence_uses_only_fields_that_its_event_has(game):
+    silent = set()
+    for shape in game.event_types:
+        fields = get_type_hints(shape)
+        (kind,) = get_args(fields["type"])
+        event = {name: 0 if name in story._SEAT_FIELDS else "red-5" for name in fields} | {"type": kind}
+        if not list(story.narrate({"kind": "move", "by": "player", "events": [event]}, ["ada"])):
+            silent.add(kind)
+    assert silent <= {"match_ended", "refilled", "chose", "beat_resolved"}
+
+
+@pytest.mark.parametrize("game", GAMES.values())
+def test_every_position_of_a_match_is_drawn_and_a_name_stays_text(game):
+    seats, bot = range(min(3, game.max_seats)), load_bot("house:eager")
+    match = LocalMatch("1", game, ["[bold]\x1b[2Jada", "bob", "cy"][: len(seats)], bytes(32), {"max_moves": 40})
+    screen = Console(file=io.StringIO(), width=200)
+    while (seat := match.next_to_ask(seats)) is not None:
+        screen.print(position(match.describe(0)))
+        match.let_move(seat, bot, pytest.fail)
+    drawn = screen.file.getvalue()
+    assert drawn.count(r"[bold]\x1b[2Jada") >= 40
+    assert "\x1b" not in drawn

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+
+from cardhall.kit.arena import Series, play_series
+from cardhall.kit.loading import Bot, load_bot
+from cardhall.kit.local import LocalMatch
+from cardhall.kit.tally import Tally
+from cardhall.rules import GAMES
+
+COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")
+
+
+@pytest.mark.parametrize("slug", ["uno-flip", "uno-power-grab"])
+def test_it_beats_house_eager_with_no_mistakes(slug):
+    series = Series(slug, {}, [COUNTER, "house:eager"], 2, "1")
+    tally = Tally(["counter", "house:eager"])
+    for played in play_series(series, series.load_bots(), 50, jobs=1):
+        tally.add(played)
+    record = tally.records[0].describe()
+    assert record["mistakes"] == 0
+    assert record["interval"][0] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("slug", "counted", "true_count"),
+    [
+        ("flip", "in_decks", lambda view: sum(view["deck_counts"])),
+        ("uno-flip", "discarded", lambda view: view["discard_count"]),
+    ],
+)
+def test_its_count_agrees_with_the_table_at_every_turn(slug, counted, true_count):
+    bot, checked = load_bot(COUNTER), []
+
+    def choose(turn):
+        action = bot.choose(turn)
+        count = turn.notes[counted]
+        checked.append(count.total() == true_count(turn.view) and min(count.values()) >= 0)
+        return action
+
+    for seed in range(3):
+        match = LocalMatch("1", GAMES[slug], ["a", "b"], bytes([seed]) * 32, GAMES[slug].rated_options)
+        match.play_out([Bot("a", choose), load_bot("house:eager")], pytest.fail)
+    assert set(checked) == {True}
