@@ -1,0 +1,1 @@
+"""Matches, seats, turn logs and clocks, and the ways that moves arrive."""

@@ -1,0 +1,1 @@
+"""People, bots and their keys."""

@@ -1,0 +1,77 @@
+"""JSON in and out. Whatever the content type says, a body is JSON, in any encoding that an editor saves."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import IO, Any
+
+import orjson
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.parsers import BaseParser
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+
+from common import limits
+from common.errors import Invalid, TooLarge
+
+BODY_TOO_LARGE = f"A body may be {limits.BODY_BYTES} bytes at most."
+_TOO_DEEP = f"JSON may nest {limits.JSON_DEPTH} levels at most."
+
+
+def read_object(body: bytes) -> dict[str, Any]:
+    if len(body) > limits.BODY_BYTES:
+        raise TooLarge(BODY_TOO_LARGE)
+    try:
+        text = body.decode(json.detect_encoding(body)).strip()
+        data = orjson.loads(text or "{}")
+    except UnicodeDecodeError as error:
+        raise Invalid({"body": f"Not UTF-8 text: byte {error.start} is wrong."}) from None
+    except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise TooLarge(_TOO_DEEP) from None
+        raise Invalid({"body": f"Not JSON: {error.msg} at line {error.lineno}, column {error.colno}."}) from None
+    if not isinstance(data, dict):
+        raise Invalid({"body": "Send a JSON object, in braces."})
+    _check(data, 1)
+    return data
+
+
+def _check(value: dict[str, Any] | list[Any], depth: int) -> None:
+    if depth > limits.JSON_DEPTH:
+        raise TooLarge(_TOO_DEEP)
+    for item in [*value, *value.values()] if isinstance(value, dict) else value:
+        if isinstance(item, str):
+            if "\0" in item:
+                raise Invalid({"body": "Text can't hold a NUL character (\\u0000)."})
+        elif isinstance(item, dict | list):
+            _check(item, depth + 1)
+
+
+class Parser(BaseParser):
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
+        return read_object(stream.read(limits.BODY_BYTES + 1))
+
+
+class Renderer(BaseRenderer):
+    media_type = "application/json"
+    format = "json"
+    charset = None
+
+    def render(
+        self, data: Any, accepted_media_type: str | None = None, renderer_context: Mapping[str, Any] | None = None
+    ) -> bytes:
+        return b"" if data is None else orjson.dumps(data, option=orjson.OPT_UTC_Z)
+
+
+class AlwaysJSON(BaseContentNegotiation):
+    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:
+        return next(iter(parsers))
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type

@@ -1,0 +1,71 @@
+"""Lists are `{results, next}`, paged by a cursor, so that page 1,000 costs what page 1 does."""
+
+import base64
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+import orjson
+from django.core.exceptions import ValidationError
+from django.db.models import Model, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from common import limits
+from common.errors import Invalid
+
+from .inputs import Count, Input
+
+M = TypeVar("M", bound=Model)
+
+
+class PageQuery(Input):
+    """Subclass it to add a list's filters."""
+
+    cursor = serializers.CharField(required=False, max_length=300, help_text="Follow `next` rather than set this.")
+    limit = Count(min_value=1, max_value=limits.LARGEST_PAGE, default=limits.PAGE_SIZE)
+
+
+@cache
+def page_of(item: type[serializers.Serializer[Any]]) -> type[serializers.Serializer[Any]]:
+    """The schema of a list."""
+    fields = {"results": item(many=True), "next": serializers.CharField(allow_null=True)}
+    return type(f"{item.__name__}Page", (serializers.Serializer,), fields)
+
+
+def next_url(request: Request, parameter: str, value: str | int) -> str:
+    return replace_query_param(request.build_absolute_uri(), parameter, value)
+
+
+def page(
+    request: Request, query: dict[str, Any], items: QuerySet[M], order: Sequence[str], show: Callable[[M], Any]
+) -> Response:
+    """`query` is what a PageQuery read. The fields of `order` are the model's own, and together are unique."""
+    if "cursor" in query:
+        items = items.filter(_past(items.model, order, query["cursor"]))
+    found = list(items.order_by(*order)[: query["limit"] + 1])
+    shown, following = found[: query["limit"]], None
+    if len(found) > len(shown):
+        place = orjson.dumps([getattr(shown[-1], field.lstrip("-")) for field in order])
+        following = next_url(request, "cursor", base64.urlsafe_b64encode(place).decode().rstrip("="))
+    return Response({"results": [show(item) for item in shown], "next": following})
+
+
+def _past(model: type[Model], order: Sequence[str], cursor: str) -> Q:
+    past, level = Q(), Q()
+    try:
+        place = orjson.loads(base64.urlsafe_b64decode(cursor + "=="))
+        for field, given in zip(order, place, strict=True):
+            name = field.lstrip("-")
+            column: Any = model._meta.get_field(name)
+            value = column.to_python(given)
+            column.run_validators(value)
+            if value is None or "\0" in str(value):
+                raise ValueError(given)
+            past |= level & Q(**{f"{name}__{'lt' if field.startswith('-') else 'gt'}": value})
+            level &= Q(**{name: value})
+    except (ValueError, TypeError, OverflowError, ValidationError):
+        raise Invalid({"cursor": "Not a cursor of this list. Follow the `next` address."}) from None
+    return past

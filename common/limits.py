@@ -1,0 +1,47 @@
+"""Every stated limit, in one place. docs/limits.md lists them for users."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+
+
+class Rate(NamedTuple):
+    what: str
+    most: int
+    seconds: int
+
+
+# Sizes. These always hold.
+BODY_BYTES = 256 * 1024
+JSON_DEPTH = 12
+BATCH_MOVES = 500
+BATCH_SEEN = 1000
+BATCH_TURNS = 1000
+BATCH_LOG_ENTRIES = 20_000
+PAGE_SIZE = 50
+LARGEST_PAGE = 200
+LOG_PAGE = 1000
+WAIT_SECONDS = 30
+ACTION_LENGTH = 100
+PASSWORD_LENGTH = 200
+WEBHOOK_SECONDS = 10
+WEBHOOK_REPLY_BYTES = 256 * 1024
+
+# Rates and quotas. CARDHALL_RATE_LIMITS=off lifts these.
+KEY_REQUESTS = Rate("requests with one key", 12_000, 60)
+ADDRESS_REQUESTS = Rate("requests without a key from one address", 3000, 60)
+SIGN_UPS = Rate("sign-ups from one address", 100, 3600)
+PASSWORD_CHECKS = Rate("password checks from one address", 120, 60)
+WRONG_PASSWORDS = Rate("wrong passwords for one name from one address", 10, 900)
+NEW_BOTS = Rate("new bots for one person", 100, 86_400)
+NEW_MATCHES = Rate("new matches by one player", 1000, 3600)
+WAITERS_PER_KEY = 400
+WAITERS_PER_ADDRESS = 1000
+KEYS_PER_PLAYER = 50
+BOTS_PER_PERSON = 20
+OPEN_MATCHES = 200
+RATED_MATCHES_PER_DAY = 50
+
+
+def reached(count: int, quota: int) -> bool:
+    return bool(settings.RATE_LIMITS) and count >= quota

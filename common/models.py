@@ -1,0 +1,25 @@
+from django.db import models
+
+
+class Heartbeat(models.Model):
+    """When one part of the service was last known to be running."""
+
+    WEB, WORKER, SCHEDULER = "web", "worker", "scheduler"
+
+    name = models.CharField(primary_key=True, max_length=16)
+    at = models.DateTimeField()
+    downtime_ms = models.BigIntegerField(default=0, help_text="For the web tier: all the time that clocks stood still.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RateCount(models.Model):
+    """One window of a slow rate limit, kept here so that it outlives a restart."""
+
+    key = models.CharField(primary_key=True, max_length=200)
+    count = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,74 @@
+"""Rate limits, counted in fixed windows."""
+
+import ipaddress
+import threading
+import time
+from collections import Counter
+
+from django.conf import settings
+from django.db.models import F
+from django.http import HttpRequest
+from django.utils import timezone
+
+from . import redis
+from .errors import RateLimited
+from .limits import Rate
+from .models import RateCount
+from .times import to_datetime
+
+_QUICK_SECONDS = 60
+_lock = threading.Lock()
+_local: dict[int, Counter[str]] = {}
+
+
+def client_address(request: HttpRequest) -> str:
+    """X-Forwarded-For is believed only as far back as our own proxies wrote it. An IPv6 /64 is one client."""
+    text: str = request.META.get("REMOTE_ADDR", "")
+    if settings.PROXIES:
+        hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+        if len(hops) >= settings.PROXIES and hops[-settings.PROXIES].strip():
+            text = hops[-settings.PROXIES].strip()
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return "0.0.0.0"
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> 64 << 64))
+    return text
+
+
+def spend(rate: Rate, who: object) -> None:
+    """Count one use of a rate. Raises RateLimited once it is used up."""
+    if not settings.RATE_LIMITS:
+        return
+    now = time.time()
+    ends = (int(now) // rate.seconds + 1) * rate.seconds
+    key = f"cardhall:rate:{rate.what}:{who}:{ends}"
+    count = _count_quick(key, ends) if rate.seconds <= _QUICK_SECONDS else _count_in_database(key, ends)
+    if count > rate.most:
+        limit = f"The limit is {rate.most} {rate.what} in {rate.seconds} seconds."
+        raise RateLimited(f"{limit} Try again in {int(ends - now) + 1} seconds.", ends - now)
+
+
+def _count_quick(key: str, ends: int) -> int:
+    """In Redis; without it there is one web process, or an outage, and this process counts alone."""
+    shared = redis.attempt(lambda r: r.pipeline(transaction=False).incr(key).expire(key, _QUICK_SECONDS).execute())
+    if shared is not None:
+        return int(shared[0])
+    with _lock:
+        for past in [end for end in _local if end < time.time()]:
+            del _local[past]
+        counts = _local.setdefault(ends, Counter())
+        counts[key] += 1
+        return counts[key]
+
+
+def _count_in_database(key: str, ends: int) -> int:
+    RateCount.objects.bulk_create([RateCount(key=key, expires_at=to_datetime(ends * 1000))], ignore_conflicts=True)
+    window = RateCount.objects.filter(key=key)
+    window.update(count=F("count") + 1)
+    return window.values_list("count", flat=True).get()
+
+
+def forget_past_windows() -> None:
+    RateCount.objects.filter(expires_at__lt=timezone.now()).delete()

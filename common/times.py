@@ -1,0 +1,28 @@
+"""Time as whole milliseconds since 1970, which is how clocks are kept, and as people and databases read it."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def to_datetime(ms: int) -> datetime:
+    return _EPOCH + ms * _MILLISECOND
+
+
+def _aware(moment: datetime) -> datetime:
+    """Plain SQL on SQLite gives UTC with no zone."""
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def to_ms(moment: datetime) -> int:
+    return (_aware(moment) - _EPOCH) // _MILLISECOND
+
+
+def rfc3339(moment: datetime | None) -> str | None:
+    return None if moment is None else _aware(moment).astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z"

@@ -1,0 +1,123 @@
+"""How a view waits: it hands over a Feed, which is read again each time that there may be news."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from django.db import connection
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from rest_framework.request import Request
+
+from common import limits
+from common.errors import RateLimited
+from common.rates import client_address
+from common.times import now_ms
+
+from . import census
+from .bells import Bell
+
+PARKING = "cardhall.parking"
+"""In the WSGI environ, a list. If it is there, the ASGI layer will take over a Wait that is put in it."""
+
+_SHORTEST_NAP = 0.005
+_KEEP_ALIVE_SECONDS = 15
+
+
+class Feed(ABC):
+    """A long poll gives one chunk, its whole answer. A stream gives many."""
+
+    streams: ClassVar[bool] = False
+
+    topic: str
+    done = False
+    due_at: int | None = None
+    """When to read again even without news, because a clock or a house bot's delay runs out."""
+
+    @abstractmethod
+    def read(self, last: bool) -> bytes:
+        """What there is to send, if anything. Sets `done` with the final chunk; a long poll must when `last`."""
+
+
+class Wait:
+    __slots__ = ("_caps", "bell", "feed", "until")
+
+    def __init__(self, feed: Feed, seconds: float) -> None:
+        self.feed, self.until, self.bell = feed, time.monotonic() + seconds, Bell(feed.topic)
+        self._caps: dict[str, int] = {}
+
+    def admit(self, request: Request) -> None:
+        caps = {f"address {client_address(request._request)}": limits.WAITERS_PER_ADDRESS}
+        if request.user.is_authenticated:
+            caps[f"key {request.user.pk}"] = limits.WAITERS_PER_KEY
+        census.enter(caps)
+        self._caps = caps
+
+    def read(self) -> bytes:
+        self.bell.rung = False
+        last = time.monotonic() >= self.until
+        chunk = self.feed.read(last)
+        self.feed.done |= last
+        return chunk
+
+    def nap(self) -> float:
+        """Seconds until the next read, if no bell rings first."""
+        if self.bell.rung:
+            return 0
+        seconds = self.until - time.monotonic()
+        if self.feed.due_at is not None:
+            seconds = min(seconds, (self.feed.due_at - now_ms()) / 1000)
+        return max(_SHORTEST_NAP, min(seconds, _KEEP_ALIVE_SECONDS) if self.feed.streams else seconds)
+
+    def close(self) -> None:
+        self.bell.close()
+        census.leave(self._caps)
+        self._caps = {}
+
+
+def respond(request: Request, feed: Feed, seconds: float, *, must_answer: bool = False) -> HttpResponseBase:
+    """Answer now if the feed can; if not, wait for it for up to `seconds`.
+
+    With too many waiting already the request is refused, or if it `must_answer`, is answered without waiting.
+    """
+    content_type = "text/event-stream" if feed.streams else "application/json"
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    wait = Wait(feed, seconds)
+    try:
+        first = wait.read()
+        if not feed.done:
+            try:
+                wait.admit(request)
+            except RateLimited:
+                if not must_answer:
+                    raise
+                first = feed.read(last=True)
+    except BaseException:
+        wait.close()
+        raise
+    if feed.done:
+        wait.close()
+    elif PARKING in request.META:
+        request.META[PARKING].append(wait)
+    elif feed.streams:
+        return StreamingHttpResponse(_in_this_thread(wait, first), content_type=content_type, headers=headers)
+    else:
+        first = b"".join(_in_this_thread(wait, first))
+    return HttpResponse(first, content_type=content_type, headers=headers)
+
+
+def _in_this_thread(wait: Wait, first: bytes) -> Iterator[bytes]:
+    """The simple wait, for a plain WSGI server such as `runserver`."""
+    rung = threading.Event()
+    wait.bell.on_ring = rung.set
+    try:
+        yield first
+        while not wait.feed.done:
+            if not connection.in_atomic_block:
+                connection.close()
+            rung.wait(wait.nap())
+            rung.clear()
+            yield wait.read()
+    finally:
+        wait.close()

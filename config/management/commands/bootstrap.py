@@ -1,0 +1,43 @@
+import secrets
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError
+
+from cardhall.bots import house_bots
+from cardhall.rules import GAMES
+from players import names, selectors
+from players.models import Player
+
+
+class Command(BaseCommand):
+    help = "Make the first admin, the house bots and the house league. Running it again changes nothing."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--migrate", action="store_true", help="Bring the database up to date first.")
+        parser.add_argument("--no-league", action="store_true", help="Schedule no house league.")
+
+    def handle(self, *args: Any, migrate: bool, no_league: bool, **options: Any) -> None:
+        try:
+            if migrate:
+                call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            self._first_admin()
+        except OperationalError as error:
+            raise CommandError(f"The database is not ready: {error}\nCheck DATABASE_URL, or add --migrate.") from None
+        for name in dict.fromkeys(name for game in GAMES for name in house_bots(game)):
+            selectors.get(name)
+        if not no_league:
+            from tournaments.league import ensure_house_league
+
+            if ensure_house_league():
+                self.stdout.write("A house league is scheduled for each game, and its first tournament has begun.")
+
+    def _first_admin(self) -> None:
+        if Player.objects.filter(is_superuser=True).exists():
+            return
+        taken = Player.objects.filter(handle__in=["admin", names.tombstone("admin")]).exists()
+        name, password = f"admin-{secrets.token_hex(2)}" if taken else "admin", secrets.token_urlsafe(15)
+        Player.objects.create_superuser(name, password)
+        self.stdout.write(f"Admin name: {name}\nAdmin password: {password}\nThis is shown once. Keep it.")

@@ -1,0 +1,7 @@
+"""Settings come from the environment; docs/operating.md lists them."""
+
+from .api import *  # noqa: F403
+from .base import *  # noqa: F403
+from .security import *  # noqa: F403
+from .storage import *  # noqa: F403
+from .tasks import *  # noqa: F403

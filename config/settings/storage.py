@@ -1,0 +1,46 @@
+from typing import Any
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from config.environment import DATA, count, read
+
+# IMMEDIATE makes a transaction the lock; FULL makes an answered move survive a power cut.
+_SQLITE = {
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 15,
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+}
+
+
+def _database(url: str) -> dict[str, Any]:
+    if url.partition("://")[0] not in ("postgres", "postgresql", "sqlite"):
+        raise ValueError("give an address that starts with postgresql:// or sqlite://.")
+    try:
+        return dict(environ.Env.db_url_config(url))
+    except (ImproperlyConfigured, ValueError):
+        raise ValueError("it is not of the form postgresql://USER:PASSWORD@HOST:PORT/NAME.") from None
+
+
+def _redis(url: str) -> str:
+    if url.partition("://")[0] not in ("redis", "rediss"):
+        raise ValueError("give an address that starts with redis:// or rediss://.")
+    return url
+
+
+REDIS_URL = read("REDIS_URL", "", _redis)
+# Set by the processes that have threads and never fork: web, and the webhook worker.
+_POOL = read("CARDHALL_DATABASE_POOL", 0, count(0))
+
+_db = read("DATABASE_URL", {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "cardhall.sqlite3"}, _database)
+_given = _db.get("OPTIONS", {})
+if "sqlite" in _db["ENGINE"]:
+    _db |= {"OPTIONS": _SQLITE | _given, "CONN_MAX_AGE": None if _POOL else 60}
+elif _POOL:
+    _pool = {"min_size": _POOL, "max_size": _POOL, "timeout": 3, "reconnect_timeout": 2}
+    _db |= {"OPTIONS": {"connect_timeout": 3, "pool": _pool} | _given}
+else:
+    _db |= {"OPTIONS": {"connect_timeout": 3} | _given, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+
+DATABASES = {"default": _db}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,0 +1,39 @@
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.negotiation import DefaultContentNegotiation
+
+from common import errors
+from common.api.problems import FAULT
+from common.middleware import refuse
+
+from . import health
+
+urlpatterns = [
+    path("api/v1/", include("games.api.urls")),
+    path("api/v1/", include("players.api.urls")),
+    path("api/schema", SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation), name="schema"),
+    path("api/docs", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("admin/", admin.site.urls),
+]
+
+
+def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
+    problem = "It is malformed, or names a host that the operator has not listed in CARDHALL_HOSTS."
+    return refuse(request, errors.Invalid({"request": problem}))
+
+
+def handler403(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, errors.Forbidden("You may not do this."))
+
+
+def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
+    hint = " /api/docs lists the routes." if request.path.startswith("/api/") else ""
+    return refuse(request, errors.NotFound(f"There is nothing at this address.{hint}"))
+
+
+def handler500(request: HttpRequest) -> HttpResponse:
+    return refuse(request, FAULT)

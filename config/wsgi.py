@@ -1,0 +1,13 @@
+"""Django itself. `runserver` serves this directly; in production config.asgi stands in front, and does the waiting."""
+
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+application = get_wsgi_application()
+
+from games import watch  # noqa: E402 (models load only after set-up)
+
+watch.start()

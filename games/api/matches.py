@@ -1,0 +1,134 @@
+"""Creating, finding, joining and leaving matches."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cardhall.bots import house_bots
+from cardhall.rules import GAMES, Game
+from cardhall.rules.options import Option
+from common import uptime
+from common.api.paging import page, page_of
+from common.errors import NotAuthenticated
+from common.waiting.feeds import respond
+from games import present
+from games.feeds import MatchPoll
+from games.models import Match, Seat
+from games.services import lobby, moves, upkeep
+from players import names
+from players import selectors as players
+from players.api.base import IDEMPOTENCY_KEY, ApiView
+
+from . import replies, requests
+from .batch import read_id
+
+
+class MatchView(ApiView):
+    def show(self, match: Match, status: int = 200) -> Response:
+        return Response(present.match(match, self.viewer, uptime.in_request().downtime), status=status)
+
+
+def _option(option: Option) -> dict[str, Any]:
+    bounds = {"min": option.least, "max": option.most} if option.most else {}
+    return {"description": option.help, **bounds, **({"choices": option.choices} if option.choices else {})}
+
+
+def _game(game: type[Game]) -> dict[str, Any]:
+    return {
+        "slug": game.slug,
+        "title": game.title,
+        "rules_version": game.rules_version,
+        "min_seats": game.min_seats,
+        "max_seats": game.max_seats,
+        "options": {option.name: option.default for option in game.known_options},
+        "option_info": {option.name: _option(option) for option in game.known_options},
+        "house_bots": list(house_bots(game.slug)),
+    }
+
+
+@extend_schema(tags=["matches"])
+class Games(ApiView):
+    permission_classes = (AllowAny,)
+
+    @extend_schema(operation_id="list_games", responses=page_of(replies.Game))
+    def get(self, request: Request) -> Response:
+        """The games, with their seats, options and house bots."""
+        return Response({"results": [_game(game) for game in GAMES.values()], "next": None})
+
+
+@extend_schema(tags=["matches"])
+class Matches(MatchView):
+    permission_classes = (IsAuthenticatedOrReadOnly,)
+
+    @extend_schema(operation_id="list_matches", parameters=[requests.MatchFilter], responses=page_of(replies.Match))
+    def get(self, request: Request) -> Response:
+        """Matches, newest first. `player=me&status=waiting` includes your invitations."""
+        query, downtime = requests.MatchFilter.query(request), uptime.in_request().downtime
+        wanted = {name: read_id(query[name]) for name in ("game", "status", "tournament") if name in query}
+        if "player" not in query:
+            matches = Match.objects.filter(**wanted)
+            return page(
+                request, query, matches, ["-created_at", "-id"], lambda m: present.match(m, self.viewer, downtime)
+            )
+        seats = Seat.objects.of_player(self._player_id(query["player"])).select_related("match")
+        seats = seats.filter(**{f"match__{name}": value for name, value in wanted.items()})
+        order = ["-created_at", "-match_id"]
+        return page(request, query, seats, order, lambda seat: present.match(seat.match, self.viewer, downtime))
+
+    def _player_id(self, name: str) -> int:
+        if names.handle(name) != "me":
+            return players.get(name).pk
+        if self.viewer is None:
+            raise NotAuthenticated("`player=me` needs a key. Send `Authorization: Bearer KEY`.")
+        return self.viewer.pk
+
+    @extend_schema(
+        operation_id="create_match",
+        parameters=[IDEMPOTENCY_KEY],
+        request=requests.NewMatch,
+        responses={201: replies.Match},
+    )
+    def post(self, request: Request) -> Response:
+        """Create a match. The cards are dealt as soon as everyone sits."""
+        given, now = requests.NewMatch.read(request.data), uptime.in_request()
+        match_id = self.create_once(lambda: lobby.create(self.caller, **given).id)
+        return self.show(upkeep.current(match_id, now), status=201)
+
+
+@extend_schema(tags=["matches"])
+class OneMatch(ApiView):
+    permission_classes = (AllowAny,)
+
+    @extend_schema(operation_id="get_match", parameters=[requests.Poll], responses=replies.Match)
+    def get(self, request: Request, id: str) -> HttpResponseBase:
+        """The match as you may see it. With `after` and `wait`, as soon as there is something new."""
+        query = requests.Poll.query(request)
+        return respond(request, MatchPoll(read_id(id), self.viewer, query.get("after", -1)), query["wait"])
+
+
+@extend_schema(tags=["matches"])
+class Join(MatchView):
+    @extend_schema(operation_id="join_match", request=requests.Join, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Take the seat that you were invited to, or an open one."""
+        return self.show(lobby.join(self.caller, read_id(id), **requests.Join.read(request.data)))
+
+
+@extend_schema(tags=["matches"])
+class Decline(MatchView):
+    @extend_schema(operation_id="decline_match", request=None, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Turn down an invitation, which voids the match."""
+        return self.show(lobby.decline(self.caller, read_id(id)))
+
+
+@extend_schema(tags=["matches"])
+class Resign(MatchView):
+    @extend_schema(operation_id="resign_match", request=None, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Give up, or cancel a match that has not begun."""
+        return self.show(moves.resign(self.caller, read_id(id), uptime.in_request()))

@@ -1,0 +1,72 @@
+"""Making moves, and learning what went wrong with them."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common import uptime
+from common.api.paging import PageQuery, page, page_of
+from common.times import rfc3339
+from common.waiting.feeds import respond
+from games import inbox
+from games.feeds import PlayPoll
+from games.models import Incident
+from games.services import moves
+from players import selectors as players
+from players.api.base import ApiView
+from players.services import presence
+
+from . import replies, requests
+from .batch import NewMove, read_id
+from .matches import MatchView
+
+
+@extend_schema(tags=["moves"])
+class Moves(MatchView):
+    carries_moves = True
+
+    @extend_schema(operation_id="make_move", request=NewMove, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Make a move. It is durable when the answer comes, and safe to send again if none does."""
+        now = uptime.in_request()
+        move = moves.Move(read_id(id), **NewMove.read(request.data))
+        played = moves.play(self.caller, [move], now)
+        self.excuse_or_count(played.applied > 0)
+        if problem := played.problems[0]:
+            raise problem
+        return self.show(played.matches[move.match])
+
+
+@extend_schema(tags=["moves"])
+class Play(ApiView):
+    carries_moves = True
+
+    @extend_schema(operation_id="play", request=requests.Play, responses=replies.Inbox)
+    def post(self, request: Request) -> HttpResponseBase:
+        """Make moves in any of your matches, and learn where you are to move and what has ended."""
+        now = uptime.in_request()
+        given = requests.Play.read(request.data)
+        batch = given.get("moves") or []
+        presence.heard_from(self.caller)
+        played = moves.play(self.caller, batch, now)
+        self.excuse_or_count(played.applied > 0)
+        results = inbox.results(batch, played.problems)
+        feed = PlayPoll(self.caller, given.get("seen") or {}, results, played.matches, given["limit"])
+        return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
+
+
+@extend_schema(tags=["bots"])
+class Incidents(ApiView):
+    @extend_schema(operation_id="list_incidents", parameters=[PageQuery], responses=page_of(replies.Incident))
+    def get(self, request: Request, name: str) -> Response:
+        """Your bot's timeouts, illegal actions, forfeits and webhook errors of the last two weeks, newest first."""
+        bot = players.own_bot(self.caller, name, or_itself=True)
+
+        def show(incident: Incident) -> dict[str, Any]:
+            detail = incident.told(to_the_bot=bot == self.caller)
+            return {"at": rfc3339(incident.at), "kind": incident.kind, "match": incident.match_id, "detail": detail}
+
+        return page(request, PageQuery.query(request), bot.incidents.select_related("match"), ["-id"], show)

@@ -1,0 +1,103 @@
+"""What the match routes take."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from cardhall.rules import GAMES
+from common import limits
+from common.api.inputs import Choice, Count, Input, Number
+from common.api.paging import PageQuery
+from games.chairs import DEFAULT_CLOCK, Clock
+from games.models import Match
+
+from .batch import BatchMove, read_moves, read_seen
+
+_DAY = 86_400
+
+
+class ClockInput(Input):
+    """Gives a Clock. A part that is left out keeps its usual value."""
+
+    usual = DEFAULT_CLOCK
+
+    move_seconds = Number(min_value=0.01, max_value=_DAY, required=False)
+    bank_seconds = Number(min_value=0, max_value=_DAY, required=False)
+
+    def validate(self, attrs: dict[str, float]) -> Clock:
+        return self.usual._replace(**attrs)
+
+
+class NewMatch(Input):
+    game = Choice(list(GAMES))
+    seats = serializers.ListField(
+        child=serializers.CharField(max_length=100),
+        max_length=20,
+        help_text='Each is "me", "open", "house:NAME" or a player\'s name.',
+    )
+    options = serializers.DictField(required=False, allow_null=True, help_text="GET /games lists them.")
+    clock = ClockInput(required=False, allow_null=True, help_text="Null for no clock.")
+    rated = serializers.BooleanField(required=False)
+    seed = serializers.RegexField(
+        r"^[0-9a-fA-F]{64}$", required=False, allow_null=True, error_messages={"invalid": "Give 64 hex digits."}
+    )
+    house_delay = Number(
+        min_value=0, max_value=30, required=False, allow_null=True, help_text="Seconds before each house move."
+    )
+    invite_only = serializers.BooleanField(required=False, help_text="Open seats need the match's `invite_token`.")
+
+    def validate_seed(self, seed: str | None) -> str | None:
+        return seed and seed.lower()
+
+
+class Join(Input):
+    token = serializers.CharField(max_length=100, required=False, allow_null=True, allow_blank=True)
+
+
+class MatchFilter(PageQuery):
+    player = serializers.CharField(max_length=100, required=False, help_text="A name, or `me`.")
+    game = Choice(list(GAMES), required=False)
+    status = Choice(Match.Status.values, required=False)
+    tournament = serializers.CharField(max_length=40, required=False)
+
+
+class _Wait(Number):
+    def __init__(self) -> None:
+        super().__init__(min_value=0, default=0, help_text=f"Seconds. More than {limits.WAIT_SECONDS} counts as that.")
+
+    def to_internal_value(self, data: Any) -> float:
+        return min(super().to_internal_value(data), limits.WAIT_SECONDS)
+
+
+class Poll(Input):
+    after = Count(required=False, help_text="Wait until the match's `seq` is above this.")
+    wait = _Wait()
+
+
+class StreamQuery(Input):
+    after = Count(default=0, help_text="Send the entries after this seq. `Last-Event-ID` overrides it.")
+
+
+class LogQuery(Input):
+    after = Count(default=0)
+    limit = Count(min_value=1, max_value=limits.LOG_PAGE, default=limits.LOG_PAGE)
+
+
+@extend_schema_field(BatchMove(many=True))
+class _Moves(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        return read_moves(data)
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "integer", "minimum": 0}})
+class _Seen(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        return read_seen(data)
+
+
+class Play(Input):
+    moves = _Moves(required=False, allow_null=True)
+    seen = _Seen(required=False, allow_null=True, help_text="The last `seq` that you know of each match.")
+    wait = _Wait()
+    limit = Count(min_value=1, max_value=limits.BATCH_TURNS, default=100, help_text="The most turns to answer with.")

@@ -1,0 +1,21 @@
+"""Each game's view and events, described in the OpenAPI schema from the game's own types."""
+
+import inspect
+from typing import Any
+
+from drf_spectacular.plumbing import resolve_type_hint
+
+from cardhall.rules import GAMES
+
+
+def add_game_types(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    schemas = result["components"]["schemas"]
+    views = [game.view_type for game in GAMES.values()]
+    events = list(dict.fromkeys(event for game in GAMES.values() for event in game.event_types))
+    for suffix, types in (("View", views), ("Event", events)):
+        names = [each.__name__.removesuffix(suffix) + suffix for each in types]
+        for name, each in zip(names, types, strict=True):
+            described = resolve_type_hint(each)  # type: ignore[no-untyped-call]
+            schemas[name] = {**described, "description": inspect.cleandoc(each.__doc__ or "")}
+        schemas[suffix] = {"anyOf": [{"$ref": f"#/components/schemas/{name}"} for name in names]}
+    return result

@@ -1,0 +1,18 @@
+from django.urls import path
+
+from . import history, matches, play
+
+urlpatterns = [
+    path("play", play.Play.as_view()),
+    path("matches/<str:id>/moves", play.Moves.as_view()),
+    path("matches/<str:id>", matches.OneMatch.as_view()),
+    path("matches", matches.Matches.as_view()),
+    path("matches/<str:id>/join", matches.Join.as_view()),
+    path("matches/<str:id>/decline", matches.Decline.as_view()),
+    path("matches/<str:id>/resign", matches.Resign.as_view()),
+    path("matches/<str:id>/log", history.Log.as_view()),
+    path("matches/<str:id>/stream", history.Stream.as_view()),
+    path("matches/<str:id>/export", history.Export.as_view()),
+    path("games", matches.Games.as_view()),
+    path("bots/<str:name>/incidents", play.Incidents.as_view()),
+]

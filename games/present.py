@@ -1,0 +1,87 @@
+"""One way out: a match as one viewer may see it, built from what that viewer may know."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cardhall.log import Entry
+from cardhall.rules import OPEN
+from common.times import now_ms, rfc3339, to_datetime
+from players.models import Player
+
+from . import logs
+from .chairs import Chair
+from .models import Match
+
+EXPORT_FORMAT = 1
+
+
+def match(shown: Match, viewer: Player | None, downtime: int) -> dict[str, Any]:
+    seat, referee, clock = shown.seat_of(viewer), shown.referee, shown.clock
+    deadlines = [chair.deadline(clock, downtime) for chair in shown.chairs]
+    is_creator = viewer is not None and viewer.pk == shown.creator_id
+    return {
+        "id": shown.id,
+        "game": shown.game,
+        "rules_version": shown.rules_version,
+        "status": shown.status,
+        "rated": shown.rated,
+        "unrated_reason": shown.unrated_reason or None,
+        "tournament": shown.tournament or None,
+        "options": shown.options,
+        "clock": clock and {name: _plain(seconds) for name, seconds in clock._asdict().items()},
+        "house_delay": _plain(shown.house_delay),
+        "seats": [_seat(number, chair, deadlines[number]) for number, chair in enumerate(shown.chairs)],
+        "seq": shown.seq,
+        "to_act": list(referee.to_act) if referee and shown.active else [],
+        "view": referee and referee.game.view(seat),
+        "you": None if seat is None else _you(shown, seat, deadlines[seat]),
+        "seed_hash": shown.seed_hash,
+        "seed": shown.seed if shown.over else None,
+        "seed_given": shown.seed_given,
+        "invite_only": bool(shown.invite_token),
+        "invite_token": shown.invite_token if is_creator and shown.invite_token else None,
+        "result": shown.result,
+        "void_reason": shown.void_reason or None,
+        "created_at": rfc3339(shown.created_at),
+        "ended_at": rfc3339(shown.ended_at),
+    }
+
+
+def entries(shown: Match, viewer: Player | None, log: Iterable[Entry]) -> list[dict[str, Any]]:
+    told_to = OPEN if shown.over else shown.seat_of(viewer)
+    return [entry.told_to(told_to) for entry in log]
+
+
+def export(shown: Match) -> dict[str, Any]:
+    """The same file for everyone. Only for a match that is over."""
+    return {"format": EXPORT_FORMAT, **match(shown, None, 0), "log": entries(shown, None, logs.read(shown))}
+
+
+def _seat(number: int, chair: Chair, deadline: int | None) -> dict[str, Any]:
+    return {
+        "seat": number,
+        "player": chair.name,
+        "version": chair.version or None,
+        "seated": chair.seated,
+        "left": chair.left,
+        "bank_ms": chair.bank_ms,
+        "deadline": None if deadline is None else rfc3339(to_datetime(deadline)),
+    }
+
+
+def _you(shown: Match, seat: int, deadline: int | None) -> dict[str, Any]:
+    referee, chair, clock = shown.referee, shown.chairs[seat], shown.clock
+    time_left = None if deadline is None else max(0, deadline - now_ms())
+    if clock and chair.due and deadline is None:
+        time_left = clock.move_ms + chair.bank_ms
+    return {
+        "seat": seat,
+        "turn": referee.turns[seat] if referee else 0,
+        "legal": referee.legal(seat) if referee and shown.movable >> seat & 1 else [],
+        "time_left_ms": time_left,
+    }
+
+
+def _plain(seconds: float) -> float:
+    """60 rather than 60.0, for clients whose JSON readers care."""
+    return int(seconds) if seconds == int(seconds) else seconds

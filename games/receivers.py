@@ -1,0 +1,21 @@
+"""Keeps matches and webhooks in step with changes to players."""
+
+from django.dispatch import receiver
+
+from players import signals
+from players.models import Player
+
+from .services import stewards
+from .webhooks import delivery
+
+
+@receiver(signals.leaving)
+def on_leaving(player: Player, **_: object) -> None:
+    stewards.withdraw(player)
+    delivery.follow(player)
+
+
+@receiver(signals.changed)
+def on_changed(player: Player, **_: object) -> None:
+    stewards.follow(player)
+    delivery.follow(player)

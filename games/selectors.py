@@ -1,0 +1,65 @@
+"""Questions about matches and seats."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from players.models import Player
+
+from .models import Match, Seat
+
+_RECENT_MATCHES = 100
+
+
+def clocked_matches(player_ids: Collection[int]) -> Counter[int]:
+    """How many clocked matches each player sits in now. Tournaments and strangers keep it under `max_matches`."""
+    seats = Seat.objects.filter(player__in=player_ids, live=True, match__move_seconds__isnull=False)
+    return Counter(seats.values_list("player", flat=True))
+
+
+def rated_today(person_id: int, other_id: int) -> int:
+    """The rated matches in the last day between two people and their bots, outside staff events."""
+    shared = _recent_seats(person_id).filter(
+        match__rated=True, match__staff_event=False, match__in=_recent_seats(other_id).values("match")
+    )
+    return shared.exclude(match__status=Match.Status.VOID).count()
+
+
+def _recent_seats(person_id: int) -> QuerySet[Seat]:
+    players = Player.objects.filter(Q(pk=person_id) | Q(owner=person_id))
+    return Seat.objects.filter(player__in=players, created_at__gt=timezone.now() - timedelta(days=1))
+
+
+def uncounted() -> QuerySet[Match]:
+    """Matches whose end has not been taken up, oldest end first. A finished match that is voided comes back here."""
+    return Match.objects.filter(counted=False, ended_at__isnull=False).order_by("ended_at", "id")
+
+
+@dataclass(frozen=True, slots=True)
+class Conduct:
+    """How a bot has kept time in its latest matches."""
+
+    matches: int
+    timeouts: int
+    forfeits: int
+    replies: int
+    mean_reply_ms: int | None
+    slowest_reply_ms: int | None
+
+
+def conduct(player: Player) -> Conduct:
+    latest = player.seats.order_by("-created_at")[:_RECENT_MATCHES]
+    chairs = [all_chairs[seat] for seat, all_chairs in latest.values_list("number", "match__chairs")]
+    replies = sum(chair.replies for chair in chairs)
+    return Conduct(
+        matches=len(chairs),
+        timeouts=sum(chair.timeouts for chair in chairs),
+        forfeits=sum(chair.left == "forfeit" for chair in chairs),
+        replies=replies,
+        mean_reply_ms=sum(chair.reply_ms for chair in chairs) // replies if replies else None,
+        slowest_reply_ms=max(chair.slowest_ms for chair in chairs) if replies else None,
+    )

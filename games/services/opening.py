@@ -1,0 +1,82 @@
+"""Opening matches whose terms are settled. `lobby` settles them for a player, and a tournament for itself."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from cardhall.rules import Game, Options
+from common.uptime import Uptime
+from games import house, store
+from games.chairs import Chair, Clock
+from games.models import Match
+from games.table import Table
+from players.models import Player
+
+REACTION_SECONDS = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    game: type[Game]
+    players: Sequence[Player | None]
+    """In seat order. None leaves a seat open."""
+    options: Options
+    clock: Clock | None
+    rated: bool = False
+    unrated_reason: str = ""
+    house_delay: float | None = None
+    """None is no delay, or in a race a person's reaction time."""
+    seed: str | None = None
+    creator: Player | None = None
+    invited: frozenset[int] = frozenset()
+    """The ids of players who don't sit until they join."""
+    invite_only: bool = False
+    queued: bool = False
+    tournament: str = ""
+    staff_event: bool = False
+
+
+def lock_players(player_ids: Iterable[int]) -> dict[int, Player]:
+    """Hold these while counting their matches and opening more, and take them before any match's lock."""
+    locked = Player.objects.select_for_update(no_key=True).filter(pk__in=set(player_ids)).order_by("pk")
+    return {player.pk: player for player in locked}
+
+
+@transaction.atomic
+def open_matches(plans: Sequence[Plan], uptime: Uptime) -> list[Match]:
+    """Create the matches, and deal those that are full."""
+    tables = [_lay_table(plan, uptime) for plan in plans]
+    store.save(tables)
+    return [table.match for table in tables]
+
+
+def _lay_table(plan: Plan, uptime: Uptime) -> Table:
+    usual_delay = REACTION_SECONDS if plan.game.is_race(plan.options) else 0
+    match = Match(
+        game=plan.game.slug,
+        rules_version=plan.game.rules_version,
+        options=plan.options,
+        seed=plan.seed or secrets.token_hex(32),
+        seed_given=plan.seed is not None,
+        move_seconds=plan.clock.move_seconds if plan.clock else None,
+        bank_seconds=plan.clock.bank_seconds if plan.clock else None,
+        house_delay=usual_delay if plan.house_delay is None else plan.house_delay,
+        rated=plan.rated,
+        unrated_reason=plan.unrated_reason,
+        creator=plan.creator,
+        invite_token=secrets.token_hex(12) if plan.invite_only else "",
+        queued=plan.queued,
+        tournament=plan.tournament,
+        staff_event=plan.staff_event,
+        chairs=[Chair() for _ in plan.players],
+    )
+    table = Table(match, uptime)
+    table.changed = table.seats_changed = True
+    for seat, player in enumerate(plan.players):
+        if player is not None:
+            table.place(seat, player, seated=player.pk not in plan.invited)
+    table.deal_if_full()
+    house.play_quickly(table)
+    return table

@@ -1,0 +1,146 @@
+"""Locking and saving tables: lock the match, change it, append to the log, save; and only after the commit, notify."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from django.db import transaction
+
+from common import sql
+from common.errors import NotFound
+from common.nudges import nudge
+from common.times import to_datetime
+from common.uptime import Uptime
+from common.waiting import bells
+from players.services import presence
+
+from . import due, house, logs, signals, topics
+from .models import Incident, Match, Seat
+from .table import Table
+
+_MATCHES = sql.Rows(Match)
+_EVERY_SAVE = ("chairs", "state", "seq", "moves", "revision", "movable", "handed_at", "due_at", "changed_at")
+_WITH_SEATS = ("status", "result", "void_reason", "counted", "packed", "started_at", "ended_at")
+
+
+def missing(match_id: str) -> NotFound:
+    return NotFound(f"There is no match {match_id[:40]!r}. GET /api/v1/matches lists them.")
+
+
+def read(match_ids: Collection[str], *, lock: bool = False) -> list[Match]:
+    """In id order, so that two batches can't deadlock."""
+    if not match_ids:
+        return []
+    return _MATCHES.select(f"WHERE id IN ({sql.marks(len(match_ids))}) ORDER BY id", list(match_ids), lock=lock)
+
+
+@contextmanager
+def tables(match_ids: Collection[str], uptime: Uptime) -> Iterator[dict[str, Table]]:
+    """Lock those of the matches that exist, with their clocks brought up to date. An exception saves nothing."""
+    with transaction.atomic():
+        locked = {match.id: Table(match, uptime) for match in read(match_ids, lock=True)}
+        for table in locked.values():
+            table.fire_clocks()
+            if (expires := due.expiry(table)) and expires <= uptime.alive_at:
+                table.void(Match.VoidReason.EXPIRED, "clock")
+        yield locked
+        for table in locked.values():
+            house.play_quickly(table)
+        save(list(locked.values()))
+
+
+@contextmanager
+def table(match_id: str, uptime: Uptime) -> Iterator[Table]:
+    with tables([match_id], uptime) as locked:
+        if match_id not in locked:
+            raise missing(match_id)
+        yield locked[match_id]
+
+
+def save_unless_changed(played: Table) -> bool:
+    """Save a table that was played without the lock, unless its match has been saved since it was read."""
+    with transaction.atomic():
+        revisions = Match.objects.select_for_update(no_key=True).values_list("revision", flat=True)
+        unchanged = revisions.get(pk=played.match.id) == played.match.revision
+        if unchanged:
+            save([played])
+    return unchanged
+
+
+def save(all_tables: Sequence[Table]) -> None:
+    """Write new matches, and locked ones that changed. Call it inside a transaction."""
+    saved = [each for each in all_tables if _settle(each)]
+    old = [each for each in saved if not each.match._state.adding]
+    if new := [each.match for each in saved if each.match._state.adding]:
+        Match.objects.bulk_create(new)
+    _MATCHES.update(_EVERY_SAVE, [each.match for each in old if not each.seats_changed])
+    _MATCHES.update(_EVERY_SAVE + _WITH_SEATS, [each.match for each in old if each.seats_changed])
+    logs.append((each.match, each.entries) for each in saved)
+    if seats := [seat for each in saved if each.seats_changed for seat in _seats(each.match)]:
+        changing = ["player", "version", "live", "rank", "score"]
+        Seat.objects.bulk_create(
+            seats, update_conflicts=True, unique_fields=["match", "number"], update_fields=changing
+        )
+    if incidents := [incident for each in all_tables for incident in each.incidents]:
+        Incident.objects.bulk_create(incidents)
+    for player_id in {player_id for each in saved for player_id in _webhooks_to_call(each)}:
+        nudge("games.call_webhook", player_id)
+    transaction.on_commit(partial(_notify, [each for each in saved if each.changed]), robust=True)
+
+
+def _settle(played: Table) -> bool:
+    """Bring the match's derived columns up to date. False if there is nothing to save."""
+    match = played.match
+    due_ms, hand_over = due.plan(played)
+    due_at = None if due_ms is None else to_datetime(due_ms)
+    if not played.changed and due_at == match.due_at:
+        return False
+    match.due_at = due_at
+    if hand_over:
+        match.handed_at = played.now
+        nudge("games.play_house", match.id, match.seq, queue="bulk" if match.unattended else "house")
+    if played.changed:
+        match.revision += 1
+        match.changed_at = played.moment
+        match.movable = 0
+        if match.referee:
+            match.state = match.referee.save()
+        if match.active:
+            remote = (seat for seat, chair in enumerate(played.chairs) if chair.remote)
+            match.movable = sum(1 << seat for seat in remote if played.referee.legal(seat))
+    return True
+
+
+def _seats(match: Match) -> list[Seat]:
+    return [
+        Seat(
+            match_id=match.id,
+            number=seat,
+            player_id=chair.player_id,
+            version=chair.version,
+            live=chair.seated and not chair.left and not match.over,
+            rank=match.result and match.result["ranks"][seat],
+            score=match.result and match.result["scores"][seat],
+            created_at=match.created_at,
+        )
+        for seat, chair in enumerate(match.chairs)
+    ]
+
+
+def _webhooks_to_call(played: Table) -> list[int]:
+    hooked = {seat: chair.player_id for seat, chair in enumerate(played.chairs) if chair.webhook and chair.player_id}
+    if not (hooked and played.entries):
+        return due.awaits_a_call(played)
+    # All hear of the deal, so that they are told of the end even if no turn comes to them.
+    told = hooked if played.entries[0].kind == "start" else topics.concerned(played.match)
+    return [hooked[seat] for seat in told if seat in hooked]
+
+
+def _notify(changed: list[Table]) -> None:
+    bells.announce({topic for each in changed for topic in topics.news_of(each.match)})
+    for each in changed:
+        for incident in each.incidents:
+            if incident.kind == Incident.Kind.FORFEIT:
+                presence.gone(incident.player_id)
+    if ended := [each.match for each in changed if each.just_ended]:
+        signals.ended.send(Match, matches=ended)

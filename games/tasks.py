@@ -1,0 +1,30 @@
+from celery import shared_task
+
+from common import rates
+from players.services import receipts
+
+from .services import upkeep
+from .webhooks import delivery
+
+
+@shared_task(name="games.sweep")
+def sweep() -> None:
+    upkeep.sweep()
+    delivery.sweep()
+
+
+@shared_task(name="games.play_house")
+def play_house(match_id: str, seq: int) -> None:
+    upkeep.play_house(match_id, seq)
+
+
+@shared_task(name="games.call_webhook")
+def call_webhook(player_id: int, even_if_empty: bool = False) -> None:
+    delivery.deliver(player_id, even_if_empty)
+
+
+@shared_task(name="games.tidy")
+def tidy() -> None:
+    upkeep.tidy()
+    receipts.forget_old()
+    rates.forget_past_windows()

@@ -1,0 +1,30 @@
+"""What waiters listen for: news of one match, or news for one player."""
+
+from collections.abc import Iterable
+
+from .models import Match
+
+
+def of_match(match_id: str) -> str:
+    return f"m:{match_id}"
+
+
+def of_player(player_id: int) -> str:
+    return f"p:{player_id}"
+
+
+def players_in(topics: Iterable[str]) -> list[int]:
+    return [int(topic[2:]) for topic in topics if topic.startswith("p:")]
+
+
+def concerned(match: Match) -> list[int]:
+    """The seats that have something to hear: a move to make, or the end."""
+    return [
+        seat
+        for seat, chair in enumerate(match.chairs)
+        if match.movable >> seat & 1 or (match.over and (chair.remote or chair.left))
+    ]
+
+
+def news_of(match: Match) -> list[str]:
+    return [of_match(match.id), *(of_player(match.chairs[seat].player_id) for seat in concerned(match))]

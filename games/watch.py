@@ -1,0 +1,82 @@
+"""What a web process does in the background: it keeps the heartbeat, and hears of moves made by other processes."""
+
+import logging
+import threading
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.utils import timezone
+
+from common import uptime
+from common.waiting import bells, census
+from players.services import presence
+
+from . import store, topics
+from .models import Match
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.04
+# With Redis the poll only catches an announcement that was lost.
+_SAFETY_POLL = timedelta(seconds=1)
+# A change is stamped before its commit, so it can come to light a little late.
+_OVERLAP = timedelta(seconds=2)
+_PRESENCE_SECONDS = 1
+
+stopping = threading.Event()
+
+
+def start() -> None:
+    jobs: list[Callable[[], None]] = [
+        lambda: _repeat(_pulse, uptime.PULSE_MS / 1000),
+        lambda: _repeat(_keep_waiters_online, _PRESENCE_SECONDS),
+        lambda: _repeat(_Poll().look, _POLL_SECONDS),
+    ]
+    if settings.REDIS_URL:
+        jobs.append(lambda: bells.listen(stopping))
+    for job in jobs:
+        threading.Thread(target=job, name="watch", daemon=True).start()
+
+
+def _repeat(job: Callable[[], None], seconds: float) -> None:
+    while not stopping.wait(seconds):
+        try:
+            job()
+        except Exception as error:
+            logger.warning("Background work failed: %r", error, exc_info=not isinstance(error, DatabaseError))
+            connection.close()
+            stopping.wait(0.5)
+        else:
+            connection.close_if_unusable_or_obsolete()
+
+
+def _pulse() -> None:
+    uptime.pulse()
+    census.share()
+
+
+def _keep_waiters_online() -> None:
+    if waiting := topics.players_in(bells.topics()):
+        presence.still_waiting(waiting)
+
+
+class _Poll:
+    def __init__(self) -> None:
+        self._looked_at = timezone.now()
+        self._known: set[tuple[str, datetime]] = set()
+
+    def look(self) -> None:
+        now = timezone.now()
+        if bells.hearing_others.is_set() and now - self._looked_at < _SAFETY_POLL:
+            return
+        if bells.anyone_waits():
+            recent = set(
+                Match.objects.filter(changed_at__gte=self._looked_at - _OVERLAP).values_list("id", "changed_at")
+            )
+            changed = store.read([match_id for match_id, _ in recent - self._known])
+            bells.ring({topic for match in changed for topic in topics.news_of(match)})
+            self._known = recent
+        self._looked_at = now

@@ -1,0 +1,1 @@
+"""Calling bots that have an address of their own."""

@@ -1,0 +1,92 @@
+"""One signed HTTP call to a bot: limited in time and size, and only to an address that is allowed."""
+
+import asyncio
+import secrets
+import socket
+import ssl
+from functools import cache
+from ipaddress import ip_address
+
+import httpx
+from django.utils import timezone
+from standardwebhooks import Webhook as Signer
+
+from common import addresses, limits
+
+
+class CallFailed(Exception):
+    """Its text is for the bot's owner, and never quotes the reply."""
+
+
+def call(url: str, secret: str, body: bytes) -> bytes:
+    message_id, now = f"msg_{secrets.token_hex(12)}", timezone.now()
+    headers = {
+        "content-type": "application/json",
+        "accept-encoding": "identity",
+        "user-agent": "Cardhall",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Signer(secret).sign(message_id, now, body.decode()),
+    }
+    # Asyncio is what gives one deadline to the whole exchange. Closing the loop doesn't wait for a slow resolver.
+    loop = asyncio.new_event_loop()
+    try:
+        return loop.run_until_complete(asyncio.wait_for(_post(httpx.URL(url), headers, body), limits.WEBHOOK_SECONDS))
+    except TimeoutError:
+        raise CallFailed(f"No whole answer came within {limits.WEBHOOK_SECONDS} seconds.") from None
+    except httpx.ConnectError as error:
+        raise CallFailed(f"Could not connect: {error}") from None
+    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+        raise CallFailed(f"The exchange broke off ({type(error).__name__}).") from None
+    finally:
+        loop.run_until_complete(loop.shutdown_asyncgens())
+        loop.close()
+
+
+async def _post(url: httpx.URL, headers: dict[str, str], body: bytes) -> bytes:
+    *others, final = await _resolve(url)
+    for address in others:
+        try:
+            return await _post_to(address, url, headers, body)
+        except httpx.ConnectError:
+            continue
+    return await _post_to(final, url, headers, body)
+
+
+async def _resolve(url: httpx.URL) -> list[str]:
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise CallFailed(f"The name {url.host} does not resolve.") from None
+    allowed = [str(each[4][0]) for each in found if addresses.may_call(ip_address(each[4][0]))]
+    if not allowed:
+        raise CallFailed(f"{url.host} {addresses.NOT_ALLOWED}")
+    return allowed
+
+
+async def _post_to(address: str, url: httpx.URL, headers: dict[str, str], body: bytes) -> bytes:
+    """Connects to the very address that was checked, so that the name can't change its meaning in between."""
+    async with (
+        httpx.AsyncClient(verify=_tls(), trust_env=False, timeout=None, follow_redirects=False) as client,
+        client.stream(
+            "POST",
+            url.copy_with(host=address),
+            headers={**headers, "host": url.netloc.decode()},
+            content=body,
+            extensions={"sni_hostname": url.raw_host.decode()},
+        ) as response,
+    ):
+        if not response.is_success:
+            redirect = " Redirects are not followed." if response.is_redirect else ""
+            raise CallFailed(f"It answered with status {response.status_code}.{redirect}")
+        reply = bytearray()
+        async for chunk in response.aiter_raw():
+            reply += chunk
+            if len(reply) > limits.WEBHOOK_REPLY_BYTES:
+                raise CallFailed(f"Its answer is longer than {limits.WEBHOOK_REPLY_BYTES} bytes.")
+        return bytes(reply)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()

@@ -1,0 +1,134 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common.api.paging import PageQuery, page, page_of
+from common.errors import NotFound
+from common.rates import client_address
+from players import selectors
+from players.models import Player
+from players.services import accounts, bots, keys
+
+from . import shapes
+from .base import ApiView
+
+
+def _new_key(player: Player) -> Response:
+    key, text = keys.issue(player)
+    return Response({"id": key.pk, "name": player.name, "key": text}, status=201)
+
+
+def _bot(bot: Player, settings: dict[str, Any]) -> dict[str, Any]:
+    secret = {"webhook_secret": bot.webhook_secret} if settings.get("webhook_url") else {}
+    return {**shapes.Bot(bot).data, **secret}
+
+
+@extend_schema(tags=["players"])
+class Users(ApiView):
+    authentication_classes = ()
+    permission_classes = (AllowAny,)
+
+    @extend_schema(operation_id="sign_up", request=shapes.Credentials, responses={201: shapes.NewKey})
+    def post(self, request: Request) -> Response:
+        """Sign up, and get a first key."""
+        given = shapes.Credentials.read(request.data)
+        return _new_key(accounts.sign_up(**given, address=client_address(request._request)))
+
+
+@extend_schema(tags=["players"])
+class Keys(ApiView):
+    def get_authenticators(self) -> list[Any]:
+        # A password must work even from a client that still sends its revoked key.
+        posting = self.request is not None and self.request.method == "POST"
+        return [] if posting else super().get_authenticators()
+
+    def get_permissions(self) -> list[Any]:
+        return [AllowAny() if self.request.method == "POST" else IsAuthenticated()]
+
+    @extend_schema(operation_id="list_keys", parameters=[PageQuery], responses=page_of(shapes.KeyInfo))
+    def get(self, request: Request) -> Response:
+        """Your keys."""
+        return page(request, PageQuery.query(request), self.caller.keys.all(), ["id"], lambda k: shapes.KeyInfo(k).data)
+
+    @extend_schema(operation_id="create_key", request=shapes.Credentials, responses={201: shapes.NewKey}, auth=[])
+    def post(self, request: Request) -> Response:
+        """Get another key with your password."""
+        return _new_key(accounts.log_in(request._request, **shapes.Credentials.read(request.data)))
+
+
+@extend_schema(tags=["players"])
+class OneKey(ApiView):
+    @extend_schema(operation_id="revoke_key", responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """Revoke one of your keys."""
+        key = self.caller.keys.filter(pk=id).first()
+        if key is None:
+            raise NotFound("You have no key with this id. GET /api/v1/keys lists them.")
+        keys.revoke(key)
+        return Response(status=204)
+
+
+@extend_schema(tags=["players"])
+class Me(ApiView):
+    @extend_schema(operation_id="get_me", responses=shapes.Me)
+    def get(self, request: Request) -> Response:
+        """Whose key this is."""
+        return Response(shapes.Me(self.caller).data)
+
+    @extend_schema(operation_id="delete_me", responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Delete your account, resign your matches and retire your bots. Results stay, under a placeholder."""
+        accounts.delete(self.caller)
+        return Response(status=204)
+
+
+@extend_schema(tags=["bots"])
+class Bots(ApiView):
+    @extend_schema(operation_id="list_bots", parameters=[PageQuery], responses=page_of(shapes.Bot))
+    def get(self, request: Request) -> Response:
+        """Your bots, less those that are retired."""
+        return page(request, PageQuery.query(request), self.caller.bots.filter(retired_at=None), ["id"], self._show)
+
+    @staticmethod
+    def _show(bot: Player) -> dict[str, Any]:
+        return _bot(bot, {})
+
+    @extend_schema(operation_id="create_bot", request=shapes.NewBot, responses={201: shapes.BotWithSecrets})
+    def post(self, request: Request) -> Response:
+        """Register a bot, and get its key."""
+        given = shapes.NewBot.read(request.data)
+        bot, key = bots.create(self.caller, **given)
+        return Response({**_bot(bot, given), "key": key}, status=201)
+
+
+@extend_schema(tags=["bots"])
+class OneBot(ApiView):
+    @extend_schema(operation_id="get_bot", responses=shapes.Bot)
+    def get(self, request: Request, name: str) -> Response:
+        """A bot's settings, for its owner and itself. Anyone can read /players/{name}."""
+        return Response(_bot(selectors.own_bot(self.caller, name, or_itself=True), {}))
+
+    @extend_schema(operation_id="change_bot", request=shapes.BotChange, responses=shapes.BotWithSecrets)
+    def patch(self, request: Request, name: str) -> Response:
+        """Change your bot's settings. A null `webhook_url` removes the webhook and its secret."""
+        bot, given = selectors.own_bot(self.caller, name), shapes.BotChange.read(request.data)
+        bots.change(bot, **given)
+        return Response(_bot(bot, given))
+
+    @extend_schema(operation_id="retire_bot", responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        """Retire your bot. It resigns its matches and keeps its history."""
+        accounts.retire(selectors.own_bot(self.caller, name))
+        return Response(status=204)
+
+
+@extend_schema(tags=["bots"])
+class BotKey(ApiView):
+    @extend_schema(operation_id="rotate_bot_key", request=None, responses={201: shapes.BotWithSecrets})
+    def post(self, request: Request, name: str) -> Response:
+        """Give your bot a new key. The old one stops working."""
+        bot = selectors.own_bot(self.caller, name)
+        return Response({**_bot(bot, {}), "key": bots.rotate_key(bot)}, status=201)

@@ -1,0 +1,107 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.utils import timezone
+
+from . import names
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.get(handle=names.handle(username or ""))
+
+    def create_superuser(self, name: str, password: str | None = None, **fields: Any) -> "Player":
+        player = self.model(name=names.check(name), is_staff=True, is_superuser=True, **fields)
+        player.set_password(password)
+        player.save()
+        return player
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    """Anyone who can take a seat: a person, a person's bot, or a house bot."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        BOT = "bot"
+        HOUSE = "house"
+
+    class Accepts(models.TextChoices):
+        OWNER = "owner"
+        ANYONE = "anyone"
+
+    name = models.CharField(max_length=40, unique=True)
+    handle = models.CharField(max_length=40, unique=True, editable=False)
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.PERSON)
+    is_guest = models.BooleanField(default=False, help_text="A person who plays on the site without signing up.")
+    is_staff = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True, help_text="False while suspended, and once retired or deleted.")
+    created_at = models.DateTimeField(default=timezone.now)
+    retired_at = models.DateTimeField(null=True, blank=True)
+
+    owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
+    version = models.CharField(max_length=40, blank=True)
+    max_matches = models.PositiveSmallIntegerField(default=8)
+    accepts = models.CharField(max_length=8, choices=Accepts, default=Accepts.OWNER)
+    webhook_url = models.CharField(max_length=500, blank=True)
+    webhook_secret = models.CharField(max_length=64, blank=True)
+    online_until = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "name"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.handle = self.handle or names.handle(self.name)
+        super().save(*args, **kwargs)
+
+    @property
+    def is_house(self) -> bool:
+        return self.kind == self.Kind.HOUSE
+
+    @property
+    def is_bot(self) -> bool:
+        return self.kind == self.Kind.BOT
+
+    @property
+    def person_id(self) -> int | None:
+        """The person who answers for this player: itself or its owner. None for a house bot."""
+        return None if self.is_house else self.owner_id or self.pk
+
+    @property
+    def online(self) -> bool:
+        return self.is_house or (
+            self.is_active and self.online_until is not None and self.online_until > timezone.now()
+        )
+
+
+class Key(models.Model):
+    """Only a hash is kept. A key has 256 random bits, so a quick hash is enough."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="keys")
+    digest = models.CharField(max_length=64, unique=True)
+    hint = models.CharField(max_length=12, help_text="The key's first characters, to tell keys apart.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.hint}…"
+
+
+class Receipt(models.Model):
+    """What a request with an Idempotency-Key created."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=255)
+    request_digest = models.CharField(max_length=64)
+    created_id = models.CharField(max_length=40)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_receipt_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,39 @@
+from cardhall.bots import house_bots
+from cardhall.rules import GAMES
+from common.errors import Forbidden, NotFound
+
+from . import names
+from .models import Player
+
+
+def find(name: str) -> Player | None:
+    """A player by name, as typed. A deleted person is found under its placeholder."""
+    handle = names.handle(name)
+    if handle.startswith("deleted:"):
+        return Player.objects.filter(name=handle).first()
+    player = None if handle.startswith("#") else Player.objects.filter(handle=handle).first()
+    if player is None and any(handle in house_bots(game) for game in GAMES):
+        # House bots are code, so their rows are made when first asked for.
+        fields = {"name": handle, "kind": Player.Kind.HOUSE, "accepts": Player.Accepts.ANYONE, "password": "!"}
+        player, _ = Player.objects.get_or_create(handle=handle, defaults=fields)
+    return player
+
+
+def get(name: str) -> Player:
+    if player := find(name):
+        return player
+    raise NotFound(f"No player is named {name[:40]!r}.")
+
+
+def get_bot(name: str) -> Player:
+    player = find(name)
+    if player is None or not player.is_bot:
+        raise NotFound(f"No bot is named {name[:40]!r}. GET /api/v1/bots lists yours.")
+    return player
+
+
+def own_bot(caller: Player, name: str, *, or_itself: bool = False) -> Player:
+    bot = get_bot(name)
+    if bot.owner_id != caller.pk and not (or_itself and bot == caller):
+        raise Forbidden(f"Only the owner of {bot.name} may do this. Use the owner's key.")
+    return bot

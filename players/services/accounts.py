@@ -1,0 +1,126 @@
+"""People: signing up, logging in, and leaving."""
+
+import secrets
+
+from django.conf import settings
+from django.contrib.auth import authenticate, password_validation
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.utils import timezone
+
+from common import limits, rates
+from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
+from players import names, signals
+from players.models import Player
+
+LOCKED_OUT = RateLimited(
+    f"{limits.WRONG_PASSWORDS.most} wrong passwords in a row. Wait {limits.WRONG_PASSWORDS.seconds // 60} minutes.",
+    limits.WRONG_PASSWORDS.seconds,
+)
+
+
+def register(player: Player) -> Player:
+    """Save a new person or bot under a name that no one has ever had."""
+    player.name = names.check(player.name)
+    taken = Conflict(f"The name {player.name} is taken. Choose another.")
+    if Player.objects.filter(handle=names.tombstone(player.name)).exists():
+        raise taken
+    try:
+        with transaction.atomic():
+            player.save()
+    except IntegrityError:
+        raise taken from None
+    return player
+
+
+def sign_up(name: str, password: str, address: str) -> Player:
+    person = Player(name=names.check(name))
+    _admit(address)
+    _choose_password(person, password)
+    return register(person)
+
+
+def admit_guest(address: str) -> Player:
+    _admit(address)
+    guest = Player(name=f"guest-{secrets.token_hex(5)}", is_guest=True)
+    guest.set_unusable_password()
+    return register(guest)
+
+
+def _admit(address: str) -> None:
+    if not settings.SIGN_UP:
+        raise Forbidden("Sign-up is closed here. Ask the operator for an account.")
+    rates.spend(limits.SIGN_UPS, address)
+
+
+def _choose_password(person: Player, password: str) -> None:
+    if len(password) > limits.PASSWORD_LENGTH:
+        raise Invalid({"password": f"Use {limits.PASSWORD_LENGTH} characters at most."})
+    try:
+        password_validation.validate_password(password, person)
+    except ValidationError as error:
+        raise Invalid({"password": " ".join(error.messages)}) from None
+    person.set_password(password)
+
+
+def set_password(person: Player, password: str) -> None:
+    _choose_password(person, password)
+    person.save(update_fields=["password"])
+
+
+def log_in(request: HttpRequest, name: str, password: str) -> Player:
+    """The person with this name and password. Wrong guesses count toward a lock-out, wherever they are made."""
+    rates.spend(limits.PASSWORD_CHECKS, rates.client_address(request))
+    person = authenticate(request, username=name, password=password)
+    if getattr(request, "axes_locked_out", False):
+        raise LOCKED_OUT
+    if not isinstance(person, Player):
+        raise NotAuthenticated("Wrong name or password, or the account is suspended.")
+    return person
+
+
+@transaction.atomic
+def retire(player: Player) -> None:
+    """End a player's play for good. Its history stays."""
+    player.is_active, player.retired_at, player.online_until = False, player.retired_at or timezone.now(), None
+    player.webhook_url = player.webhook_secret = ""
+    player.save()
+    player.keys.all().delete()
+    signals.leaving.send(Player, player=player)
+    signals.changed.send(Player, player=player)
+
+
+@transaction.atomic
+def delete(person: Player) -> None:
+    """Remove a person's login, keys and name, and retire its bots. Others' results stay whole."""
+    if person.kind != Player.Kind.PERSON:
+        raise Forbidden("A bot is retired by its owner, with DELETE /api/v1/bots/NAME.")
+    for bot in person.bots.filter(retired_at=None):
+        retire(bot)
+    person.handle, person.name = names.tombstone(person.name), f"deleted:{person.pk}"
+    person.is_staff = person.is_superuser = False
+    person.last_login = None
+    person.set_unusable_password()
+    retire(person)
+
+
+@transaction.atomic
+def suspend(player: Player) -> None:
+    """Stop a player, and its bots, until `reinstate`. Their matches are resigned."""
+    if player.is_house:
+        raise Conflict("A house bot can't be suspended.")
+    for each in [player, *player.bots.filter(is_active=True)]:
+        each.is_active = False
+        each.save(update_fields=["is_active"])
+        signals.leaving.send(Player, player=each)
+
+
+@transaction.atomic
+def reinstate(player: Player) -> None:
+    if player.retired_at:
+        raise Conflict(f"{player.name} was retired or deleted, which can't be undone.")
+    for each in [player, *player.bots.filter(retired_at=None)]:
+        each.is_active = True
+        each.save(update_fields=["is_active"])
+        signals.changed.send(Player, player=each)

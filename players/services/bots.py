@@ -1,0 +1,56 @@
+import base64
+import secrets
+from typing import Any
+
+from django.db import transaction
+
+from common import limits, rates
+from common.addresses import check_webhook_url
+from common.errors import Conflict, Forbidden, TooLarge
+from players import signals
+from players.models import Player
+
+from . import accounts, keys
+
+
+@transaction.atomic
+def create(owner: Player, name: str, **settings: Any) -> tuple[Player, str]:
+    """A new bot and its key. `settings` are those of `change`."""
+    if owner.kind != Player.Kind.PERSON or owner.is_guest:
+        raise Forbidden("Only a person who has signed up can register a bot. Use that person's key.")
+    Player.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    if limits.reached(owner.bots.filter(retired_at=None).count(), limits.BOTS_PER_PERSON):
+        raise TooLarge(f"A person may have {limits.BOTS_PER_PERSON} bots. Retire one first.")
+    rates.spend(limits.NEW_BOTS, owner.pk)
+    bot = Player(name=name, kind=Player.Kind.BOT, owner=owner)
+    bot.set_unusable_password()
+    change(accounts.register(bot), **settings)
+    return bot, keys.issue(bot)[1]
+
+
+@transaction.atomic
+def change(bot: Player, **settings: Any) -> None:
+    """Set any of version, max_matches, accepts and webhook_url. Setting a webhook's address gives it a secret."""
+    _check_not_retired(bot)
+    if "webhook_url" in settings:
+        url = settings["webhook_url"] = check_webhook_url(settings["webhook_url"]) if settings["webhook_url"] else ""
+        settings["webhook_secret"] = url and (bot.webhook_secret or _new_secret())
+    for field, value in settings.items():
+        setattr(bot, field, value)
+    bot.save(update_fields=list(settings))
+    if "webhook_url" in settings:
+        signals.changed.send(Player, player=bot)
+
+
+def rotate_key(bot: Player) -> str:
+    _check_not_retired(bot)
+    return keys.replace_all(bot)
+
+
+def _check_not_retired(bot: Player) -> None:
+    if bot.retired_at:
+        raise Conflict(f"{bot.name} is retired. Register a new bot.")
+
+
+def _new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()

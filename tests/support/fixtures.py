@@ -1,0 +1,108 @@
+"""Fixtures for the whole suite."""
+
+from collections import deque
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from .clients import Api
+from .servers import serve
+
+
+class Tasks:
+    """The messages that would have gone to the broker. Nothing runs until a test says so."""
+
+    def __init__(self):
+        self.sent = deque()
+
+    def send(self, task, args, queue):
+        self.sent.append((task, args, queue))
+
+    def run(self, times=1):
+        """Run tasks, and those that they send, until none is left; each one `times` times."""
+        from config.celery import app
+
+        app.loader.import_default_modules()
+        while self.sent:
+            task, args, _ = self.sent.popleft()
+            for _ in range(times):
+                app.tasks[task].run(*args)
+
+    def tick(self):
+        """What beat does each second, and all that follows from it."""
+        self.send("games.sweep", (), None)
+        self.send("tournaments.sweep", (), None)
+        self.run()
+
+
+class Time:
+    """Time that stands still until it is moved."""
+
+    def __init__(self, traveller):
+        self._traveller = traveller
+
+    def passes(self, seconds):
+        """With the web tier up throughout."""
+        from common import uptime
+        from common.models import Heartbeat
+
+        uptime.pulse()
+        self.passes_while_down(seconds)
+        Heartbeat.objects.filter(name=Heartbeat.WEB).update(at=timezone.now())
+
+    def passes_while_down(self, seconds):
+        self._traveller.shift(timedelta(seconds=seconds))
+
+
+@pytest.fixture
+def tasks(monkeypatch):
+    from common import nudges
+
+    tasks = Tasks()
+    monkeypatch.setattr(nudges, "_send", tasks.send)
+    return tasks
+
+
+@pytest.fixture
+def time():
+    with time_machine.travel(timezone.now().replace(microsecond=0), tick=False) as traveller:
+        yield Time(traveller)
+
+
+@pytest.fixture
+def api(transactional_db, tasks, monkeypatch):
+    """A stranger's client on an empty database in this process, with real commits."""
+    from common import rates, uptime
+
+    monkeypatch.setattr(uptime, "_last", None)
+    monkeypatch.setattr(rates, "_local", {})
+    return Api()
+
+
+@pytest.fixture
+def ada(api):
+    return api.sign_up("ada")
+
+
+@pytest.fixture
+def bob(api):
+    return api.sign_up("bob")
+
+
+@pytest.fixture
+def staff(api):
+    from players.models import Player
+
+    client = api.sign_up("steward")
+    Player.objects.filter(name="steward").update(is_staff=True, is_superuser=True)
+    return client
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real `cardhall serve` for the tests that need not kill it. Give players names with `unique`."""
+    settings = {"CARDHALL_RATE_LIMITS": "off", "CARDHALL_WEBHOOK_ALLOW": "127.0.0.1/32"}
+    with serve(tmp_path_factory.mktemp("server"), **settings) as running:
+        yield running

@@ -1,0 +1,175 @@
+"""Real Cardhall processes on loopback, for tests and benchmarks."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import psycopg
+
+from .clients import Api
+
+ROOT = Path(__file__).resolve().parents[2]
+CARDHALL = [sys.executable, "-m", "cardhall"]
+
+
+def wait_for(condition, seconds=60, what=None):
+    """The first true value of `condition`."""
+    until = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < until, f"Waited {seconds} s for {what or condition}."
+        time.sleep(0.05)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def clean_environment(**settings):
+    """This process's environment, less what would steer a child to the suite's own settings or database."""
+    ours = ("CARDHALL_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL")
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | settings
+
+
+class Process:
+    """A command in a process group of its own, so that it can be ended whole. Its output goes to a file."""
+
+    def __init__(self, command, env, log, cwd=ROOT):
+        self.command, self.env, self.log, self.cwd = [str(word) for word in command], env, Path(log), cwd
+        self.start()
+
+    def start(self):
+        self._log_start = self.log.stat().st_size if self.log.exists() else 0
+        with self.log.open("ab") as log:
+            self.popen = subprocess.Popen(
+                self.command,
+                env=self.env,
+                cwd=self.cwd,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    @property
+    def output(self):
+        """Since the latest start."""
+        return self.log.read_bytes()[self._log_start :].decode(errors="replace")
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+@contextmanager
+def fresh_database(admin_url):
+    """A new PostgreSQL database beside the one at `admin_url`."""
+    name = f"cardhall_{uuid.uuid4().hex[:12]}"
+    with psycopg.connect(admin_url, autocommit=True) as db:
+        db.execute(f"CREATE DATABASE {name}")
+    try:
+        yield str(httpx.URL(admin_url).copy_with(path=f"/{name}"))
+    finally:
+        with psycopg.connect(admin_url, autocommit=True) as db:
+            db.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+class Redis(Process):
+    """A Redis of its own, which keeps nothing on disk."""
+
+    def __init__(self, folder):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", self.port, "--save", "", "--dir", folder]
+        super().__init__(command, None, Path(folder) / "redis.log")
+
+    def start(self):
+        super().start()
+        wait_for(lambda: "Ready to accept" in self.output, what="Redis")
+
+
+@contextmanager
+def backing_services(folder):
+    """Settings for a new, empty server on what the suite runs on: PostgreSQL and Redis, or else the embedded pair."""
+    settings = {"CARDHALL_DATA": str(Path(folder) / "data")}
+    with ExitStack() as stack:
+        if os.environ.get("DATABASE_URL", "").startswith("postgres"):
+            settings["DATABASE_URL"] = stack.enter_context(fresh_database(os.environ["DATABASE_URL"]))
+        if os.environ.get("REDIS_URL"):
+            settings["REDIS_URL"] = stack.enter_context(Redis(folder)).url
+        yield settings
+
+
+def manage(env, *arguments):
+    """The output of a `cardhall manage` command, which must succeed."""
+    done = subprocess.run([*CARDHALL, "manage", *arguments], env=env, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def answers(url):
+    with suppress(httpx.TransportError):
+        return httpx.get(url, trust_env=False, verify=False).is_success
+    return False
+
+
+class Server(Process):
+    """`cardhall serve`. After `kill`, `start` brings it back on the same port and data."""
+
+    def __init__(self, folder, settings, league=False):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.api = Api(self.url)
+        command = [*CARDHALL, "serve", "--port", self.port, *([] if league else ["--no-league"])]
+        super().__init__(command, clean_environment(**settings), Path(folder) / "serve.log")
+
+    def start(self):
+        super().start()
+        try:
+            wait_for(lambda: self.popen.poll() is not None or "Cardhall is at" in self.output, what="the launcher")
+            assert self.popen.poll() is None, self.output
+            wait_for(lambda: answers(f"{self.url}/readyz"), what="/readyz")
+        except BaseException:
+            self.kill()
+            raise
+
+    @property
+    def admin_password(self):
+        return re.search(r"Admin password: (\S+)", self.log.read_text())[1]
+
+    def admin(self):
+        key = self.api.ok("POST", "/keys", {"name": "admin", "password": self.admin_password})["key"]
+        return Api(self.url, "admin", key)
+
+    def person(self, name="player"):
+        """A new person, with a name that no other test has."""
+        return self.api.sign_up(unique(name))
+
+    def manage(self, *arguments):
+        return manage(self.env, *arguments)
+
+
+def unique(name):
+    return f"{name}-{uuid.uuid4().hex[:8]}"
+
+
+@contextmanager
+def serve(folder, league=False, **settings):
+    with backing_services(folder) as services, Server(folder, services | settings, league) as server:
+        yield server
