@@ -9,12 +9,14 @@ from rest_framework.response import Response
 
 from common import uptime
 from common.api.paging import PageQuery, page, page_of
+from common.errors import Conflict
 from common.times import rfc3339
 from common.waiting.feeds import respond
 from games import inbox
 from games.feeds import PlayPoll
 from games.models import Incident
 from games.services import moves
+from games.webhooks import delivery
 from players import selectors as players
 from players.api.base import ApiView
 from players.services import presence
@@ -56,6 +58,18 @@ class Play(ApiView):
         results = inbox.results(batch, played.problems)
         feed = PlayPoll(self.caller, given.get("seen") or {}, results, played.matches, given["limit"])
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
+
+
+@extend_schema(tags=["bots"])
+class Ping(ApiView):
+    @extend_schema(operation_id="ping_webhook", request=None, responses={204: None})
+    def post(self, request: Request, name: str) -> Response:
+        """Have your bot's webhook called now. One that has just started is then online without waiting for a retry."""
+        bot = players.own_bot(self.caller, name, or_itself=True)
+        if not bot.webhook_url:
+            raise Conflict(f"{bot.name} has no `webhook_url`, so the server will never call it. Its owner can set one.")
+        delivery.follow(bot)
+        return Response(status=204)
 
 
 @extend_schema(tags=["bots"])
