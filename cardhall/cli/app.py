@@ -14,7 +14,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "With no server": [bots.new, arena.arena, arena.duel, play.play, records.verify, records.replay],
     "Your account": [account.signup, account.login, account.logout, account.whoami],
     "Your bots": [bots.register, bots.run, bots.bots, bots.incidents],
-    "Matches": [matches.challenge, matches.queue, matches.matches, records.export, matches.ratings],
+    "Matches": [matches.challenge, matches.queue, matches.resign, matches.matches, records.export, matches.ratings],
     "Tournaments": [
         tournaments.tournaments,
         tournaments.schedules,

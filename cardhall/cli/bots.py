@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.client import Refused, path
+from cardhall.kit.client import Client, Refused, path
 from cardhall.kit.desk import Desk
 from cardhall.kit.dial import Dialler
 from cardhall.kit.errors import KitError
@@ -138,24 +138,29 @@ def run(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(Desk(bot, threads)) as desk, suppress(KeyboardInterrupt):
         if webhook:
-            with _webhook_server(logins, name, key, secret, desk, host, port) as listener:
-                logger.info("%s is listening on %s:%d. Ctrl-C stops it.", name, host, listener.server_address[1])
-                listener.run(matches)
+            _answer_calls(logins, name, key, secret, desk, (host, port), matches)
         else:
-            client = logins.as_bot(name, key)
-            name = client.insist("GET", "/me")["name"]
-            client.insist("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
-            logger.info("%s is online at %s, waiting for matches. Ctrl-C stops it.", name, client.server)
-            Dialler(client, desk).run(matches)
+            _dial_out(logins.as_bot(name, key), desk, matches)
 
 
-def _webhook_server(
-    logins: Logins, name: str, key: str | None, secret: str | None, desk: Desk, host: str, port: int
-) -> WebhookServer:
+def _dial_out(client: Client, desk: Desk, matches: int | None) -> None:
+    player = client.insist("GET", "/me")
+    if player["kind"] != "bot":
+        logger.warning("This key is a person's, so the bot will play %s's own matches.", player["name"])
+    client.insist("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
+    logger.info("%s is online at %s, waiting for matches. Ctrl-C stops it.", player["name"], client.server)
+    Dialler(client, desk).run(matches)
+
+
+def _answer_calls(
+    logins: Logins, name: str, key: str | None, secret: str | None, desk: Desk, at: tuple[str, int], matches: int | None
+) -> None:
     saved = logins.bot(name)
     if not (secret := secret or saved.get("webhook_secret")):
         raise KitError(
             f"A webhook needs its secret. Run `cardhall register {name} --webhook-url URL`, or give --secret."
         )
     client = logins.as_bot(name, key) if key or "key" in saved else None
-    return WebhookServer(host, port, secret, desk, client)
+    with WebhookServer(*at, secret, desk, client) as listener:
+        logger.info("%s is listening on %s:%d. Ctrl-C stops it.", name, at[0], listener.server_address[1])
+        listener.run(matches)

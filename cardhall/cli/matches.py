@@ -51,6 +51,7 @@ def challenge(
     client = logins.as_person(key) if logins.person else logins.for_bot(name, key)
     seats = [name, *map(bot_name, opponents)]
     setup = {"game": rules.slug, "seats": seats, "options": rated_options(rules, len(seats), option), "rated": rated}
+    _warn_if_offline(client, name)
     _follow(client, client.create("/matches", setup), name, wait, as_json)
 
 
@@ -66,17 +67,21 @@ def queue(
     """Find your bot a match against whoever else is looking for one."""
     name = bot_name(bot)
     client = Logins(server).as_bot(name, key)
+    _warn_if_offline(client, name)
     _follow(client, client.post("/queue", game=get_game(game).slug, rated=rated), name, wait, as_json)
+
+
+def _warn_if_offline(client: Client, bot: str) -> None:
+    if not client.get(path("bots", bot))["online"]:
+        warn(f"{bot} is not online, and its clock runs from the deal. Start it with `cardhall run {bot}.py`.")
 
 
 def _follow(client: Client, match: Json, bot: str, wait: bool, as_json: bool) -> None:
     show_kit_log(logging.WARNING)
     if not as_json:
         say(f"Match {match['id']}: {match['game']}, {' v '.join(names_at(match))}.")
-    if not client.get(path("players", bot)).get("online", True):
-        warn(f"{bot} is not online, and its clock runs from the deal. Start it with `cardhall run {bot}.py`.")
     if wait and match["status"] == "waiting":
-        warn("Waiting for the other seats to fill.")
+        warn(f"Waiting for the other seats to fill. To call it off: cardhall resign {match['id']} --as {bot}")
     while wait and match["status"] in ("waiting", "active"):
         time.sleep(0.25)  # bots move hundreds of times a second, and only the end matters here
         match = client.insist("GET", path("matches", match["id"]), after=match["seq"], wait=20)
@@ -85,6 +90,19 @@ def _follow(client: Client, match: Json, bot: str, wait: bool, as_json: bool) ->
     elif wait:
         say(f"{outcome(match)}.")
         report_ratings(client, match)
+
+
+def resign(
+    match: Annotated[str, typer.Argument(help="The match's id.")],
+    bot: Annotated[str | None, typer.Option("--as", metavar="BOT", help="Resign a bot's seat, not your own.")] = None,
+    server: ServerOption = None,
+    key: KeyOption = None,
+) -> None:
+    """Give up a match, or call off one that has not begun."""
+    logins = Logins(server)
+    client = logins.as_bot(bot_name(bot), key) if bot else logins.as_person(key)
+    left = client.post(path("matches", match, "resign"))
+    say("Resigned. A house bot plays on in that seat." if left["status"] == "active" else f"{outcome(left)}.")
 
 
 def report_ratings(client: Client, match: Json) -> None:

@@ -40,7 +40,7 @@ def play(
     online: Annotated[bool, typer.Option("--online", help="Play on the server, even against house bots.")] = False,
     rated: RatedOption = False,
     delay: Annotated[
-        float | None, typer.Option(min=0, max=60, metavar="SECONDS", help="How long bots wait before a move.")
+        float | None, typer.Option(min=0, max=30, metavar="SECONDS", help="How long bots wait before a move.")
     ] = None,
     server: ServerOption = None,
     key: KeyOption = None,

@@ -3,6 +3,7 @@
 import json
 import logging
 import socket
+import threading
 from collections.abc import Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,7 +27,7 @@ _LONGEST_HOLD = 1.0
 
 class WebhookServer(ThreadingHTTPServer):
     def __init__(self, host: str, port: int, secret: str, desk: Desk, client: Client | None) -> None:
-        """`client` fetches the start of a log that began before this process did."""
+        """`client` tells the server that we are up, and fetches logs that began before this process did."""
         try:
             self.signer = Webhook(secret.strip())
         except (ValueError, EmptyWebhookSecretError):
@@ -44,6 +45,8 @@ class WebhookServer(ThreadingHTTPServer):
     def run(self, matches: int | None = None) -> None:
         """Answer until that many matches have ended, or for ever."""
         self.timeout = 0.2
+        if self._client:
+            threading.Thread(target=_ask_for_ping, args=(self._client,), daemon=True).start()
         while matches is None or self._desk.ended < matches:
             self.handle_request()
 
@@ -74,6 +77,14 @@ class WebhookServer(ThreadingHTTPServer):
             match["log"] = [entry for entry in whole if entry["seq"] <= match["seq"]]
         except KitError as problem:
             logger.warning("Part of the log of match %s is missing from turn.log. %s", match["id"], problem)
+
+
+def _ask_for_ping(client: Client) -> None:
+    """The server calls a webhook that was down less and less often, and until it does, the bot is offline."""
+    try:
+        client.insist("POST", path("bots", client.insist("GET", "/me")["name"], "ping"))
+    except KitError as problem:
+        logger.warning("%s", problem)
 
 
 class _Handler(BaseHTTPRequestHandler):

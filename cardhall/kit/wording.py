@@ -22,7 +22,7 @@ def outcome(match: Mapping[str, Any]) -> str:
     """Such as "ada won by forfeit (ada 120, bob 35)"."""
     result = match["result"]
     if result is None:
-        return "No result"
+        return "Void"
     names = names_at(match)
     first = [name for name, rank in zip(names, result["ranks"], strict=True) if rank == 1]
     scores = ", ".join(f"{name} {score}" for name, score in zip(names, result["scores"], strict=True))

@@ -1,0 +1,129 @@
+import json
+import re
+import stat
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.support.clients import PASSWORD, Api
+from tests.support.servers import free_port, unique, wait_for
+
+
+@pytest.fixture
+def me(cardhall, server):
+    person = server.person()
+    cardhall("login", "--key", person.key, "--server", server.url)
+    return person
+
+
+@pytest.fixture
+def bot(cardhall, server, me):
+    name = unique("bot")
+    cardhall("new", name)
+    return Api(server.url, name, re.search(r"key: (\S+)", cardhall("register", f"{name}.py").out)[1])
+
+
+def test_a_login_is_saved_for_its_owner_alone_until_logout(cardhall, server):
+    name, at = unique("Ada"), ("--server", f"127.0.0.1:{server.port}/")
+    assert "No password was given" in cardhall("signup", name, *at, status=1).err
+    cardhall("signup", name, *at, stdin=f"{PASSWORD}\r\n")
+    assert stat.S_IMODE(Path("config/logins.json").stat().st_mode) == 0o600
+    assert cardhall("whoami").out == f"{name} on {server.url}\n"
+    cardhall("logout")
+    assert "not logged in" in cardhall("whoami", status=1).err
+    cardhall("login", name.upper(), stdin=PASSWORD)
+    assert cardhall("whoami").out.startswith(name)
+
+
+def test_a_saved_key_goes_to_no_other_server(cardhall, me):
+    assert "not logged in" in cardhall("whoami", "--server", f"127.0.0.1:{free_port()}", status=1).err
+
+
+def test_the_environment_comes_before_what_is_saved_and_an_option_before_both(cardhall, me, bot, monkeypatch):
+    monkeypatch.setenv("CARDHALL_KEY", bot.key)
+    assert cardhall("whoami").out.startswith(bot.name)
+    assert cardhall("whoami", "--key", me.key).out.startswith(me.name)
+
+
+def test_a_server_that_is_not_there_or_a_damaged_file_is_named(cardhall):
+    address = f"127.0.0.1:{free_port()}"
+    assert f"No answer from http://{address}" in cardhall("ratings", "--server", address, status=1).err
+    Path("config").mkdir()
+    Path("config/logins.json").write_text("[")
+    assert "logins.json is damaged" in cardhall("ratings", "--server", address, status=1).err
+
+
+def test_registering_again_changes_settings_and_keeps_the_key_unless_asked(cardhall, me, bot):
+    cardhall("register", bot.name, "--version", "[red]2", "--accepts", "Anyone")
+    assert f"{bot.name} [red]2 no anyone" in " ".join(cardhall("bots").out.split())
+    assert bot.get("/me").status_code == 200
+    cardhall("register", bot.name, "--new-key")
+    assert "wrong or revoked" in cardhall("run", f"{bot.name}.py", "--key", bot.key, status=1).err
+    assert "Nothing has gone wrong" in cardhall("incidents", bot.name).out
+    assert "is taken" in cardhall("register", me.name, status=1).err
+
+
+def test_running_a_bot_that_is_not_registered_says_what_to_do(cardhall, bot):
+    assert f"--as to play as one of: {bot.name}" in cardhall("run", "house:eager", status=1).err
+    assert "needs its secret" in cardhall("run", f"{bot.name}.py", "--webhook", status=1).err
+
+
+def test_a_challenge_is_played_by_run_and_its_export_verifies(cardhall, bot):
+    made = cardhall("challenge", bot.name, "house:eager", "-o", "max_moves=12", "--no-wait", "--json")
+    match = json.loads(made.out)["id"]
+    assert "is not online" in made.err
+    assert "at the move limit" in cardhall("run", f"{bot.name}.py", "--matches", 1).err
+    assert match in cardhall("matches", bot.name).out
+    assert "Verified: 13 entries" in cardhall("verify", stdin=cardhall("export", match).out).out
+
+
+def test_an_owner_sees_why_a_bot_lost(cardhall, me, bot):
+    match = me.new_match(bot.name, "house:eager", clock={"move_seconds": 0.01, "bank_seconds": 0})
+    wait_for(lambda: me.match(match)["result"])
+    assert re.search(rf"timeout +{match['id']} .*draw", cardhall("incidents", bot.name).out)
+
+
+def test_a_bot_can_queue_and_call_it_off(cardhall, bot):
+    match = json.loads(cardhall("queue", bot.name, "-g", "flip", "--no-wait", "--json").out)
+    cardhall("resign", match["id"], "--as", bot.name)
+    assert bot.match(match)["status"] == "void"
+
+
+def test_a_tournament_is_hosted_entered_left_and_cancelled_by_name(cardhall, bot):
+    cup = unique("[bold]Cup")
+    cardhall("host", cup, "house:eager", "--code", "sesame")
+    assert cup in cardhall("tournaments", "--status", "open").out
+    cardhall("enter", cup, bot.name, status=1)
+    cardhall("enter", cup.upper(), bot.name, "--code", "sesame")
+    assert bot.name in cardhall("standings", cup).out
+    cardhall("withdraw", cup, bot.name)
+    assert bot.name not in cardhall("standings", cup).out
+    cardhall("cancel", cup)
+    assert "cancelled" in cardhall("standings", cup, "--wait").out
+    assert "`cardhall tournaments` lists them" in cardhall("standings", "no such/cup?", status=1).err
+
+
+def test_a_bot_takes_a_standing_entry_in_a_schedule(cardhall, server, bot):
+    name, staff = unique("Yearly"), server.admin()
+    tournament = {"game": "flip", "format": "round_robin"}
+    made = staff.ok("POST", "/schedules", {"name": name, "cron": "0 0 29 2 *", "tournament": tournament})
+    assert name in cardhall("schedules").out
+    cardhall("enter", name, bot.name, "--schedule")
+    assert bot.name in staff.get(f"/schedules/{made['id']}").text
+    cardhall("withdraw", made["id"], bot.name, "--schedule")
+    assert bot.name not in staff.get(f"/schedules/{made['id']}").text
+
+
+def test_a_person_joins_a_friend_leaves_and_comes_back(cardhall, server, me):
+    friend = server.person()
+    match = friend.new_match("me", me.name, options={"max_moves": 16})
+
+    def friend_plays():
+        friend.play_out(friend.match(match, after=0, wait=30))
+
+    playing = threading.Thread(target=friend_plays, daemon=True)
+    playing.start()
+    assert "The match goes on" in cardhall("play", "--join", match["id"], stdin="1\nquit\n").out
+    assert "at the move limit" in cardhall("play", "--join", match["id"], stdin="1\n" * 16).out
+    playing.join()
