@@ -68,6 +68,11 @@ class Game(ABC):
     def _deal(cls, seats: int, seed: bytes, options: Options) -> tuple[Self, list[Event]]: ...
 
     @classmethod
+    @abstractmethod
+    def every_action(cls) -> list[str]:
+        """Each action that can ever be legal, in ASCII order."""
+
+    @classmethod
     def canonical(cls, typed: str) -> str:
         """An action as people type it, in the form that `legal` lists. Never raises."""
         return " ".join(typed.lower().split())

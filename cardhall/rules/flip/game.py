@@ -45,6 +45,10 @@ class Flip(Engine):
     _movers: tuple[int, ...]
 
     @classmethod
+    def every_action(cls) -> list[str]:
+        return sorted(["flip", *PLAYS])
+
+    @classmethod
     def canonical(cls, typed: str) -> str:
         if typed in PLAYS:
             return typed

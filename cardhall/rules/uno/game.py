@@ -33,6 +33,11 @@ class Uno(Table):
     faces: ClassVar[Mapping[str, Face]]
 
     @classmethod
+    def every_action(cls) -> list[str]:
+        colors = [f"color {color}" for side in cls.sides for color in side.colors]
+        return sorted([*cls.plays, *colors, "accept", "catch", "challenge", "draw", "pass", "uno"])
+
+    @classmethod
     def canonical(cls, typed: str) -> str:
         return typed if typed in cls.plays or typed in ("draw", "pass") else respell(typed, cls.faces)
 

@@ -1,6 +1,6 @@
 """UNO Power Grab: four towers block attacks, and holding them all cuts a hand to one card."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import combinations
 from typing import Any, Final, Self
@@ -42,6 +42,10 @@ def _every_grab(face: Face) -> list[tuple[str, ...]]:
     return _grabs(face, _NO_TOWERS) + ([(tower,) for tower in TOWERS] if face.kind == "grab-two" else [])
 
 
+def _keeps(faces: Iterable[str]) -> list[str]:
+    return [f"keep {face}{call}" for face in faces for call in ("", " uno")]
+
+
 @cache
 def _play_table_holding(held: frozenset[str]) -> PlayTable:
     return play_table(FRONT, lambda face: _grabs(face, held))
@@ -60,6 +64,10 @@ class UnoPowerGrab(Uno):
 
     towers: list[frozenset[str]]  # by seat
 
+    @classmethod
+    def every_action(cls) -> list[str]:
+        return sorted(super().every_action() + _keeps(cls.faces))
+
     def _start_round(self, dealer: int, events: list[Event]) -> None:
         self.towers = [_NO_TOWERS] * self.seats
         super()._start_round(dealer, events)
@@ -70,7 +78,7 @@ class UnoPowerGrab(Uno):
     def _answers(self) -> list[str]:
         if self.phase != "keep":
             return super()._answers()
-        return [f"keep {face}{call}" for face in set(FRONT.show(self.hands[self.current])) for call in ("", " uno")]
+        return _keeps(set(FRONT.show(self.hands[self.current])))
 
     def _play_table(self) -> PlayTable:
         return _play_table_holding(self.towers[self.current])

@@ -2,18 +2,11 @@
 
 import hashlib
 import json
-from pathlib import Path
 
 import pytest
 
 from cardhall.rules import Result, new_game
-
-VECTORS = [json.loads(line) for line in (Path(__file__).parents[2] / "data/vectors.jsonl").read_text().splitlines()]
-
-
-def position(game):
-    seats = range(game.seats)
-    return [game.to_act, [game.legal(seat) for seat in seats], [game.view(seat) for seat in [*seats, None]]]
+from tests.cardhall.rules.matches import VECTORS, position
 
 
 def digest(game):
