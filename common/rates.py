@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
+from redis import Redis
 
 from . import redis
 from .errors import RateLimited
@@ -52,15 +53,21 @@ def spend(rate: Rate, who: object) -> None:
 
 def _count_quick(key: str, ends: int) -> int:
     """In Redis; without it there is one web process, or an outage, and this process counts alone."""
-    shared = redis.attempt(lambda r: r.pipeline(transaction=False).incr(key).expire(key, _QUICK_SECONDS).execute())
-    if shared is not None:
-        return int(shared[0])
+    if shared := redis.attempt(lambda store: _count_in_redis(store, key)):
+        return shared
     with _lock:
         for past in [end for end in _local if end < time.time()]:
             del _local[past]
         counts = _local.setdefault(ends, Counter())
         counts[key] += 1
         return counts[key]
+
+
+def _count_in_redis(store: Redis, key: str) -> int:
+    both = store.pipeline(transaction=False)
+    both.incr(key)
+    both.expire(key, _QUICK_SECONDS)
+    return int(both.execute()[0])
 
 
 def _count_in_database(key: str, ends: int) -> int:

@@ -11,18 +11,18 @@ from kombu.transport import filesystem
 from kombu.utils.json import dumps, loads
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
+class Channel(filesystem.Channel):
     # Each queue is its own exchange, so there is no routing table to share between processes.
     supports_fanout = False
 
     def _folder(self, queue: str) -> Path:
         return Path(self.data_folder_in, queue)
 
-    def _put(self, queue: str, payload: Any, **_: object) -> None:
+    def _put(self, queue: str, message: Any, **_: object) -> None:
         folder = self._folder(queue)
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
-        draft.write_text(dumps(payload))
+        draft.write_text(dumps(message))
         draft.rename(draft.with_suffix(".msg"))
 
     def _messages(self, queue: str) -> list[str]:
@@ -33,10 +33,10 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for name in self._messages(queue):
-            message = self._folder(queue) / name
+            path = self._folder(queue) / name
             try:
-                text = message.read_bytes()
-                message.unlink()  # only one worker's unlink succeeds
+                text = path.read_bytes()
+                path.unlink()  # only one worker's unlink succeeds
                 return loads(text)
             except (FileNotFoundError, ValueError):  # taken by another worker, or cut short by a power cut
                 continue
@@ -51,12 +51,12 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
             (self._folder(queue) / name).unlink(missing_ok=True)
         return len(names)
 
-    def get_table(self, exchange: str) -> list[tuple[str, str, str]]:
-        return [(exchange, "", exchange)]
+    def get_table(self, exchange: str) -> list[filesystem.exchange_queue_t]:
+        return [filesystem.exchange_queue_t(exchange, "", exchange)]
 
     def _queue_bind(self, *_: object) -> None:
         pass
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel

@@ -73,9 +73,9 @@ class Gateway:
     def _ask_django(self, scope: Message, body: bytes, parked: list[Wait]) -> Answer:
         started: list[Any] = []
         environ = {**_environ(scope, body), PARKING: parked}
-        response = self._django(environ, lambda *head: started.extend(head))  # type: ignore[arg-type, return-value]
+        response = self._django(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
         try:
-            return Answer(response.status_code, started[1], b"".join(response))  # type: ignore[arg-type]
+            return Answer(response.status_code, started[1], b"".join(response))
         finally:
             response.close()
 

@@ -75,7 +75,7 @@ def listen(stopping: threading.Event) -> None:
     """Relay other processes' announcements until told to stop."""
     while not stopping.is_set():
         try:
-            with redis.client(settings.REDIS_URL).pubsub() as channel:  # type: ignore[no-untyped-call]
+            with redis.client(settings.REDIS_URL).pubsub() as channel:
                 channel.subscribe(_CHANNEL)
                 while not stopping.is_set():
                     message = channel.get_message(timeout=0.5)

@@ -50,7 +50,10 @@ def _swap(store: Redis) -> Counter[str]:
     with _lock:
         mine = orjson.dumps([time.time(), _here])
     others: Counter[str] = Counter()
-    for process, report in store.pipeline().hset(_KEY, process_id(), mine).hgetall(_KEY).execute()[1].items():
+    both = store.pipeline()
+    both.hset(_KEY, process_id(), mine)
+    both.hgetall(_KEY)
+    for process, report in both.execute()[1].items():
         at, counts = orjson.loads(report)
         if time.time() - at > _STALE_SECONDS:
             store.hdel(_KEY, process)

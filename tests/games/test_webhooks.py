@@ -1,0 +1,171 @@
+import json
+import threading
+from contextlib import suppress
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import ip_network
+
+import pytest
+from django.utils import timezone
+from standardwebhooks import Webhook as Verifier
+
+from common import limits
+from games.models import Webhook
+
+
+def play_well(handler, told):
+    moves = [{"match": m["id"], "turn": m["you"]["turn"], "action": m["you"]["legal"][-1]} for m in told["turns"]]
+    handler.answer(json.dumps({"moves": moves}).encode())
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["content-length"]))
+        self.server.calls.append((dict(self.headers), body))
+        with suppress(OSError):
+            self.server.behave(self, json.loads(body))
+
+    def answer(self, body, status=200, **headers):
+        self.send_response(status)
+        for name, value in {"content-length": len(body), **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hook(settings):
+    settings.WEBHOOK_ALLOW = [ip_network("127.0.0.1/32")]
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.calls, server.behave, server.over = [], play_well, threading.Event()
+        server.url = f"http://localhost:{server.server_port}/bot"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.over.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def bot(time, ada, hook, tasks):
+    bot = ada.new_bot("zed", webhook_url=hook.url)
+    tasks.run()
+    return bot
+
+
+def start(ada, **terms):
+    return ada.new_match("zed", "house:eager", seed="01" * 32, **{"options": {"max_moves": 20}, **terms})
+
+
+def told(hook):
+    return [json.loads(body) for _, body in hook.calls]
+
+
+def test_a_bot_that_answers_a_ping_is_online(ada, bot, hook, time, tasks):
+    assert told(hook) == [{"results": [], "turns": [], "ended": []}]
+    assert ada.ok("GET", "/bots/zed")["online"]
+    hook.behave = lambda handler, _: handler.answer(b"", 500)
+    time.passes(61)
+    tasks.tick()
+    assert not ada.ok("GET", "/bots/zed")["online"]
+
+
+def test_calls_are_signed_and_batched_and_tell_each_entry_once(ada, bot, hook, tasks):
+    first, second = start(ada), start(ada)
+    tasks.run(times=2)
+    for headers, body in hook.calls:
+        Verifier(bot.webhook_secret).verify(body, headers)
+    assert {match["id"] for match in told(hook)[1]["turns"]} == {first["id"], second["id"]}
+    mentions = [m for call in told(hook) for m in call["turns"] + call["ended"] if m["id"] == first["id"]]
+    assert [entry["seq"] for match in mentions for entry in match["log"]] == list(range(1, 22))
+    assert mentions[-1]["result"]["ending"] == "move_limit"
+    assert Webhook.objects.get().seen == {}
+
+
+def test_the_clock_starts_with_the_first_call_and_a_lost_task_is_made_up_for(ada, bot, hook, time, tasks):
+    match = start(ada, clock={"move_seconds": 2, "bank_seconds": 3})
+    tasks.sent.clear()
+    assert match["seats"][0]["deadline"] is None
+    time.passes(30)
+    tasks.tick()
+    assert told(hook)[1]["turns"][0]["you"]["time_left_ms"] == 5000
+    assert ada.match(match)["status"] == "finished"
+    assert ada.all("/bots/zed/incidents") == []
+
+
+def dribble(handler, _):
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\n")
+    while not handler.server.over.wait(0.02):
+        handler.wfile.write(b"x-slow: 1\r\n")
+
+
+def illegal(handler, call):
+    moves = [{"match": match["id"], "turn": match["you"]["turn"], "action": "dance"} for match in call["turns"]]
+    handler.answer(json.dumps({"moves": moves}).encode())
+
+
+FAILURES = {
+    "status 500": lambda handler, _: handler.answer(b"", 500),
+    "Redirects are not followed": lambda handler, _: handler.answer(b"", 307, location=handler.server.url),
+    "Not JSON": lambda handler, _: handler.answer(b"<html>"),
+    "moves.0": lambda handler, _: handler.answer(b'{"moves": [1]}'),
+    "longer than": lambda handler, _: handler.answer(b" " * (limits.WEBHOOK_REPLY_BYTES + 1)),
+    "broke off": lambda handler, _: None,
+    "No whole answer": dribble,
+    "no legal move": illegal,
+}
+
+
+@pytest.mark.parametrize("reason", FAILURES)
+def test_a_failure_is_shown_to_the_owner_and_retried(ada, bot, hook, time, tasks, monkeypatch, reason):
+    hook.behave = FAILURES[reason]
+    with monkeypatch.context() as impatient:
+        if hook.behave is dribble:
+            impatient.setattr(limits, "WEBHOOK_SECONDS", 0.2)
+        match = start(ada)
+        tasks.run()
+    assert reason in ada.all("/bots/zed/incidents")[0]["detail"]
+    hook.behave = play_well
+    time.passes(1)
+    tasks.tick()
+    assert ada.match(match)["result"]["ending"] == "move_limit"
+    assert "clock" not in {entry["by"] for entry in ada.log(match)}
+
+
+def test_retries_back_off_until_the_clock_decides(ada, bot, hook, time, tasks):
+    hook.behave = FAILURES["status 500"]
+    match = start(ada, clock={"move_seconds": 10, "bank_seconds": 10})
+    for _ in range(45):
+        tasks.tick()
+        time.passes(1)
+    assert ada.match(match)["result"]["ending"] == "forfeit"
+    assert 8 < len(hook.calls) < 25
+
+
+def test_a_call_lost_with_its_worker_costs_the_bot_no_time(ada, bot, hook, time, tasks):
+    hook.behave = FAILURES["status 500"]
+    start(ada, clock={"move_seconds": 2, "bank_seconds": 20})
+    tasks.run()
+    lease = timezone.now() + timedelta(seconds=13)
+    Webhook.objects.update(busy_until=lease, due_at=lease)
+    time.passes(14)
+    tasks.tick()
+    assert told(hook)[-1]["turns"][0]["you"]["time_left_ms"] == 22_000
+
+
+def test_an_address_is_checked_after_resolving_at_each_call(ada, bot, hook, tasks, settings):
+    settings.WEBHOOK_ALLOW = []
+    hook.calls.clear()
+    start(ada)
+    tasks.run()
+    assert hook.calls == []
+    assert "not a public address" in ada.all("/bots/zed/incidents")[0]["detail"]
+
+
+def test_removing_the_webhook_starts_the_clocks_that_waited_for_a_call(ada, bot):
+    match = start(ada)
+    ada.ok("PATCH", "/bots/zed", {"webhook_url": None})
+    assert ada.match(match)["seats"][0]["deadline"] is not None
+    assert not Webhook.objects.exists()
