@@ -1,7 +1,8 @@
 """Chooses Elo's K by simulation: python benchmarks/ratings.py
 
-Newcomers of known strength join a settled ladder. For each choice of K, this prints the root-mean-square
-distance, in Elo, between a newcomer's rating and its true strength after so many matches.
+Newcomers of known strength join a settled ladder, and half-way through each gets a new version of another strength.
+For each choice of K, this prints the root-mean-square distance, in Elo, between rating and true strength after so
+many matches, and its mean over all of them.
 """
 
 import math
@@ -13,9 +14,10 @@ from cardhall.stats import elo_changes, expected_score
 
 SPREAD = 200  # the standard deviation of true strengths
 SETTLED_ERROR = 30  # how far off the opponents' own ratings are
-NEWCOMERS = 600
-CHECKPOINTS = (10, 30, 100, 300, 1000)
-CHOICES = [(32, 0, 32), (16, 0, 16), *product((32, 48, 64), (30, 60), (4, 8, 16))]
+NEW_VERSION_AT, NEW_VERSION_SPREAD = 500, 100
+NEWCOMERS = 400
+CHECKPOINTS = (30, 100, 500, 600, 1000)
+CHOICES = [(32, 0, 32), (16, 0, 16), *product((32, 64, 96), (30,), (4, 8, 16))]
 
 
 def errors(provisional_k: float, provisional_matches: int, settled_k: float) -> list[float]:
@@ -25,6 +27,8 @@ def errors(provisional_k: float, provisional_matches: int, settled_k: float) -> 
     for _ in range(NEWCOMERS):
         strength, rating = rng.gauss(0, SPREAD), 0.0
         for match in range(CHECKPOINTS[-1]):
+            if match == NEW_VERSION_AT:
+                strength += rng.gauss(0, NEW_VERSION_SPREAD)
             opponent = rng.gauss(0, SPREAD)
             ranks = (1, 2) if rng.random() < expected_score(strength - opponent) else (2, 1)
             k = provisional_k if match < provisional_matches else settled_k

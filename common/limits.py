@@ -26,6 +26,11 @@ ACTION_LENGTH = 100
 PASSWORD_LENGTH = 200
 WEBHOOK_SECONDS = 10
 WEBHOOK_REPLY_BYTES = 256 * 1024
+TOURNAMENT_MATCHES = 10_000
+ENTRANTS = 256
+SWISS_ROUNDS = 50
+TITLE_LENGTH = 80
+ENTRY_CODE_LENGTH = 64
 
 # Rates and quotas. CARDHALL_RATE_LIMITS=off lifts these.
 KEY_REQUESTS = Rate("requests with one key", 12_000, 60)
@@ -35,11 +40,13 @@ PASSWORD_CHECKS = Rate("password checks from one address", 120, 60)
 WRONG_PASSWORDS = Rate("wrong passwords for one name from one address", 10, 900)
 NEW_BOTS = Rate("new bots for one person", 100, 86_400)
 NEW_MATCHES = Rate("new matches by one player", 1000, 3600)
+NEW_TOURNAMENTS = Rate("new tournaments by one person", 100, 86_400)
 WAITERS_PER_KEY = 400
 WAITERS_PER_ADDRESS = 1000
 KEYS_PER_PLAYER = 50
 BOTS_PER_PERSON = 20
 OPEN_MATCHES = 200
+LIVE_TOURNAMENTS = 10
 RATED_MATCHES_PER_DAY = 50
 
 

@@ -64,6 +64,7 @@ class Record:
 
 
 Records = Sequence[Record] | Mapping[int, Record]
+Ranks = Sequence[int | None]  # None for an entrant that did not come
 
 
 def count_bye(record: Record, matches_per_pairing: int) -> None:
@@ -71,8 +72,8 @@ def count_bye(record: Record, matches_per_pairing: int) -> None:
     record.parts += PARTS * matches_per_pairing
 
 
-def count_match(records: Records, seats: Sequence[int], ranks: Sequence[int | None] | None) -> None:
-    """Adds one match. A rank of None is an entrant that did not come; no ranks at all is a void match."""
+def count_match(records: Records, seats: Sequence[int], ranks: Ranks | None, *, telling: bool = True) -> None:
+    """Adds one match. With no ranks it was void. One that isn't `telling` earns points, but is no evidence."""
     for seat, entrant in enumerate(seats):
         record = records[entrant]
         record.sit(seat)
@@ -82,10 +83,10 @@ def count_match(records: Records, seats: Sequence[int], ranks: Sequence[int | No
     if ranks is not None:
         table = dict(zip(seats, ranks, strict=True))
         for entrant in seats:
-            _score(records[entrant], entrant, table)
+            _score(records[entrant], entrant, table, telling)
 
 
-def _score(record: Record, entrant: int, table: dict[int, int | None]) -> None:
+def _score(record: Record, entrant: int, table: dict[int, int | None], telling: bool) -> None:
     """A match is worth one point, shared out over the opponents. Only a place above all of them is a win."""
     rank = table[entrant]
     dealt_in = sum(other is not None for other in table.values())
@@ -98,7 +99,7 @@ def _score(record: Record, entrant: int, table: dict[int, int | None]) -> None:
             score = float(rank is not None)
         else:
             score = pair_score(rank, their_rank)
-            meetings.evidence += score * pair_weight(dealt_in)
+            meetings.evidence += score * pair_weight(dealt_in) if telling else 0
         _tally(meetings, score)
         scores.append(score)
     _tally(record, min(scores))

@@ -1,0 +1,195 @@
+"""The answers of the tournament and schedule routes. The context has the `viewer`, or the entrants' `names` by seed."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from games.api.replies import Clock, Shape
+from tournaments import models, selectors, slots
+from tournaments.formats import knockout
+
+
+class Estimate(Shape):
+    """A value in Elo, with its 95% interval."""
+
+    value = s.FloatField()
+    low = s.FloatField()
+    high = s.FloatField()
+
+
+class OrNull(s.CharField):
+    """Text that is null when it is empty."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(allow_null=True, **kwargs)
+
+    def to_representation(self, value: object) -> Any:
+        return str(value) or None
+
+
+class Entrant(s.CharField):
+    """A seed, shown as its entrant's name."""
+
+    def to_representation(self, value: Any) -> Any:
+        return self.context["names"][value]
+
+
+class Sprt(Shape):
+    elo0 = s.FloatField()
+    elo1 = s.FloatField()
+    alpha = s.FloatField()
+    beta = s.FloatField()
+
+
+class Terms(Shape):
+    game = s.CharField()
+    format = s.ChoiceField(models.Tournament.Format.values)
+    table_size = s.IntegerField()
+    matches_per_pairing = s.IntegerField()
+    rounds = s.IntegerField(allow_null=True, help_text="Of a Swiss. Null leaves it to the size of the field.")
+    sprt = Sprt(allow_null=True)
+    options = s.DictField()
+    clock = Clock()
+    rated = s.BooleanField()
+    unrated_reason = OrNull()
+    max_entrants = s.IntegerField(allow_null=True)
+    needs_entry_code = s.SerializerMethodField()
+    entry_code = s.SerializerMethodField(help_text="Shown to the organiser alone.")
+
+    def get_entry_code(self, event: models.Tournament | models.Schedule) -> str | None:
+        return event.entry_code if event.entry_code and selectors.manages(self.context["viewer"], event) else None
+
+    def get_needs_entry_code(self, event: models.Tournament | models.Schedule) -> bool:
+        return bool(event.entry_code)
+
+
+class Progress(Shape):
+    done = s.IntegerField()
+    total = s.IntegerField(help_text="A forecast until the end, since a series or a duel can be decided early.")
+
+
+class TournamentSummary(Terms):
+    id = s.CharField()
+    name = s.CharField()
+    status = s.ChoiceField(models.Tournament.Status.values)
+    note = OrNull(help_text="Why it ended early, if it did.")
+    creator = OrNull()
+    schedule = OrNull(source="schedule_id")
+    slot = s.DateTimeField(allow_null=True, help_text="The time of the schedule that it stands for.")
+    entrant_count = s.IntegerField()
+    progress = Progress(source="*")
+    starts_at = s.DateTimeField(allow_null=True)
+    ends_at = s.DateTimeField(allow_null=True)
+    created_at = s.DateTimeField()
+    started_at = s.DateTimeField(allow_null=True)
+    ended_at = s.DateTimeField(allow_null=True)
+
+
+class Duel(Shape):
+    """The sequential test of a duel's first entrant against its second."""
+
+    matches = s.IntegerField()
+    llr = s.FloatField(help_text="The log-likelihood ratio.")
+    bounds = s.ListField(child=s.FloatField(), source="sprt.bounds", help_text="Where it stops, for `h0` and `h1`.")
+    elo = Estimate()
+    verdict = s.ChoiceField(["h0", "h1"], allow_null=True, help_text="`h1`: the first entrant is the stronger.")
+
+
+class Tournament(TournamentSummary):
+    entrants = s.SerializerMethodField(help_text="By seed, once it has started.")
+    duel = s.SerializerMethodField()
+
+    def get_entrants(self, tournament: models.Tournament) -> list[str]:
+        return selectors.names(tournament)
+
+    @extend_schema_field(Duel(allow_null=True))
+    def get_duel(self, tournament: models.Tournament) -> Any:
+        course = selectors.duel(tournament)
+        return Duel(course[-1]).data if course else None
+
+
+class StandingEntry(Shape):
+    bot = s.CharField(source="player")
+    created_at = s.DateTimeField()
+
+
+class TournamentEntry(StandingEntry):
+    withdrawn = s.BooleanField()
+
+
+class Standing(Shape):
+    rank = s.IntegerField()
+    player = s.CharField(source="entry.player")
+    played = s.IntegerField(source="record.played")
+    wins = s.IntegerField(source="record.wins")
+    draws = s.IntegerField(source="record.draws")
+    losses = s.IntegerField(source="record.losses")
+    points = s.FloatField(source="record.points")
+    byes = s.IntegerField(source="record.byes", help_text="In a Swiss.")
+    absences = s.IntegerField(source="record.absences", help_text="The losses that were walkovers.")
+    seed = s.SerializerMethodField(help_text="From 1.")
+    version = OrNull(source="entry.version")
+    withdrawn = s.BooleanField(source="entry.withdrawn")
+    tie_breaks = s.DictField(child=s.FloatField(), help_text="The figures that rank it, weightiest first.")
+    strength = Estimate(allow_null=True, help_text="Bradley–Terry, from this tournament alone. The mean is 1500.")
+
+    def get_seed(self, standing: selectors.Standing) -> int:
+        return standing.seed + 1
+
+
+class Meetings(Shape):
+    player = s.CharField()
+    opponent = s.CharField()
+    wins = s.IntegerField()
+    draws = s.IntegerField()
+    losses = s.IntegerField()
+
+
+class Pairing(Shape):
+    round = s.IntegerField()
+    table = s.IntegerField()
+    leg = s.IntegerField()
+    players = s.ListField(child=Entrant(), source="seeds", help_text="In seat order.")
+    status = s.ChoiceField(models.Pairing.Status.values)
+    match = OrNull(source="match_id")
+    absent = s.ListField(child=Entrant(), help_text="Those who lost it by walkover.")
+    ranks = s.ListField(child=s.IntegerField(allow_null=True), allow_null=True, help_text="Null for the absent.")
+
+
+class Series(Shape):
+    players = s.ListField(child=Entrant(allow_null=True), source="sides", help_text="Null: not yet known, or a bye.")
+    points = s.ListField(child=s.FloatField())
+    played = s.IntegerField()
+    winner = Entrant(allow_null=True)
+
+
+class BracketRound(Shape):
+    round = s.IntegerField()
+    series = Series(many=True)
+
+
+def bracket_rounds(bracket: list[list[knockout.Series]], names: list[str]) -> Any:
+    rounds = [{"round": number, "series": series} for number, series in enumerate(bracket, 1)]
+    return BracketRound(rounds, many=True, context={"names": names}).data
+
+
+class ScheduledTerms(Terms):
+    name = s.CharField(source="tournament_name")
+
+
+class Schedule(Shape):
+    id = s.CharField()
+    name = s.CharField()
+    cron = s.CharField()
+    timezone = s.CharField()
+    when = s.SerializerMethodField(help_text="The cron line in words.")
+    duration_minutes = s.IntegerField(allow_null=True)
+    tournament = ScheduledTerms(source="*")
+    paused = s.BooleanField()
+    next_at = s.DateTimeField(allow_null=True)
+    note = OrNull(help_text="Why its last slot was skipped, if it was.")
+    created_at = s.DateTimeField()
+
+    def get_when(self, schedule: models.Schedule) -> str:
+        return slots.describe(schedule.cron)

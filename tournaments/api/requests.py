@@ -1,0 +1,154 @@
+"""What the routes of tournaments, schedules and ratings take."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from rest_framework import serializers
+
+from cardhall.rules import GAMES
+from common import limits
+from common.api.inputs import Choice, Count, Input, Number, Text
+from common.api.paging import PageQuery
+from games.api.requests import ClockInput
+from games.chairs import TOURNAMENT_CLOCK
+from tournaments.models import Pairing, Tournament
+from tournaments.selectors.ratings import HISTORY_POINTS
+
+_YEAR_MINUTES = 366 * 24 * 60
+
+
+def _name(**kwargs: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=100, **kwargs)
+
+
+def _entry_code(help_text: str) -> Text:
+    most = limits.ENTRY_CODE_LENGTH
+    return Text(max_length=most, required=False, allow_null=True, allow_blank=True, help_text=help_text)
+
+
+class _Moment(serializers.DateTimeField):
+    """A time with no offset is in UTC."""
+
+    def __init__(self, help_text: str) -> None:
+        super().__init__(required=False, allow_null=True, default_timezone=UTC, help_text=help_text)
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value.strip().upper() if isinstance(value, str) else value)
+        if not 1970 <= moment.year < 3000:
+            raise serializers.ValidationError("The year must be from 1970 to 2999.")
+        return moment
+
+
+class TournamentClock(ClockInput):
+    """2 seconds a move and a bank of 20, unless given."""
+
+    usual = TOURNAMENT_CLOCK
+
+
+class SprtInput(Input):
+    elo0 = Number(required=False, help_text="The first bot's lead in Elo if it is no better. 0 unless given.")
+    elo1 = Number(required=False, help_text="Its lead if it is better. 20 unless given.")
+    alpha = Number(required=False, help_text="The chance of a false `h1`. 0.05 unless given.")
+    beta = Number(required=False, help_text="The chance of a false `h0`. 0.05 unless given.")
+
+
+class TermsInput(Input):
+    name = Text(max_length=limits.TITLE_LENGTH, required=False)
+    game = Choice(list(GAMES))
+    format = Choice(Tournament.Format.values)
+    table_size = Count(required=False, help_text="2 unless given. More in a round robin or Swiss, if the game allows.")
+    matches_per_pairing = Count(
+        min_value=1,
+        required=False,
+        allow_null=True,
+        help_text="2 unless given. In a knockout, a series is the best of this many (3). In a duel, the cap (5000).",
+    )
+    rounds = Count(
+        min_value=1, max_value=limits.SWISS_ROUNDS, required=False, allow_null=True, help_text="For a Swiss."
+    )
+    sprt = SprtInput(required=False, allow_null=True, help_text="For a duel.")
+    options = serializers.DictField(required=False, allow_null=True, help_text="GET /games lists them.")
+    clock = TournamentClock(
+        required=False, error_messages={"null": "A tournament needs a clock, or one silent bot would hold it up."}
+    )
+    rated = serializers.BooleanField(required=False, allow_null=True, help_text="By default, wherever it can be.")
+    max_entrants = Count(min_value=2, max_value=limits.ENTRANTS, required=False, allow_null=True)
+    entry_code = _entry_code("If set, only those who know it can enter.")
+
+
+class TermsAndEntrants(TermsInput):
+    entrants = serializers.ListField(
+        child=_name(), max_length=limits.ENTRANTS, required=False, help_text="Your own bots, and house bots."
+    )
+
+
+class NewTournament(TermsAndEntrants):
+    name = Text(max_length=limits.TITLE_LENGTH)
+    starts_at = _Moment("Without it, the tournament waits for POST …/start.")
+    ends_at = _Moment("No match is dealt after this.")
+
+
+class NewEntry(Input):
+    bot = _name()
+    entry_code = _entry_code("If the organiser set one.")
+
+
+class NewSchedule(Input):
+    name = Text(max_length=limits.TITLE_LENGTH)
+    cron = serializers.CharField(max_length=200, help_text="Five fields, or `@hourly`, `@daily` and the like.")
+    timezone = serializers.CharField(max_length=64, required=False, help_text="Such as Europe/Paris. UTC unless given.")
+    duration_minutes = Count(
+        min_value=1, max_value=_YEAR_MINUTES, required=False, allow_null=True, help_text="Gives each run an end time."
+    )
+    tournament: Input = TermsAndEntrants(help_text="Its `entrants` become standing entries.")
+
+
+class ScheduleChange(NewSchedule):
+    name = Text(max_length=limits.TITLE_LENGTH, required=False)
+    cron = serializers.CharField(max_length=200, required=False)
+    tournament = TermsInput(required=False, help_text="Replaces all of the terms.")
+
+
+class Queue(Input):
+    game = Choice(list(GAMES))
+    rated = serializers.BooleanField(required=False)
+
+
+class GameFilter(PageQuery):
+    game = Choice(list(GAMES), required=False)
+
+
+class TournamentFilter(GameFilter):
+    status = Choice(Tournament.Status.values, required=False)
+    schedule = serializers.CharField(max_length=40, required=False)
+    player = _name(required=False, help_text="An entrant.")
+    creator = _name(required=False)
+
+
+class PairingFilter(PageQuery):
+    round = Count(required=False)
+    status = Choice(Pairing.Status.values, required=False)
+
+
+class StandingsQuery(Input):
+    format = Choice(["json", "csv"], default="json")
+
+
+class LadderQuery(PageQuery):
+    game = Choice(list(GAMES), error_messages={"required": f"Name a game: {', '.join(GAMES)}."})
+
+
+class LedgerFilter(GameFilter):
+    player = _name(required=False)
+    match = serializers.CharField(max_length=40, required=False)
+
+
+class HistoryQuery(Input):
+    game = Choice(list(GAMES))
+    player = _name()
+    points = Count(min_value=2, max_value=900, default=HISTORY_POINTS, help_text="The most rows to answer with.")
+
+
+class HeadToHeadFilter(GameFilter):
+    player = _name()
+    opponent = _name(required=False)

@@ -1,0 +1,31 @@
+from django.urls import path
+
+from . import ratings, results, schedules, tournaments
+
+urlpatterns = [
+    path("tournaments", tournaments.Tournaments.as_view()),
+    path("tournaments/<str:id>", tournaments.OneTournament.as_view()),
+    path("tournaments/<str:id>/start", tournaments.Start.as_view()),
+    path("tournaments/<str:id>/cancel", tournaments.Cancel.as_view()),
+    path("tournaments/<str:id>/entries", tournaments.Entries.as_view()),
+    path("tournaments/<str:id>/entries/<str:bot>", tournaments.OneEntry.as_view()),
+    path("tournaments/<str:id>/standings", results.Standings.as_view()),
+    path("tournaments/<str:id>/cross-table", results.CrossTable.as_view()),
+    path("tournaments/<str:id>/pairings", results.Pairings.as_view()),
+    path("tournaments/<str:id>/bracket", results.Bracket.as_view()),
+    path("tournaments/<str:id>/duel", results.DuelCourse.as_view()),
+    path("schedules", schedules.Schedules.as_view()),
+    path("schedules/<str:id>", schedules.OneSchedule.as_view()),
+    path("schedules/<str:id>/pause", schedules.Pause.as_view()),
+    path("schedules/<str:id>/resume", schedules.Resume.as_view()),
+    path("schedules/<str:id>/run", schedules.RunNow.as_view()),
+    path("schedules/<str:id>/entries", schedules.StandingEntries.as_view()),
+    path("schedules/<str:id>/entries/<str:bot>", schedules.OneStandingEntry.as_view()),
+    path("ratings", ratings.Ladder.as_view()),
+    path("ratings/ledger", ratings.Ledger.as_view()),
+    path("ratings/history", ratings.History.as_view()),
+    path("ratings/head-to-head", ratings.HeadToHead.as_view()),
+    path("players/<str:name>", ratings.Profile.as_view()),
+    path("queue", ratings.Queue.as_view()),
+    path("matches/<str:id>/void", ratings.Void.as_view()),
+]

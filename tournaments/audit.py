@@ -1,0 +1,127 @@
+"""Checks that ratings and tournaments agree with the matches. It is safe to run on a live server."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby, permutations
+
+from django.db import connection, transaction
+from django.db.models import Count, Exists, F, OuterRef
+
+from cardhall.rules import GAMES
+from cardhall.stats import elo_changes, pair_score
+from games.models import Match, Seat
+
+from .models import HeadToHead, LedgerRow, Pairing, Rating, Tournament
+from .services.scorebook import Scorebook
+
+Status = Pairing.Status
+
+
+def problems() -> Iterator[str]:
+    """A sentence for each thing that is wrong."""
+    for game in GAMES:
+        with _snapshot():
+            found = [*_ledger_adds_up(game), *_ledger_has_every_match(game)]
+        yield from found
+    for tournament_id in list(Tournament.objects.exclude(started_at=None).values_list("id", flat=True)):
+        with _snapshot():
+            tournament = Tournament.objects.get(pk=tournament_id)
+            found = [*_each_pairing_played_once(tournament), *_totals_agree(tournament)]
+        yield from (f"Tournament {tournament_id}: {problem}" for problem in found)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Reads that all see one moment, and hold up no writer."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        with connection.cursor() as cursor:  # `atomic` would take SQLite's write lock
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def _ledger_adds_up(game: str) -> Iterator[str]:
+    ratings: dict[int, Rating] = defaultdict(Rating)
+    meetings: Counter[tuple[int, str, int, str, float]] = Counter()
+    ledger = LedgerRow.objects.filter(game=game).order_by("id").iterator()
+    for match_id, group in groupby(ledger, key=lambda row: row.match_id):
+        rows = list(group)
+        if len(rows) < 2:
+            yield f"The ledger has a lone row for match {match_id}."
+            continue
+        changes = elo_changes([row.before for row in rows], [row.rank for row in rows], [row.k for row in rows])
+        for row, change in zip(rows, changes, strict=True):
+            rating = ratings[row.player_id]
+            if (row.before, row.number) != (rating.rating, rating.matches + 1):
+                yield f"The ledger row of {row} does not follow on from that player's last."
+            if not math.isclose(row.after, row.before + change, abs_tol=1e-9):
+                yield f"The ledger row of {row} is not what the Elo formula gives."
+            rating.rating = row.after
+            rating.tally(pair_score(row.rank, min(other.rank for other in rows if other is not row)), 1)
+        for own, other in permutations(rows, 2):
+            meetings[own.player_id, own.version, other.player_id, other.version, pair_score(own.rank, other.rank)] += 1
+    for stored in Rating.objects.filter(game=game):
+        summed = ratings.pop(stored.player_id, Rating())
+        if any(getattr(stored, name) != getattr(summed, name) for name in ("rating", "wins", "draws", "losses")):
+            yield f"The rating of {stored} is not where its ledger ends."
+    yield from (f"Player {player_id} is in the {game} ledger but has no rating." for player_id in ratings)
+    for record in HeadToHead.objects.filter(game=game).iterator():
+        pair = record.player_id, record.version, record.opponent_id, record.opponent_version
+        meetings.subtract({(*pair, 1): record.wins, (*pair, 0.5): record.draws, (*pair, 0): record.losses})
+    if any(meetings.values()):
+        yield f"The head-to-head records of {game} differ from its ledger."
+
+
+def _ledger_has_every_match(game: str) -> Iterator[str]:
+    """Matches that have ended but are still to be counted may be either way."""
+    seats = Seat.objects.filter(match__game=game, match__rated=True, match__status=Match.Status.FINISHED)
+    same = {"match": OuterRef("match"), "player": OuterRef("player"), "rank": OuterRef("rank")}
+    missing = seats.filter(~Exists(LedgerRow.objects.filter(**same)), match__counted=True)
+    for match_id in missing.values_list("match", flat=True).distinct():
+        yield f"Match {match_id} is rated and finished, but the ledger does not hold its result."
+    extra = LedgerRow.objects.filter(~Exists(seats.filter(**same)), game=game, match__counted=True)
+    for match_id in extra.values_list("match", flat=True).distinct():
+        yield f"The ledger holds a result that match {match_id} does not have."
+
+
+def _each_pairing_played_once(tournament: Tournament) -> Iterator[str]:
+    matches = Match.objects.filter(tournament=tournament.pk).exclude(status=Match.Status.VOID)
+    for match_id in matches.filter(pairing=None).values_list("id", flat=True):
+        yield f"match {match_id} belongs to no pairing."
+    players = dict(tournament.entries.values_list("seed", "player"))
+    seated = defaultdict(list)
+    seats = Seat.objects.filter(match__in=matches).order_by("number")
+    for match_id, player_id, rank in seats.values_list("match", "player", "rank"):
+        seated[match_id].append((player_id, rank))
+    dealt = tournament.pairings.filter(status__in=[Status.PLAYING, Status.PLAYED]).annotate(counted=F("match__counted"))
+    for pairing in dealt:
+        if pairing.match_id is None or (pairing.status == Status.PLAYING and pairing.counted):
+            yield f"{pairing} has lost track of its match."
+        elif pairing.status == Status.PLAYED and pairing.match_id in seated:
+            places = zip(pairing.seeds, pairing.ranks, strict=True)
+            if [(players[seed], rank) for seed, rank in places if rank] != seated[pairing.match_id]:
+                yield f"{pairing} differs from the result of match {pairing.match_id}."
+
+
+def _totals_agree(tournament: Tournament) -> Iterator[str]:
+    counts = Counter(dict(tournament.pairings.values_list("status").annotate(Count("id"))))
+    done = counts[Status.PLAYED] + counts[Status.WALKOVER] + counts[Status.VOID]
+    if (tournament.done, tournament.paired) != (done, done + counts[Status.PENDING] + counts[Status.PLAYING]):
+        yield f"its progress says {tournament.done} of {tournament.paired}, which its pairings don't bear out."
+    if tournament.over and counts[Status.PENDING]:
+        yield "it is over, yet some pairings are pending."
+    stored, recounted = Scorebook(tournament, tournament.entries.all()), Scorebook.from_pairings(tournament)
+    for seed, record in stored.records.items():
+        totals = ("wins", "draws", "losses", "parts", "byes", "absences")
+        if any(getattr(record, name) != getattr(recounted.records[seed], name) for name in totals):
+            yield f"the record of {stored.entries[seed].player} differs from its pairings."

@@ -1,0 +1,39 @@
+"""The house league, which gives every ladder real ratings from the first minute, and newcomers somewhere to play."""
+
+from django.db import transaction
+
+from cardhall.bots import house_bots
+from cardhall.rules import GAMES
+
+from .services import locks, schedules
+
+MATCHES_PER_PAIRING = 4
+EVERY_HOURS = 6
+
+
+def ensure_house_league() -> bool:
+    """Found the league of each game that has never had one, and start it. False if there was none to found."""
+    return any([_found(game, place) for place, game in enumerate(GAMES)])  # noqa: C419 (every game, not the first)
+
+
+@transaction.atomic
+def _found(game: str, place: int) -> bool:
+    ladder = locks.ladder(game)
+    if ladder.league_founded:
+        return False
+    schedule = schedules.create(
+        None,
+        f"{GAMES[game].title} house league",
+        cron=f"0 {2 * place % EVERY_HOURS}-23/{EVERY_HOURS} * * *",  # the games take turns
+        tournament={
+            "game": game,
+            "format": "round_robin",
+            "matches_per_pairing": MATCHES_PER_PAIRING,
+            "entrants": list(house_bots(game)),
+        },
+        duration_minutes=60 * EVERY_HOURS - 10,
+    )
+    schedules.run_now(None, schedule.pk)
+    ladder.league_founded = True
+    ladder.save()
+    return True

@@ -1,0 +1,34 @@
+"""Keeps tournaments and ratings in step with matches and players. The sweep makes up for any signal that is lost."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from common.nudges import nudge
+from games import signals as games
+from games.models import Match
+from players import signals as players
+from players.models import Player
+
+from .services import dealing, entries
+
+
+@receiver(games.ended)
+def on_ended(matches: Sequence[Match], **_: object) -> None:
+    for game in {match.game for match in matches if _worth_a_task(match)}:
+        nudge("tournaments.advance", game)
+
+
+def _worth_a_task(match: Match) -> bool:
+    """Matches between house bots end every few milliseconds, so they are taken up in batches."""
+    if match.tournament and match.unattended:
+        return dealing.running_low(match.tournament)
+    return match.rated or bool(match.tournament)
+
+
+@receiver(players.leaving)
+def on_leaving(player: Player, **_: object) -> None:
+    # After the commit, because a tournament's lock is taken before a player's.
+    transaction.on_commit(partial(entries.withdraw_everywhere, player), robust=True)

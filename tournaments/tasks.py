@@ -1,0 +1,28 @@
+from celery import shared_task
+
+from .services import counting, queue, runner, schedules, strengths
+
+
+@shared_task(name="tournaments.sweep")
+def sweep() -> None:
+    counting.sweep()
+    schedules.sweep()
+    runner.run_due(thorough=True)
+    strengths.sweep()
+    queue.sweep()
+
+
+@shared_task(name="tournaments.advance")
+def advance(game: str) -> None:
+    counting.count(game)
+    runner.run_due()
+
+
+@shared_task(name="tournaments.fit_ladder")
+def fit_ladder(game: str) -> None:
+    strengths.fit_ladder(game)
+
+
+@shared_task(name="tournaments.fit_tournament")
+def fit_tournament(tournament_id: str) -> None:
+    strengths.fit_tournament(tournament_id)
