@@ -80,7 +80,7 @@ def rlcard_env_run(rng: random.Random) -> Batch:
     def batch() -> int:
         before = env.timestep
         env.run(is_training=True)  # the quicker of its two modes
-        return env.timestep - before
+        return int(env.timestep - before)
 
     return batch
 

@@ -18,6 +18,7 @@ from .observations import OBSERVERS
 # The one action that is not the game's: it lets a chance to call or catch UNO go by.
 WAIT: Final = "wait"
 
+_RENDER_MODES: Final = ("ansi", "human")
 _ABOVE_ANY_SCORE: Final = 2**24
 
 
@@ -34,8 +35,8 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         self._rules = rules = get_game(game)
         self._options = rules.check_setup(seats, {**rules.rated_options, **options})
         name = f"{rules.slug.replace('-', '_')}_v{rules.rules_version}"
-        self.metadata = {"name": name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
-        if render_mode not in (None, *self.metadata["render_modes"]):
+        self.metadata = {"name": name, "render_modes": list(_RENDER_MODES), "is_parallelizable": False}
+        if render_mode not in (None, *_RENDER_MODES):
             raise BadSetup({"render_mode": "Must be ansi, human or None."})
         self.render_mode = render_mode
         self.actions = [*rules.every_action(), WAIT]

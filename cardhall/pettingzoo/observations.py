@@ -1,4 +1,4 @@
-"""Views as vectors of counts and flags. Seats are listed from the viewer's own, so that one policy can play them all."""
+"""Views as vectors of counts and flags. Seats are listed from the viewer's own, so one policy can play them all."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final

@@ -11,9 +11,8 @@ from ..simple import keen_actions
 from ..turn import Turn
 from .tactician import Habits
 
-PLAYOUTS = 80
-HORIZON = 8  # moves
-SLOPE = 1.0
+PLAYOUTS: Final = 60
+HORIZON: Final = 8  # moves
 
 
 def choose(turn: Turn) -> str | None:
@@ -49,4 +48,4 @@ def _play_out(seat: int, game: Flip) -> float:
 
 def _chance(own: int, other: int) -> float:
     """A lead counts for more as the cards run out."""
-    return 1 / (1 + exp(SLOPE * (own - other) / sqrt(own + other)))
+    return 1 / (1 + exp((own - other) / sqrt(own + other)))

@@ -14,10 +14,10 @@ from ..turn import Turn
 from .tactician import SUSPECT_HAND, Habits
 from .tells import guilt_rate, read_hands
 
-PLAYOUTS = 120
-HORIZON = 8  # moves; longer playouts add more luck than insight
-CANDIDATES = 6
-_LEANING = 0.005  # the chance of winning that one unit of a habit's merit is taken for
+PLAYOUTS: Final = 100
+HORIZON: Final = 3  # moves; longer playouts add more luck than insight
+CANDIDATES: Final = 6
+_LEANING: Final = 0.005  # the chance of winning that one unit of a habit's merit is taken for
 _GUILT_TO_CHALLENGE: Final = 0.3
 
 

@@ -7,6 +7,7 @@ from cardhall.rules import Event
 from cardhall.rules.uno.cards import DECK_SIZE, Side
 from cardhall.rules.uno.sampling import Holdings, color_set_by, since_last
 
+_MOST_HUNCHES: Final = 18
 _ANY_CARD: Final = frozenset(range(DECK_SIZE))
 
 
@@ -40,7 +41,11 @@ def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Hol
                 hand[:] = [_ANY_CARD]
         color = color_set_by(event) or color
         just_drew = event.get("reason") == "turn"
-    return {other: [cards for cards in hand if cards is not _ANY_CARD] for other, hand in hands.items()}
+    # The narrowest hunches say most. At a big table, the rest would only slow each deal.
+    each = _MOST_HUNCHES // len(hands)
+    return {
+        other: [cards for cards in sorted(hand, key=len)[:each] if cards < _ANY_CARD] for other, hand in hands.items()
+    }
 
 
 def _narrow(hand: list[frozenset[int]], unplayable: bytes) -> None:

@@ -118,7 +118,7 @@ class Uno(Table):
     def _find_legal(self, seat: int) -> list[str]:
         phase = self.phase
         if seat != self.current:
-            legal = []
+            legal: list[str] = []
         elif phase == "play" or phase == "drawn":
             hand, side = self.hands[seat], self.side
             cards, legal = (hand, ["draw"]) if phase == "play" else (hand[-1:], ["pass"])

@@ -9,7 +9,7 @@ from ..game import View
 from .cards import DECK_SIZE, Side
 from .table import Table
 
-# What other seats are thought to hold: by seat, for some of its cards, the cards that each may be.
+# What each other seat is thought to hold: for some of its cards, the cards that each may be. Surest first.
 Holdings = Mapping[int, Sequence[frozenset[int]]]
 
 
@@ -47,8 +47,8 @@ class Sampler:
         table.opening = self._is_opening(events)
         table.wild_draw = self._recall_wild_draw(events) if table.phase == "challenge" else None
 
-        cards = bytearray(card for card in range(DECK_SIZE) if card not in self._place_of)
-        self.rng.shuffle(cards)
+        unseen = [card for card in range(DECK_SIZE) if card not in self._place_of]
+        cards = bytearray(sorted(unseen, key=lambda _: self.rng.random()))  # quicker than `shuffle`
         for card in sorted(self._place_of, key=self._place_of.__getitem__):
             cards.insert(self._place_of[card], card)
         table.draw_pile, table.discard, *table.hands = (
@@ -59,30 +59,32 @@ class Sampler:
     def _narrow(self, place: int, cards: frozenset[int]) -> bool:
         """Hold a place to these cards, unless that contradicts what is known."""
         before = self._fits.get(place)
-        self._fits[place] = cards if before is None else cards & before
-        held = next((card for card in before or () if self._place_of.get(card) == place), None)
-        if held is not None:
-            del self._place_of[held]
+        if before is None:
+            self._fits[place] = cards
+            if self._fill(place, set()):
+                return True
+            del self._fits[place]
+            return False
+        held = next(card for card in before if self._place_of.get(card) == place)
+        del self._place_of[held]
+        self._fits[place] = cards & before
         if self._fill(place, set()):
             return True
-        if before is None or held is None:
-            del self._fits[place]
-        else:
-            self._fits[place], self._place_of[held] = before, place
+        self._fits[place], self._place_of[held] = before, place
         return False
 
     def _fill(self, place: int, tried: set[int]) -> bool:
         """Find a card for a place, taking one from another place if that can be given another."""
-        cards = sorted(self._fits[place] - tried)
-        tried.update(cards)
-        free = [card for card in cards if card not in self._place_of]
-        if free:
-            self._place_of[free[int(self.rng.random() * len(free))]] = place
+        place_of = self._place_of
+        if free := [card for card in self._fits[place] if card not in place_of]:
+            place_of[free[int(self.rng.random() * len(free))]] = place
             return True
-        self.rng.shuffle(cards)
-        for card in cards:
-            if self._fill(self._place_of[card], tried):
-                self._place_of[card] = place
+        taken = sorted(self._fits[place] - tried)
+        tried.update(taken)
+        self.rng.shuffle(taken)
+        for card in taken:
+            if self._fill(place_of[card], tried):
+                place_of[card] = place
                 return True
         return False
 
@@ -105,10 +107,12 @@ class Sampler:
 
     def _give(self, seat: int, holding: Iterable[frozenset[int]]) -> None:
         places = list(self.hands[seat])
-        for cards in sorted(holding, key=len):
-            place = next((place for place in places if self._narrow(place, cards)), None)
-            if place is not None:
-                places.remove(place)
+        for cards in holding:
+            # Places that are narrowed alike would fail alike.
+            for place in {self._fits.get(place): place for place in places}.values():
+                if self._narrow(place, cards):
+                    places.remove(place)
+                    break
 
     def _is_opening(self, events: Sequence[Event]) -> bool:
         """Without events, a pile of one card may also be left by a reshuffle, which is far rarer."""
