@@ -59,8 +59,8 @@ def chance_to_follow(turn: Turn, color: str) -> float:
     colors = DARK if view.get("side") == "dark" else LIGHT
     seen = turn.notes["discarded"] + Counter(map(color_of, view["hand"]))
     unseen = {one: max(0, CARDS_OF_A_COLOR - seen[one]) for one in colors}
-    share = unseen.get(color, 0) / max(1, sum(unseen.values()))
-    unknown_cards = 1 if color in turn.notes["lacks"].get(seat, ()) else view["counts"][seat]
+    share: float = unseen.get(color, 0) / max(1, sum(unseen.values()))
+    unknown_cards: int = 1 if color in turn.notes["lacks"].get(seat, ()) else view["counts"][seat]
     return 1 - (1 - share) ** unknown_cards
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from cardhall.kit.arena import Series, all_cores, play_series
 from cardhall.kit.errors import KitError
@@ -106,8 +106,8 @@ def duel(
             "h0": f"{ours.bot} is not {elo1:g} Elo better than {theirs.bot}",
             None: "Undecided: more matches are needed",
         }
-        say(f"{verdicts[verdict]}.\nWon {ours.wins}, drew {ours.draws}, lost {ours.losses}. {_evidence(test, ours)}.")
-        say(run.summary())
+        say(f"{verdicts[verdict]}.\nWon {ours.wins}, drew {ours.draws}, lost {ours.losses}.")
+        say(f"{_evidence(test, ours)}.\n{run.summary()}")
     run.finish()
 
 
@@ -115,7 +115,7 @@ def _evidence(test: Sprt, record: Record) -> str:
     gap, (lower, upper) = elo_difference(*record.counts), test.bounds
     return (
         f"Elo {gap.value:+.0f} ({gap.low:+.0f} to {gap.high:+.0f}), "
-        f"LLR {test.llr(*record.counts):+.2f} (stops at {lower:+.2f} or {upper:+.2f})"
+        f"LLR {test.llr(*record.counts):+.2f} (ends {lower:+.2f}, {upper:+.2f})"
     )
 
 
@@ -151,7 +151,7 @@ class _Run:
     ) -> None:
         screen = console(stderr=True)
         text = TextColumn("{task.description}", markup=False)
-        columns = BarColumn(16), MofNCompleteColumn(), TimeElapsedColumn(), text
+        columns = BarColumn(12), MofNCompleteColumn(), text
         # One job is for debugging, and a debugger's prompt can't share the screen with a bar.
         progress = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal or jobs == 1)
         task = progress.add_task("", total=matches)

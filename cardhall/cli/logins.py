@@ -22,9 +22,12 @@ class Logins:
     """What is saved for one server: the one given, or else that of the last login."""
 
     def __init__(self, server: str | None) -> None:
-        saved = _read()
-        self.server = server_address(server or saved.get("server") or DEFAULT_SERVER)
-        self._saved: dict[str, Any] = saved["servers"].get(self.server, {})
+        self.server = server_address(server or _read().get("server") or DEFAULT_SERVER)
+
+    @property
+    def _saved(self) -> dict[str, Any]:
+        """Read only when needed, and afresh, since another command may have saved a key meanwhile."""
+        return dict(_read()["servers"].get(self.server, {}))
 
     @property
     def person(self) -> str | None:
@@ -59,22 +62,22 @@ class Logins:
         return self.as_person(key or self.bot(name).get("key"))
 
     def save_person(self, name: str, key: str) -> None:
-        self._saved |= {"name": name, "key": key}
-        self._write(make_default=True)
+        self._write(self._saved | {"name": name, "key": key}, make_default=True)
 
     def save_bot(self, name: str, **secrets: str | None) -> None:
         known = {field: secret for field, secret in secrets.items() if secret}
-        self._saved.setdefault("bots", {})[name.lower()] = self.bot(name) | known
-        self._write()
+        saved = self._saved
+        saved.setdefault("bots", {})[name.lower()] = self.bot(name) | known
+        self._write(saved)
 
     def forget(self) -> bool:
-        had_any, self._saved = bool(self._saved), {}
-        self._write()
+        had_any = bool(self._saved)
+        self._write({})
         return had_any
 
-    def _write(self, make_default: bool = False) -> None:
+    def _write(self, login: dict[str, Any], make_default: bool = False) -> None:
         saved = _read()
-        saved["servers"][self.server] = self._saved
+        saved["servers"][self.server] = login
         if make_default or "server" not in saved:
             saved["server"] = self.server
         file = logins_file()

@@ -26,6 +26,7 @@ _RACE_DELAY = 4.0
 
 
 def play(
+    context: typer.Context,
     opponents: Annotated[
         list[str] | None,
         typer.Argument(
@@ -56,7 +57,9 @@ def play(
     rules, opponents = get_game(game), opponents or ["house:tactician"]
     options = rated_options(rules, len(opponents) + 1, option)
     delay = (_RACE_DELAY if rules.is_race(options) else _DELAY) if delay is None else delay
-    if not (online or rated) and all(is_house(name) or name.endswith(".py") for name in opponents):
+    # A server in the environment is no wish to play there, but one typed here is.
+    online = online or rated or getattr(context.get_parameter_source("server"), "name", "") == "COMMANDLINE"
+    if not online and all(is_house(name) or name.endswith(".py") for name in opponents):
         return _play_here(rules, options, opponents, delay)
 
     client = Logins(server).as_person(key)
@@ -95,6 +98,7 @@ def _play_online(client: Client, match: Json) -> None:
         report_ratings(client, ended)
     else:
         say(f"The match goes on. To go back to it: cardhall play --join {match['id']}")
+        say(f"To give it up: cardhall resign {match['id']}")
 
 
 def _sit(table: Table, match: Json) -> Json:

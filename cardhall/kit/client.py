@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 Json = dict[str, Any]
 
 API_PATH = "/api/v1"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 # Short, because a restarted server allows only so long to reconnect before clocks run again.
 _LONGEST_PAUSE = 2.0
 _LONGEST_RETRY_AFTER = 60.0
@@ -52,7 +53,7 @@ def server_address(typed: str) -> str:
     if url.scheme not in ("http", "https") or not url.host or "%" in url.host or not (url.port or 0) < 2**16:
         raise KitError(f"{typed!r} is not a server's address. One looks like https://cards.example.org.")
     # A key must not cross the internet in the clear unless the user says so.
-    if "://" not in text and url.port is None and url.host not in ("localhost", "127.0.0.1", "::1"):
+    if "://" not in text and url.port is None and url.host not in _THIS_MACHINE:
         url = url.copy_with(scheme="https")
     return str(url.copy_with(query=None, fragment=None)).rstrip("/").removesuffix(API_PATH)
 
@@ -70,11 +71,12 @@ class Client:
         headers = {"Accept": "application/json", "User-Agent": "cardhall"}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
-        # Building a TLS context is most of a short command's time, and plain HTTP has no use for one.
-        self._http = httpx.Client(headers=headers, verify=server.startswith("https:"))
-
-    def close(self) -> None:
-        self._http.close()
+        url = httpx.URL(server)
+        self._http = httpx.Client(
+            headers=headers,
+            verify=url.scheme == "https",  # loading certificates is slow, and plain HTTP has no use for them
+            trust_env=url.scheme == "https" or url.host not in _THIS_MACHINE,  # a proxy can't reach our loopback
+        )
 
     def call(
         self,
@@ -98,7 +100,8 @@ class Client:
                 timeout=httpx.Timeout(timeout, connect=5),
             )
         except httpx.RequestError as problem:
-            raise Unavailable(f"No answer from {self.server}: {str(problem) or type(problem).__name__}.") from None
+            reason = str(problem).rstrip(".") or type(problem).__name__
+            raise Unavailable(f"No answer from {self.server}: {reason}.") from None
         return self._read(response)
 
     def get(self, route: str, **query: Any) -> Any:

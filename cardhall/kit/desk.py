@@ -43,6 +43,8 @@ class _Followed:
     answered: Json | None = None
     """The position that `action` was chosen for."""
     action: str | None = None
+    offered_at: int = 0
+    """The seq at which `action` was last made ready to send."""
 
     def merge(self, entries: Iterable[Json]) -> list[Json]:
         """Add the entries that come next, and give them."""
@@ -85,11 +87,12 @@ class Desk:
     def take_moves(self) -> list[Json]:
         return [self._ready.pop(match) for match in list(self._ready)[:MOST_MOVES]]
 
-    def put_back(self, moves: Iterable[Json]) -> None:
-        """Moves that may not have arrived. Their turn numbers make it safe to send them again."""
-        for move in moves:
-            if move["match"] in self._followed:
-                self._ready.setdefault(move["match"], move)
+    def send_again(self, matches: Iterable[str]) -> None:
+        """Where a move may not have arrived, make the latest one ready again. Its turn number makes that safe."""
+        for match in matches:
+            if followed := self._followed.get(match):
+                followed.offered_at = 0
+                self._consider(followed)
 
     def seen(self) -> dict[str, int]:
         latest = itertools.islice(reversed(self._followed.items()), MOST_SEEN)
@@ -144,7 +147,8 @@ class Desk:
             followed.thinking = True
             self.thinking += 1
             self._pool.apply_async(self._think, (followed,), error_callback=_tell_of_failure)
-        elif followed.action is not None:
+        elif followed.action is not None and followed.offered_at != match["seq"]:
+            followed.offered_at = match["seq"]
             self._ready[match["id"]] = followed.move()
 
     def _think(self, followed: _Followed) -> None:

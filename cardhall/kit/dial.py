@@ -73,5 +73,5 @@ class Dialler:
         self._desk.hear(reply)
 
     def _retry(self, moves: list[Json], problem: Unavailable) -> None:
-        self._desk.put_back(moves)
+        self._desk.send_again(move["match"] for move in moves)
         self._not_before = time.monotonic() + self._patience.after(problem)

@@ -59,6 +59,7 @@ class WebhookServer(ThreadingHTTPServer):
             desk.hear(call, accept_gaps=True)
             if not call.get("turns"):
                 return {"moves": []}
+            desk.send_again(match["id"] for match in call["turns"])  # if it is told twice, our answer was lost
             # A thought left over from an earlier call is slow, and isn't worth holding other moves for.
             desk.changed.wait_for(lambda: desk.thinking <= earlier, _LONGEST_HOLD)
             desk.changed.wait_for(lambda: desk.has_moves or not desk.thinking, _LONGEST_THOUGHT - _LONGEST_HOLD)

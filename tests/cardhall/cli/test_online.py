@@ -51,7 +51,7 @@ def test_a_server_that_is_not_there_or_a_damaged_file_is_named(cardhall):
     assert f"No answer from http://{address}" in cardhall("ratings", "--server", address, status=1).err
     Path("config").mkdir()
     Path("config/logins.json").write_text("[")
-    assert "logins.json is damaged" in cardhall("ratings", "--server", address, status=1).err
+    assert "logins.json is damaged" in cardhall("whoami", "--server", address, status=1).err
 
 
 def test_registering_again_changes_settings_and_keeps_the_key_unless_asked(cardhall, me, bot):

@@ -54,9 +54,22 @@ def test_overlapping_logs_give_each_event_once(desk, turns):
     assert [entry["seq"] for entry in turns[1].log] == [1, 2, 3, 4]
 
 
-def test_a_position_told_twice_gets_the_same_move_from_one_thought(desk, turns):
-    assert hear(desk, told(2)) == hear(desk, told(2)) == hear(desk, told(3, after=2)) == [(0, "play red-5")]
+def test_a_position_told_by_two_calls_is_answered_once(desk):
+    assert hear(desk, told(2)) == [(0, "play red-5")]
+    assert hear(desk, told(2)) == []
+
+
+def test_the_other_seats_choice_in_a_beat_needs_no_new_thought(desk, turns):
+    assert hear(desk, told(2)) == hear(desk, told(3, after=2)) == [(0, "play red-5")]
     assert len(turns) == 1
+
+
+def test_when_an_older_call_fails_it_is_the_latest_move_that_is_sent_again(desk):
+    hear(desk, told(2))
+    hear(desk, told(4, turn=1))
+    with desk.changed:
+        desk.send_again(["m", "gone"])
+    assert hear(desk) == [(1, "play red-5")]
 
 
 def test_news_that_comes_late_is_ignored(desk):

@@ -1,5 +1,6 @@
 import itertools
 import threading
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -92,3 +93,19 @@ def test_a_revoked_key_stops_the_runner(desk_for):
 
     with pytest.raises(Refused, match="revoked"):
         Dialler(SimpleNamespace(call=refuse), desk_for()).run()
+
+
+def test_every_match_ends_however_calls_overlap_and_fail(hall, desk_for, monkeypatch):
+    monkeypatch.setattr(dial.Patience, "after", lambda self, problem: 0)
+    monkeypatch.setattr(dial, "_GATHER_SECONDS", 0)
+    matches, rng = [hall.deal(str(seed), seed=seed, max_moves=150) for seed in range(6)], Random(1)
+
+    def stormy(method, route, request, timeout):
+        reply = hall.call(method, route, request | {"wait": min(request["wait"], 0.05)}) if rng.random() < 0.8 else None
+        dial.time.sleep(rng.random() / 200)  # so that a poll and a quick call overtake each other
+        if reply is None or rng.random() < 0.3:
+            raise Unavailable("No answer.")
+        return reply
+
+    Dialler(SimpleNamespace(call=stormy), desk_for()).run(len(matches))
+    assert all(match.referee.over for match in matches)
