@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test lint bench lock
+.PHONY: install run test test-deployment lint bench lock
 
 install: .venv/.installed
 
@@ -18,6 +18,10 @@ run: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Installs, the compose services, backups and faults. They take minutes, and need the programs that .ci/run installs.
+test-deployment: install
+	$(BIN)/pytest -m deployment tests/system
 
 lint: install
 	$(BIN)/ruff check .
