@@ -16,7 +16,7 @@ def keen_actions(legal: list[str]) -> list[str]:
         return [action for action in legal if action in _CALLS]
     if legal[-1].endswith(" uno"):
         return [action for action in legal if action.endswith(" uno")]
-    return [action for action in legal if action not in _IDLE]
+    return [action for action in legal if action not in _IDLE] or legal
 
 
 def _any_of(actions: list[str], turn: Turn) -> str:
