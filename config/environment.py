@@ -2,12 +2,17 @@
 
 import os
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parents[1]
+
+NAMES: set[str] = set()
+"""Every setting that has been asked for."""
 
 
 def wrong(name: str, problem: str) -> SystemExit:
@@ -15,11 +20,20 @@ def wrong(name: str, problem: str) -> SystemExit:
 
 
 def read(name: str, default: T, parse: Callable[[str], T]) -> T:
+    NAMES.add(name)
     text = os.environ.get(name, "").strip()
     try:
         return parse(text) if text else default
     except ValueError as error:
         raise wrong(name, str(error)) from None
+
+
+def misspelt() -> dict[str, str]:
+    """Variables that are nearly a setting, with the setting. The command line has CARDHALL_ variables of its own."""
+    ours = {name.removeprefix("CARDHALL_"): name for name in NAMES}
+    strays = [name for name in os.environ if name.startswith("CARDHALL_") and name not in NAMES]
+    near = {name: get_close_matches(name.removeprefix("CARDHALL_"), ours, 1, 0.8) for name in strays}
+    return {name: ours[found[0]] for name, found in near.items() if found}
 
 
 def switch(text: str) -> bool:
@@ -35,6 +49,33 @@ def count(least: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def choice(*allowed: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in allowed:
+            raise ValueError(f"{text!r} is not one of {', '.join(allowed)}.")
+        return text.lower()
+
+    return parse
+
+
+def secret(least: int) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if len(text) < least:
+            raise ValueError(f"it needs {least} characters or more. `openssl rand -hex 32` makes a good one.")
+        return text
+
+    return parse
+
+
+def origin(text: str) -> str:
+    """As a browser would send it: in lower case, and without a usual port."""
+    url = urlsplit(text.lower().rstrip("/"))
+    if url.scheme not in ("http", "https") or not url.hostname or url.path or url.query or url.fragment or url.username:
+        raise ValueError("give the site's address with no path, such as https://cards.example.org.")
+    usual_port = url.port == {"http": 80, "https": 443}[url.scheme]
+    return f"{url.scheme}://{(url.netloc.rpartition(':')[0] if usual_port else url.netloc).encode('idna').decode()}"
 
 
 def words(text: str) -> list[str]:
@@ -56,4 +97,6 @@ def _data_folder() -> Path:
 
 
 DATA = _data_folder()
+EMBEDDED_DATABASE = DATA / "cardhall.sqlite3"
 WEB_THREADS = read("CARDHALL_WEB_THREADS", 4, count(1))
+URL = read("CARDHALL_URL", "", origin)

@@ -4,11 +4,11 @@ import os
 import sys
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(sys.argv)
+    execute_from_command_line(arguments or sys.argv)
 
 
 if __name__ == "__main__":

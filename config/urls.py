@@ -8,7 +8,7 @@ from common import errors
 from common.api.problems import FAULT
 from common.middleware import refuse
 
-from . import health
+from . import health, metrics
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
@@ -18,7 +18,11 @@ urlpatterns = [
     path("api/docs", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics.view),
     path("admin/", admin.site.urls),
+    path("", include("tournaments.pages.urls")),
+    path("", include("games.pages.urls")),
+    path("", include("players.pages.urls")),
 ]
 
 

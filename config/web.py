@@ -7,7 +7,9 @@ import os
 import resource
 import socket
 
+import django
 import uvicorn
+from django.urls import get_resolver
 
 from .environment import WEB_THREADS
 
@@ -40,21 +42,18 @@ def _allow_many_connections() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_000 if hard < 0 else min(hard, 65_536)), hard))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--host", default="127.0.0.1")
-    parser.add_argument("--port", type=int, default=8000)
-    parser.add_argument("--fd", type=int, help="serve a socket that is already listening")
-    given = parser.parse_args()
-    listener = listen(given.host, given.port) if given.fd is None else socket.socket(fileno=given.fd)
-
+def _load() -> None:
     os.environ.setdefault("CARDHALL_DATABASE_POOL", str(WEB_THREADS + _BACKGROUND_CONNECTIONS))
-
-    from django.urls import get_resolver
-
-    from .asgi import application
-
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    django.setup(set_prefix=False)
     get_resolver().check()  # loads every view now, rather than during the first request
+
+
+def serve(listener: socket.socket) -> None:
+    _load()
+
+    from .asgi import application  # starts the heartbeat, so it comes once we are ready to take moves
+
     gc.freeze()
     _allow_many_connections()
     config = uvicorn.Config(
@@ -73,6 +72,16 @@ def main() -> None:
         _Server(config).run([listener])
     except KeyboardInterrupt:
         return
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument("--port", type=int, default=8000)
+    given = parser.parse_args()
+    # Until then callers are refused, and go to another process. If they queued here, their clocks would run.
+    _load()
+    serve(listen(given.host, given.port))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Settings come from the environment; docs/operating.md lists them."""
+"""Settings come from the environment; docs/settings.md lists them."""
 
 from .api import *  # noqa: F403
 from .base import *  # noqa: F403
+from .logs import *  # noqa: F403
 from .security import *  # noqa: F403
 from .storage import *  # noqa: F403
 from .tasks import *  # noqa: F403

@@ -1,4 +1,5 @@
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -6,7 +7,9 @@ from datetime import timedelta
 from ipaddress import ip_network
 
 from common import limits
-from config.environment import DATA, count, read, switch, words
+from config.environment import DATA, URL, count, read, secret, switch, words, wrong
+
+_KEY_LENGTH = 50
 
 
 def _generated_key() -> str:
@@ -19,18 +22,46 @@ def _generated_key() -> str:
             os.fsync(draft.fileno())
             with suppress(FileExistsError):
                 os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if path.stat().st_mode & 0o077:  # as after a careless copy
+            path.chmod(0o600)
+        return secret(_KEY_LENGTH)(path.read_text().strip())
+    except (OSError, ValueError):
+        raise wrong("CARDHALL_DATA", f"{path} is damaged, or another user's. Delete it to get a new key.") from None
 
 
-SECRET_KEY = read("CARDHALL_SECRET_KEY", "", str) or _generated_key()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *read("CARDHALL_HOSTS", [], words)]
-PROXIES = read("CARDHALL_PROXIES", 0, count(0))
+def _hosts(text: str) -> list[str]:
+    for host in words(text):
+        if not re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", host):
+            raise ValueError(f"{host!r} is not a host name. Leave out the scheme and the port.")
+    return words(text)
+
+
+SECRET_KEY = read("CARDHALL_SECRET_KEY", "", secret(_KEY_LENGTH)) or _generated_key()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *read("CARDHALL_HOSTS", [], _hosts)]
+METRICS_TOKEN = read("CARDHALL_METRICS_TOKEN", "", secret(16))
+# These answer over plain HTTP and under any host name, since they are called from inside.
+PROBES = ("healthz", "readyz", "metrics")
+
+_scheme, _, _site = URL.partition("://")
+PROXIES = read("CARDHALL_PROXIES", int(_scheme == "https"), count(0))
+if URL:
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", _site))
+    CSRF_TRUSTED_ORIGINS = [URL]
+if _scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _site
+    SECURE_REDIRECT_EXEMPT = [f"^{name}$" for name in PROBES]
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
 SIGN_UP = read("CARDHALL_SIGN_UP", True, switch)
 RATE_LIMITS = read("CARDHALL_RATE_LIMITS", True, switch)
 WEBHOOK_ALLOW = read("CARDHALL_WEBHOOK_ALLOW", [], lambda text: [ip_network(w, strict=False) for w in words(text)])
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
+LOGIN_URL = "login"
+CSRF_FAILURE_VIEW = "common.pages.security.csrf_failure"
 AUTH_USER_MODEL = "players.Player"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -54,4 +85,4 @@ AXES_LOCKOUT_CALLABLE = "players.lockout.locked_out"
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id"]
-CORS_EXPOSE_HEADERS = ["retry-after"]
+CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]

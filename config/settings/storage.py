@@ -1,9 +1,11 @@
+import re
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config.environment import DATA, count, read
+from config.environment import EMBEDDED_DATABASE, count, read
 
 # IMMEDIATE makes a transaction the lock; FULL makes an answered move survive a power cut.
 _SQLITE = {
@@ -17,14 +19,24 @@ def _database(url: str) -> dict[str, Any]:
     if url.partition("://")[0] not in ("postgres", "postgresql", "sqlite"):
         raise ValueError("give an address that starts with postgresql:// or sqlite://.")
     try:
-        return dict(environ.Env.db_url_config(url))
+        database = dict(environ.Env.db_url_config(url))
     except (ImproperlyConfigured, ValueError):
         raise ValueError("it is not of the form postgresql://USER:PASSWORD@HOST:PORT/NAME.") from None
+    if database.get("NAME") in (None, "", ":memory:"):
+        raise ValueError("it names no database: postgresql://USER:PASSWORD@HOST:PORT/NAME, or sqlite:////PATH.")
+    return database
 
 
 def _redis(url: str) -> str:
     if url.partition("://")[0] not in ("redis", "rediss"):
         raise ValueError("give an address that starts with redis:// or rediss://.")
+    try:
+        parts = urlsplit(url)
+        sound = parts.port != 0 and re.fullmatch(r"/?\d*", parts.path)
+    except ValueError:
+        sound = False
+    if not sound:
+        raise ValueError("it is not of the form redis://:PASSWORD@HOST:PORT/NUMBER.")
     return url
 
 
@@ -32,7 +44,7 @@ REDIS_URL = read("REDIS_URL", "", _redis)
 # Set by the processes that have threads and never fork: web, and the webhook worker.
 _POOL = read("CARDHALL_DATABASE_POOL", 0, count(0))
 
-_db = read("DATABASE_URL", {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "cardhall.sqlite3"}, _database)
+_db = read("DATABASE_URL", {"ENGINE": "django.db.backends.sqlite3", "NAME": EMBEDDED_DATABASE}, _database)
 _given = _db.get("OPTIONS", {})
 if "sqlite" in _db["ENGINE"]:
     _db |= {"OPTIONS": _SQLITE | _given, "CONN_MAX_AGE": None if _POOL else 60}

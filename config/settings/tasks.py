@@ -36,4 +36,5 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# Celery would connect to the database anew for each task. config.celery.Task drops a connection that is old or broken.
+CELERY_DB_REUSE_MAX = 10_000

@@ -35,7 +35,7 @@ class Moves(MatchView):
         """Make a move. It is durable when the answer comes, and safe to send again if none does."""
         now = uptime.in_request()
         move = moves.Move(read_id(id), **NewMove.read(request.data))
-        played = moves.play(self.caller, [move], now)
+        played = request.META[moves.PLAYED] = moves.play(self.caller, [move], now)
         self.excuse_or_count(played.applied > 0)
         if problem := played.problems[0]:
             raise problem
@@ -53,7 +53,7 @@ class Play(ApiView):
         given = requests.Play.read(request.data)
         batch = given.get("moves") or []
         presence.heard_from(self.caller)
-        played = moves.play(self.caller, batch, now)
+        played = request.META[moves.PLAYED] = moves.play(self.caller, batch, now)
         self.excuse_or_count(played.applied > 0)
         results = inbox.results(batch, played.problems)
         feed = PlayPoll(self.caller, given.get("seen") or {}, results, played.matches, given["limit"])

@@ -25,6 +25,10 @@ class Played(NamedTuple):
     applied: int
 
 
+PLAYED = "cardhall.played"
+"""A view leaves its Played under this key of `request.META`, for the log line and the metrics."""
+
+
 def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
     """Make the moves in one transaction. Each stands or falls alone, and all that stand are durable on return."""
     problems: list[Problem | None] = []

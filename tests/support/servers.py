@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 
 from .clients import Api
@@ -148,6 +149,11 @@ class Server(Process):
         except BaseException:
             self.kill()
             raise
+
+    def child(self, name):
+        """The launcher's web, main, bulk, webhooks or beat process."""
+        children = psutil.Process(self.popen.pid).children()
+        return next(child for child in children if child.name() == f"cardhall {name}"[:15])
 
     @property
     def admin_password(self):

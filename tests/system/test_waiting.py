@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPResponse
 
-import psutil
 import psycopg
 
 from common import limits
@@ -27,15 +26,11 @@ def events(response):
             event = {}
 
 
-def web_process(server):
-    return next(child for child in psutil.Process(server.popen.pid).children() if "config.web" in child.cmdline())
-
-
 def database_connections(server):
     if url := server.env.get("DATABASE_URL"):
         with psycopg.connect(url) as db:
             return db.execute("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()").fetchone()[0]
-    return sum(file.path.endswith(".sqlite3") for file in web_process(server).open_files())
+    return sum(file.path.endswith(".sqlite3") for file in server.child("web").open_files())
 
 
 def test_300_waiters_hold_no_thread_or_connection_each_and_all_wake(server):
@@ -47,7 +42,7 @@ def test_300_waiters_hold_no_thread_or_connection_each_and_all_wake(server):
         for waiter in waiters:
             waiter.sendall(request.encode())
         ada.match(match)  # queues behind them, so by its answer they are all waiting
-        assert web_process(server).num_threads() < 20
+        assert server.child("web").num_threads() < 20
         assert database_connections(server) < 25
         ada.move(match, "draw")
         for waiter in waiters:

@@ -1,0 +1,33 @@
+"""The data folder, which one `cardhall serve` uses at a time."""
+
+import fcntl
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def claim(folder: Path, holder: str) -> Iterator[None]:
+    """The lock is this process's alone, and goes when it does, however it ends."""
+    with (folder / "serve.lock").open("a+") as lock:
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            lock.seek(0)
+            raise SystemExit(
+                f"The data folder {folder} is already in use by {lock.read() or 'another Cardhall'}. "
+                "Stop that first, or name another folder in CARDHALL_DATA."
+            ) from None
+        lock.truncate(0)
+        lock.write(holder)
+        lock.flush()
+        yield
+
+
+def empty_scratch(folder: Path) -> Path:
+    """Celery's pools make temporary files. Kept here, they neither leave the data folder nor pile up."""
+    scratch = folder / "scratch"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(exist_ok=True)
+    return scratch

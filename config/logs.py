@@ -1,0 +1,83 @@
+"""Log lines, as JSON or plain text. Each says which request or task it belongs to, and none holds a secret."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+
+about: ContextVar[Callable[[], Mapping[str, Any]]] = ContextVar("about", default=dict)
+"""Describes the request or task in hand. It is called only if a line is logged."""
+
+_EXTRAS = ("match", "status", "ms")
+
+# We log no header, body or query string. These catch what the text of an exception might let slip.
+_SECRETS = re.compile(
+    r"""
+      (?:ch_)?[0-9a-fA-F]{24,}          # keys, seeds and invitation tokens
+    | whsec_[A-Za-z0-9+/=]+             # webhook secrets
+    | pbkdf2_\S+                        # password hashes
+    | (?<=://)[^/\s]*(?=@)              # the password in an address
+    | (?<=Failing\ row\ contains\ ).*   # PostgreSQL quoting a whole row
+    """,
+    re.VERBOSE,
+)
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def _scrub(text: str) -> str:
+    return _SECRETS.sub("[hidden]", text).encode(errors="backslashreplace").decode()
+
+
+def _printable(line: str) -> str:
+    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], line)
+
+
+class JSONFormatter(logging.Formatter):
+    def fields(self, record: logging.LogRecord) -> dict[str, Any]:
+        fields = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")[:-6] + "Z",
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": _scrub(record.getMessage()),
+            **about.get()(),
+            **{name: record.__dict__[name] for name in _EXTRAS if name in record.__dict__},
+        }
+        if record.exc_info:
+            fields["traceback"] = _scrub(self.formatException(record.exc_info))
+        return fields
+
+    def format(self, record: logging.LogRecord) -> str:
+        return orjson.dumps(self.fields(record), default=str).decode()
+
+
+class PlainFormatter(JSONFormatter):
+    def format(self, record: logging.LogRecord) -> str:
+        fields = self.fields(record)
+        head = [fields.pop("time"), fields.pop("level").upper(), f"{fields.pop('logger')}:", fields.pop("message")]
+        traceback = [f"  {line}" for line in fields.pop("traceback", "").splitlines()]
+        line = " ".join(head + [f"{name}={value}" for name, value in fields.items()])
+        return "\n".join(map(_printable, [line, *traceback]))
+
+
+class Repeats(logging.Filter):
+    """Lets each kind of warning through once in a while: in an outage, every request would give the same one."""
+
+    SECONDS = 10
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno != logging.WARNING:
+            return True
+        kind, now = (record.pathname, record.lineno), time.monotonic()
+        if now < self._quiet_until.get(kind, 0):
+            return False
+        self._quiet_until[kind] = now + self.SECONDS
+        return True
