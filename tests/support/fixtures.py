@@ -56,6 +56,19 @@ class Time:
         self._traveller.shift(timedelta(seconds=seconds))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _empty_tables_by_deleting():
+    """PostgreSQL's TRUNCATE makes new files for every table and index, which takes longer than most tests."""
+    from django.db.backends.postgresql.operations import DatabaseOperations
+
+    def sql_flush(self, style, tables, **_):
+        return [f"DELETE FROM {self.quote_name(table)};" for table in tables]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(DatabaseOperations, "sql_flush", sql_flush)
+        yield
+
+
 @pytest.fixture
 def tasks(monkeypatch):
     from common import nudges

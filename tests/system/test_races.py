@@ -36,7 +36,7 @@ def test_moves_around_their_deadlines_count_or_time_out_never_both(server):
         match = ada.new_match("me", "house:eager", seed=SEED, clock={"move_seconds": 0.5, "bank_seconds": 0})
         time.sleep(max(0, (match["you"]["time_left_ms"] + 10 * (index - 8)) / 1000))
         answer = ada.post(f"/matches/{match['id']}/moves", json={"turn": 0, "action": "draw"})
-        return answer.status_code, [e["by"] for e in ada.log(match) if e["seat"] == 0 and e["action"] == "draw"][0]
+        return answer.status_code, next(entry["by"] for entry in ada.log(match) if entry["seat"] == 0)
 
     assert set(together(12, gamble)) <= {(200, "player"), (409, "clock")}
 
