@@ -8,7 +8,7 @@ from cardhall.rules import GAMES
 from .services import locks, schedules
 
 MATCHES_PER_PAIRING = 4
-EVERY_HOURS = 6
+EVERY_HOURS = 3
 
 
 def ensure_house_league() -> bool:
@@ -24,7 +24,7 @@ def _found(game: str, place: int) -> bool:
     schedule = schedules.create(
         None,
         f"{GAMES[game].title} house league",
-        cron=f"0 {2 * place % EVERY_HOURS}-23/{EVERY_HOURS} * * *",  # the games take turns
+        cron=f"0 {place % EVERY_HOURS}-23/{EVERY_HOURS} * * *",  # the games take turns
         tournament={
             "game": game,
             "format": "round_robin",

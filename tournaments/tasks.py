@@ -6,8 +6,8 @@ from .services import counting, queue, runner, schedules, strengths
 @shared_task(name="tournaments.sweep")
 def sweep() -> None:
     counting.sweep()
-    schedules.sweep()
     runner.run_due(thorough=True)
+    schedules.sweep()  # after the runner, which may have just ended a schedule's last run
     strengths.sweep()
     queue.sweep()
 

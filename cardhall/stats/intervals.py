@@ -36,10 +36,10 @@ def win_interval(points: float, matches: int) -> tuple[float, float]:
 def elo_difference(wins: float, draws: float, losses: float) -> Estimate:
     """How many Elo a player with this record is above its opponent.
 
-    Each side is given half a point first (Haldane's correction), so a clean sweep still has a finite answer.
+    This is Wilson's interval on the Elo scale. Each side is given half a point first, so a clean sweep is finite too.
     """
     check_record(wins, draws, losses)
     won, lost = wins + draws / 2 + 0.5, losses + draws / 2 + 0.5
     value = ELO_PER_LOGIT * math.log(won / lost)
-    margin = ELO_PER_LOGIT * Z95 * math.sqrt(1 / won + 1 / lost)
+    margin = ELO_PER_LOGIT * 2 * math.asinh(Z95 / 2 * math.sqrt(1 / won + 1 / lost))
     return Estimate(value, value - margin, value + margin)

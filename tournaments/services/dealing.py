@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from cardhall.bots import house_bots
 from common import limits, sql
-from common.times import to_ms
+from common.times import now_ms, to_ms
 from common.uptime import Uptime
 from games import selectors as matches
 from games.rated import bar_in_seats
@@ -75,7 +75,6 @@ def _pending(tournament: Tournament) -> Iterator[Pairing]:
 class _Dealer:
     def __init__(self, tournament: Tournament, now: Uptime) -> None:
         self.tournament, self.now = tournament, now
-        self.clock_time = now.alive_at - now.downtime
         self.field = selectors.field(tournament, with_records=False)
         self.slow = slow_seeds(tournament, self.field)
         self.room = self._lock_bots()
@@ -138,12 +137,13 @@ class _Dealer:
         return entry.player.online and not _has_left(entry)
 
     def _in_grace(self, entry: Entry) -> bool:
+        """Grace runs like a seat's clock: only while we are up to hear the bot."""
         if entry.absent_since is None:
-            self._set_absent(entry, self.clock_time)
+            self._set_absent(entry, now_ms() - self.now.downtime)
             if entry.player.webhook_url:
                 delivery.ping(entry.player_id)
             return True
-        return self.clock_time < entry.absent_since + GRACE_MS
+        return self.now.alive_at - self.now.downtime < entry.absent_since + GRACE_MS
 
     def _seat(self, pairing: Pairing, here: list[Entry]) -> bool:
         seeds, players = [entry.seed for entry in here], [entry.player for entry in here]

@@ -17,6 +17,8 @@ from . import entries, locks, tournaments
 
 logger = logging.getLogger(__name__)
 
+_ON_TIME = timedelta(seconds=30)
+
 
 @transaction.atomic
 def create(
@@ -124,13 +126,15 @@ def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
         raise Conflict("The schedule's last tournament is still running.")
     if slot and schedule.tournaments.filter(slot=slot).exists():  # the wall clock was set back
         raise Conflict("It has been run already.")
+    # A run that is on time counts from its slot, so that it can last exactly until the next.
+    start = slot if slot and now() - slot < _ON_TIME else now()
     tournament = Tournament(
         name=schedule.tournament_name,
         creator=schedule.creator,
         schedule=schedule,
         slot=slot,
-        starts_at=now(),
-        ends_at=now() + timedelta(minutes=schedule.duration_minutes) if schedule.duration_minutes else None,
+        starts_at=start,
+        ends_at=start + timedelta(minutes=schedule.duration_minutes) if schedule.duration_minutes else None,
         **schedule.terms(),
     )
     field = [entry.player for entry in schedule.entries.select_related("player").order_by("id")]

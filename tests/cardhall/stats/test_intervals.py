@@ -48,5 +48,9 @@ def test_elo_difference_is_always_finite(record):
     assert -math.inf < low < value < high < math.inf
 
 
+def test_a_clean_sweep_shows_who_is_stronger():
+    assert elo_difference(8, 0, 0).low > 0
+
+
 def test_three_wins_in_four_is_191_elo():
     assert elo_difference(7000, 1000, 2000).value == pytest.approx(190.8, abs=0.1)
