@@ -43,14 +43,20 @@ def page(
     request: Request, query: dict[str, Any], items: QuerySet[M], order: Sequence[str], show: Callable[[M], Any]
 ) -> Response:
     """`query` is what a PageQuery read. The fields of `order` are the model's own, and together are unique."""
-    if "cursor" in query:
-        items = items.filter(_past(items.model, order, query["cursor"]))
-    found = list(items.order_by(*order)[: query["limit"] + 1])
-    shown, following = found[: query["limit"]], None
-    if len(found) > len(shown):
-        place = orjson.dumps([getattr(shown[-1], field.lstrip("-")) for field in order])
-        following = next_url(request, "cursor", base64.urlsafe_b64encode(place).decode().rstrip("="))
+    shown, cursor = stretch(items, order, query.get("cursor"), query["limit"])
+    following = cursor and next_url(request, "cursor", cursor)
     return Response({"results": [show(item) for item in shown], "next": following})
+
+
+def stretch(items: QuerySet[M], order: Sequence[str], cursor: str | None, limit: int) -> tuple[list[M], str | None]:
+    """The items past a cursor, and the cursor of those that follow, if any do."""
+    if cursor:
+        items = items.filter(_past(items.model, order, cursor))
+    found = list(items.order_by(*order)[: limit + 1])
+    if len(found) <= limit:
+        return found, None
+    place = orjson.dumps([getattr(found[limit - 1], field.lstrip("-")) for field in order])
+    return found[:limit], base64.urlsafe_b64encode(place).decode().rstrip("=")
 
 
 def _past(model: type[Model], order: Sequence[str], cursor: str) -> Q:

@@ -1,0 +1,52 @@
+"""How a page shows what a service refused: beside the form's field, or else as a message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+from rest_framework import serializers
+
+from cardhall.rules import BadSetup
+from common.api.inputs import Text
+from common.errors import Invalid, Problem
+
+
+class Form(forms.Form):
+    template_name = "common/form.html"
+
+    @classmethod
+    def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
+        """Bound if the request is a POST."""
+        return cls(request.POST if request.method == "POST" else None, label_suffix="", **kwargs)
+
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except (Invalid, BadSetup) as invalid:
+            for field, why in invalid.errors.items():
+                self.add_error(field if field in self.fields else None, why)
+        except Problem as problem:
+            self.add_error(None, problem.detail)
+
+
+class Line(forms.CharField):
+    """One line of a user's own words, read as the API reads it."""
+
+    def to_python(self, value: Any) -> str:
+        try:
+            return Text().to_internal_value(value or "")
+        except serializers.ValidationError as error:
+            raise forms.ValidationError([str(why) for why in error.detail]) from None
+
+
+@contextmanager
+def flashing_problems(request: HttpRequest) -> Iterator[None]:
+    """For a lone button, which has no form to show an error in."""
+    try:
+        yield
+    except Problem as problem:
+        messages.error(request, problem.detail)

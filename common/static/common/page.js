@@ -1,0 +1,60 @@
+// What any page may ask for with an attribute: data-copy, data-opens, data-address and data-live.
+
+const REFRESH_MS = 3000;
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  const copier = target.closest("[data-copy]");
+  if (copier) copy(copier, copier.previousElementSibling);
+});
+
+async function copy(button, input) {
+  input.select();
+  try {
+    await navigator.clipboard.writeText(input.value);
+  } catch {
+    // Plain HTTP has no clipboard API.
+    if (!document.execCommand("copy")) return;
+  }
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+// The answer to a POST takes another address, so that a reload doesn't send it again.
+const renamed = document.querySelector("[data-address]");
+if (renamed) history.replaceState(null, "", renamed.dataset.address);
+
+// Each region with data-live and an id is replaced by its newer self, until the server stops marking it.
+async function refresh() {
+  const regions = document.querySelectorAll("[data-live]");
+  if (!regions.length) return;
+  const newer = document.hidden ? null : await fetchPage();
+  for (const region of regions) {
+    const fresh = newer?.getElementById(region.id);
+    if (fresh && !fresh.isEqualNode(region) && !inUse(region)) replace(region, fresh);
+  }
+  setTimeout(refresh, REFRESH_MS);
+}
+
+async function fetchPage() {
+  try {
+    const response = await fetch(location.href);
+    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+  } catch {
+    return null;
+  }
+}
+
+function inUse(region) {
+  const typed = [...region.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
+  return typed || region.querySelector("dialog[open], select:focus, :focus-visible, :active") !== null;
+}
+
+function replace(region, fresh) {
+  const offsets = [...region.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
+  region.replaceWith(fresh);
+  fresh.querySelectorAll(".scroll").forEach((box, place) => (box.scrollLeft = offsets[place] ?? 0));
+}
+
+setTimeout(refresh, REFRESH_MS);

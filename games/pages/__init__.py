@@ -1,0 +1,1 @@
+"""Pages for starting, playing, watching and replaying matches."""

@@ -1,0 +1,47 @@
+"""Lists of matches, for this app's pages and for those above it."""
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from common.api.paging import stretch
+from games.models import Match, Seat
+from players import selectors as players
+from players.models import Player
+
+from .forms import MatchFilter
+
+PAGE = 30
+
+
+def newest(
+    limit: int, player: Player | None = None, cursor: str | None = None, **wanted: str
+) -> tuple[list[Match], str | None]:
+    """Some matches, and the cursor of those that follow."""
+    if player is None:
+        return stretch(Match.objects.filter(**wanted).defer("state"), ["-created_at", "-id"], cursor, limit)
+    seats = Seat.objects.of_player(player.pk).filter(**{f"match__{name}": value for name, value in wanted.items()})
+    seats = seats.select_related("match").defer("match__state")
+    found, following = stretch(seats, ["-created_at", "-match_id"], cursor, limit)
+    return [seat.match for seat in found], following
+
+
+def unfinished(person: Player) -> list[Match]:
+    """The matches that a person sits in or is invited to."""
+    sitting = Seat.objects.filter(player=person, live=True).values("match")
+    waiting = Match.objects.filter(status=Match.Status.WAITING, seats__player=person).values("pk")
+    return list(
+        Match.objects.filter(Q(pk__in=sitting) | Q(pk__in=waiting)).defer("state").order_by("-created_at")[:PAGE]
+    )
+
+
+def matches(request: HttpRequest) -> HttpResponse:
+    form = MatchFilter(request.GET, label_suffix="")
+    found: list[Match] = []
+    cursor = None
+    if form.is_valid():
+        with form.showing_problems():
+            wanted = {name: value for name, value in form.cleaned_data.items() if value}
+            player = players.get(wanted.pop("player")) if "player" in wanted else None
+            found, cursor = newest(PAGE, player, request.GET.get("cursor"), **wanted)
+    return render(request, "games/matches.html", {"form": form, "matches": found, "cursor": cursor})

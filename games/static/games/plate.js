@@ -1,0 +1,33 @@
+// A seat's name plate, with its clock.
+
+import { avatar } from "../common/avatar.js";
+import { el, fill } from "../common/dom.js";
+
+const HURRY_MS = 15_000;
+const LEFT = { resign: "resigned", forfeit: "forfeited" };
+
+export class Plate {
+  constructor(cast, seat) {
+    const player = cast.players[seat];
+    const link = { class: "who", href: `/players/${encodeURIComponent(player)}`, title: player };
+    this.detail = el("span", { class: "detail" });
+    this.clock = el("span", { class: "clock", role: "timer", "aria-label": "Time left", hidden: true });
+    this.node = el("div", { class: "plate" }, el("a", link, avatar(player), el("span", {}, cast.subject(seat))), this.detail, this.clock);
+  }
+
+  show({ due, left }, ...details) {
+    this.node.classList.toggle("due", due);
+    fill(this.detail, due && el("span", { class: "unseen" }, "To play. "), [...details, LEFT[left]].filter(Boolean).join(" · "));
+  }
+
+  /** Null while the clock isn't running. */
+  showClock(ms) {
+    this.clock.hidden = ms === null;
+    if (ms === null) return;
+    const seconds = Math.max(0, Math.ceil(ms / 1000));
+    const two = (number) => String(number % 60).padStart(2, "0");
+    const minutes = Math.floor(seconds / 60);
+    this.clock.textContent = `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
+    this.clock.classList.toggle("hurry", ms < HURRY_MS);
+  }
+}

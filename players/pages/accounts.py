@@ -1,0 +1,87 @@
+"""Signing up, logging in and out, and looking after an account."""
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from common.errors import Invalid, NotAuthenticated
+from common.rates import client_address
+from players.models import Player
+from players.services import accounts
+
+from . import forms
+from .visitors import members_only, start_session
+
+
+@never_cache
+@sensitive_post_parameters()
+def log_in(request: HttpRequest) -> HttpResponse:
+    form = forms.LogIn.of(request)
+    if form.is_valid():
+        with form.showing_problems():
+            return _welcome(request, accounts.log_in(request, **form.cleaned_data))
+    return render(request, "players/log_in.html", {"form": form})
+
+
+@never_cache
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    form = forms.SignUp.of(request)
+    if form.is_valid():
+        with form.showing_problems():
+            return _welcome(request, accounts.sign_up(address=client_address(request), **form.cleaned_data))
+    return render(request, "players/sign_up.html", {"form": form, "open": settings.SIGN_UP})
+
+
+def _welcome(request: HttpRequest, person: Player) -> HttpResponse:
+    start_session(request, person)
+    onward = request.GET.get("next", "")
+    is_ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, allowed_hosts=None)
+    return redirect(onward if is_ours else "home")
+
+
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("home")
+
+
+@sensitive_post_parameters()
+@members_only
+def account(request: HttpRequest, person: Player) -> HttpResponse:
+    form = forms.ChangePassword.of(request)
+    if form.is_valid():
+        with form.showing_problems():
+            _confirm(request, person, form.cleaned_data["current"])
+            accounts.set_password(person, form.cleaned_data["password"])
+            auth.update_session_auth_hash(request, person)
+            messages.success(request, "Your password is changed, and your other browsers are logged out.")
+            return redirect("account")
+    return render(request, "players/account.html", {"form": form})
+
+
+@sensitive_post_parameters()
+@members_only
+def delete(request: HttpRequest, person: Player) -> HttpResponse:
+    form = forms.DeleteAccount.of(request)
+    if form.is_valid():
+        with form.showing_problems():
+            _confirm(request, person, form.cleaned_data["current"])
+            accounts.delete(person)
+            auth.logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    return render(request, "players/delete.html", {"form": form})
+
+
+def _confirm(request: HttpRequest, person: Player, password: str) -> None:
+    """By logging in, so that guesses made from a browser left open count toward the lock-out too."""
+    try:
+        accounts.log_in(request, person.name, password)
+    except NotAuthenticated:
+        raise Invalid({"current": "This is not your password."}) from None

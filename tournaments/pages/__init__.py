@@ -1,0 +1,1 @@
+"""Pages that need tournaments or ratings, the home page among them."""

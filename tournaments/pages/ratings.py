@@ -1,0 +1,65 @@
+"""A game's ladder, and a player's page."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cardhall.rules import GAMES
+from games.pages import lists
+from games.selectors import conduct
+from players import selectors as players
+from players.models import Player
+from players.pages.visitors import viewer
+from tournaments import selectors
+from tournaments.models.ratings import PROVISIONAL_MATCHES
+
+from . import charts
+
+LADDER_PAGE = 50
+_RIVALS = 12
+
+
+def ladder(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in GAMES:
+        raise Http404
+    page = Paginator(selectors.ladder(game), LADDER_PAGE).get_page(request.GET.get("page"))
+    rungs = selectors.rungs(list(page))
+    rows = list(zip(rungs, charts.bars([rung.strength for rung in rungs]), strict=True))
+    context = {"game": game, "games": list(GAMES), "page": page, "rows": rows, "provisional_under": PROVISIONAL_MATCHES}
+    return render(request, "tournaments/ladder.html", context)
+
+
+def player(request: HttpRequest, name: str) -> HttpResponse:
+    shown, person = players.get(name), viewer(request)
+    rungs = selectors.player_ratings(shown)
+    most_played = max(rungs, key=lambda rung: rung.rating.matches, default=None)
+    chosen = next((rung for rung in rungs if rung.rating.game == request.GET.get("game")), most_played)
+    context = {
+        "player": shown,
+        "rungs": rungs,
+        "matches": lists.newest(10, shown)[0],
+        "bots": shown.bots.filter(retired_at=None).order_by("handle"),
+        "conduct": conduct(shown) if shown.is_bot else None,
+        "is_owner": person is not None and shown.owner_id == person.pk,
+        "takes_challenges": _takes_challenges(shown, person),
+    }
+    return render(request, "tournaments/player.html", context | (_record(shown, chosen.rating.game) if chosen else {}))
+
+
+def _takes_challenges(shown: Player, person: Player | None) -> bool:
+    if shown.is_bot:
+        return shown.online and (shown.accepts == Player.Accepts.ANYONE or shown.owner == person)
+    return shown.is_active and shown != person
+
+
+def _record(shown: Player, game: str) -> dict[str, Any]:
+    rows = selectors.history(shown, game)
+    points = [charts.Point(0, row.before, f"At first: {row.before:.0f}") for row in rows[:1]]
+    points += [
+        charts.Point(row.number, row.after, f"Match {row.number}, {row.at:%d %b %Y}: {row.after:.0f}") for row in rows
+    ]
+    rivals = selectors.head_to_head(shown, game).order_by(-(F("wins") + F("draws") + F("losses")), "id")
+    return {"game": game, "plot": charts.plot(points) if points else None, "rivals": rivals[:_RIVALS]}
