@@ -44,6 +44,8 @@ def count_uno(turn: Turn) -> None:
             case {"type": "opened" | "played", "face": face}:
                 discarded[color_of(face)] += 1
                 turn.notes["color"] = event.get("color") or color_of(face)
+            case {"type": "kept", "count": count, "discarded": faces}:
+                discarded.update(map(color_of, faces or ["unseen"] * count))
             case {"type": "flipped", "top": face} | {"type": "color_named", "color": face}:
                 turn.notes["color"] = color_of(face)
             case {"type": "drew", "seat": seat, "reason": "turn"}:

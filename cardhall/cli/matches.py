@@ -26,10 +26,11 @@ from .options import (
     game_slug,
     rated_options,
 )
-from .output import say, show_json, show_kit_log, show_table, warn
+from .output import Cell, say, show_json, show_kit_log, show_table, warn
 
 # A result enters the ledger a moment after the match ends.
 _LEDGER_PATIENCE = 10.0
+_QUEUE_SECONDS = 10.0
 
 WaitOption = Annotated[bool, typer.Option(help="Wait for the result.")]
 
@@ -52,7 +53,10 @@ def challenge(
     seats = [name, *map(bot_name, opponents)]
     setup = {"game": rules.slug, "seats": seats, "options": rated_options(rules, len(seats), option), "rated": rated}
     _warn_if_offline(client, name)
-    _follow(client, client.create("/matches", setup), name, wait, as_json)
+    match = client.create("/matches", setup)
+    if wait and match["status"] == "waiting":
+        warn(f"Waiting for the other seats to fill. To call it off: cardhall resign {match['id']}")
+    _follow(client, match, wait, as_json)
 
 
 def queue(
@@ -68,7 +72,26 @@ def queue(
     name = bot_name(bot)
     client = Logins(server).as_bot(name, key)
     _warn_if_offline(client, name)
-    _follow(client, client.post("/queue", game=get_game(game).slug, rated=rated), name, wait, as_json)
+    match = client.post("/queue", game=get_game(game).slug, rated=rated)
+    if wait and match["status"] == "waiting":
+        warn(f"Waiting for an opponent. To call it off: cardhall resign {match['id']} --as {name}")
+    while wait and match["status"] == "waiting":
+        match = _look_again(client, match)
+    _follow(client, match, wait, as_json)
+
+
+def _look_again(client: Client, waiting: Json) -> Json:
+    """The queue reaches further in rating as time passes, but pairs two who both wait only when one asks again."""
+    route = path("matches", waiting["id"])
+    own: Json = client.insist("GET", route, after=0, wait=_QUEUE_SECONDS)
+    if own["status"] != "waiting":
+        return own
+    found: Json = client.post("/queue", game=own["game"], rated=own["rated"])
+    if found["status"] == "waiting" and found["id"] != own["id"]:
+        # Someone joined ours just as we asked, so the asking opened a second one.
+        client.post(path("matches", found["id"], "resign"))
+        return own
+    return found
 
 
 def _warn_if_offline(client: Client, bot: str) -> None:
@@ -76,12 +99,10 @@ def _warn_if_offline(client: Client, bot: str) -> None:
         warn(f"{bot} is not online, and its clock runs from the deal. Start it with `cardhall run {bot}.py`.")
 
 
-def _follow(client: Client, match: Json, bot: str, wait: bool, as_json: bool) -> None:
+def _follow(client: Client, match: Json, wait: bool, as_json: bool) -> None:
     show_kit_log(logging.WARNING)
     if not as_json:
         say(f"Match {match['id']}: {match['game']}, {' v '.join(names_at(match))}.")
-    if wait and match["status"] == "waiting":
-        warn(f"Waiting for the other seats to fill. To call it off: cardhall resign {match['id']} --as {bot}")
     while wait and match["status"] in ("waiting", "active"):
         time.sleep(0.25)  # bots move hundreds of times a second, and only the end matters here
         match = client.insist("GET", path("matches", match["id"]), after=match["seq"], wait=20)
@@ -145,8 +166,11 @@ def ratings(
     ladder = list(itertools.islice(Logins(server).anyone().pages("/ratings", game=get_game(game).slug), limit))
     if as_json:
         return show_json(ladder)
-    rows = [
-        (row["rank"], row["player"], f"{row['rating']:.0f}", row["matches"], "provisional" * row["provisional"])
-        for row in ladder
-    ]
-    return show_table(("Rank", "Player", "Rating", "Matches", ""), rows, "No rated matches yet.")
+    headings = ("Rank", "Player", "Elo", "Matches", "Strength (95%)", "")
+    return show_table(headings, map(_rung, ladder), "No rated matches yet.")
+
+
+def _rung(row: Json) -> list[Cell]:
+    strength = row["strength"] and f"{row['strength']['low']:.0f} – {row['strength']['high']:.0f}"
+    note = "provisional" if row["provisional"] else None
+    return [row["rank"], row["player"], f"{row['rating']:.0f}", row["matches"], strength, note]

@@ -28,6 +28,7 @@ from .options import (
 from .output import say, show_json, show_kit_log, show_table
 
 _SEARCHED_BY_NAME = 500
+_VERDICTS = {"h1": "{} is better than {}.", "h0": "{} is not clearly better than {}.", None: "Undecided."}
 
 Tournament = Annotated[str, typer.Argument(help="Its id or its name.")]
 CodeOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The entry code of a private tournament.")]
@@ -55,7 +56,7 @@ def schedules(server: ServerOption = None, as_json: JsonOption = False) -> None:
     found = list(Logins(server).anyone().pages("/schedules"))
     if as_json:
         return show_json(found)
-    rows = [(one["id"], one["name"], one["tournament"]["game"], f"{one['cron']} {one['timezone']}") for one in found]
+    rows = [(one["id"], one["name"], one["tournament"]["game"], f"{one['when']} ({one['timezone']})") for one in found]
     return show_table(("Id", "Name", "Game", "When"), rows, "This server has no schedules.")
 
 
@@ -157,6 +158,8 @@ def standings(
     if as_json:
         return show_json(table)
     say(f"{found['name']}: {found['status']}, {_progress(found)} matches played.\n")
+    if duel := found["duel"]:
+        say(f"{_VERDICTS[duel['verdict']].format(*found['entrants'])} LLR {duel['llr']:+.2f}.\n")
     counts = ("rank", "player", "played", "wins", "draws", "losses")
     rows = [[*(row[field] for field in counts), f"{row['points']:g}"] for row in table]
     return show_table(("Rank", "Player", "Played", "Won", "Drawn", "Lost", "Points"), rows, "No one has entered.")
@@ -183,4 +186,5 @@ def _find(client: Client, kind: str, typed: str) -> Json:
     current = [one for one in named if one.get("status") not in ("finished", "cancelled")]
     if len(current) > 1:
         raise KitError(f"Several have that name. Give an id: {', '.join(str(one['id']) for one in current)}.")
-    return (current or named)[0]
+    found = client.get(path(kind, (current or named)[0]["id"]))  # a list holds only summaries
+    return found

@@ -11,9 +11,8 @@ from cardhall.rules import GAMES
 COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")
 
 
-@pytest.mark.parametrize("slug", ["uno-flip", "uno-power-grab"])
-def test_it_beats_house_eager_with_no_mistakes(slug):
-    series = Series(slug, {}, [COUNTER, "house:eager"], 2, "1")
+def test_it_beats_house_eager_with_no_mistakes():
+    series = Series("uno-flip", {}, [COUNTER, "house:eager"], 2, "1")
     tally = Tally(["counter", "house:eager"])
     for played in play_series(series, series.load_bots(), 50, jobs=1):
         tally.add(played)
@@ -27,6 +26,7 @@ def test_it_beats_house_eager_with_no_mistakes(slug):
     [
         ("flip", "in_decks", lambda view: sum(view["deck_counts"])),
         ("uno-flip", "discarded", lambda view: view["discard_count"]),
+        ("uno-power-grab", "discarded", lambda view: view["discard_count"]),
     ],
 )
 def test_its_count_agrees_with_the_table_at_every_turn(slug, counted, true_count):

@@ -53,7 +53,8 @@ def test_the_guide_leads_from_nothing_to_a_rated_match_a_tournament_and_a_webhoo
     printed = follow(guide, tmp_path, clean_environment(PATH=path, CARDHALL_CONFIG=str(tmp_path / "config")))
 
     assert [command for command, output in printed.items() if output is None] == DONE_ALREADY
-    assert re.search(rf"{bot}: 1500 → 1(4\d\d|5[1-9]\d)", printed[f"cardhall challenge {bot} house:eager --rated"])
+    (change,) = server.api.all("/ratings/ledger", game="uno-flip", player=bot)
+    assert f"{bot}: 1500 → {change['after']:.0f}" in printed[f"cardhall challenge {bot} house:eager --rated"]
     assert bot in printed["cardhall ratings"]
     assert "is better than" in printed[f"cardhall duel {bot}.py house:random"]
     assert "finished, 2/2" in printed[f'cardhall standings "{cup}" --wait']

@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from cardhall.verify import verify
+from tests.support.clients import problem
 from tests.support.servers import CARDHALL, Process, clean_environment, free_port, unique, wait_for
 
 SHORT = {"max_moves": 16}
@@ -120,6 +121,18 @@ def test_a_bot_killed_and_restarted_in_mid_match_carries_on_with_its_whole_log(a
         process.start()
     assert [timeouts(author.finished(match)) for match in matches] == [[], []]
     assert not any("mistake" in process.log.read_text() for process in processes)
+
+
+def test_only_a_webhook_bot_or_its_owner_can_have_it_called_at_once(author):
+    calls = []
+    bot = author.api.new_bot(
+        unique("hook"), webhook_url=author.listen(lambda *call: calls.append(call) or (200, b"{}"))
+    )
+    author.wait_until_online(bot)
+    assert bot.post(f"/bots/{bot.name}/ping").status_code == 204
+    wait_for(lambda: len(calls) == 2, seconds=30, what="a call well before the one that is due in a minute")
+    problem(author.server.person().post(f"/bots/{bot.name}/ping"), 403, "forbidden")
+    problem(author.api.post(f"/bots/{author.api.new_bot(unique('dialler')).name}/ping"), 409, "conflict")
 
 
 def test_a_runner_outlasts_outages_rate_limits_and_lost_replies(author):

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from cardhall.cli import matches
+from cardhall.kit.client import Client
 from tests.support.clients import PASSWORD, Api
 from tests.support.servers import free_port, unique, wait_for
 
@@ -90,6 +92,23 @@ def test_a_bot_can_queue_and_call_it_off(cardhall, bot):
     assert bot.match(match)["status"] == "void"
 
 
+def test_a_queued_bot_keeps_looking_in_one_match_until_someone_comes(cardhall, server, bot, monkeypatch):
+    friend, asked, post = server.person(), [], Client.post
+
+    def friend_comes_and_resigns_before_the_third_look(client, route, **body):
+        if route == "/queue" and len(asked) == 2:
+            friend.ok("POST", f"/matches/{asked[0]}/join")
+            friend.ok("POST", f"/matches/{asked[0]}/resign")
+        match = post(client, route, **body)
+        asked.append(match["id"])
+        return match
+
+    monkeypatch.setattr(matches, "_QUEUE_SECONDS", 0.01)
+    monkeypatch.setattr(Client, "post", friend_comes_and_resigns_before_the_third_look)
+    assert f"{bot.name} won by resignation" in cardhall("queue", bot.name, "-g", "uno-power-grab").out
+    assert sorted(match["status"] for match in bot.all("/matches", player="me")) == ["finished", "void"]
+
+
 def test_a_tournament_is_hosted_entered_left_and_cancelled_by_name(cardhall, bot):
     cup = unique("[bold]Cup")
     cardhall("host", cup, "house:eager", "--code", "sesame")
@@ -104,15 +123,22 @@ def test_a_tournament_is_hosted_entered_left_and_cancelled_by_name(cardhall, bot
     assert "`cardhall tournaments` lists them" in cardhall("standings", "no such/cup?", status=1).err
 
 
+def test_a_duel_on_the_server_shows_its_verdict(cardhall, me):
+    duel = unique("Duel")
+    cardhall("host", duel, "house:eager", "house:random", "--format", "duel", "-n", 2, "-o", "max_moves=4")
+    cardhall("start", duel)
+    assert "Undecided. LLR" in cardhall("standings", duel, "--wait").out
+
+
 def test_a_bot_takes_a_standing_entry_in_a_schedule(cardhall, server, bot):
     name, staff = unique("Yearly"), server.admin()
     tournament = {"game": "flip", "format": "round_robin"}
     made = staff.ok("POST", "/schedules", {"name": name, "cron": "0 0 29 2 *", "tournament": tournament})
     assert name in cardhall("schedules").out
     cardhall("enter", name, bot.name, "--schedule")
-    assert bot.name in staff.get(f"/schedules/{made['id']}").text
+    assert bot.name in staff.get(f"/schedules/{made['id']}/entries").text
     cardhall("withdraw", made["id"], bot.name, "--schedule")
-    assert bot.name not in staff.get(f"/schedules/{made['id']}").text
+    assert bot.name not in staff.get(f"/schedules/{made['id']}/entries").text
 
 
 def test_a_person_joins_a_friend_leaves_and_comes_back(cardhall, server, me):
