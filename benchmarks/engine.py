@@ -117,8 +117,8 @@ def rate(batch: Batch, seconds: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the rules engine beside RLCard's UNO.")
-    parser.add_argument("--spells", type=int, default=5, help="spells for each side (default 5)")
-    parser.add_argument("--seconds", type=float, default=0.2, help="CPU seconds a spell (default 0.2)")
+    parser.add_argument("--spells", type=int, default=25, help="spells for each side (default 25)")
+    parser.add_argument("--seconds", type=float, default=0.05, help="CPU seconds a spell (default 0.05)")
     asked = parser.parse_args()
     for title, target, theirs, ours in COMPARISONS:
         batches = {"RLCard": theirs(random.Random(0))} | {slug: ours(slug, random.Random(0)) for slug in GAMES}
@@ -127,7 +127,7 @@ def main() -> None:
         print(f"{title} (target {target}x)\n  {'RLCard':16}{best['RLCard']:>10,.0f} a second")
         for slug in GAMES:
             ratio = best[slug] / best["RLCard"]
-            print(f"  {slug:16}{best[slug]:>10,.0f} a second {ratio:7.1f}x  {'met' if ratio >= target else 'MISSED'}")
+            print(f"  {slug:16}{best[slug]:>10,.0f} a second {ratio:8.2f}x  {'met' if ratio >= target else 'MISSED'}")
 
 
 if __name__ == "__main__":

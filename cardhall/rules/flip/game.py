@@ -70,7 +70,6 @@ class Flip(Engine):
         for seat in SEATS:
             game._refill(seat, events)
         game._lay(events)
-        game._survey()
         game._settle(events)
         return game, events
 
@@ -84,25 +83,27 @@ class Flip(Engine):
         # A beat is left open only when both can move and one has chosen.
         return [1] if first else [0] if second else [*self._movers]
 
-    def _survey(self) -> None:
-        """Work out what the top cards allow, and which seats can move."""
-        first, second = self.piles[0][-1], self.piles[1][-1]
-        self._open = OPENINGS[first][second]
-        self._identical = self._open.same_rank and (first == second or self.options["identical"] == "rank")
-        fitting = self._open.cards
+    def _survey(self) -> tuple[int, ...]:
+        """Work out what the top cards allow, and give the seats that can move."""
+        first, second = self.piles
+        self._open = allowed = OPENINGS[first[-1]][second[-1]]
+        self._identical = allowed.same_rank and (first[-1] == second[-1] or self.options["identical"] == "rank")
         if self._identical:
             self._movers = SEATS
-        elif fitting.isdisjoint(self.rows[0]):
-            self._movers = () if fitting.isdisjoint(self.rows[1]) else (1,)
+        elif allowed.cards.isdisjoint(self.rows[0]):
+            self._movers = () if allowed.cards.isdisjoint(self.rows[1]) else (1,)
         else:
-            self._movers = (0,) if fitting.isdisjoint(self.rows[1]) else SEATS
+            self._movers = (0,) if allowed.cards.isdisjoint(self.rows[1]) else SEATS
+        return self._movers
 
     def _find_legal(self, seat: int) -> list[str]:
         if self.choices[seat] is not None:
             return []
         legal = ["flip"] if self._identical else []
-        for card in self._open.cards.intersection(self.rows[seat]):
-            legal += self._open.plays[card]
+        plays = self._open.plays
+        for card in self.rows[seat]:
+            if plays[card] and plays[card][0] not in legal:
+                legal += plays[card]
         legal.sort()
         return legal
 
@@ -116,18 +117,20 @@ class Flip(Engine):
     # What it does
 
     def _act(self, seat: int, action: str, events: list[Event]) -> None:
-        if self.options["pace"] == "live":
-            self._carry_out(seat, action, events)
+        if self.options["pace"] == "beats":
+            self._choose(seat, action, events)
+        elif action == "flip":
+            self._call_flip(seat, events)
         else:
-            self.choices[seat] = action
-            unseen = {"type": "chose", "seat": seat, "action": None}
-            events.append(private(seat, {**unseen, "action": action}, unseen))
-            if len(self._movers) == 2 and None in self.choices:
-                return
+            self._place(seat, action, events)
+        self._settle(events)
+
+    def _choose(self, seat: int, action: str, events: list[Event]) -> None:
+        self.choices[seat] = action
+        unseen = {"type": "chose", "seat": seat, "action": None}
+        events.append(private(seat, {**unseen, "action": action}, unseen))
+        if len(self._movers) == 1 or all(self.choices):
             self._resolve_beat(events)
-        self._survey()
-        if not (self._movers and all(self.rows)):
-            self._settle(events)
 
     def _resolve_beat(self, events: list[Event]) -> None:
         choices, self.choices = self.choices, [None, None]
@@ -136,25 +139,27 @@ class Flip(Engine):
             chosen = sorted((chosen[seat] for seat in self._shuffled(SEATS)), key=lambda choice: choice[1] != "flip")
         events.append({"type": "beat_resolved", "actions": choices, "order": [seat for seat, _ in chosen]})
         for seat, action in chosen:
-            self._carry_out(seat, action, events)
-            if action == "flip" or not self.rows[seat]:
-                break
+            if action == "flip":
+                self._call_flip(seat, events)
+                return
+            card, pile = PLAYS[action]
+            if card not in GOES_ON[self.piles[pile][-1]]:
+                events.append({"type": "missed", "seat": seat, "card": NAMES[card], "pile": pile})
+                return
+            self._place(seat, action, events)
+            if not self.rows[seat]:
+                return
 
-    def _carry_out(self, seat: int, action: str, events: list[Event]) -> None:
-        if action == "flip":
-            self._call_flip(seat, events)
-            return
+    def _place(self, seat: int, action: str, events: list[Event]) -> None:
         card, pile = PLAYS[action]
-        if card not in GOES_ON[self.piles[pile][-1]]:
-            events.append({"type": "missed", "seat": seat, "card": NAMES[card], "pile": pile})
-            return
         events.append({"type": "placed", "seat": seat, "card": NAMES[card], "pile": pile})
         row, deck = self.rows[seat], self.decks[seat]
         row.remove(card)
         self.piles[pile].append(card)
         if deck:
-            row.append(deck.pop(0))
-            events.append({"type": "refilled", "seat": seat, "cards": [NAMES[row[-1]]]})
+            drawn = deck.pop(0)
+            row.append(drawn)
+            events.append({"type": "refilled", "seat": seat, "cards": [NAMES[drawn]]})
 
     def _call_flip(self, seat: int, events: list[Event]) -> None:
         loser, taken = 1 - seat, self.piles[0] + self.piles[1]
@@ -166,9 +171,9 @@ class Flip(Engine):
 
     def _refill(self, seat: int, events: list[Event]) -> None:
         row, deck = self.rows[seat], self.decks[seat]
-        cards = deck[: ROW_SIZE - len(row)]
-        if cards:
-            del deck[: len(cards)]
+        wanted = ROW_SIZE - len(row)
+        if cards := deck[:wanted]:
+            del deck[:wanted]
             row += cards
             events.append({"type": "refilled", "seat": seat, "cards": show(cards)})
 
@@ -183,19 +188,19 @@ class Flip(Engine):
         """Get a stuck table moving, and end the match if a seat is out. A row is empty only once its deck is."""
         first, second = self.rows
         while first and second:
-            if self._movers:
+            if self._survey():
                 return
             if self._open.cards.isdisjoint(self.decks[0] + self.decks[1]):
                 self._lay(events)
             else:
                 self._swap_rows(events)
-            self._survey()
         self._end("won" if first or second else "drawn", events)
 
     def _swap_rows(self, events: list[Event]) -> None:
-        for seat, row in enumerate(self.rows):
+        for seat in SEATS:
+            row, deck = self.rows[seat], self.decks[seat]
             events.append({"type": "row_swapped", "seat": seat, "cards": show(row)})
-            self.decks[seat].extend(row)
+            deck += row
             row.clear()
             self._refill(seat, events)
 
