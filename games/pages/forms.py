@@ -28,7 +28,7 @@ class NewMatch(Form):
     level = forms.ChoiceField(
         label="Which house bot", choices=HOUSE_CHOICES, initial="house:eager", help_text="Weakest first."
     )
-    pace = forms.ChoiceField(label="Their pace", choices=[(pace, pace.title()) for pace in _DELAYS], initial="normal")
+    speed = forms.ChoiceField(label="Their pace", choices=[(pace, pace.title()) for pace in _DELAYS], initial="normal")
     opponent = forms.CharField(
         label="Challenge by name", max_length=100, required=False, help_text="A person, or a bot that is online."
     )
@@ -62,7 +62,8 @@ class NewMatch(Form):
         """The arguments of `lobby.create`."""
         given = self.cleaned_data
         rules, rated = get_game(given["game"]), given["rated"]
-        options = {} if rated else {o.name: given[o.name] for o in rules.known_options if o.name in given}
+        has_length = any(option.name == "target_score" for option in rules.known_options)
+        options = {"target_score": given["target_score"]} if has_length and not rated else {}
         race = not rated and rules.is_race(rules.check_setup(rules.min_seats, options))
         return {
             "game": rules.slug,
@@ -70,7 +71,7 @@ class NewMatch(Form):
             "options": options,
             "rated": rated,
             "clock": COMPANY_CLOCK if given["friends"] or given["opponent"] else ALONE_CLOCK,
-            "house_delay": _DELAYS[given["pace"]][race],
+            "house_delay": _DELAYS[given["speed"]][race],
             "invite_only": given["friends"] > 0,
         }
 

@@ -18,12 +18,15 @@ def home(request: HttpRequest) -> HttpResponse:
     person = viewer(request)
     live = lists.newest(_ROWS, status=Match.Status.ACTIVE)[0]
     under_way = events.newest(_ROWS - 2, status__in=Tournament.LIVE)[0]
+    schedules = [each for each in events.coming(_ROWS - len(under_way)) if not each.paused]
     context = {
         "games": CATALOGUE.values(),
         "own": lists.unfinished(person) if person else [],
         "matches": (live + lists.newest(_ROWS, status=Match.Status.FINISHED)[0])[:_ROWS],
-        "tournaments": under_way,
-        "schedules": [each for each in events.coming(_ROWS - len(under_way)) if not each.paused],
+        "tournaments": (under_way + events.newest(_ROWS, status=Tournament.Status.FINISHED)[0])[
+            : _ROWS - len(schedules)
+        ],
+        "schedules": schedules,
         "ladders": [(game, selectors.ladder(game)[:_ROWS]) for game in GAMES],
     }
     return render(request, "tournaments/home.html", context)

@@ -48,7 +48,8 @@ async function fetchPage() {
 
 function inUse(region) {
   const typed = [...region.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
-  return typed || region.querySelector("dialog[open], select:focus, :focus-visible, :active") !== null;
+  const chosen = [...region.querySelectorAll("select")].some((select) => select.selectedIndex > 0);
+  return typed || chosen || region.querySelector("dialog[open], select:focus, :focus-visible, :active") !== null;
 }
 
 function replace(region, fresh) {

@@ -49,7 +49,9 @@ const LEAVINGS = { resign: "resigned", forfeit: "forfeited, after running out of
 export function tell(entry, cast) {
   if (entry.kind === "void") return "The match was made void.";
   if (entry.kind in LEAVINGS) return `${cast.subject(entry.seat)} ${LEAVINGS[entry.kind]}.`;
-  const sentences = entry.events.map((event) => SENTENCES[event.type]?.(event, cast));
+  const skipsAll = subjectCard(entry)?.endsWith("skip-everyone");
+  const events = entry.events.filter(({ type }) => !(skipsAll && type === "skipped"));
+  const sentences = events.map((event) => SENTENCES[event.type]?.(event, cast));
   return [entry.by === "clock" && "Time ran out.", ...sentences].filter(Boolean).join(" ");
 }
 

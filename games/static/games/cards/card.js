@@ -17,7 +17,7 @@ function drawOrdinary(face) {
   const [rank, suit] = [face.slice(0, -1).toUpperCase(), face.at(-1)];
   return {
     look: `ordinary suit-${suit}`,
-    parts: [shape(suit, 19, 20, 0.42, "ink"), text(rank, 50, 58, 60, "ink"), shape(suit, 50, 111, 1.05, "ink")],
+    parts: [text(rank, rank === "10" ? 33 : 26, 32, 44, "ink"), shape(suit, 80, 23, 0.44, "ink"), shape(suit, 50, 100, 1.6, "ink")],
   };
 }
 

@@ -74,7 +74,9 @@ export class Choices {
 
   button(offer) {
     const [kind, ...rest] = offer.split(" ");
-    const make = (look, attributes, ...face) => el("button", { class: `button ${look}`, ...attributes, onclick: () => this.choose(offer) }, face);
+    // Pass takes the place of Draw, where a double click would throw away the chance to play the new card.
+    const onclick = ({ detail }) => (offer === "pass" && detail > 1 && this.playable.size) || this.choose(offer);
+    const make = (look, attributes, ...face) => el("button", { class: `button ${look}`, ...attributes, onclick }, face);
     if (kind === "color") return make("", {}, colorIcon(rest[0]), capital(rest[0]));
     if (kind === "uno") return make("gold shout", {}, "UNO!");
     if (kind !== "towers") return make(kind === "catch" ? "gold shout" : "", {}, PLAIN[kind] ?? offer);
@@ -93,9 +95,10 @@ export class Choices {
     }
     if (this.picked) return this.offers()[0].startsWith("color") ? "Name a colour." : "Choose what to grab.";
     if (view.phase === "color") return "Name a colour.";
-    if (view.phase === "keep") return "Instant UNO! Choose the one card to keep.";
+    if (view.phase === "keep") return "Instant UNO! Call it, and choose the one card to keep.";
     if (view.phase === "challenge") return `${spoken(view.top)}! Accept it, or challenge it as a bluff?`;
     if (!this.playable.size) return view.phase === "drawn" ? "That one doesn't fit." : "Your turn. Nothing fits.";
+    if (view.hand.length === 2 && !this.calling) return "Call UNO, then play your card.";
     return view.phase === "drawn" ? "Play the card that you drew, or pass." : "Your turn.";
   }
 }

@@ -1,0 +1,55 @@
+import re
+
+import pytest
+from django.test import Client
+
+from tests.support.clients import PASSWORD
+
+
+class Visitor(Client):
+    """A browser without scripts, in this process. It has to send CSRF tokens, as a real one does."""
+
+    def __init__(self):
+        super().__init__(enforce_csrf_checks=True, headers={"Accept": "text/html", "Host": "localhost"})
+
+    def read(self, path):
+        response = self.get(path, follow=True)
+        assert response.status_code == 200, f"{path}: {response.status_code}"
+        return response.text
+
+    def submit(self, path, **fields):
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.read("/login"))[1]
+        return self.post(path, {"csrfmiddlewaretoken": token, **fields}, follow=True)
+
+    @property
+    def name(self):
+        """Who the API takes this visitor for."""
+        return self.get("/api/v1/me").json().get("name")
+
+
+@pytest.fixture
+def visit(api):
+    """A new visitor: a stranger, or logged in as the person that an API client stands for."""
+
+    def make(person=None):
+        visitor = Visitor()
+        if person:
+            visitor.submit("/login", name=person.name, password=PASSWORD)
+            assert visitor.name == person.name
+        return visitor
+
+    return make
+
+
+@pytest.fixture
+def page_of(server, new_page):
+    """A browser's page on the shared server, logged in as a person."""
+
+    def make(person, **options):
+        page = new_page(server.url, **options)
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.request.get("/login").text())[1]
+        form = {"csrfmiddlewaretoken": token, "name": person.name, "password": PASSWORD}
+        assert page.request.post("/login", form=form, max_redirects=0).status == 302
+        return page
+
+    return make

@@ -1,0 +1,255 @@
+"""Matches played by clicking. The seeds give short matches that use each of a game's controls."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, assert_accessible
+
+UNO_FLIP = {"game": "uno-flip", "seed": f"{3154:064x}", "options": {"target_score": 1}}
+UNO_FLIP_MOVES = [
+    (0, "play yellow-flip"),
+    (0, "color teal"),
+    (1, "draw"),
+    (1, "pass"),
+    (0, "play wild-draw-color teal"),
+    (1, "challenge"),
+    (0, "play wild teal"),
+    (1, "play teal-flip"),
+    (0, "draw"),
+    (0, "play yellow-draw-one"),
+    (0, "play red-draw-one"),
+    (0, "play red-skip"),
+    (0, "play green-skip uno"),
+    (0, "play green-9"),
+]
+POWER_GRAB = {"game": "uno-power-grab", "seed": f"{3847:064x}", "options": {"target_score": 1}}
+POWER_GRAB_MOVES = [
+    (0, "play wild-grab yellow u"),
+    (1, "play yellow-9"),
+    (0, "play yellow-grab-two o bang"),
+    (1, "play wild-draw-four yellow"),
+    (0, "play yellow-6-n"),
+    (0, "keep yellow-1-u uno"),
+    (1, "draw"),
+    (1, "play yellow-7"),
+    (0, "play yellow-1-u"),
+]
+# The piles start as two nines, and the second card of seat 0 is a ten.
+FLIP = {"game": "flip", "seed": "0" * 64}
+TOWERS = ("u", "n", "o", "bang")
+
+
+@pytest.fixture(scope="module")
+def people(server):
+    return server.person("ada"), server.person("bob")
+
+
+def deal(people, terms, moves=()):
+    match = people[0].new_match("me", people[1].name, **terms)
+    people[1].ok("POST", f"/matches/{match['id']}/join")
+    for seat, action in moves:
+        people[seat].move(people[seat].match(match), action)
+    return match
+
+
+def sit(page, match):
+    page.goto(f"/matches/{match['id']}")
+    return page
+
+
+def shows(page, seq):
+    page.locator(f"#table[data-seq='{seq}']").wait_for()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def click_card(page, face):
+    # By its corner, which the next card never covers.
+    page.locator(f".near .playable[data-face='{face}']").first.click(position={"x": 12, "y": 12})
+
+
+def click_through(page, action):
+    verb, *words = action.split()
+    if verb not in ("play", "keep"):
+        return page.locator(f".choices [data-key='{action}']").click()
+    face, *rest = words
+    if "uno" in rest:
+        button(page, "UNO!").click()
+    click_card(page, face)
+    if face.startswith("wild"):
+        button(page, rest[0].title()).click()
+    if towers := [word for word in rest if word in TOWERS]:
+        page.locator(f".choices [data-key='towers {' '.join(towers)}']").click()
+    return None
+
+
+def moves_made(api, match):
+    return [(entry["seat"], entry["action"]) for entry in api.log(match) if entry["kind"] == "move"]
+
+
+def faces(locator):
+    return sorted(locator.evaluate_all("cards => cards.map(card => card.getAttribute('face'))"))
+
+
+def test_two_people_in_two_browsers_play_uno_flip_to_its_end(server, people, page_of, new_page):
+    match = people[0].new_match("me", "open", invite_only=True, **UNO_FLIP)
+    host, friend = sit(page_of(people[0]), match), new_page(server.url, reduced_motion="no-preference")
+    friend.goto(host.get_by_label("Invitation link").input_value())
+    assert_accessible(host)
+    button(friend, "Take a seat").click()
+    pages = [host, friend]
+
+    shows(host, 1)
+    view = people[0].match(match)["view"]
+    assert faces(host.locator(".near play-card")) == sorted(view["hand"])
+    assert faces(host.locator(".others play-card")) == view["backs"][1]
+    for seq, (seat, action) in enumerate(UNO_FLIP_MOVES, 1):
+        shows(pages[seat], seq)
+        if action == "challenge":
+            expect(friend.locator("#table")).to_have_attribute("data-side", "dark")
+            expect(friend.locator(".near .clock")).to_have_text(re.compile(r"[23]:\d\d"))
+            assert_accessible(host)
+            friend.reload()
+        click_through(pages[seat], action)
+
+    expect(host.get_by_role("heading", name="You won!")).to_be_visible()
+    expect(friend.get_by_role("heading", name=f"{people[0].name} won!")).to_be_visible()
+    expect(friend.get_by_role("log")).to_contain_text(f"{people[0].name} played yellow Flip.")
+    expect(friend.get_by_role("log")).to_contain_text(f"You challenged {people[0].name}")
+    assert moves_made(server.api, match) == UNO_FLIP_MOVES
+    assert_accessible(host)
+
+
+def test_power_grab_is_played_to_its_end_on_a_phone(people, page_of):
+    match = deal(people, POWER_GRAB)
+    page = sit(page_of(people[0], viewport=PHONE), match)
+    for seq, (seat, action) in enumerate(POWER_GRAB_MOVES, 1):
+        shows(page, seq)
+        if action.startswith("keep"):
+            expect(page.locator(".near [data-tower]")).to_have_count(4)
+            assert_accessible(page)
+        if seat == 0:
+            click_through(page, action)
+        else:
+            people[1].move(people[1].match(match), action)
+    expect(page.get_by_role("heading", name="You won!")).to_be_visible()
+    assert moves_made(people[0], match) == POWER_GRAB_MOVES
+
+
+def test_flip_is_played_to_its_end_by_mouse_touch_and_keys(people, page_of):
+    match = deal(people, FLIP)
+    page = sit(page_of(people[0], has_touch=True), match)
+    shows(page, 1)
+    assert_accessible(page)
+    button(page, "Flip!").click()
+    shows(page, 2)
+    while (match := people[0].match(match))["status"] == "active":
+        plays = [action.split()[1:] for action in match["you"]["legal"] if action != "flip"]
+        if not plays:
+            mover = people[match["to_act"][-1]]
+            mover.move(mover.match(match))
+        else:
+            face, pile = plays[-1]
+            play_flip_card(page, face, int(pile), [face, "0"] in plays and pile == "1", way=match["you"]["turn"] % 6)
+        shows(page, match["seq"] + 1)
+        assert not plays or people[0].log(match, after=match["seq"])[0]["action"] == f"play {face} {pile}"
+    assert moves_made(people[0], match)[0] == (0, "flip")
+    assert match["result"]["ending"] == "won"
+    expect(page.get_by_role("heading", name="won!")).to_be_visible()
+
+
+def play_flip_card(page, face, pile, fits_both, way):
+    slot = page.locator(f".near button:has([face='{face}'])").first
+    if way < 2:
+        for target in [slot, page.locator(".discards").nth(pile)][: 1 + fits_both]:
+            target.tap() if way else target.click()
+    else:
+        for key in [slot.get_attribute("data-hotkey"), "ArrowRight"][: 1 + fits_both]:
+            page.keyboard.press(key)
+
+
+def test_a_forgotten_call_can_be_caught_and_a_spectator_sees_it_but_no_cards(server, people, page_of, new_page):
+    match = deal(people, UNO_FLIP, [*UNO_FLIP_MOVES[:-2], (0, "play green-skip")])
+    rival, spectator = sit(page_of(people[1]), match), sit(new_page(server.url), match)
+    shows(spectator, 14)
+    button(rival, "Catch!").click()
+    expect(spectator.get_by_role("log")).to_contain_text(f"{people[1].name} caught {people[0].name}")
+    expect(spectator.locator("[data-seat='0'] .plate")).to_contain_text("3 cards")
+    assert set(faces(spectator.locator(".seat play-card[face]"))) == set()
+
+
+def test_a_lost_answer_and_a_lost_stream_lose_nothing_and_the_round_is_summed_up(people, page_of):
+    match = deal(people, UNO_FLIP | {"options": {}}, [*UNO_FLIP_MOVES[:-2], (0, "play green-skip")])
+    page = page_of(people[0], allow=["net::ERR_FAILED"])
+    page.route("**/stream?*", lambda route: route.abort(), times=2)
+    sit(page, match)
+    shows(page, 14)
+
+    def lose_the_answer(route):
+        assert route.fetch().ok
+        route.abort()
+
+    page.route("**/moves", lose_the_answer, times=1)
+    with page.expect_response("**/moves") as retried:
+        page.keyboard.press("u")
+    assert retried.value.ok
+    shows(page, 15)
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="You took round 1")).to_be_visible()
+    points = people[0].match(match)["view"]["scores"][0]
+    expect(page.get_by_label("Summary")).to_contain_text(f"You scored {points} points")
+    button(page, "Next round").click()
+    expect(page.locator(".middle")).to_contain_text("Round 2")
+    assert moves_made(people[0], match)[-3:] == [(0, "play green-skip"), (0, "uno"), (0, "play green-9")]
+
+
+def test_a_stranger_plays_with_one_click_resigns_and_plays_again(server, new_page):
+    page = new_page(server.url)
+    page.goto("/")
+    page.get_by_role("button", name=re.compile("Play now.*UNO Power Grab")).click()
+    expect(page.locator(".others")).to_contain_text("Eager")
+    first = page.url
+    button(page, "How to play").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Instant UNO")
+    button(page, "Close").click()
+    button(page, "Resign").click()
+    button(page, "Yes, leave").click()
+    expect(page.get_by_role("heading", name="Eager won by resignation!")).to_be_visible()
+    button(page, "Play again").click()
+    expect(page).not_to_have_url(first)
+    expect(page.locator("#status")).to_have_text("Playing")
+
+
+def test_a_replay_is_stepped_through_with_every_hand_open(server, people, new_page):
+    match = deal(people, UNO_FLIP)
+    dealt = [sorted(person.match(match)["view"]["hand"]) for person in people]
+    for seat, action in UNO_FLIP_MOVES:
+        people[seat].move(people[seat].match(match), action)
+    page = sit(new_page(server.url), match)
+    shows(page, 1)
+    assert [faces(page.locator(f"[data-seat='{seat}'] play-card")) for seat in (0, 1)] == dealt
+    expect(page.locator("#seed-check")).to_contain_text("The seed matches")
+    expect(page.locator("#seed-hashed")).to_have_text(match["seed_hash"])
+    assert_accessible(page)
+
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#table")).to_have_attribute("data-side", "dark")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#table")).to_have_attribute("data-side", "light")
+    button(page, "The end").click()
+    expect(page.locator("[data-seat='0'] play-card")).to_have_count(0)
+    page.get_by_role("slider").fill("7")
+    expect(page).to_have_url(re.compile(r"\?move=7$"))
+
+    # As if the server had promised one seed during play and shown another afterwards.
+    page.evaluate("key => sessionStorage.setItem(key, 'f'.repeat(64))", f"seed-hash {match['id']}")
+    page.reload()
+    expect(page.locator("#seed-check")).to_contain_text("does not match")
+    expect(page.locator("#log p").last).to_contain_text("played Wild and named teal")
+    button(page, "Play").click()
+    expect(page.get_by_role("log")).to_contain_text("played teal Flip")
