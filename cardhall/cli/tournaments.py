@@ -186,5 +186,4 @@ def _find(client: Client, kind: str, typed: str) -> Json:
     current = [one for one in named if one.get("status") not in ("finished", "cancelled")]
     if len(current) > 1:
         raise KitError(f"Several have that name. Give an id: {', '.join(str(one['id']) for one in current)}.")
-    found = client.get(path(kind, (current or named)[0]["id"]))  # a list holds only summaries
-    return found
+    return _find(client, kind, (current or named)[0]["id"])  # a list holds only summaries

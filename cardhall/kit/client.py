@@ -99,6 +99,8 @@ class Client:
                 headers=headers,
                 timeout=httpx.Timeout(timeout, connect=5),
             )
+        except UnicodeEncodeError:
+            raise KitError("Some of that is not text in this terminal's encoding. Type it again.") from None
         except httpx.RequestError as problem:
             reason = str(problem).rstrip(".") or type(problem).__name__
             raise Unavailable(f"No answer from {self.server}: {reason}.") from None

@@ -89,7 +89,7 @@ def test_an_owner_sees_why_a_bot_lost(cardhall, me, bot):
 def test_a_bot_can_queue_and_call_it_off(cardhall, bot):
     match = json.loads(cardhall("queue", bot.name, "-g", "flip", "--no-wait", "--json").out)
     cardhall("resign", match["id"], "--as", bot.name)
-    assert bot.match(match)["status"] == "void"
+    assert "Void." in cardhall("verify", stdin=cardhall("export", match["id"]).out).out
 
 
 def test_a_queued_bot_keeps_looking_in_one_match_until_someone_comes(cardhall, server, bot, monkeypatch):

@@ -44,6 +44,13 @@ def test_typed_text_stays_one_part_of_a_route():
     assert path("bots", "../keys?x#", "house:eager") == "/bots/..%2Fkeys%3Fx%23/house:eager"
 
 
+def test_bytes_that_are_not_text_are_refused_before_any_call():
+    client, requests = answering()
+    with pytest.raises(KitError, match="not text"):
+        client.post("/bots", name="caf\udce9")
+    assert requests == []
+
+
 def test_a_refusal_carries_its_code_and_names_each_field():
     problem = {"code": "invalid", "detail": "Some fields are wrong.", "errors": {"name": ["Too short."]}}
     client, _ = answering(httpx.Response(400, json=problem))
