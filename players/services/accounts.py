@@ -2,6 +2,7 @@
 
 import secrets
 
+from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
 from django.core.exceptions import ValidationError
@@ -39,6 +40,28 @@ def sign_up(name: str, password: str, address: str) -> Player:
     _admit(address)
     _choose_password(person, password)
     return register(person)
+
+
+def create_person(name: str, password: str) -> Player:
+    """For the operator, whether or not sign-up is open."""
+    person = Player(name=names.check(name))
+    _choose_password(person, password)
+    return register(person)
+
+
+def set_role(caller: Player, person: Player, *, staff: bool, superuser: bool) -> None:
+    """No one changes their own role, so the last superuser stays one."""
+    if not caller.is_superuser or caller == person:
+        raise Forbidden("Only another superuser may change someone's role.")
+    if person.kind != Player.Kind.PERSON or person.is_guest or person.retired_at:
+        raise Conflict("Only a person who has signed up can be staff.")
+    person.is_staff, person.is_superuser = staff or superuser, superuser
+    person.save(update_fields=["is_staff", "is_superuser"])
+
+
+def lift_lock_out(name: str) -> None:
+    """Forget the wrong passwords that were given for a name, from every address."""
+    AccessAttempt.objects.filter(username=name).delete()
 
 
 def admit_guest(address: str) -> Player:

@@ -1,0 +1,36 @@
+"""How bots are faring."""
+
+from django.contrib import admin
+from django.db.models import Q
+
+from common.admin import cells
+from common.admin.lists import named_filter
+from common.admin.records import Records
+from games.models import Incident, Webhook
+
+
+@admin.register(Incident)
+class Incidents(Records):
+    columns = ("at", "player", "kind", "match", "what_happened")
+    search_fields = ("player", "match")
+    search_help_text = "A bot's name, or a match's id"
+    list_filter = ("kind", "at")
+
+    def what_happened(self, incident: Incident) -> str:
+        return incident.told()
+
+
+@admin.register(Webhook)
+class Webhooks(Records):
+    columns = ("player", "state", "failures", "last_called_at", "due_at", "last_error")
+    unread = ("seen", "results")
+    sortable_by = ("failures", "last_called_at")
+    search_fields = ("player", "last_error")
+    search_help_text = "A bot's name, or words from an error"
+    list_filter = (named_filter("state", lambda: {"failing": Q(failures__gt=0), "sound": Q(failures=0)}),)
+
+    def state(self, hook: Webhook) -> str:
+        return cells.badge("failing" if hook.failures else "sound")
+
+    def related(self, row: Webhook) -> dict[str, str]:
+        return {"Incidents": cells.list_url(Incident, player=row.pk)}

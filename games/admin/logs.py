@@ -1,0 +1,65 @@
+"""Turn logs, told as they are to a spectator."""
+
+from typing import Any
+
+import orjson
+from django.contrib import admin
+from django.db.models import Q
+
+from common.admin import cells
+from common.admin.lists import named_filter, word_filter
+from common.admin.records import Records
+from games import logs, present
+from games.models import LogPack, LogRow, Match
+
+
+def _told(match: Match, after: int, limit: int) -> list[dict[str, Any]]:
+    return present.entries(match, None, logs.read(match, after, limit))
+
+
+def log_table(match: Match, after: int, limit: int) -> str:
+    rows = [
+        [
+            entry["seq"],
+            entry["seat"],
+            entry["action"] or entry["kind"],
+            entry["by"],
+            [e["type"] for e in entry["events"]],
+        ]
+        for entry in _told(match, after, limit)
+    ]
+    return cells.table(["Seq", "Seat", "Action", "By", "Events"], rows)
+
+
+@admin.register(LogRow)
+class LogRows(Records):
+    columns = ("id", "match", "seq", "kind", "seat", "move", "by", "at")
+    details = ("told_events",)
+    unread = ("events",)
+    search_fields = ("match",)
+    search_help_text = "A match's id"
+    list_filter = (
+        word_filter("kind", "start", "move", "resign", "forfeit", "void"),
+        word_filter("by", "player", "clock", "house", "staff"),
+    )
+
+    @admin.display(description="Action")
+    def move(self, row: LogRow) -> str:
+        return cells.plain(row.action if row.match.over else row.shown_action)
+
+    @admin.display(description="Events")
+    def told_events(self, row: LogRow) -> str:
+        entries = _told(row.match, row.seq - 1, 1)
+        return " ".join(orjson.dumps(event).decode() for entry in entries for event in entry["events"]) or cells.EMPTY
+
+
+@admin.register(LogPack)
+class LogPacks(Records):
+    columns = ("id", "match", "first_seq", "last_seq")
+    unread = ("data",)
+    search_fields = ("match",)
+    search_help_text = "A match's id"
+    list_filter = (named_filter("match_status", lambda: {word: Q(match__status=word) for word in Match.Status.values}),)
+
+    def panels(self, row: LogPack) -> dict[str, str]:
+        return {"Entries": log_table(row.match, row.first_seq - 1, row.last_seq - row.first_seq + 1)}

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django import forms
+from unfold.forms import AuthenticationForm
+
+from common import limits, rates
+from common.admin.forms import Form
+
+
+class LogIn(AuthenticationForm):  # type: ignore[misc]
+    """Shares its allowance with the API's and the site's log-ins. django-axes counts the wrong guesses."""
+
+    def clean(self) -> Any:
+        rates.spend(limits.PASSWORD_CHECKS, rates.client_address(self.request))
+        return super().clean()
+
+
+def _password(label: str) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, strip=False, widget=widget)
+
+
+class _Passwords(Form):
+    password = _password("Password")
+    again = _password("Password again")
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.cleaned_data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
+
+class NewPerson(_Passwords):
+    name = forms.CharField(help_text="2 to 32 letters, digits, hyphens or underscores.")
+    field_order = ["name"]
+
+
+class NewPassword(_Passwords):
+    revoke_keys = forms.BooleanField(
+        label="Revoke their keys too", required=False, help_text="If the account was stolen. Their bots' keys stay."
+    )
+
+
+class Role(Form):
+    role = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        choices=[
+            ("member", "Member: plays, and has no admin"),
+            ("staff", "Staff: runs tournaments, schedules, matches and members"),
+            ("superuser", "Superuser: also creates people, resets passwords and gives roles"),
+        ],
+    )

@@ -1,0 +1,124 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from axes.models import AccessAttempt
+from django.contrib import admin
+from django.db.models import Q
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlencode
+
+from common import limits
+from common.admin import cells
+from common.admin.lists import named_filter
+from common.admin.operations import recorded
+from common.admin.records import Records
+from players import names, signals
+from players.models import Key, Player, Receipt
+
+from . import operations
+
+# By the names of their routes, since they belong to the apps above this one.
+_LISTS = {
+    "Matches": "games_match",
+    "Incidents": "games_incident",
+    "Tournament entries": "tournaments_entry",
+    "Ratings": "tournaments_rating",
+    "Ledger": "tournaments_ledgerrow",
+}
+
+
+def states() -> dict[str, Q]:
+    return {
+        "online": Q(is_active=True, online_until__gt=timezone.now()),
+        "suspended": Q(is_active=False, retired_at=None),
+        "retired": Q(retired_at__isnull=False),
+    }
+
+
+@admin.register(Player)
+class Players(Records):
+    columns = ("name", "kind", "state", "role", "owner", "version", "created_at")
+    details = ("last_login", "retired_at", "max_matches", "accepts", "webhook_host")
+    unread = ("password", "webhook_secret")
+    sortable_by = ("name", "created_at")
+    search_fields = ("name", "owner")
+    search_help_text = "Part of a name, or an owner's name"
+    list_filter = ("kind", named_filter("state", states), "is_staff", "is_guest", "created_at")
+    creation = operations.CreatePerson
+    operations = (operations.ResetPassword, operations.ChangeRole, operations.Suspend, operations.Reinstate)
+
+    def named(self, term: str) -> Q:
+        return Q(handle=names.handle(term)) | Q(name=term)
+
+    def state(self, player: Player) -> str:
+        if not player.is_active:
+            return cells.badge("retired" if player.retired_at else "suspended")
+        return cells.badge("online" if player.online else "offline") if player.is_bot else cells.EMPTY
+
+    def role(self, player: Player) -> str:
+        if player.kind != Player.Kind.PERSON:
+            return cells.EMPTY
+        return "Guest" if player.is_guest else operations.role_of(player).capitalize()
+
+    def webhook_host(self, player: Player) -> str:
+        """The rest of an address often holds a token."""
+        return urlsplit(player.webhook_url).hostname or cells.EMPTY
+
+    def site_url(self, row: Player) -> str:
+        return f"/players/{row.name}"
+
+    def related(self, row: Player) -> dict[str, str]:
+        query = urlencode({"q": row.name})
+        bots = {"Bots": cells.list_url(Player, owner=row.pk)} if row.kind == Player.Kind.PERSON else {}
+        lists = {title: f"{reverse(f'admin:{of}_changelist')}?{query}" for title, of in _LISTS.items()}
+        return bots | {"Keys": cells.list_url(Key, player=row.pk)} | lists
+
+
+@admin.register(Key)
+class Keys(Records):
+    columns = ("hint", "player", "created_at")
+    unread = ("digest",)
+    search_fields = ("hint", "player")
+    search_help_text = "A player's name, or the start of a key"
+    list_filter = ("created_at",)
+    operations = (operations.Revoke,)
+
+    def found_by(self, name: str, term: str) -> Q:
+        """A whole key that has leaked is found by its start too."""
+        if name == "hint" and term.startswith("ch_"):
+            term = term[: len("ch_123456")]
+        return super().found_by(name, term)
+
+
+@admin.register(Receipt)
+class Receipts(Records):
+    columns = ("key", "player", "created_id", "created_at")
+    unread = ("request_digest",)
+    search_fields = ("key", "player", "created_id")
+    search_help_text = "An Idempotency-Key, a player, or what it created"
+    list_filter = ("created_at",)
+
+
+@admin.register(AccessAttempt)
+class WrongPasswords(Records):
+    columns = ("username", "ip_address", "failures_since_start", "state", "attempt_time")
+    details = ("path_info", "user_agent")
+    unread = ("get_data", "post_data")
+    search_fields = ("username", "ip_address")
+    search_help_text = "A name or an address"
+    list_filter = ("attempt_time",)
+    operations = (operations.Lift,)
+
+    def state(self, attempt: AccessAttempt) -> str:
+        rate = limits.WRONG_PASSWORDS
+        lately = (timezone.now() - attempt.attempt_time).total_seconds() < rate.seconds
+        return cells.badge("locked out") if lately and attempt.failures_since_start >= rate.most else cells.EMPTY
+
+
+@receiver(signals.changed)
+def forget_name(player: Player, **_: Any) -> None:
+    """A deleted person's name leaves the record of staff actions too."""
+    if player.retired_at:
+        recorded(player).update(object_repr=player.name)

@@ -1,0 +1,81 @@
+from axes.models import AccessAttempt
+from django.apps import apps
+from django.contrib import admin
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from common.admin.cells import list_url, url_of
+from games.models import Incident, LogRow, Match, Webhook
+from players.models import Player, Receipt
+from tournaments.models import Pairing, Rating, Tournament
+from tournaments.services import strengths
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_every_model_of_ours_has_a_list_with_search_filters_and_a_place_in_the_menu(desk, models):
+    ours = [
+        model for model in apps.get_models() if model._meta.app_label in ("common", "players", "games", "tournaments")
+    ]
+    assert set(ours) <= set(models)
+    menu = desk.page("/admin/").text
+    for model in models:
+        assert admin.site.get_model_admin(model).search_fields
+        assert admin.site.get_model_admin(model).list_filter
+        assert f'href="{list_url(model)}"' in menu
+
+
+def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models, staff, ada, league, tasks):
+    staff.ok("PATCH", f"/schedules/{league.pk}", {"name": MARKUP})
+    ada.new_bot("adabot", version=MARKUP).new_match("me", "house:random")
+    bot = Player.objects.get(name="adabot")
+    Incident.objects.bulk_create(Incident(player=bot, kind="webhook", detail=MARKUP) for _ in range(3))
+    Webhook.objects.create(player=bot, failures=1, last_error=MARKUP)
+    Receipt.objects.create(player=bot, key=MARKUP)
+    AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)
+    desk.do(league, "run")
+    tasks.run()
+    strengths.fit_ladder("flip")
+    assert MARKUP not in desk.page("/admin/").text
+
+    for model in models:
+        with CaptureQueriesContext(connection) as queries:
+            listing = desk.page(list_url(model))
+        changelist = listing.context["cl"]
+        assert changelist.result_list, model
+        # The session, its user, the rows, and one for each kind of row that they point to.
+        assert len(queries) <= 3 + sum(field.is_relation for field in model._meta.concrete_fields), model
+        assert not [query for query in queries if "COUNT(" in query["sql"] or "JOIN" in query["sql"]], model
+        assert "<option" not in listing.text
+        page = desk.page(url_of(model, changelist.result_list[0].pk))
+        assert MARKUP not in listing.text + page.text
+        for url in page.context["related"].values():
+            desk.page(url)
+        choices = [list(each.choices(changelist))[-1]["query_string"] for each in changelist.filter_specs]
+        desk.page(f"{list_url(model)}?{'&'.join(choice.lstrip('?') for choice in choices)}&q=house:eager")
+
+
+def test_searches_find_rows_by_names_and_ids_as_they_are_typed(desk, ada, cup, tasks):
+    own = ada.new_match("me", "house:random")["id"]
+    desk.do(cup, "start")
+    tasks.run()
+    assert [match.pk for match in desk.rows(Match, q=" ADA ")] == [own]
+    assert [match.pk for match in desk.rows(Match, q=own.upper())] == [own]
+    assert {row.match_id for row in desk.rows(LogRow, q=own)} == {own}
+    assert len(desk.rows(Match, q=cup.pk)) == len(desk.rows(Pairing, q="cup")) == 2
+    assert [rating.player.name for rating in desk.rows(Rating, q="House: Eager")] == ["house:eager"]
+    assert desk.rows(Match, game="flip", status__exact="active") == desk.rows(Tournament, q="no such") == []
+
+
+def test_pages_reach_every_row_once(desk):
+    Player.objects.bulk_create(Player(name=f"p{n}", handle=f"p{n}") for n in range(99))
+    first, second = (desk.page(list_url(Player), p=number).context["cl"] for number in (1, 2))
+    assert (first.previous_page, first.next_page, second.previous_page, second.next_page) == (
+        None,
+        "?p=2",
+        "?p=1",
+        None,
+    )
+    assert len({*first.result_list, *second.result_list}) == 100
+    assert desk.rows(Player, p=10**30) == []
+    assert desk.get(url_of(Player, "nobody")).status_code == 404

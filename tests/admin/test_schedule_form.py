@@ -1,0 +1,76 @@
+import pytest
+
+from common.admin.cells import url_of
+from tournaments.models import Schedule
+
+FILLED = {
+    "name": "Friday night",
+    "repeat": "weekly",
+    "weekday": "5",
+    "at": "18:30",
+    "timezone": "europe/paris",
+    "game": "uno-flip",
+    "format": "swiss",
+    "rounds": "3",
+    "move_seconds": "2",
+    "bank_seconds": "20",
+    "rated": "on",
+    "entrants": ["house:random", "house:eager"],
+}
+
+
+def entered():
+    return sorted(Schedule.objects.get().entries.values_list("player__name", flat=True))
+
+
+def as_shown(desk):
+    """What the edit form sends if nothing is touched."""
+    form = desk.page(f"{url_of(Schedule, Schedule.objects.get().pk)}edit/").context["form"]
+    return {field.name: field.value() for field in form if field.value() is not None}
+
+
+def test_the_fields_become_a_schedule_and_those_out_of_sight_are_ignored(desk):
+    desk.do(Schedule, "add", **FILLED, cron="nonsense", elo1="nonsense", pace="live")
+    made = Schedule.objects.get()
+    assert (made.cron, made.timezone, made.rounds, made.rated) == ("30 18 * * 5", "Europe/Paris", 3, True)
+    assert (made.creator.name, entered()) == ("steward", ["house:eager", "house:random"])
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        {},
+        {"repeat": "hourly", "format": "duel", "elo1": "35", "game": "flip", "identical": "card"},
+        {"repeat": "cron", "cron": "*/5 * * * mon", "rated": "", "reverse_skips": "False", "tournament_name": "Run"},
+    ],
+)
+def test_saving_an_untouched_form_changes_nothing(desk, terms):
+    assert desk.says(Schedule, "add", **FILLED | terms) == "Created the schedule."
+    before = Schedule.objects.values().get()
+    assert desk.says(Schedule.objects.get(), "edit", **as_shown(desk)) == "Changed: nothing."
+    assert Schedule.objects.values().get() == before
+
+
+def test_each_refusal_stands_beside_its_field(desk):
+    for field, wrong, words in [
+        ("timezone", {"timezone": "Mars"}, "not a time zone"),
+        ("cron", {"repeat": "cron", "cron": "often"}, "five fields"),
+        ("name", {"name": "x" * 81}, "80 characters"),
+        ("move_seconds", {"move_seconds": "0"}, "0.01"),
+        ("table_size", {"table_size": "11"}, "10"),
+        ("target_score", {"target_score": "0"}, "from 1 to"),
+        ("__all__", {"target_score": "100"}, "standard options"),
+    ]:
+        errors = desk.do(Schedule, "add", **FILLED | wrong).context["form"].errors
+        assert list(errors) == [field]
+        assert words in errors[field][0]
+    assert not Schedule.objects.exists()
+
+
+def test_an_edit_keeps_other_owners_bots_and_is_all_or_nothing(desk, league, ada):
+    ada.new_bot("adabot").ok("POST", f"/schedules/{league.pk}/entries", {"bot": "adabot"})
+    changes = as_shown(desk) | {"name": "Renamed", "entrants": ["house:eager"]}
+    assert desk.do(league, "edit", **changes | {"timezone": "Mars"}).context["form"].errors
+    assert entered() == ["adabot", "house:eager", "house:random"]
+    assert desk.says(league, "edit", **changes) == "Changed: name, tournament name, standing entries."
+    assert entered() == ["adabot", "house:eager"]

@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q
+
+from common.admin import cells
+from common.admin.forms import Form
+from common.admin.lists import GameFilter, named_filter
+from common.admin.operations import Done, Operation
+from common.admin.records import Records
+from tournaments import slots
+from tournaments.models import Schedule, StandingEntry, Tournament
+from tournaments.services import entries, schedules
+
+from . import schedule_form
+from .tournaments import TERMS, Events
+
+_LAST_RUNS = 10
+
+
+class Create(Operation[Schedule]):
+    slug, title, icon = "add", "Create a schedule", "add"
+    explanation = "A schedule starts a tournament at each of its times, among the bots that have a standing entry."
+
+    def form(self, data: Any) -> Form:
+        return schedule_form.ScheduleForm(data, self.operator)
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        return Done("Created the schedule.", schedules.create(self.operator, **schedule_form.read(given)))
+
+
+class Edit(Operation[Schedule]):
+    slug, title, icon = "edit", "Edit", "edit"
+    explanation = "Changes hold from the next run on. A tournament that is running keeps its terms."
+
+    def form(self, data: Any) -> Form:
+        return schedule_form.ScheduleForm(data, self.operator, self.row)
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        changes = schedule_form.read(given)
+        chosen = changes["tournament"].pop("entrants")
+        offered = self.row.entries.filter(player__name__in=schedule_form.enterable(self.operator))
+        before = set(offered.values_list("player__name", flat=True))
+        # Leavers first and newcomers last, so that each step has room under the terms that hold then.
+        for name in before - set(chosen):
+            entries.withdraw_from_schedule(self.operator, self.row.pk, name)
+        after = schedules.change(self.operator, self.row.pk, **changes)
+        for name in chosen:
+            entries.enter_schedule(self.operator, self.row.pk, name)
+        changed = [
+            str(field.verbose_name)
+            for field in Schedule._meta.concrete_fields
+            if field.name != "next_at" and field.value_from_object(after) != field.value_from_object(self.row)
+        ] + ["standing entries"] * (before != set(chosen))
+        return Done(f"Changed: {', '.join(changed) or 'nothing'}.")
+
+
+class RunNow(Operation[Schedule]):
+    slug, title, icon = "run", "Run now", "play_arrow"
+    explanation = (
+        "An extra tournament starts at once, among the standing entries. The schedule's times stay as they are."
+    )
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        return Done(f"Started tournament {schedules.run_now(self.operator, self.row.pk).pk}.")
+
+
+class Pause(Operation[Schedule]):
+    slug, title, icon = "pause", "Pause", "pause"
+    explanation = "No more tournaments start until it is resumed. One that is running goes on."
+
+    def applies(self) -> bool:
+        return not self.row.paused
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        schedules.pause(self.operator, self.row.pk)
+        return Done("Paused the schedule.")
+
+
+class Resume(Operation[Schedule]):
+    slug, title, icon = "resume", "Resume", "resume"
+    explanation = "It goes on from its next time. The runs that it missed are not made up."
+
+    def applies(self) -> bool:
+        return self.row.paused
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        schedules.resume(self.operator, self.row.pk)
+        return Done("Resumed the schedule.")
+
+
+class Withdraw(Operation[StandingEntry]):
+    slug, title, icon = "withdraw", "Withdraw", "person_remove"
+    explanation = "The bot is left out of the schedule's runs from the next one on. Its results stay."
+    dangerous = True
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        entries.withdraw_from_schedule(self.operator, self.row.schedule_id, self.row.player.name)
+        return Done(f"Withdrew {self.row.player}.", self.row.schedule)
+
+
+@admin.register(Schedule)
+class Schedules(Events):
+    columns = ("name", "game", "format", "state", "when", "next_at")
+    details = ("note", "id", "creator", "created_at", "cron", "duration_minutes", "tournament_name", *TERMS)
+    sortable_by = ("name", "next_at")
+    list_filter = (named_filter("state", lambda: {"active": ~Q(next_at=None), "paused": Q(next_at=None)}), GameFilter)
+    creation = Create
+    operations = (Edit, RunNow, Pause, Resume)
+
+    def state(self, schedule: Schedule) -> str:
+        return cells.badge("paused" if schedule.paused else "active")
+
+    def when(self, schedule: Schedule) -> str:
+        return f"{slots.describe(schedule.cron)} ({schedule.timezone})"
+
+    def related(self, row: Schedule) -> dict[str, str]:
+        return {
+            "Standing entries": cells.list_url(StandingEntry, schedule=row.pk),
+            "Tournaments": cells.list_url(Tournament, schedule=row.pk),
+        }
+
+    def panels(self, row: Schedule) -> dict[str, str]:
+        runs = [
+            [cells.link(Tournament, run.pk, run), cells.badge(run.status), run.entrant_count, run.done, run.started_at]
+            for run in row.tournaments.defer(*Tournament.BULKY).order_by("-created_at")[:_LAST_RUNS]
+        ]
+        return {"Latest runs": cells.table(["Tournament", "Status", "Entrants", "Matches settled", "Started"], runs)}
+
+
+@admin.register(StandingEntry)
+class StandingEntries(Records):
+    columns = ("player", "schedule", "created_at")
+    search_fields = ("player", "schedule")
+    search_help_text = "A bot's name, or a schedule's name or id"
+    list_filter = ("created_at",)
+    operations = (Withdraw,)

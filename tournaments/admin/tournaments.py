@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q
+
+from common.admin import cells
+from common.admin.lists import GameFilter
+from common.admin.operations import Done, Operation
+from common.admin.records import Records
+from games.models import Match
+from tournaments.models import Entry, Pairing, Tournament
+from tournaments.services import tournaments
+
+TERMS = (
+    *("table_size", "matches_per_pairing", "rounds", "sprt", "options", "move_seconds", "bank_seconds"),
+    *("rated", "unrated_reason", "max_entrants", "entry_code"),
+)
+
+
+class Start(Operation[Tournament]):
+    slug, title, icon = "start", "Start", "play_arrow"
+    explanation = "Entries close, the entrants are seeded, and the first matches are dealt."
+
+    def applies(self) -> bool:
+        return self.row.status == Tournament.Status.OPEN
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        tournaments.start(self.operator, self.row.pk)
+        return Done("Started the tournament.")
+
+
+class Cancel(Operation[Tournament]):
+    slug, title, icon = "cancel", "Cancel tournament", "cancel"
+    explanation = "No more matches are dealt, and this can't be undone. Those already dealt finish and count."
+    dangerous = True
+
+    def applies(self) -> bool:
+        return not self.row.over
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        tournaments.cancel(self.operator, self.row.pk)
+        return Done("Cancelled the tournament.")
+
+
+class Events(Records):
+    """What the lists of tournaments and schedules share."""
+
+    ordering = ("-created_at", "-id")
+    search_fields = ("id", "name", "creator")
+    search_help_text = "Part of a name, an id, or a creator's name"
+
+    def named(self, term: str) -> Q:
+        return Q(pk=term.lower()) | Q(name__iexact=term)
+
+    def site_url(self, row: Any) -> str:
+        return f"/{self.opts.model_name}s/{row.pk}"
+
+
+@admin.register(Tournament)
+class Tournaments(Events):
+    columns = ("name", "game", "format", "status", "entrant_count", "progress", "created_at")
+    details = ("id", "creator", "schedule", "note", "starts_at", "ends_at", "started_at", "ended_at", *TERMS)
+    unread = Tournament.BULKY
+    sortable_by = ("created_at",)
+    list_filter = ("status", GameFilter, "format", "rated", "created_at")
+    operations = (Start, Cancel)
+
+    def progress(self, tournament: Tournament) -> str:
+        return f"{tournament.done:,} of {tournament.total:,}" if tournament.started_at else cells.EMPTY
+
+    def related(self, row: Tournament) -> dict[str, str]:
+        return {
+            "Entries": cells.list_url(Entry, tournament=row.pk),
+            "Pairings": cells.list_url(Pairing, tournament=row.pk),
+            "Matches": cells.list_url(Match, q=row.pk),
+        }
+
+
+@admin.register(Entry)
+class Entries(Records):
+    columns = ("id", "player", "tournament", "seed", "version", "withdrawn", "created_at")
+    unread = ("record",)
+    search_fields = ("player", "tournament")
+    search_help_text = "A bot's name, or a tournament's name or id"
+    list_filter = ("withdrawn", "created_at")
+
+
+@admin.register(Pairing)
+class Pairings(Records):
+    columns = ("id", "tournament", "round", "table", "leg", "status", "match")
+    details = ("seeds", "ranks", "absent", "deals")
+    search_fields = ("tournament", "match")
+    search_help_text = "A tournament's name or id, or a match's id"
+    list_filter = ("status",)
