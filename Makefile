@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test test-deployment lint bench lock
+.PHONY: install run test test-deployment lint bench schema lock
 
 install: .venv/.installed
 
@@ -29,6 +29,16 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Needs PostgreSQL, Redis and Node.js, and takes about twenty minutes. Choose some with BENCH="moves waiters".
+BENCH ?= engine moves tournament waiters growth
+bench: install
+	@$(BIN)/pip install --quiet --disable-pip-version-check rlcard==1.2.0
+	@for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done
+
+# Announces a change to the API.
+schema: install
+	$(BIN)/python manage.py spectacular --format openapi-json --file docs/openapi.json
 
 # Needs uv. Keeps the versions that are pinned unless pyproject.toml rules them out.
 lock:

@@ -42,7 +42,7 @@ class Stream(ApiView):
     @extend_schema(
         operation_id="stream_match",
         parameters=[requests.StreamQuery, _LAST_EVENT_ID],
-        responses={(200, "text/event-stream"): str, 204: None},
+        responses={(200, "text/event-stream"): replies.StreamEvent, 204: None},
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """Server-Sent Events: an `entry` for each log entry, with its seq as the id, and then the `match`.

@@ -90,6 +90,12 @@ class Export(Match):
     log = Entry(many=True)
 
 
+class StreamEvent(Shape):
+    event = s.ChoiceField(["entry", "match"], required=False)
+    id = s.CharField(required=False, help_text="An entry's seq.")
+    data = s.CharField(required=False, allow_blank=True, help_text="An Entry or a Match, as JSON.")
+
+
 class MatchWithLog(Match):
     log = Entry(many=True, required=False, help_text="The entries after the seq in `seen`.")
 

@@ -133,12 +133,12 @@ def answers(url):
 class Server(Process):
     """`cardhall serve`. After `kill`, `start` brings it back on the same port and data."""
 
-    def __init__(self, folder, settings, league=False):
+    def __init__(self, folder, settings, league=False, program=CARDHALL, cwd=ROOT):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.api = Api(self.url)
-        command = [*CARDHALL, "serve", "--port", self.port, *([] if league else ["--no-league"])]
-        super().__init__(command, clean_environment(**settings), Path(folder) / "serve.log")
+        command = [*program, "serve", "--port", self.port, *([] if league else ["--no-league"])]
+        super().__init__(command, clean_environment(**settings), Path(folder) / "serve.log", cwd)
 
     def start(self):
         super().start()
@@ -149,6 +149,16 @@ class Server(Process):
         except BaseException:
             self.kill()
             raise
+
+    def database_connections(self):
+        """All that PostgreSQL has for it; on SQLite, those of the web process."""
+        if url := self.env.get("DATABASE_URL"):
+            with psycopg.connect(url) as db:
+                ours = (
+                    "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database() AND client_port > 0"
+                )
+                return db.execute(ours).fetchone()[0]
+        return sum(file.path.endswith(".sqlite3") for file in self.child("web").open_files())
 
     def child(self, name):
         """The launcher's web, main, bulk, webhooks or beat process."""

@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPResponse
 
-import psycopg
-
 from common import limits
 from tests.support.clients import problem
 from tests.support.servers import unique
@@ -26,13 +24,6 @@ def events(response):
             event = {}
 
 
-def database_connections(server):
-    if url := server.env.get("DATABASE_URL"):
-        with psycopg.connect(url) as db:
-            return db.execute("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()").fetchone()[0]
-    return sum(file.path.endswith(".sqlite3") for file in server.child("web").open_files())
-
-
 def test_300_waiters_hold_no_thread_or_connection_each_and_all_wake(server):
     ada = server.person()
     match = ada.new_match("me", "house:eager", seed=SEED)
@@ -43,7 +34,7 @@ def test_300_waiters_hold_no_thread_or_connection_each_and_all_wake(server):
             waiter.sendall(request.encode())
         ada.match(match)  # queues behind them, so by its answer they are all waiting
         assert server.child("web").num_threads() < 20
-        assert database_connections(server) < 25
+        assert server.database_connections() < 25
         ada.move(match, "draw")
         for waiter in waiters:
             answer = HTTPResponse(waiter)
