@@ -3,7 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
+import orjson
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 
 M = TypeVar("M", bound=models.Model)
 
@@ -13,22 +17,32 @@ def marks(count: int, each: str = "%s") -> str:
 
 
 def rows(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+    with _cursor(connections[DEFAULT_DB_ALIAS]) as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall())
 
 
+def _cursor(db: BaseDatabaseWrapper) -> CursorWrapper:
+    """The ORM's cursor has PostgreSQL plan every statement afresh. This one prepares them, and reads binary rows."""
+    if db.vendor != "postgresql":
+        return db.cursor()
+    db.close_if_health_check_failed()
+    db.ensure_connection()
+    with db.wrap_database_errors:
+        cursor = psycopg.Cursor(db.connection)
+    cursor.format = psycopg.pq.Format.BINARY
+    return db.make_debug_cursor(cursor) if db.queries_logged else db.make_cursor(cursor)  # type: ignore[arg-type]
+
+
 class Rows(Generic[M]):
-    """Reads and writes one model's table. Values pass through the model's fields, as they do in the ORM."""
+    """Reads and writes one model's table. PostgreSQL is sent a batch as one JSON value, in one statement."""
 
     def __init__(self, model: type[M]) -> None:
         self.model, self.table = model, model._meta.db_table
         self._fields = {field.attname: field for field in model._meta.concrete_fields}
-        self._select = f"SELECT {', '.join(f'{self.table}.{self._column(name)}' for name in self._fields)}"
+        self._select = "SELECT " + ", ".join(f'{self.table}."{name}"' for name in self._fields)
+        self._batch = f"json_populate_recordset(NULL::{self.table}, %s::json) AS new"
         self._converters: list[tuple[int, Callable[..., Any], Any]] | None = None
-
-    def _column(self, name: str) -> str:
-        return f'"{self._fields[name].column}"'
 
     def select(self, rest: str, params: Sequence[Any], *, lock: bool = False) -> list[M]:
         """`rest` is what follows `FROM table`. SQLite needs no row lock: its transactions take the whole database."""
@@ -50,23 +64,38 @@ class Rows(Generic[M]):
         return found
 
     def insert(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
-        columns = ", ".join(map(self._column, names))
-        self._write(f"INSERT INTO {self.table} ({columns}) VALUES ({marks(len(names))})", names, values)
-
-    def update(self, names: Sequence[str], objects: Sequence[M]) -> None:
-        changes = ", ".join(f"{self._column(name)} = %s" for name in names)
-        names = [*names, "id"]
-        values = [[getattr(each, name) for name in names] for each in objects]
-        self._write(f"UPDATE {self.table} SET {changes} WHERE id = %s", names, values)
-
-    def _write(self, sql: str, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
         if not values:
             return
-        db = connections[DEFAULT_DB_ALIAS]
-        fields = [self._fields[name] for name in names]
-        prepared = [[f.get_db_prep_value(value, db) for f, value in zip(fields, row, strict=True)] for row in values]
-        with db.cursor() as cursor:
-            if len(prepared) == 1:
-                cursor.execute(sql, prepared[0])
+        db, columns = connections[DEFAULT_DB_ALIAS], ", ".join(f'"{name}"' for name in names)
+        into = f"INSERT INTO {self.table} ({columns})"
+        with _cursor(db) as cursor:
+            if db.vendor == "postgresql":
+                cursor.execute(f"{into} SELECT {columns} FROM {self._batch}", [_as_json(names, values)])
             else:
-                cursor.executemany(sql, prepared)
+                cursor.executemany(f"{into} VALUES ({marks(len(names))})", self._prepared(db, names, values))
+
+    def update(self, names: Sequence[str], objects: Sequence[M]) -> None:
+        if not objects:
+            return
+        db, keyed = connections[DEFAULT_DB_ALIAS], [*names, "id"]
+        values = [[getattr(each, name) for name in keyed] for each in objects]
+        with _cursor(db) as cursor:
+            if db.vendor == "postgresql":
+                changes = ", ".join(f'"{name}" = new."{name}"' for name in names)
+                # The list of ids says nothing new, but keeps the planner on the index.
+                which = f"old.id = new.id AND old.id IN ({marks(len(objects))})"
+                params = [_as_json(keyed, values), *(each.pk for each in objects)]
+                cursor.execute(f"UPDATE {self.table} AS old SET {changes} FROM {self._batch} WHERE {which}", params)
+            else:
+                changes = ", ".join(f'"{name}" = %s' for name in names)
+                cursor.executemany(
+                    f"UPDATE {self.table} SET {changes} WHERE id = %s", self._prepared(db, keyed, values)
+                )
+
+    def _prepared(self, db: BaseDatabaseWrapper, names: Sequence[str], values: Sequence[Sequence[Any]]) -> list[Any]:
+        fields = [self._fields[name] for name in names]
+        return [[f.get_db_prep_value(value, db) for f, value in zip(fields, row, strict=True)] for row in values]
+
+
+def _as_json(names: Sequence[str], values: Sequence[Sequence[Any]]) -> str:
+    return orjson.dumps([dict(zip(names, row, strict=True)) for row in values]).decode()

@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -14,9 +15,13 @@ class Input(serializers.Serializer[Any]):
 
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
-        serializer = cls(data=data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return dict(cls._reader().run_validation(data))
+
+    @classmethod
+    @cache
+    def _reader(cls) -> "Input":
+        """Validating keeps no state, and making a serializer costs more than a move, so one serves every request."""
+        return cls()
 
     @classmethod
     def query(cls, request: Request) -> dict[str, Any]:

@@ -13,6 +13,8 @@ _SQLITE = {
     "timeout": 15,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
 }
+# Only the statements of common.sql are ever prepared.
+_POSTGRESQL: dict[str, Any] = {"connect_timeout": 3, "prepare_threshold": 1}
 
 
 def _database(url: str) -> dict[str, Any]:
@@ -44,15 +46,16 @@ REDIS_URL = read("REDIS_URL", "", _redis)
 # Set by the processes that have threads and never fork: web, and the webhook worker.
 _POOL = read("CARDHALL_DATABASE_POOL", 0, count(0))
 
-_db = read("DATABASE_URL", {"ENGINE": "django.db.backends.sqlite3", "NAME": EMBEDDED_DATABASE}, _database)
+_EMBEDDED: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": EMBEDDED_DATABASE}
+_db = read("DATABASE_URL", _EMBEDDED, _database)
 _given = _db.get("OPTIONS", {})
 if "sqlite" in _db["ENGINE"]:
     _db |= {"OPTIONS": _SQLITE | _given, "CONN_MAX_AGE": None if _POOL else 60}
 elif _POOL:
     _pool = {"min_size": _POOL, "max_size": _POOL, "timeout": 3, "reconnect_timeout": 2}
-    _db |= {"OPTIONS": {"connect_timeout": 3, "pool": _pool} | _given}
+    _db |= {"OPTIONS": _POSTGRESQL | {"pool": _pool} | _given}
 else:
-    _db |= {"OPTIONS": {"connect_timeout": 3} | _given, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+    _db |= {"OPTIONS": _POSTGRESQL | _given, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 
 DATABASES = {"default": _db}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

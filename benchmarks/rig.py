@@ -1,0 +1,107 @@
+"""What the server benchmarks share: servers as we ship them, a light client, and the report's lines."""
+
+import asyncio
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+import psutil
+
+from tests.support.clients import Api
+from tests.support.postgres import Postgres
+from tests.support.servers import Redis, Server, fresh_database, unique
+
+Json = dict[str, Any]
+
+SQLITE, POSTGRESQL = "SQLite", "PostgreSQL"
+# So that no match ends while it is being measured.
+ENDLESS = {"options": {"target_score": 10**6, "max_moves": 20_000}}
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="cardhall-bench-") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def postgres() -> Iterator[Postgres]:
+    """With PostgreSQL's own defaults, so every commit is flushed to disk."""
+    with scratch() as folder, Postgres(folder, options=["-c", "fsync=on"]) as cluster:
+        yield cluster
+
+
+@contextmanager
+def cardhall(cluster: Postgres | None) -> Iterator[Server]:
+    """`cardhall serve` with only its rate limits lifted: on PostgreSQL and Redis, or else on SQLite."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(scratch())
+        settings = {"CARDHALL_DATA": str(folder / "data"), "CARDHALL_RATE_LIMITS": "off"}
+        if cluster:
+            settings["DATABASE_URL"] = stack.enter_context(fresh_database(cluster.url))
+            settings["REDIS_URL"] = stack.enter_context(Redis(folder)).url
+        yield stack.enter_context(Server(folder, settings))
+
+
+def both_set_ups() -> Iterator[tuple[str, Server]]:
+    with cardhall(None) as server:
+        yield SQLITE, server
+    with postgres() as cluster, cardhall(cluster) as server:
+        yield POSTGRESQL, server
+
+
+def new_bots(server: Server, count: int) -> tuple[Api, list[Api]]:
+    owner = server.person()
+    return owner, [owner.new_bot(unique("bot")) for _ in range(count)]
+
+
+def memory_mb(process: psutil.Process) -> float:
+    """The PSS of a process and all that it started."""
+    return sum(each.memory_full_info().pss for each in [process, *process.children(recursive=True)]) / 1e6
+
+
+class Line:
+    """One HTTP connection. The load shares the server's cores, and httpx would cost more than the server does."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, key: str | None) -> None:
+        self._reader, self._writer = reader, writer
+        self._headers = "Host: localhost\r\n" + (f"Authorization: Bearer {key}\r\n" if key else "")
+
+    @classmethod
+    async def open(cls, server: Server, client: Api) -> "Line":
+        return cls(*await asyncio.open_connection("127.0.0.1", server.port), client.key)
+
+    def send(self, method: str, path: str, body: Json | None = None) -> None:
+        data = b"" if body is None else orjson.dumps(body)
+        head = f"{method} /api/v1{path} HTTP/1.1\r\n{self._headers}Content-Length: {len(data)}\r\n\r\n"
+        self._writer.write(head.encode() + data)
+
+    async def receive(self) -> Json:
+        head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
+        body = await self._reader.readexactly(int(head.partition(b"content-length:")[2].partition(b"\r")[0]))
+        if head[9:10] != b"2":
+            raise RuntimeError(f"The server refused a request: {body.decode()}")
+        return orjson.loads(body)
+
+    async def call(self, method: str, path: str, body: Json | None = None) -> Json:
+        self.send(method, path, body)
+        return await self.receive()
+
+    def close(self) -> None:
+        self._writer.close()
+
+
+def next_move(match: Json) -> Json:
+    """The last legal action, which is a card if any is playable."""
+    return {"turn": match["you"]["turn"], "action": match["you"]["legal"][-1]}
+
+
+def percentile(values: list[float], percent: float) -> float:
+    return sorted(values)[min(len(values) - 1, int(len(values) * percent / 100))]
+
+
+def report(what: str, figure: str, met: bool | None = None) -> None:
+    print(f"  {what:58}{figure:>44}  {'' if met is None else 'met' if met else 'MISSED'}".rstrip(), flush=True)
