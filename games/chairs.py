@@ -14,6 +14,14 @@ class Clock(NamedTuple):
     def move_ms(self) -> int:
         return round(self.move_seconds * 1000)
 
+    def shown(self) -> dict[str, float]:
+        return {"move_seconds": plain(self.move_seconds), "bank_seconds": plain(self.bank_seconds)}
+
+
+def plain(seconds: float) -> float:
+    """60 rather than 60.0, for clients whose JSON readers care."""
+    return int(seconds) if seconds == int(seconds) else seconds
+
 
 DEFAULT_CLOCK = Clock(60, 120)
 TOURNAMENT_CLOCK = Clock(2, 20)

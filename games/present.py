@@ -5,14 +5,13 @@ from typing import Any
 
 from cardhall.log import Entry
 from cardhall.rules import OPEN
+from cardhall.verify import EXPORT_FORMAT
 from common.times import now_ms, rfc3339, to_datetime
 from players.models import Player
 
 from . import logs
-from .chairs import Chair
+from .chairs import Chair, plain
 from .models import Match
-
-EXPORT_FORMAT = 1
 
 
 def match(shown: Match, viewer: Player | None, downtime: int) -> dict[str, Any]:
@@ -28,8 +27,8 @@ def match(shown: Match, viewer: Player | None, downtime: int) -> dict[str, Any]:
         "unrated_reason": shown.unrated_reason or None,
         "tournament": shown.tournament or None,
         "options": shown.options,
-        "clock": clock and {name: _plain(seconds) for name, seconds in clock._asdict().items()},
-        "house_delay": _plain(shown.house_delay),
+        "clock": clock and clock.shown(),
+        "house_delay": plain(shown.house_delay),
         "seats": [_seat(number, chair, deadlines[number]) for number, chair in enumerate(shown.chairs)],
         "seq": shown.seq,
         "to_act": list(referee.to_act) if referee and shown.active else [],
@@ -80,8 +79,3 @@ def _you(shown: Match, seat: int, deadline: int | None) -> dict[str, Any]:
         "legal": referee.legal(seat) if referee and shown.movable >> seat & 1 else [],
         "time_left_ms": time_left,
     }
-
-
-def _plain(seconds: float) -> float:
-    """60 rather than 60.0, for clients whose JSON readers care."""
-    return int(seconds) if seconds == int(seconds) else seconds

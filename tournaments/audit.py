@@ -3,14 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby, permutations
 
-from django.db import connection, transaction
 from django.db.models import Count, Exists, F, OuterRef
 
 from cardhall.rules import GAMES
 from cardhall.stats import elo_changes, pair_score
+from common.snapshots import snapshot
 from games.models import Match, Seat
 
 from .models import HeadToHead, LedgerRow, Pairing, Rating, Tournament
@@ -22,32 +21,14 @@ Status = Pairing.Status
 def problems() -> Iterator[str]:
     """A sentence for each thing that is wrong."""
     for game in GAMES:
-        with _snapshot():
+        with snapshot():
             found = [*_ledger_adds_up(game), *_ledger_has_every_match(game)]
         yield from found
     for tournament_id in list(Tournament.objects.exclude(started_at=None).values_list("id", flat=True)):
-        with _snapshot():
+        with snapshot():
             tournament = Tournament.objects.get(pk=tournament_id)
             found = [*_each_pairing_played_once(tournament), *_totals_agree(tournament)]
         yield from (f"Tournament {tournament_id}: {problem}" for problem in found)
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Reads that all see one moment, and hold up no writer."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        with connection.cursor() as cursor:  # `atomic` would take SQLite's write lock
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
 
 
 def _ledger_adds_up(game: str) -> Iterator[str]:

@@ -18,7 +18,7 @@ from players.api.base import ApiView
 from . import replies, requests
 from .batch import read_id
 
-_STREAM_SECONDS = 3600
+_STREAM_SECONDS = 600
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="The last seq received.")
 
 
@@ -47,7 +47,7 @@ class Stream(ApiView):
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """Server-Sent Events: an `entry` for each log entry, with its seq as the id, and then the `match`.
 
-        The stream closes when the match is over, or after an hour. Resuming it after the last entry of a match that
+        The stream closes when the match is over, or after ten minutes. Resuming it after the last entry of a match that
         is over gives 204, which tells a browser to stop.
         """
         after = requests.StreamQuery.query(request)["after"]

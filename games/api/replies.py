@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from games import models
+from games import chairs, models
 
 Shape = s.Serializer[Any]
 
@@ -23,6 +23,9 @@ class _Event(s.JSONField):
 class Clock(Shape):
     move_seconds = s.FloatField()
     bank_seconds = s.FloatField()
+
+    def to_representation(self, instance: chairs.Clock) -> dict[str, float]:
+        return instance.shown()
 
 
 class Seat(Shape):

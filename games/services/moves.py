@@ -68,7 +68,8 @@ def _play(table: Table, player: Player, move: Move) -> bool:
     try:
         table.move(seat, action, "player")
     except IllegalAction as error:
-        if not table.incidents:
+        # One report a match is enough for a batch, and a move that lost a race is no mistake.
+        if not table.incidents and not match.rules.is_race(match.options):
             table.report(seat, Incident.Kind.ILLEGAL_ACTION, f"An illegal action on turn {turn}.", str(error))
         raise Illegal(str(error), legal=error.legal) from None
     return True
