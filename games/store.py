@@ -15,7 +15,7 @@ from common.waiting import bells
 from players.services import presence
 
 from . import due, house, logs, signals, topics
-from .models import Incident, Match, Seat
+from .models import Incident, Match, Seat, Webhook
 from .table import Table
 
 _MATCHES = sql.Rows(Match)
@@ -40,6 +40,7 @@ def tables(match_ids: Collection[str], uptime: Uptime) -> Iterator[dict[str, Tab
     with transaction.atomic():
         locked = {match.id: Table(match, uptime) for match in read(match_ids, lock=True)}
         for table in locked.values():
+            _excuse_lost_calls(table)
             table.fire_clocks()
             if (expires := due.expiry(table)) and expires <= uptime.alive_at:
                 table.void(Match.VoidReason.EXPIRED, "clock")
@@ -47,6 +48,15 @@ def tables(match_ids: Collection[str], uptime: Uptime) -> Iterator[dict[str, Tab
         for table in locked.values():
             house.play_quickly(table)
         save(list(locked.values()))
+
+
+def _excuse_lost_calls(table: Table) -> None:
+    """A webhook bot isn't late if our call to it died with its worker. Its clock waits for the next call."""
+    for chair in table.chairs:
+        deadline = chair.webhook and chair.deadline(table.match.clock, table.uptime.downtime)
+        late = deadline and deadline <= table.uptime.alive_at
+        if late and Webhook.objects.filter(pk=chair.player_id, busy_until__lte=table.moment).exists():
+            chair.since, table.changed = None, True
 
 
 @contextmanager

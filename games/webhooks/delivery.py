@@ -1,6 +1,6 @@
 """Telling a webhook bot its turns and playing its answers. The Webhook row says what is due; tasks only nudge."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import orjson
 from django.db import connection, transaction
@@ -14,7 +14,7 @@ from games import inbox, store
 from games.api.batch import read_moves
 from games.inbox import Inbox
 from games.models import Incident, Seat, Webhook
-from games.services import moves
+from games.services import moves, upkeep
 from players.models import Player
 from players.services import presence
 
@@ -45,6 +45,14 @@ def ping(player_id: int) -> None:
     nudge("games.call_webhook", player_id, True)
 
 
+def owe_a_call(player_id: int, since: datetime) -> bool:
+    """Whether no call to the bot has been made since then. If so, one is asked for."""
+    hook = Webhook.objects.filter(player=player_id).exclude(last_called_at__gte=since).only("due_at").first()
+    if hook and hook.due_at > timezone.now() + _LEASE:
+        ping(player_id)
+    return hook is not None
+
+
 def sweep() -> None:
     for player_id in Webhook.objects.filter(due_at__lte=timezone.now()).values_list("player", flat=True)[:1000]:
         ping(player_id)
@@ -59,6 +67,10 @@ def deliver(player_id: int, even_if_empty: bool) -> None:
     nudge("games.call_webhook", player_id)
 
 
+def _playing(player_id: int) -> list[str]:
+    return list(Seat.objects.filter(player=player_id, live=True).values_list("match", flat=True))
+
+
 @transaction.atomic
 def _claim(player_id: int) -> tuple[Webhook | None, bool]:
     """The right to call, and whether the last call was cut short by the death of its worker."""
@@ -70,6 +82,8 @@ def _claim(player_id: int) -> tuple[Webhook | None, bool]:
     if hook.busy_until and hook.busy_until > now:
         row.update(again=True, due_at=hook.busy_until)
         return None, False
+    if interrupted:  # while the old lease still shows why the bot's clocks have run on
+        upkeep.advance(_playing(player_id), uptime.in_worker())
     row.update(again=False, busy_until=now + _LEASE, due_at=now + _LEASE)
     return hook, interrupted
 
@@ -87,8 +101,7 @@ def _release(hook: Webhook) -> bool:
 def _exchange(hook: Webhook, even_if_empty: bool, interrupted: bool) -> bool:
     """Make one call, if there is reason to. True if there may be more to tell at once."""
     bot = hook.player
-    playing = Seat.objects.filter(player=bot, live=True).values_list("match", flat=True)
-    hook.seen = dict.fromkeys(playing, 0) | hook.seen
+    hook.seen = dict.fromkeys(_playing(bot.pk), 0) | hook.seen
     news = inbox.read(bot, hook.seen, _TURNS_A_CALL, uptime.in_worker())
     if not (news or even_if_empty):
         return _release(hook)

@@ -155,6 +155,23 @@ def test_a_call_lost_with_its_worker_costs_the_bot_no_time(ada, bot, hook, time,
     assert told(hook)[-1]["turns"][0]["you"]["time_left_ms"] == 22_000
 
 
+@pytest.mark.parametrize("first_back", ["the sweep", "the webhook worker"])
+def test_a_lost_call_costs_no_time_however_long_the_workers_are_away(ada, bot, hook, time, tasks, first_back):
+    hook.behave = FAILURES["status 500"]
+    match = start(ada, clock={"move_seconds": 2, "bank_seconds": 20})
+    tasks.run()
+    lease = timezone.now() + timedelta(seconds=13)
+    Webhook.objects.update(busy_until=lease, due_at=lease)
+    time.passes(600)
+    if first_back == "the sweep":
+        tasks.tick()
+    else:
+        tasks.send("games.call_webhook", (Webhook.objects.get().pk,), None)
+        tasks.run()
+    assert told(hook)[-1]["turns"][0]["you"]["time_left_ms"] == 22_000
+    assert "clock" not in [entry["by"] for entry in ada.log(match)]
+
+
 def test_an_address_is_checked_after_resolving_at_each_call(ada, bot, hook, tasks, settings):
     settings.WEBHOOK_ALLOW = []
     hook.calls.clear()

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from cardhall.bots import house_bots
 from common import limits, sql
-from common.times import now_ms, to_ms
+from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
 from games import selectors as matches
 from games.rated import bar_in_seats
@@ -143,7 +143,11 @@ class _Dealer:
             if entry.player.webhook_url:
                 delivery.ping(entry.player_id)
             return True
-        return self.now.alive_at - self.now.downtime < entry.absent_since + GRACE_MS
+        began = entry.absent_since + self.now.downtime
+        if self.now.alive_at < began + GRACE_MS:
+            return True
+        # A webhook bot can't show that it is there until a worker calls it.
+        return bool(entry.player.webhook_url) and delivery.owe_a_call(entry.player_id, to_datetime(began))
 
     def _seat(self, pairing: Pairing, here: list[Entry]) -> bool:
         seeds, players = [entry.seed for entry in here], [entry.player for entry in here]
