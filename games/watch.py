@@ -25,6 +25,7 @@ _SAFETY_POLL = timedelta(seconds=1)
 # A change is stamped before its commit, so it can come to light a little late.
 _OVERLAP = timedelta(seconds=2)
 _PRESENCE_SECONDS = 1
+_OUTAGE_SECONDS = 0.005
 
 stopping = threading.Event()
 
@@ -54,8 +55,21 @@ def _repeat(job: Callable[[], None], seconds: float) -> None:
 
 
 def _pulse() -> None:
-    uptime.pulse()
+    try:
+        uptime.pulse()
+    except DatabaseError:
+        _wait_for_connections(patiently=False)
+        raise
+    _wait_for_connections(patiently=True)
     census.share()
+
+
+def _wait_for_connections(*, patiently: bool) -> None:
+    """While PostgreSQL is away, requests that each waited for it would queue for minutes to get their 503."""
+    if pool := getattr(connection, "pool", None):
+        pool.timeout = connection.settings_dict["OPTIONS"]["pool"]["timeout"] if patiently else _OUTAGE_SECONDS
+        if not patiently:
+            pool.check()  # drops the dead connections, or each would fail a request once the database is back
 
 
 def _keep_waiters_online() -> None:
