@@ -66,7 +66,7 @@ class Child:
 
     def start(self) -> None:
         context = multiprocessing.get_context("fork") if _LINUX else multiprocessing.get_context("spawn")
-        process = context.Process(target=_live, args=(self.name, self._job), name="MainProcess")
+        process = context.Process(target=_live, args=(self.name, self._job), name=self.name)
         # Held back, or a child that still had the launcher's handler would swallow it.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
         process.start()

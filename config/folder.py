@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .environment import EMBEDDED_DATABASE
+
+_LOCK = "serve.lock"
+
 
 @contextmanager
 def claim(folder: Path, holder: str) -> Iterator[None]:
     """The lock is this process's alone, and goes when it does, however it ends."""
-    with (folder / "serve.lock").open("a+") as lock:
+    with (folder / _LOCK).open("a+") as lock:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
@@ -23,6 +27,13 @@ def claim(folder: Path, holder: str) -> Iterator[None]:
         lock.write(holder)
         lock.flush()
         yield
+
+
+def refuse_if_served(database: Path) -> None:
+    """A copy of a database that is still in use would lack the moves made after it."""
+    if database.name == EMBEDDED_DATABASE.name and database.with_name(_LOCK).exists():
+        with claim(database.parent, ""):
+            pass
 
 
 def empty_scratch(folder: Path) -> Path:

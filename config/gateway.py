@@ -98,7 +98,7 @@ class Gateway:
                 woken.clear()
                 if hung_up.done():
                     return
-                chunk = await loop.run_in_executor(self._pool, _read, wait)
+                chunk = await loop.run_in_executor(self._pool, _read, wait, first)
                 if streams:
                     # A stream that fails just ends, and its client resumes.
                     part = b"" if isinstance(chunk, Problem) else chunk
@@ -111,13 +111,14 @@ class Gateway:
             hung_up.cancel()
 
 
-def _read(wait: Wait) -> bytes | Problem:
+def _read(wait: Wait, first: Answer) -> bytes | Problem:
     try:
         return wait.read()
     except Exception as error:
         wait.feed.done = True
         if (problem := as_problem(error)) is None:
-            logger.exception("A waiting request failed")
+            ids = {"request_id": dict(first.headers).get("X-Request-ID"), "match": getattr(wait.feed, "match_id", None)}
+            logger.exception("A waiting request failed", extra=ids)
         return problem or FAULT
     finally:
         close_old_connections()

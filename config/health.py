@@ -1,6 +1,7 @@
 """Probes for a load balancer or an orchestrator."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
@@ -25,7 +26,8 @@ def readyz(request: HttpRequest) -> JsonResponse:
     """The broker and a worker too."""
     try:
         with app.connection_for_write() as broker:
-            broker.ensure_connection(max_retries=0).default_channel.queue_declare("celery")
+            channel: Any = broker.ensure_connection(max_retries=0).default_channel
+            channel.queue_declare("celery")
     except Exception as error:
         raise Busy("The broker can't be reached.") from error
     if not Heartbeat.objects.filter(name=Heartbeat.WORKER, at__gt=timezone.now() - WORKER_SILENCE).exists():

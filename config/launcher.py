@@ -58,9 +58,14 @@ def _set_up(league: bool, stop: _Stop) -> None:
         raise SystemExit(step.status)
 
 
+def _work(role: str, listener: socket.socket) -> None:
+    listener.close()  # or a worker that is slow to die would keep the port from the next start
+    worker.work(role)
+
+
 def _keep_running(listener: socket.socket, address: str, stop: _Stop) -> None:
     family = [Child("web", partial(web.serve, listener))]
-    family += [Child(role, partial(worker.work, role)) for role in worker.ROLES]
+    family += [Child(role, partial(_work, role, listener)) for role in worker.ROLES]
     try:
         for child in family:
             child.start()

@@ -13,7 +13,7 @@ import orjson
 about: ContextVar[Callable[[], Mapping[str, Any]]] = ContextVar("about", default=dict)
 """Describes the request or task in hand. It is called only if a line is logged."""
 
-_EXTRAS = ("match", "status", "ms")
+_EXTRAS = ("request_id", "match", "status", "ms")
 
 # We log no header, body or query string. These catch what the text of an exception might let slip.
 _SECRETS = re.compile(

@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.core.management import call_command
 
 from common import uptime
 from common.models import Heartbeat
@@ -7,3 +8,8 @@ from common.models import Heartbeat
 @shared_task(name="config.heartbeat")
 def heartbeat() -> None:
     uptime.heard(Heartbeat.WORKER)
+
+
+@shared_task(name="config.clear_sessions")
+def clear_sessions() -> None:
+    call_command("clearsessions")

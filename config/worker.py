@@ -31,11 +31,11 @@ ROLES = {
 
 def _leave(*_: object) -> None:
     """A task may be cut short anywhere, so Celery's slow and wordy shutdown gains nothing."""
-    if pool := active_children():
-        for child in pool:
+    if pool := [child.pid for child in active_children() if child.pid]:
+        for pid in pool:
             with suppress(OSError):
-                os.kill(child.pid, signal.SIGKILL)
-                os.waitpid(child.pid, 0)
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
     else:
         until = time.monotonic() + _LAST_CALLS_SECONDS  # a webhook's lost call would be slow to be made again
         while state.active_requests and time.monotonic() < until:

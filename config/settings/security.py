@@ -4,7 +4,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from datetime import timedelta
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from common import limits
 from config.environment import DATA, URL, count, read, secret, switch, words, wrong
@@ -37,8 +37,12 @@ def _hosts(text: str) -> list[str]:
     return words(text)
 
 
+def _networks(text: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(word, strict=False) for word in words(text)]
+
+
 SECRET_KEY = read("CARDHALL_SECRET_KEY", "", secret(_KEY_LENGTH)) or _generated_key()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *read("CARDHALL_HOSTS", [], _hosts)]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *read("CARDHALL_HOSTS", _hosts(""), _hosts)]
 METRICS_TOKEN = read("CARDHALL_METRICS_TOKEN", "", secret(16))
 # These answer over plain HTTP and under any host name, since they are called from inside.
 PROBES = ("healthz", "readyz", "metrics")
@@ -57,7 +61,7 @@ if _scheme == "https":
 
 SIGN_UP = read("CARDHALL_SIGN_UP", True, switch)
 RATE_LIMITS = read("CARDHALL_RATE_LIMITS", True, switch)
-WEBHOOK_ALLOW = read("CARDHALL_WEBHOOK_ALLOW", [], lambda text: [ip_network(w, strict=False) for w in words(text)])
+WEBHOOK_ALLOW = read("CARDHALL_WEBHOOK_ALLOW", _networks(""), _networks)
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 LOGIN_URL = "login"

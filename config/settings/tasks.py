@@ -27,13 +27,20 @@ CELERY_TASK_ROUTES = {"games.call_webhook": {"queue": "webhooks"}, "games.tidy":
 CELERY_BEAT_SCHEDULER = "config.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 3 * seconds}}
-    for task, seconds in {"games.sweep": 1, "tournaments.sweep": 1, "config.heartbeat": 2, "games.tidy": 10}.items()
+    for task, seconds in {
+        "games.sweep": 1,
+        "tournaments.sweep": 1,
+        "config.heartbeat": 2,
+        "games.tidy": 10,
+        "config.clear_sessions": 3600,
+    }.items()
 }
 
 CELERY_ACCEPT_CONTENT = ["json"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # we have none; unset, it warns at each loss
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # Celery would connect to the database anew for each task. config.celery.Task drops a connection that is old or broken.

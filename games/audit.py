@@ -1,0 +1,129 @@
+"""Checks that each match is what its log makes it. It is safe on a live server, and tells no card or seed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import orjson
+from django.db import Error as DatabaseError
+from django.db.models import F, Sum
+
+from cardhall.log import Entry
+from cardhall.referee import Referee
+from cardhall.rules.errors import RulesError
+from common.snapshots import snapshot
+
+from . import logs
+from .models import LogPack, LogRow, Match, Seat
+
+Status = Match.Status
+_A_BATCH = 1000
+
+
+class _Damage(Exception):
+    """Nothing more can be checked in this match."""
+
+
+def problems() -> Iterator[str]:
+    """A sentence for each thing that is wrong."""
+    ids, last = Match.objects.order_by("id").values_list("id", flat=True), ""
+    while batch := list(ids.filter(id__gt=last)[:_A_BATCH]):
+        for last in batch:
+            yield from (f"Match {last}: {problem}" for problem in _check(last))
+
+
+def _check(match_id: str) -> list[str]:
+    found: list[str] = []
+    try:
+        with snapshot():
+            match = Match.objects.get(pk=match_id)
+            found += _seats_follow_chairs(match)
+            log = _whole_log(match)
+        found += _log_makes_match(match, log)
+    except _Damage as damage:
+        found.append(str(damage))
+    except DatabaseError:
+        raise
+    except Exception as error:  # damaged data can fail in any way, and the error's text might quote it
+        found.append(f"it can't be read ({type(error).__name__}).")
+    return found
+
+
+def _seats_follow_chairs(match: Match) -> Iterator[str]:
+    rows = {seat.number: seat for seat in Seat.objects.filter(match=match)}
+    if sorted(rows) != list(range(len(match.chairs))):
+        yield f"it has {len(match.chairs)} chairs, but seat rows {sorted(rows)}."
+        return
+    for number, chair in enumerate(match.chairs):
+        expected = {
+            "player_id": chair.player_id,
+            "version": chair.version,
+            "live": chair.seated and not chair.left and not match.over,
+            "rank": match.result and match.result["ranks"][number],
+            "score": match.result and match.result["scores"][number],
+        }
+        if wrong := [name for name, value in expected.items() if getattr(rows[number], name) != value]:
+            yield f"the row of seat {number} disagrees with the match on {', '.join(wrong)}."
+
+
+def _whole_log(match: Match) -> list[Entry]:
+    log = logs.read(match)
+    if gaps := set(range(1, match.seq + 1)) - {entry.seq for entry in log}:
+        raise _Damage(f"its log lacks entry {min(gaps)} ({len(gaps)} of {match.seq} are missing).")
+    packs = LogPack.objects.filter(match=match).aggregate(entries=Sum(F("last_seq") - F("first_seq") + 1, default=0))
+    if (stored := LogRow.objects.filter(match=match).count() + packs["entries"]) != match.seq:
+        raise _Damage(f"its log holds {stored} entries, but its seq is {match.seq}.")
+    return log
+
+
+def _log_makes_match(match: Match, log: Sequence[Entry]) -> Iterator[str]:
+    void = bool(log) and log[-1].kind == "void"
+    played = log[:-1] if void else log
+    referee = _replay(match, played) if played else None
+    result = None if void or referee is None else referee.result
+    status = Status.VOID if void else Status.FINISHED if result else Status.ACTIVE if referee else Status.WAITING
+    if (match.status, match.over) != (status, status in (Status.FINISHED, Status.VOID)):
+        yield f"its log makes it {status}, but it is stored as {match.status}, {'' if match.over else 'not '}ended."
+    if match.result != _as_stored(result and asdict(result)):
+        yield "its result is not what the replay gives."
+    # After a fault of ours, the state is whatever could be saved.
+    if match.state != _as_stored(referee and referee.save()) and match.void_reason != Match.VoidReason.FAULT:
+        yield "its state is not what the replay gives."
+    if match.moves != sum(entry.kind == "move" for entry in played):
+        yield "its count of moves differs from its log."
+    leavers = {entry.seat: entry.kind for entry in played if entry.kind in ("resign", "forfeit")}
+    if leavers != {seat: chair.left for seat, chair in enumerate(match.chairs) if chair.left}:
+        yield "its chairs and its log disagree on who has left."
+    if referee and status == Status.ACTIVE:
+        movable = [seat for seat, chair in enumerate(match.chairs) if chair.remote and referee.legal(seat)]
+        if match.movable != sum(1 << seat for seat in movable):
+            yield "the seats that it offers a move are not those that have one."
+
+
+def _replay(match: Match, log: Sequence[Entry]) -> Referee:
+    if match.rules_version != match.rules.rules_version:
+        raise _Damage(f"it has rules version {match.rules_version}, which this release can't replay.")
+    referee, dealt = Referee.deal(match.rules, len(match.chairs), bytes.fromhex(match.seed), match.options)
+    _compare(log[0], dealt)
+    for entry in log[1:]:
+        if entry.seat is None or entry.kind not in ("move", "resign", "forfeit"):
+            raise _Damage(f"entry {entry.seq} is of a kind that can't come there.")
+        try:
+            if entry.kind == "move":
+                _compare(entry, referee.move(entry.seat, entry.action or "", entry.by))
+            else:
+                _compare(entry, referee.leave(entry.seat, entry.kind, entry.by))
+        except (RulesError, ValueError):
+            raise _Damage(f"entry {entry.seq} is against the rules.") from None
+    return referee
+
+
+def _compare(stored: Entry, replayed: Entry) -> None:
+    replayed = replayed._replace(at=stored.at, events=_as_stored(replayed.events))
+    if stored != replayed:
+        wrong = [name for name, one, other in zip(Entry._fields, stored, replayed, strict=True) if one != other]
+        raise _Damage(f"entry {stored.seq} differs from the replay in its {', '.join(wrong)}.")
+
+
+def _as_stored(value: object) -> Any:
+    return orjson.loads(orjson.dumps(value))
