@@ -1,0 +1,133 @@
+# `docker compose up` serves Cardhall at http://127.0.0.1:8000. docs/deploying.md has the rest.
+
+x-service: &service
+  restart: unless-stopped
+  logging:
+    driver: json-file
+    options: {max-size: 20m, max-file: "5"}
+
+x-check: &check
+  interval: 5s
+  timeout: 10s
+  retries: 5
+  start_period: 60s
+
+x-cardhall: &cardhall
+  <<: *service
+  build: .
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  volumes: ["data:/data"] # the secret key, made at the first start
+  networks: [private]
+  environment:
+    DATABASE_URL: postgresql://cardhall@postgres:5432/cardhall
+    REDIS_URL: redis://redis:6379/0
+    CARDHALL_PROXIES: ${CARDHALL_PROXIES:-1}
+    CARDHALL_LOG_LEVEL: ${CARDHALL_LOG_LEVEL:-warning}
+    CARDHALL_LOG_FORMAT: ${CARDHALL_LOG_FORMAT:-json}
+    CARDHALL_URL: ${CARDHALL_URL:-}
+    CARDHALL_HOSTS: ${CARDHALL_HOSTS:-}
+    CARDHALL_SECRET_KEY: ${CARDHALL_SECRET_KEY:-}
+    CARDHALL_METRICS_TOKEN: ${CARDHALL_METRICS_TOKEN:-}
+    CARDHALL_SIGN_UP: ${CARDHALL_SIGN_UP:-}
+    CARDHALL_RATE_LIMITS: ${CARDHALL_RATE_LIMITS:-}
+    CARDHALL_WEBHOOK_ALLOW: ${CARDHALL_WEBHOOK_ALLOW:-}
+    CARDHALL_WEB_THREADS: ${CARDHALL_WEB_THREADS:-}
+  depends_on:
+    setup: {condition: service_completed_successfully}
+
+x-worker: &worker
+  <<: *cardhall
+  healthcheck:
+    <<: *check
+    test: [CMD-SHELL, "find /tmp/alive -newermt '30 seconds ago' | grep -q ."]
+
+services:
+  # PostgreSQL and Redis have no password. They publish no port, and are only on the private network.
+  postgres:
+    <<: *service
+    image: postgres:15-bookworm
+    environment:
+      POSTGRES_USER: cardhall
+      POSTGRES_HOST_AUTH_METHOD: trust
+    command: [postgres, -c, max_connections=200]
+    shm_size: 256m
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    networks: [private]
+    healthcheck:
+      <<: *check
+      # Over TCP, since the server that the image runs while it makes the database answers on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, cardhall]
+
+  # It holds only nudges and counts, so it keeps nothing.
+  redis:
+    <<: *service
+    image: redis:7-bookworm
+    command: [redis-server, --port, "6379", --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+    networks: [private]
+    healthcheck:
+      <<: *check
+      test: [CMD, redis-cli, -p, "6379", ping]
+
+  setup:
+    <<: *cardhall
+    restart: "no"
+    command:
+      - sh
+      - -c
+      - cardhall manage bootstrap --migrate && echo "Cardhall is at $${CARDHALL_URL:-http://127.0.0.1:${PORT:-8000}}"
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_healthy}
+
+  web:
+    <<: *cardhall
+    command: [python, -m, config.web, --host, 0.0.0.0, --port, "8000"]
+    healthcheck:
+      <<: *check
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=8)"]
+
+  worker:
+    <<: *worker
+    command: [python, -m, config.worker, main, --alive, /tmp/alive]
+
+  bulk:
+    <<: *worker
+    command: [python, -m, config.worker, bulk, --alive, /tmp/alive]
+
+  webhooks:
+    <<: *worker
+    command: [python, -m, config.worker, webhooks, --alive, /tmp/alive]
+    networks: [private, public]
+
+  beat:
+    <<: *worker
+    command: [python, -m, config.worker, beat, --alive, /tmp/alive]
+
+  # The only published port, so that web can have any number of replicas.
+  proxy:
+    <<: *service
+    image: caddy:2
+    command: [caddy, run, --config, /etc/caddy/Caddyfile, --adapter, caddyfile]
+    environment:
+      SITE: ":8080"
+    ports: ["${HOST_ADDRESS:-127.0.0.1}:${PORT:-8000}:8080"]
+    volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    networks: [private, public]
+    depends_on:
+      web: {condition: service_healthy}
+    healthcheck:
+      <<: *check
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8081/"]
+
+networks:
+  private: {internal: true}
+  public: {}
+
+volumes:
+  certificates: {}
+  data: {}
+  postgres: {}

@@ -1,0 +1,103 @@
+"""Databases made by past releases, which every later one must open.
+
+`python -m tests.support.releases` makes this release's. Run it once, at the release, and never change the file after.
+"""
+
+import hashlib
+import lzma
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from pathlib import Path
+
+FOLDER = Path(__file__).parents[1] / "data" / "releases"
+RELEASES = sorted(FOLDER.glob("*.sqlite3.xz"))
+
+# Long ago, so that from the first day the tests open a database that has lain for years.
+MADE_AT = datetime(2020, 1, 1, tzinfo=UTC)
+HOUSE = ["house:eager", "house:random"]
+
+
+def key_of(name):
+    return "ch_" + name.encode().hex().ljust(64, "0")
+
+
+def unpack(release, data_folder):
+    data_folder.mkdir()
+    (data_folder / "cardhall.sqlite3").write_bytes(lzma.decompress(release.read_bytes()))
+
+
+def _fill(traveller):
+    from django.core.management import call_command
+
+    from cardhall.rules import GAMES
+    from common import nudges, uptime
+    from players.models import Key, Player
+
+    from .clients import Api
+    from .fixtures import Tasks
+
+    tasks = Tasks()
+    nudges._send = tasks.send
+    call_command("migrate", verbosity=0)
+    ada = Api().sign_up("ada")
+    zed = ada.new_bot("zed")
+    Player.objects.filter(name="ada").update(is_staff=True, is_superuser=True)
+
+    def cup(game):
+        terms = {"game": game, "format": "round_robin", "matches_per_pairing": 2, "entrants": HOUSE}
+        made = ada.ok("POST", "/tournaments", {"name": f"{game} cup", **terms})
+        ada.ok("POST", f"/tournaments/{made['id']}/start")
+        return terms
+
+    def begin(client, game, moves):
+        options = {"max_moves": 60} | ({"pace": "beats"} if game == "flip" else {})
+        match = client.new_match("me", "house:eager", game=game, options=options, seed="01" * 32)
+        while match["status"] == "active" and match["you"]["turn"] < moves:
+            match = client.move(match)
+        return match
+
+    for game in GAMES:
+        begin(ada, game, 1000)
+    cup("flip")
+    for _ in range(3):
+        tasks.tick()
+    traveller.shift(timedelta(hours=2))
+    tasks.send("games.tidy", (), None)  # packs the logs so far
+    tasks.run()
+    for game in GAMES:
+        begin(zed, game, 1000)
+        ada.ok("POST", f"/matches/{begin(ada, game, 2)['id']}/resign")
+        begin(ada, game, 3)
+        begin(zed, game, 5)
+    ada.ok("POST", f"/matches/{ada.new_match('me', 'open')['id']}/resign")
+    tasks.tick()
+    # This one is left running, with its tasks lost.
+    ada.ok("POST", "/schedules", {"name": "Yearly", "cron": "0 0 1 6 *", "tournament": cup("flip")})
+    uptime.pulse()
+    for name in ("ada", "zed"):
+        Key.objects.filter(player__name=name).update(digest=hashlib.sha256(key_of(name).encode()).hexdigest())
+    call_command("audit")
+
+
+def main():
+    import django
+    import time_machine
+
+    with tempfile.TemporaryDirectory() as data, time_machine.travel(MADE_AT) as traveller:
+        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", CARDHALL_DATA=data, DATABASE_URL="", REDIS_URL="")
+        django.setup()
+        _fill(traveller)
+        with closing(sqlite3.connect(Path(data, "cardhall.sqlite3"))) as db:
+            db.execute("VACUUM INTO ?", [f"{data}/whole"])
+        FOLDER.mkdir(exist_ok=True)
+        release = FOLDER / f"{version('cardhall')}.sqlite3.xz"
+        release.write_bytes(lzma.compress(Path(data, "whole").read_bytes()))
+    print(f"Wrote {release} ({release.stat().st_size:,} bytes).")
+
+
+if __name__ == "__main__":
+    main()

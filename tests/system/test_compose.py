@@ -1,0 +1,163 @@
+"""docker-compose.yml without an engine: each service's own command line and health check, as a local process."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+import psycopg
+import pytest
+import yaml
+
+from config.environment import NAMES
+from tests.support.clients import Api, problem
+from tests.support.postgres import Postgres, program
+from tests.support.servers import ROOT, Process, clean_environment, free_port, wait_for
+
+pytestmark = [pytest.mark.deployment, pytest.mark.timeout(600)]
+
+TOKEN = "only-for-this-test"
+
+
+def compose(folder, *files, **variables):
+    """The file as docker-compose reads it, without this checkout's .env."""
+    (folder / "env").write_text("")
+    named = [word for file in ("docker-compose.yml", *files) for word in ("--file", file)]
+    command = [program("docker-compose"), "--env-file", folder / "env", *named, "config"]
+    env = {"PATH": os.environ["PATH"], **variables}
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return yaml.safe_load(done.stdout)
+
+
+class Host:
+    """Stands in for the engine. It changes only where things are: names, ports and paths."""
+
+    def __init__(self, stack, folder, services):
+        self.stack, self.folder, self.services, self.running = stack, folder, services, {}
+        user, options = services["postgres"]["environment"]["POSTGRES_USER"], services["postgres"]["command"][1:]
+        postgres = stack.enter_context(Postgres(folder, user, options))
+        with psycopg.connect(postgres.url, autocommit=True) as db:
+            db.execute(f"CREATE DATABASE {user}")  # as the image does
+        self.ports = {port: str(free_port()) for port in ("6379", "8000", "8080", "8081")}
+        self.ports["5432"] = str(postgres.port)
+        loopback_only = f"{{\n\tdefault_bind 127.0.0.1\n\thttp_port {free_port()}"
+        caddyfile = self.here((ROOT / "deploy/Caddyfile").read_text(), "proxy")
+        (folder / "Caddyfile").write_text(caddyfile.replace("{", loopback_only, 1))
+
+    def here(self, text, name):
+        text = re.sub(rf"\b({'|'.join(self.ports)})\b", lambda port: self.ports[port[0]], text)
+        text = re.sub(r"(?<=[@/])(postgres|redis)(?=:\d)|(?<=dynamic a )web|0\.0\.0\.0", "127.0.0.1", text)
+        text = text.replace("/tmp/alive", f"{self.folder}/{name}.alive").replace("/etc/caddy", str(self.folder))
+        return text.replace("$$", "$")
+
+    def environment(self, name):
+        programs = [Path(sys.executable).parent, Path(program("pg_isready")).parent, os.environ["PATH"]]
+        image = {"PATH": ":".join(map(str, programs)), "CARDHALL_DATA": str(self.folder / "data"), "no_proxy": "*"}
+        image |= dict.fromkeys(["XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(self.folder))
+        given = self.services[name].get("environment", {})
+        return clean_environment(**image, **{key: self.here(value, name) for key, value in given.items()})
+
+    def healthy(self, name):
+        if name in self.running:
+            assert self.running[name].popen.poll() is None, self.running[name].output
+        how, *words = (self.here(word, name) for word in self.services[name]["healthcheck"]["test"])
+        command = ["sh", "-c", *words] if how == "CMD-SHELL" else words
+        return subprocess.run(command, env=self.environment(name), capture_output=True).returncode == 0
+
+    def up(self, name):
+        if name in self.running or name == "postgres":
+            return
+        for other, until in self.services[name].get("depends_on", {}).items():
+            self.up(other)
+            if until["condition"] == "service_healthy":
+                wait_for(lambda other=other: self.healthy(other), 120, f"{other} to be healthy")
+            else:
+                assert self.running[other].popen.wait(180) == 0, self.running[other].output
+        command = [self.here(word, name) for word in self.services[name]["command"]]
+        command += ["--bind", "127.0.0.1"] if name == "redis" else []
+        if "healthcheck" in self.services[name]:
+            (self.folder / f"{name}.alive").unlink(missing_ok=True)
+            assert not self.healthy(name), f"The health check of {name} passes before it has started."
+        process = Process(command, self.environment(name), self.folder / f"{name}.log", self.folder)
+        self.running[name] = self.stack.enter_context(process)
+
+    def up_all(self):
+        for name in self.services:
+            self.up(name)
+        for name in self.services.keys() - {"setup"}:
+            wait_for(lambda name=name: self.healthy(name), 120, f"{name} to be healthy")
+
+    def stop(self, name):
+        process = self.running.pop(name)
+        process.popen.terminate()
+        process.popen.wait(30)
+
+
+def test_only_the_proxy_is_published_and_every_service_is_checked(tmp_path):
+    file = compose(tmp_path)
+    services = file["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+    assert "127.0.0.1" in str(services["proxy"]["ports"])
+    assert [name for name, service in services.items() if "healthcheck" not in service] == ["setup"]
+    assert file["networks"]["private"]["internal"]
+    assert {name for name, service in services.items() if "public" in service["networks"]} == {"proxy", "webhooks"}
+    assert NAMES - set(services["web"]["environment"]) == {"CARDHALL_DATA", "CARDHALL_DATABASE_POOL", "CARDHALL_DEBUG"}
+    assert re.findall(r"^USER (\S+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["10001"]
+
+
+def test_the_services_give_the_first_run_and_then_serve_over_tls(tmp_path):
+    program("caddy"), program("redis-server"), program("wget")
+    with ExitStack() as stack:
+        host = Host(stack, tmp_path, compose(tmp_path)["services"])
+        host.up_all()
+
+        said = host.running["setup"].output
+        assert "Cardhall is at http://127.0.0.1:" in said
+        password = re.search(r"Admin password: (\S+)", said)[1]
+        api = Api(f"http://127.0.0.1:{host.ports['8080']}")
+        key = api.ok("POST", "/keys", {"name": "admin", "password": password})["key"]
+        admin = Api(api.url, "admin", key)
+        match = admin.new_match("me", "house:eager", options={"max_moves": 40}, seed="01" * 32)
+        with admin.stream("GET", f"/matches/{match['id']}/stream") as stream:  # the proxy doesn't hold events back
+            assert "event: match" in stream.iter_lines()
+        assert admin.play_out(match)["status"] == "finished"
+        wait_for(lambda: api.all("/ratings", game="uno-flip"), 180, "the league's first ratings")
+
+        host.stop("web")
+        away = api.get("/games")
+        problem(away, 503, "busy")
+        assert away.headers["Retry-After"]
+        assert "/games" not in host.running["proxy"].output
+
+        host.stop("proxy")
+        host.running.pop("setup")
+        url = f"https://localhost:{host.ports['8080']}"
+        variables = {"CARDHALL_URL": url, "CARDHALL_METRICS_TOKEN": TOKEN, "CARDHALL_LOG_LEVEL": "info"}
+        host.services = compose(tmp_path, "deploy/tls.yml", **variables)["services"]
+        host.up_all()
+
+        assert host.running["setup"].output == f"Cardhall is at {url}\n"
+        browser = stack.enter_context(httpx.Client(base_url=url, verify=False, trust_env=False, timeout=60))
+        form = wait_for(lambda: try_get(browser, "/admin/login/"), what="TLS")
+        assert "max-age" in form.headers["Strict-Transport-Security"]
+        fields = {"username": "admin", "password": password, "csrfmiddlewaretoken": form.cookies["csrftoken"]}
+        logged_in = browser.post("/admin/login/", data=fields, headers={"Origin": url})
+        assert logged_in.status_code == 302
+        assert all("Secure" in cookie for cookie in logged_in.headers.get_list("set-cookie"))
+        inside = f"http://127.0.0.1:{host.ports['8000']}/metrics"
+        scraped = httpx.get(inside, headers={"Authorization": f"Bearer {TOKEN}"}, trust_env=False, timeout=60)
+        assert "cardhall_database_up 1" in scraped.text
+        lines = [json.loads(line) for line in host.running["web"].output.splitlines()]
+        assert logged_in.headers["X-Request-ID"] in [line.get("request_id") for line in lines]
+
+
+def try_get(client, path):
+    try:
+        return client.get(path)
+    except httpx.ConnectError:
+        return None

@@ -1,0 +1,39 @@
+from importlib.metadata import version
+
+import pytest
+
+from cardhall.rules import GAMES
+from cardhall.verify import verify
+from tests.support.clients import PASSWORD, Api
+from tests.support.releases import RELEASES, key_of, unpack
+from tests.support.servers import Server, wait_for
+
+
+def test_this_release_has_left_its_database():
+    assert f"{version('cardhall')}.sqlite3.xz" in [release.name for release in RELEASES]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(release, tmp_path):
+    unpack(release, tmp_path / "data")
+    with Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data")}) as server:
+        api = server.api
+        assert "Admin password" not in server.output
+        api.ok("POST", "/keys", {"name": "ada", "password": PASSWORD})
+        finished = api.all("/matches", status="finished", player="ada")
+        assert {match["game"] for match in finished} == set(GAMES)
+
+        for name in ("ada", "zed"):
+            player = Api(server.url, name, key_of(name))
+            running = player.all("/matches", status="active", player=name)
+            assert sorted(match["game"] for match in running) == sorted(GAMES)
+            for match in running:
+                assert player.play_out(player.match(match))["status"] == "finished"
+        wait_for(lambda: not api.all("/tournaments", status="running"), what="the tournament that was running")
+
+        for match in api.all("/matches", status="finished"):
+            export = api.ok("GET", f"/matches/{match['id']}/export")
+            assert verify(export).over
+            assert not [entry for entry in export["log"] if entry["by"] == "clock"]
+        assert min(rating["matches"] for rating in api.all("/ratings", game="flip")) >= 4
+        assert "All is in order" in server.manage("audit")
