@@ -26,6 +26,7 @@ urlpatterns = [
     path("", include("tournaments.pages.urls")),
     path("", include("games.pages.urls")),
     path("", include("players.pages.urls")),
+    path("", include("common.pages.urls")),
 ]
 
 

@@ -1,5 +1,6 @@
 """What keeps a page's visitor safe from other people's text and other sites' forms."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from common.errors import Forbidden
@@ -14,7 +15,7 @@ POLICY = "; ".join(
         "frame-ancestors 'none'",
     ]
 )
-# The admin and Swagger UI are other people's pages, and need inline code.
+# The admin and Swagger UI need inline code, as Django's debug pages do.
 _EXEMPT = ("/admin/", "/api/")
 
 
@@ -24,7 +25,8 @@ class ContentSecurityPolicy:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)
-        if not request.path_info.startswith(_EXEMPT):
+        may_be_debug_page = settings.DEBUG and response.status_code >= 400
+        if not (request.path_info.startswith(_EXEMPT) or may_be_debug_page):
             response.setdefault("Content-Security-Policy", POLICY)
         return response
 

@@ -12,6 +12,7 @@ from players.models import Player
 from .forms import MatchFilter
 
 PAGE = 30
+_LIVE = 8
 
 
 def newest(
@@ -44,4 +45,7 @@ def matches(request: HttpRequest) -> HttpResponse:
             wanted = {name: value for name, value in form.cleaned_data.items() if value}
             player = players.get(wanted.pop("player")) if "player" in wanted else None
             found, cursor = newest(PAGE, player, request.GET.get("cursor"), **wanted)
-    return render(request, "games/matches.html", {"form": form, "matches": found, "cursor": cursor})
+    # A person's match lasts long enough for a tournament's to push it off the first page.
+    live = [] if request.GET else newest(_LIVE, status=Match.Status.ACTIVE)[0]
+    context = {"form": form, "live": live, "matches": [match for match in found if match not in live], "cursor": cursor}
+    return render(request, "games/matches.html", context)

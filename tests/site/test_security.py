@@ -62,3 +62,9 @@ def test_no_template_has_inline_code_that_the_policy_would_block():
 
 def test_the_problem_page_needs_no_request_and_no_database():
     assert "Away &lt;now&gt;" in render_to_string("problem.html", {"problem": Busy("Away <now>").body()})
+
+
+def test_a_trailing_slash_leads_to_the_page_and_nowhere_else(visit):
+    assert visit().get("/matches/?game=flip").url == "/matches?game=flip"
+    for path in ("/nothing/", "/%2Fexample.com/"):
+        assert visit().get(path).status_code == 404

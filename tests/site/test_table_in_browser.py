@@ -38,6 +38,7 @@ POWER_GRAB_MOVES = [
 ]
 # The piles start as two nines, and the second card of seat 0 is a ten.
 FLIP = {"game": "flip", "seed": "0" * 64}
+RACE_SEED, RACE_MOVES = f"{10:064x}", ["play 8d 0", "play jc 1"]
 TOWERS = ("u", "n", "o", "bang")
 
 
@@ -97,7 +98,7 @@ def faces(locator):
 
 def test_two_people_in_two_browsers_play_uno_flip_to_its_end(server, people, page_of, new_page):
     match = people[0].new_match("me", "open", invite_only=True, **UNO_FLIP)
-    host, friend = sit(page_of(people[0]), match), new_page(server.url, reduced_motion="no-preference")
+    host, friend = sit(page_of(people[0]), match), new_page(server.url)
     friend.goto(host.get_by_label("Invitation link").input_value())
     assert_accessible(host)
     button(friend, "Take a seat").click()
@@ -126,7 +127,7 @@ def test_two_people_in_two_browsers_play_uno_flip_to_its_end(server, people, pag
 
 def test_power_grab_is_played_to_its_end_on_a_phone(people, page_of):
     match = deal(people, POWER_GRAB)
-    page = sit(page_of(people[0], viewport=PHONE), match)
+    page = sit(page_of(people[0], viewport=PHONE, reduced_motion="no-preference"), match)
     for seq, (seat, action) in enumerate(POWER_GRAB_MOVES, 1):
         shows(page, seq)
         if action.startswith("keep"):
@@ -154,7 +155,7 @@ def test_flip_is_played_to_its_end_by_mouse_touch_and_keys(people, page_of):
             mover.move(mover.match(match))
         else:
             face, pile = plays[-1]
-            play_flip_card(page, face, int(pile), [face, "0"] in plays and pile == "1", way=match["you"]["turn"] % 6)
+            play_flip_card(page, face, int(pile), [face, "0"] in plays and pile == "1", way=match["you"]["turn"] % 12)
         shows(page, match["seq"] + 1)
         assert not plays or people[0].log(match, after=match["seq"])[0]["action"] == f"play {face} {pile}"
     assert moves_made(people[0], match)[0] == (0, "flip")
@@ -170,6 +171,19 @@ def play_flip_card(page, face, pile, fits_both, way):
     else:
         for key in [slot.get_attribute("data-hotkey"), "ArrowRight"][: 1 + fits_both]:
             page.keyboard.press(key)
+
+
+def test_in_a_race_a_second_move_waits_for_the_first_to_land(people, page_of):
+    match = deal(people, FLIP | {"seed": RACE_SEED})
+    page = sit(page_of(people[0]), match)
+    shows(page, 1)
+    held = []
+    page.route("**/moves", lambda route: held.append(route), times=1)
+    for action in RACE_MOVES:
+        page.locator(f".near button:has([face='{action.split()[1]}'])").click()
+    held[0].continue_()
+    shows(page, 3)
+    assert moves_made(people[0], match) == [(0, action) for action in RACE_MOVES]
 
 
 def test_a_forgotten_call_can_be_caught_and_a_spectator_sees_it_but_no_cards(server, people, page_of, new_page):
@@ -197,6 +211,7 @@ def test_a_lost_answer_and_a_lost_stream_lose_nothing_and_the_round_is_summed_up
     with page.expect_response("**/moves") as retried:
         page.keyboard.press("u")
     assert retried.value.ok
+    expect(page.get_by_role("alert")).to_be_hidden(timeout=5000)
     shows(page, 15)
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")

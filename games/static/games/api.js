@@ -9,7 +9,11 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /** Send until there is an answer, which is safe: moves, resigning and declining can all be repeated. */
 export async function post(path, body, onRetry) {
   const token = document.querySelector("[name=csrfmiddlewaretoken]").value;
-  const request = { method: "POST", headers: { "Content-Type": "application/json", "X-CSRFToken": token }, body: JSON.stringify(body) };
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": token },
+    body: JSON.stringify(body),
+  };
   for (let tries = 0; ; tries++) {
     try {
       const response = await fetch(`/api/v1/${path}`, { ...request, signal: AbortSignal.timeout(ANSWER_MS) });

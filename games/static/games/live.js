@@ -15,13 +15,19 @@ const TITLE = document.title;
 let match = pageMatch();
 let stage = null;
 let entries = [];
-let turnSent = null;
+let sent = null;
+let queued = null;
 // This device's clock may be wrong, so deadlines are read against the server's.
 const skew = Number(document.getElementById("status").dataset.now) - Date.now();
 
-const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), { onMatch, onLost: () => trouble(RECONNECTING) });
+const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
+  onMatch,
+  onLost: () => trouble(RECONNECTING),
+});
 
 function onMatch(latest, news) {
+  // The seat was taken or given up in another tab, as by logging out.
+  if (latest.you?.seat !== match.you?.seat) return location.reload();
   const seenBefore = match.seq;
   match = latest;
   entries = [...entries, ...news].slice(-LOG_LINES);
@@ -30,11 +36,17 @@ function onMatch(latest, news) {
   else if (match.status === "waiting") showChairs();
   else location.reload();
   showStatus();
+  if (queued && match.you.turn !== sent?.turn) act(queued);
 }
 
 function showChairs() {
   const chair = ({ player, seated }) =>
-    el("li", { class: seated ? "who" : "who vacant" }, player && avatar(player), el("span", {}, seated ? player : player ? `${player}, invited` : "Open seat"));
+    el(
+      "li",
+      { class: seated ? "who" : "who vacant" },
+      player && avatar(player),
+      el("span", {}, seated ? player : player ? `${player}, invited` : "Open seat"),
+    );
   fill(document.getElementById("chairs"), match.seats.map(chair));
 }
 
@@ -87,25 +99,26 @@ function showStatus() {
   leave.hidden = match.ended_at !== null || match.seats[match.you.seat].left !== null;
 }
 
-/** One move for each turn number, so a double click can't play twice. */
+/** One move for each turn number, so a double click can't play twice. In a race, the next waits for this one. */
 async function act(action) {
   const { turn, legal } = match.you;
-  if (turn === turnSent || !legal.includes(action)) return;
-  turnSent = turn;
-  const refusal = await send("moves", { turn, action });
+  const underWay = turn === sent?.turn;
+  queued = underWay && match.options.pace === "live" && action !== sent.action ? action : null;
+  if (underWay || !legal.includes(action)) return;
+  sent = { turn, action };
+  const refusal = await send("moves", sent);
   if (!refusal) return;
-  turnSent = null;
+  sent = queued = null;
   if (refusal.code === "illegal_action") stage.board.tooLate();
 }
 
-/** Gives the problem, if there is one. */
+/** Gives the problem, if there is one. Most mean only that the table moved on first, which the stream will show. */
 async function send(route, body) {
   const { ok, reply } = await post(`matches/${match.id}/${route}`, body, () => trouble(RECONNECTING));
-  if (!ok || reply.seq > match.seq) stream.reopenIn(ECHO_MS);
-  if (ok) return null;
-  // The rest mean only that the table moved on first, which the stream is about to show.
-  if (reply.status === 401 || reply.status === 403) trouble("You have logged in or out since this page was opened. Reload it.");
-  return reply;
+  const shutOut = !ok && [401, 403].includes(reply.status);
+  trouble(shutOut ? `The server no longer knows this page. Reload it. (${reply.detail})` : null);
+  if (ok ? reply.seq > match.seq : !shutOut) stream.reopenIn(ECHO_MS);
+  return ok ? null : reply;
 }
 
 for (const button of document.querySelectorAll("[data-post]")) {

@@ -27,7 +27,9 @@ export function arrive(node, origin, delay = 0) {
 export function turnOver(nodes) {
   if (stillness.matches) return;
   const frames = [{ transform: "perspective(500px) rotateY(90deg)" }, { transform: "none" }];
-  nodes.forEach((node, place) => node.animate(frames, { duration: 450, delay: place * 8, easing: EASE, fill: "backwards" }));
+  nodes.forEach((node, place) =>
+    node.animate(frames, { duration: 450, delay: place * 8, easing: EASE, fill: "backwards" }),
+  );
 }
 
 export function shake(node) {

@@ -12,12 +12,22 @@ export class Plate {
     const link = { class: "who", href: `/players/${encodeURIComponent(player)}`, title: player };
     this.detail = el("span", { class: "detail" });
     this.clock = el("span", { class: "clock", role: "timer", "aria-label": "Time left", hidden: true });
-    this.node = el("div", { class: "plate" }, el("a", link, avatar(player), el("span", {}, cast.subject(seat))), this.detail, this.clock);
+    this.node = el(
+      "div",
+      { class: "plate" },
+      el("a", link, avatar(player), el("span", {}, cast.subject(seat))),
+      this.detail,
+      this.clock,
+    );
   }
 
   show({ due, left }, ...details) {
     this.node.classList.toggle("due", due);
-    fill(this.detail, due && el("span", { class: "unseen" }, "To play. "), [...details, LEFT[left]].filter(Boolean).join(" · "));
+    fill(
+      this.detail,
+      due && el("span", { class: "unseen" }, "To play. "),
+      [...details, LEFT[left]].filter(Boolean).join(" · "),
+    );
   }
 
   /** Null while the clock isn't running. */

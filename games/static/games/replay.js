@@ -73,7 +73,13 @@ function playOrPause() {
 }
 
 function begin() {
-  const steps = { first: () => jump(0), back: () => jump(move - 1), on: () => jump(move + 1), last: () => jump(Infinity), run: playOrPause };
+  const steps = {
+    first: () => jump(0),
+    back: () => jump(move - 1),
+    on: () => jump(move + 1),
+    last: () => jump(Infinity),
+    run: playOrPause,
+  };
   const keys = { home: steps.first, arrowleft: steps.back, arrowright: steps.on, end: steps.last, " ": steps.run };
   for (const [id, step] of Object.entries(steps)) part(id).addEventListener("click", step);
   part("slider").addEventListener("input", ({ target }) => jump(target.valueAsNumber));

@@ -22,7 +22,9 @@ async function sha256(hex) {
 }
 
 export async function checkSeed(match) {
-  const [outcome, promised, hashed] = ["check", "promised", "hashed"].map((part) => document.getElementById(`seed-${part}`));
+  const [outcome, promised, hashed] = ["check", "promised", "hashed"].map((part) =>
+    document.getElementById(`seed-${part}`),
+  );
   promised.textContent = storage()?.getItem(storageKey(match)) ?? match.seed_hash;
   if (!crypto.subtle) {
     outcome.textContent = "A browser can check the seed only over HTTPS";

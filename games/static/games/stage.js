@@ -25,7 +25,8 @@ export function trouble(words) {
 /** Hear keys, but not those meant for the browser, a text box or a dialog. `handle` says whether it used one. */
 export function onKey(handle) {
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, input:not([type=range])")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, input:not([type=range])"))
+      return;
     if (handle(event.key.toLowerCase(), event)) event.preventDefault();
   });
 }

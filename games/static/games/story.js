@@ -31,7 +31,8 @@ const SENTENCES = {
   round_ended: (e, who) =>
     `${who.subject(e.seat)} ${e.went_out ? "went out" : "had the cheapest hand"} and scored ${e.points}.`,
   flipped: (e) => `Everything flipped to the ${e.side} side, showing ${spoken(e.top)}.`,
-  tower_taken: (e, who) => `${who.subject(e.seat)} took ${tower(e)}${e.holder === null ? "" : ` from ${who.object(e.holder)}`}.`,
+  tower_taken: (e, who) =>
+    `${who.subject(e.seat)} took ${tower(e)}${e.holder === null ? "" : ` from ${who.object(e.holder)}`}.`,
   blocked: (e, who) => `${who.subject(e.seat)} blocked it with ${tower(e)}.`,
   kept: (e, who) =>
     `Instant UNO: ${who.object(e.seat)} kept ${e.face ? spoken(e.face) : "one card"} and threw away ${e.count}.`,
@@ -39,7 +40,8 @@ const SENTENCES = {
   laid: (e, who) => `${who.subject(e.seat)} turned up the ${spoken(e.card)}.`,
   placed: (e, who) => `${who.subject(e.seat)} played the ${spoken(e.card)} on the ${PILES[e.pile]}.`,
   missed: (e, who) => `${who.subject(e.seat)} came too late with the ${spoken(e.card)}.`,
-  flip_called: (e, who) => `${who.subject(e.seat)} called Flip, and ${who.object(e.target)} took ${e.cards.length} cards.`,
+  flip_called: (e, who) =>
+    `${who.subject(e.seat)} called Flip, and ${who.object(e.target)} took ${e.cards.length} cards.`,
   row_swapped: (e, who) => `No one could move, so ${who.object(e.seat)} got a new row.`,
   chose: (e, who) => `${who.subject(e.seat)} chose.`,
   match_ended: (e, who) => verdict(e, who),
@@ -64,6 +66,7 @@ export function subjectCard(entry) {
 export function verdict(result, cast) {
   if (!result) return "This match is void.";
   const winners = result.ranks.flatMap((rank, seat) => (rank === 1 ? [seat] : []));
-  const how = { resigned: " by resignation", forfeit: " on time", move_limit: " at the move limit" }[result.ending] ?? "";
+  const how =
+    { resigned: " by resignation", forfeit: " on time", move_limit: " at the move limit" }[result.ending] ?? "";
   return winners.length > 1 ? `A draw${how}.` : `${cast.subject(winners[0])} won${how}!`;
 }

@@ -20,15 +20,26 @@ function line(cast, seat, rank, middle, score) {
 export function placings(cast, { ranks, scores }, scoring, hands) {
   const seats = [...ranks.keys()].sort((one, other) => ranks[one] - ranks[other]);
   const left = (seat) => hands?.[seat].length > 0 && fan(hands[seat]);
-  return el("ol", { class: "items placings" }, seats.map((seat) => line(cast, seat, ranks[seat], left(seat), scoring(scores[seat]))));
+  return el(
+    "ol",
+    { class: "items placings" },
+    seats.map((seat) => line(cast, seat, ranks[seat], left(seat), scoring(scores[seat]))),
+  );
 }
 
 function sheet(title, remark, body, buttons) {
   const head = el("div", { class: "stack tight" }, el("h2", {}, title), remark && el("p", { class: "hint" }, remark));
-  return el("section", { class: "panel sheet", "aria-label": "Summary", tabindex: 0 }, head, body, el("div", { class: "row" }, buttons));
+  return el(
+    "section",
+    { class: "panel sheet", "aria-label": "Summary", tabindex: 0 },
+    head,
+    body,
+    el("div", { class: "row" }, buttons),
+  );
 }
 
-const scored = (ended, cast) => `${cast.subject(ended.seat)} scored ${counted(ended.points, "point")} for the cards that were left.`;
+const scored = (ended, cast) =>
+  `${cast.subject(ended.seat)} scored ${counted(ended.points, "point")} for the cards that were left.`;
 
 export function roundSummary(ended, cast, scoring, close) {
   const ranks = ended.scores.map((own) => 1 + ended.scores.filter((other) => other > own).length);

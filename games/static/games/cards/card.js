@@ -12,12 +12,19 @@ function drawBack() {
 
 function drawOrdinary(face) {
   if (face === "joker") {
-    return { look: "ordinary joker", parts: [shape("hat", 50, 66, 1.5, "ink"), text("JOKER", 50, 118, 19, "ink caption")] };
+    return {
+      look: "ordinary joker",
+      parts: [shape("hat", 50, 66, 1.5, "ink"), text("JOKER", 50, 118, 19, "ink caption")],
+    };
   }
   const [rank, suit] = [face.slice(0, -1).toUpperCase(), face.at(-1)];
   return {
     look: `ordinary suit-${suit}`,
-    parts: [text(rank, rank === "10" ? 33 : 26, 32, 44, "ink"), shape(suit, 80, 23, 0.44, "ink"), shape(suit, 50, 100, 1.6, "ink")],
+    parts: [
+      text(rank, rank === "10" ? 33 : 26, 32, 44, "ink"),
+      shape(suit, 80, 23, 0.44, "ink"),
+      shape(suit, 50, 100, 1.6, "ink"),
+    ],
   };
 }
 
@@ -25,7 +32,11 @@ class PlayCard extends HTMLElement {
   connectedCallback() {
     if (this.firstChild) return;
     const face = this.getAttribute("face");
-    const { look, parts } = !face ? drawBack() : isUno(face) ? drawUno(face, this.getAttribute("side")) : drawOrdinary(face);
+    const { look, parts } = !face
+      ? drawBack()
+      : isUno(face)
+        ? drawUno(face, this.getAttribute("side"))
+        : drawOrdinary(face);
     const body = svg("rect", { x: 2, y: 2, width: 96, height: 146, rx: 10, class: "body" });
     this.append(svg("svg", { viewBox: "0 0 100 150", class: look, "aria-hidden": "true" }, body, parts));
     this.setAttribute("role", "img");

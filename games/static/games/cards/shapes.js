@@ -29,14 +29,22 @@ const at = (x, y, scale) => `translate(${x} ${y}) scale(${scale})`;
 
 export const group = (x, y, scale, ...children) => svg("g", { transform: at(x, y, scale) }, children);
 
-export const shape = (name, x, y, scale, look) => svg("path", { d: SHAPES[name], transform: at(x, y, scale), class: look });
+export const shape = (name, x, y, scale, look) =>
+  svg("path", { d: SHAPES[name], transform: at(x, y, scale), class: look });
 
 /** Centred on the point. */
-export const text = (words, x, y, size, look) => svg("text", { x, y: y + size * 0.34, "font-size": size, class: look }, words);
+export const text = (words, x, y, size, look) =>
+  svg("text", { x, y: y + size * 0.34, "font-size": size, class: look }, words);
 
 export function tower(name, x, y, scale) {
   const { color, letter } = TOWERS[name];
-  return group(x, y, scale, shape("tower", 0, 0, 1, `tower-body ${color}`), text(letter, 0, 3, 21, `tower-letter ${color}`));
+  return group(
+    x,
+    y,
+    scale,
+    shape("tower", 0, 0, 1, `tower-body ${color}`),
+    text(letter, 0, 3, 21, `tower-letter ${color}`),
+  );
 }
 
 const icon = (drawing) => svg("svg", { viewBox: "-25 -25 50 50", class: "icon", "aria-hidden": "true" }, drawing);

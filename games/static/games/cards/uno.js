@@ -6,7 +6,10 @@ import { group, shape, text, tower } from "./shapes.js";
 
 const RING = "M0-15a15 15 0 1 0 .01 0z";
 const stroke = (d) => svg("path", { d, class: "stroke" });
-const label = (words, size = 36) => () => text(words, 0, 0, size, "ink");
+const label =
+  (words, size = 36) =>
+  () =>
+    text(words, 0, 0, size, "ink");
 
 // For each kind: its symbol, and the caption that explains it.
 const KINDS = {
@@ -24,7 +27,12 @@ const KINDS = {
   "wild-draw-color": [label("+?"), "WILD"],
   "wild-grab": [() => shape("tower", 0, 0, 0.8, "ink"), "GRAB 1"],
 };
-const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const CORNERS = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
 
 /** `side` is needed only for a plain wild, which both sides have. */
 export function drawUno(face, side) {

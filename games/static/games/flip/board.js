@@ -18,12 +18,23 @@ export class FlipBoard {
     this.plates = this.rows.map((row) => row.plate);
     this.piles = PILES.map((_, pile) => el("button", { class: "pick discards", onclick: () => this.drop(pile) }));
     this.counts = PILES.map(() => el("span", { class: "under" }));
-    this.flip = el("button", { class: "button gold shout", hidden: cast.me === null, onclick: () => act("flip") }, "Flip!");
+    this.flip = el(
+      "button",
+      { class: "button gold shout", hidden: cast.me === null, onclick: () => act("flip") },
+      "Flip!",
+    );
     this.prompt = el("p", { class: "prompt" });
     const [near, far] = cast.around().map((seat) => this.rows[seat].node);
     const [left, right] = this.piles.map((pile, place) => el("div", { class: "heap" }, pile, this.counts[place]));
     near.classList.add("near");
-    this.node = el("div", { class: "board race" }, far, el("div", { class: "middle" }, left, this.flip, right), this.prompt, near);
+    this.node = el(
+      "div",
+      { class: "board race" },
+      far,
+      el("div", { class: "middle" }, left, this.flip, right),
+      this.prompt,
+      near,
+    );
   }
 
   show(scene, events) {
@@ -39,7 +50,8 @@ export class FlipBoard {
       const fresh = row.show(scene);
       if (events.length) fresh.forEach((node) => arrive(node, boxOf(row.deck)));
     }
-    if (this.held !== null && (this.rows[this.me].faces[this.held] !== heldFace || !this.pilesFor(this.held).length)) this.held = null;
+    if (this.held !== null && (this.rows[this.me].faces[this.held] !== heldFace || !this.pilesFor(this.held).length))
+      this.held = null;
     this.piles.forEach((_, pile) => this.showPile(pile, landings.get(pile)));
     this.offer();
   }

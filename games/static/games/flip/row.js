@@ -11,11 +11,18 @@ export class Row {
   constructor(cast, seat, pick) {
     Object.assign(this, { seat, plate: new Plate(cast, seat), faces: SLOTS.map(() => null) });
     this.slots = SLOTS.map((slot) =>
-      pick ? el("button", { class: "slot pick", "data-hotkey": slot + 1, onclick: () => pick(slot) }) : el("div", { class: "slot" }),
+      pick
+        ? el("button", { class: "slot pick", "data-hotkey": slot + 1, onclick: () => pick(slot) })
+        : el("div", { class: "slot" }),
     );
     this.deck = el("div", { class: "slot deck", "aria-hidden": "true" });
     this.head = el("div", { class: "seat-head" }, this.plate.node);
-    this.node = el("div", { class: "seat", "data-seat": seat }, this.head, el("div", { class: "cards" }, this.deck, this.slots));
+    this.node = el(
+      "div",
+      { class: "seat", "data-seat": seat },
+      this.head,
+      el("div", { class: "cards" }, this.deck, this.slots),
+    );
   }
 
   /** A card keeps its slot until it is played, so that it doesn't move from under a finger. Gives the new cards. */
@@ -25,7 +32,8 @@ export class Row {
     const take = (face) => (unplaced.includes(face) ? unplaced.splice(unplaced.indexOf(face), 1)[0] : null);
     // Of two like cards, it is the one that was clicked that leaves.
     const kept = [];
-    for (const slot of [...SLOTS.filter((each) => each !== this.played), this.played]) kept[slot] = take(this.faces[slot]);
+    for (const slot of [...SLOTS.filter((each) => each !== this.played), this.played])
+      kept[slot] = take(this.faces[slot]);
     this.faces = SLOTS.map((slot) => kept[slot] ?? unplaced.shift() ?? null);
 
     this.plate.show({ due: toAct.includes(this.seat), left: left[this.seat] }, `${inDeck + row.length} to go`);

@@ -28,7 +28,9 @@ export class UnoBoard {
     this.me = cast.me;
     this.choices = new Choices(cast, act);
     this.middle = new Middle(() => act("draw"));
-    this.seats = cast.players.map((_, seat) => new Seat(cast, seat, seat === cast.me ? this.pick.bind(this) : undefined));
+    this.seats = cast.players.map(
+      (_, seat) => new Seat(cast, seat, seat === cast.me ? this.pick.bind(this) : undefined),
+    );
     this.plates = this.seats.map((seat) => seat.plate);
     const [near, ...others] = cast.around().map((seat) => this.seats[seat].node);
     const flank = others.length < 3 ? 0 : others.length < 7 ? 1 : 2;
@@ -37,7 +39,13 @@ export class UnoBoard {
     this.node = el(
       "div",
       { class: `board uno ${others.length > 4 ? "crowded" : others.length > 1 ? "several" : "facing"}` },
-      el("div", { class: "others" }, side("left", 0, flank), side("far", flank, others.length - flank), side("right", others.length - flank)),
+      el(
+        "div",
+        { class: "others" },
+        side("left", 0, flank),
+        side("far", flank, others.length - flank),
+        side("right", others.length - flank),
+      ),
       this.middle.node,
       this.choices.node,
       near,
@@ -47,7 +55,9 @@ export class UnoBoard {
   show(scene, events) {
     const played = events.findLast(({ type }) => type === "played");
     const origin = played && boxOf(this.seats[played.seat].place(played.face));
-    const towers = events.filter(({ type }) => type === "tower_taken").map(({ tower }) => [tower, boxOf(this.tower(tower))]);
+    const towers = events
+      .filter(({ type }) => type === "tower_taken")
+      .map(({ tower }) => [tower, boxOf(this.tower(tower))]);
 
     const fresh = this.seats.map((seat) => seat.show(scene));
     this.middle.show(scene, events);
@@ -89,7 +99,9 @@ export class UnoBoard {
     if (this.me === null) return false;
     if (key in KEYS) return this.choices.choose(KEYS[key]);
     const step = { arrowleft: -1, arrowright: 1 }[key];
-    const stops = [...this.node.querySelectorAll(this.choices.picked ? ".choices button" : ".near .playable, .choices button")];
+    const stops = [
+      ...this.node.querySelectorAll(this.choices.picked ? ".choices button" : ".near .playable, .choices button"),
+    ];
     if (!step || !stops.length) return false;
     const here = stops.indexOf(document.activeElement);
     const firstCard = stops.find((node) => node.matches(".playable")) ?? stops[0];

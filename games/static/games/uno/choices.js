@@ -5,10 +5,18 @@ import { el, patch } from "../../common/dom.js";
 import { TOWERS, capital, spoken } from "../cards/faces.js";
 import { colorIcon, towerIcon } from "../cards/shapes.js";
 
-const PLAIN = { draw: "Draw a card", pass: "Pass", accept: "Accept", challenge: "Challenge", catch: "Catch!", cancel: "Back" };
+const PLAIN = {
+  draw: "Draw a card",
+  pass: "Pass",
+  accept: "Accept",
+  challenge: "Challenge",
+  catch: "Catch!",
+  cancel: "Back",
+};
 
 /** `play wild-grab red o` as its words, for each action that puts down or keeps a card. */
-const cardActions = (legal) => legal.filter((action) => /^(play|keep) /.test(action) && !action.endsWith(" uno")).map((action) => action.split(" "));
+const cardActions = (legal) =>
+  legal.filter((action) => /^(play|keep) /.test(action) && !action.endsWith(" uno")).map((action) => action.split(" "));
 
 export class Choices {
   constructor(cast, act) {
@@ -24,7 +32,9 @@ export class Choices {
 
   /** The ways to finish the play that has been begun. */
   get ways() {
-    return cardActions(this.scene.legal).filter((words) => this.picked.every((word, place) => words[place + 1] === word));
+    return cardActions(this.scene.legal).filter((words) =>
+      this.picked.every((word, place) => words[place + 1] === word),
+    );
   }
 
   show(scene) {
@@ -65,7 +75,10 @@ export class Choices {
 
   offers() {
     const { legal } = this.scene;
-    const calls = [legal.some((action) => /(^| )uno$/.test(action)) && "uno", legal.includes("catch") && "catch"].filter(Boolean);
+    const calls = [
+      legal.some((action) => /(^| )uno$/.test(action)) && "uno",
+      legal.includes("catch") && "catch",
+    ].filter(Boolean);
     if (!this.picked) return [...legal.filter((action) => !/^(play|keep|uno|catch)\b/.test(action)), ...calls];
     const rests = this.ways.map((words) => words.slice(this.picked.length + 1));
     const next = rests.map((rest) => (rest[0] in TOWERS ? `towers ${rest.join(" ")}` : `color ${rest[0]}`));
@@ -80,7 +93,9 @@ export class Choices {
     if (kind === "color") return make("", {}, colorIcon(rest[0]), capital(rest[0]));
     if (kind === "uno") return make("gold shout", {}, "UNO!");
     if (kind !== "towers") return make(kind === "catch" ? "gold shout" : "", {}, PLAIN[kind] ?? offer);
-    const about = rest.map((name) => `tower ${TOWERS[name].letter}, which blocks ${TOWERS[name].blocks}`).join(", and ");
+    const about = rest
+      .map((name) => `tower ${TOWERS[name].letter}, which blocks ${TOWERS[name].blocks}`)
+      .join(", and ");
     return make("towers", { title: `Take ${about}`, "aria-label": `Take ${about}` }, rest.map(towerIcon));
   }
 

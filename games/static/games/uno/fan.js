@@ -7,7 +7,11 @@ import { card } from "../cards/card.js";
 export function spread(node, faces, side, make = card) {
   const before = new Set(node.children);
   node.style.setProperty("--count", faces.length);
-  const children = patch(node, faces.map((face) => `${side} ${face}`), (key) => make(key.split(" ")[1], side));
+  const children = patch(
+    node,
+    faces.map((face) => `${side} ${face}`),
+    (key) => make(key.split(" ")[1], side),
+  );
   return children.filter((child) => !before.has(child));
 }
 

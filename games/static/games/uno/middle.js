@@ -18,7 +18,13 @@ export class Middle {
     this.round = el("span", { class: "under" });
     this.towers = el("span", { class: "towers" });
     const heap = (...parts) => el("div", { class: "heap" }, parts);
-    this.node = el("div", { class: "middle" }, heap(this.drawPile, this.drawCount), heap(this.discards, this.color), heap(this.direction, this.round, this.towers));
+    this.node = el(
+      "div",
+      { class: "middle" },
+      heap(this.drawPile, this.drawCount),
+      heap(this.discards, this.color),
+      heap(this.direction, this.round, this.towers),
+    );
   }
 
   get top() {
@@ -30,7 +36,10 @@ export class Middle {
     if (back !== this.back) fill(this.drawPile, card(view.draw_back, view.side === "dark" ? "light" : "dark"));
     this.back = back;
     this.drawPile.disabled = !legal.includes("draw");
-    this.drawPile.classList.toggle("playable", legal.includes("draw") && !legal.some((action) => action.startsWith("play")));
+    this.drawPile.classList.toggle(
+      "playable",
+      legal.includes("draw") && !legal.some((action) => action.startsWith("play")),
+    );
     this.drawPile.classList.toggle("bare", view.draw_count === 0);
     this.drawPile.title = "The draw pile";
     this.drawCount.textContent = `${view.draw_count} to draw`;

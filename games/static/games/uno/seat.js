@@ -34,7 +34,11 @@ export class Seat {
   show({ view, hands, toAct, left }) {
     const { seat } = this;
     const [count, hand, backs] = [view.counts[seat], hands[seat], view.backs?.[seat]];
-    this.plate.show({ due: toAct.includes(seat), left: left[seat] }, counted(count, "card"), `${view.scores[seat]} pts`);
+    this.plate.show(
+      { due: toAct.includes(seat), left: left[seat] },
+      counted(count, "card"),
+      `${view.scores[seat]} pts`,
+    );
     this.node.classList.toggle("last-card", count === 1);
     fill(this.towers, towersOf(view, seat));
     this.cards.setAttribute("aria-label", hand ? "Hand" : "The backs of its cards");
@@ -45,7 +49,11 @@ export class Seat {
   }
 
   button(face, side) {
-    const node = el("button", { class: "pick", "data-face": face, onclick: () => this.pick(face, node) }, card(face, side));
+    const node = el(
+      "button",
+      { class: "pick", "data-face": face, onclick: () => this.pick(face, node) },
+      card(face, side),
+    );
     return node;
   }
 
