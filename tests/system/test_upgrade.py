@@ -1,12 +1,27 @@
+import sqlite3
+from contextlib import closing
 from importlib.metadata import version
 
 import pytest
+from django.apps import apps
 
 from cardhall.rules import GAMES
 from cardhall.verify import verify
 from tests.support.clients import PASSWORD, Api
 from tests.support.releases import RELEASES, key_of, unpack
 from tests.support.servers import Server, wait_for
+
+
+def drift(database):
+    """What the models have and a migrated database lacks, as when a released migration has been rewritten."""
+    with closing(sqlite3.connect(database)) as db:
+        for model in apps.get_models():
+            meta = model._meta
+            (schema,) = db.execute("SELECT group_concat(sql) FROM sqlite_master WHERE tbl_name = ?", [meta.db_table])
+            names = [field.column for field in meta.concrete_fields] + [
+                x.name for x in (*meta.indexes, *meta.constraints)
+            ]
+            yield from (f"{meta.db_table}.{name}" for name in names if f'"{name}"' not in (schema[0] or ""))
 
 
 def test_this_release_has_left_its_database():
@@ -18,6 +33,7 @@ def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(
     unpack(release, tmp_path / "data")
     with Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data")}) as server:
         api = server.api
+        assert list(drift(tmp_path / "data" / "cardhall.sqlite3")) == []
         assert "Admin password" not in server.output
         api.ok("POST", "/keys", {"name": "ada", "password": PASSWORD})
         finished = api.all("/matches", status="finished", player="ada")
