@@ -46,7 +46,7 @@ class Matches(Records):
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("id", "tournament", "seats")
-    search_help_text = "A match's id, a tournament's id, or a player's name"
+    search_help_text = "A player, or a match or tournament id"
     list_filter = ("status", GameFilter, "rated", "void_reason", "created_at")
     operations = (Void,)
 

@@ -35,7 +35,7 @@ class CreatePerson(Operation[Player]):
 class Suspend(Operation[Player]):
     slug, title, icon = "suspend", "Suspend", "block"
     explanation = (
-        "The player and its bots can't log in or use a key until they are reinstated. Their matches are resigned and "
+        "The player, and any bots it owns, can't log in or use a key until reinstated. Their matches are resigned and "
         "they are withdrawn from their tournaments, which reinstating does not undo."
     )
     dangerous = True

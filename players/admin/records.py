@@ -97,7 +97,7 @@ class Receipts(Records):
     columns = ("key", "player", "created_id", "created_at")
     unread = ("request_digest",)
     search_fields = ("key", "player", "created_id")
-    search_help_text = "An Idempotency-Key, a player, or what it created"
+    search_help_text = "An Idempotency-Key, a player or an id"
     list_filter = ("created_at",)
 
 

@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 from django.contrib import admin
 from django.core.cache import cache
@@ -37,7 +39,13 @@ class Desk(Client):
 
 
 @pytest.fixture
-def desk_of(api):
+def desk_of(api, monkeypatch):
+    def keep_the_pages(store, context, **_):
+        """Django copies the context of every template, and a page of the admin is made of hundreds."""
+        if "context" not in store and "site_title" in context:
+            store["context"] = [copy(context)]
+
+    monkeypatch.setattr("django.test.client.store_rendered_templates", keep_the_pages)
     cache.clear()
     return Desk
 

@@ -9,12 +9,17 @@ MARKUP = "<img src=x onerror=alert(1)>"
 def test_an_operator_creates_a_schedule_and_runs_it(server, new_page):
     page, requested = new_page(server.url), []
     page.on("request", lambda request: requested.append(request.url))
+    page.clock.install()
     page.goto("/admin/")
     page.locator("[name=username]").fill("admin")
     page.locator("[name=password]").fill(server.admin_password)
     page.get_by_role("button", name="Log in").click()
     expect(page.get_by_text("Active matches")).to_be_visible()
     assert_accessible(page)
+    first = page.locator("#dashboard").element_handle()
+    page.clock.fast_forward(10_000)
+    first.wait_for_element_state("hidden")
+    expect(page.get_by_text("Active matches")).to_be_visible()
 
     page.get_by_role("link", name="Create a schedule").click()
     page.get_by_label("Name", exact=True).fill(MARKUP)

@@ -18,7 +18,7 @@ def test_every_model_of_ours_has_a_list_with_search_filters_and_a_place_in_the_m
         model for model in apps.get_models() if model._meta.app_label in ("common", "players", "games", "tournaments")
     ]
     assert set(ours) <= set(models)
-    menu = desk.page("/admin/").text
+    menu = desk.page("/admin/games/").text
     for model in models:
         assert admin.site.get_model_admin(model).search_fields
         assert admin.site.get_model_admin(model).list_filter

@@ -12,6 +12,7 @@ from games.models import Incident, LogPack, LogRow, Match, Webhook
 from games.services import stewards
 from players.models import Key, Player
 
+BOTH_MOVE = "11" * 32  # a deal of Flip in which each seat has a card to play
 SECRET_FIELDS = {
     Match: ["seed", "state", "invite_token", "movable", "chairs"],
     LogRow: ["action", "events", "match__seed"],
@@ -26,7 +27,7 @@ SECRET_FIELDS = {
 @pytest.fixture
 def running(ada, bob):
     """A match in beats, where ada's move is hidden until bob has made his."""
-    match = ada.new_match("me", "open", game="flip", options={"pace": "beats"}, invite_only=True)
+    match = ada.new_match("me", "open", game="flip", options={"pace": "beats"}, invite_only=True, seed=BOTH_MOVE)
     bob.ok("POST", f"/matches/{match['id']}/join", {"token": match["invite_token"]})
     ada.move(ada.match(match))
     return Match.objects.get()
@@ -95,7 +96,7 @@ def test_pages_are_the_same_whatever_the_hidden_cards_and_moves_are(desk, runnin
 
 
 def test_the_deal_is_told_as_to_a_spectator(desk, api, ada):
-    match = ada.new_match("me", "open", game="uno-power-grab")
+    match = ada.new_match("me", "open", game="uno-power-grab", seed="22" * 32)
     api.sign_up("cy").ok("POST", f"/matches/{match['id']}/join")
     public = api.get(f"/matches/{match['id']}/log").text
     private = {card for card in ada.match(match)["view"]["hand"] if f'"{card}"' not in public}

@@ -83,7 +83,6 @@ class ScheduleForm(Form):
     entry_code = forms.CharField(required=False, help_text="If set, owners need it to enter a bot.")
 
     sections = {
-        "name": "Name",
         "repeat": "When",
         "game": "Play",
         "entrants": "Entrants",

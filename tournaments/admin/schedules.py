@@ -132,6 +132,6 @@ class Schedules(Events):
 class StandingEntries(Records):
     columns = ("player", "schedule", "created_at")
     search_fields = ("player", "schedule")
-    search_help_text = "A bot's name, or a schedule's name or id"
+    search_help_text = "A bot or a schedule"
     list_filter = ("created_at",)
     operations = (Withdraw,)

@@ -81,7 +81,7 @@ class Entries(Records):
     columns = ("id", "player", "tournament", "seed", "version", "withdrawn", "created_at")
     unread = ("record",)
     search_fields = ("player", "tournament")
-    search_help_text = "A bot's name, or a tournament's name or id"
+    search_help_text = "A bot or a tournament"
     list_filter = ("withdrawn", "created_at")
 
 
@@ -90,5 +90,5 @@ class Pairings(Records):
     columns = ("id", "tournament", "round", "table", "leg", "status", "match")
     details = ("seeds", "ranks", "absent", "deals")
     search_fields = ("tournament", "match")
-    search_help_text = "A tournament's name or id, or a match's id"
+    search_help_text = "A tournament, or a match's id"
     list_filter = ("status",)
