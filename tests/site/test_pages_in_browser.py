@@ -61,6 +61,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_text_as_text(server, pa
     page = page_of(owner, allow=["status of 404"])
     for event in events[:3]:
         wait_for(lambda event=event: owner.ok("GET", f"/tournaments/{event['id']}")["status"] == "finished")
+    wait_for(lambda: owner.ok("GET", "/ratings/ledger", game="flip", player="house:eager")["results"])
 
     # Each with what shows that it is drawn in full.
     pages = {

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.servers import wait_for
 
 UNO_FLIP = {"game": "uno-flip", "seed": f"{3154:064x}", "options": {"target_score": 1}}
 UNO_FLIP_MOVES = [
@@ -181,7 +182,8 @@ def test_in_a_race_a_second_move_waits_for_the_first_to_land(people, page_of):
     page.route("**/moves", lambda route: held.append(route), times=1)
     for action in RACE_MOVES:
         page.locator(f".near button:has([face='{action.split()[1]}'])").click()
-    held[0].continue_()
+    # Playwright calls a handler only during one of its own calls.
+    wait_for(lambda: page.title() and held)[0].continue_()
     shows(page, 3)
     assert moves_made(people[0], match) == [(0, action) for action in RACE_MOVES]
 

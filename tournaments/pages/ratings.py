@@ -7,6 +7,7 @@ from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from cardhall.bots import house_bots
 from cardhall.rules import GAMES
 from games.pages import lists
 from games.selectors import conduct
@@ -39,6 +40,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
     chosen = next((rung for rung in rungs if rung.rating.game == request.GET.get("game")), most_played)
     context = {
         "player": shown,
+        "house_bot": next((house_bots(game)[shown.name] for game in GAMES if shown.name in house_bots(game)), None),
         "rungs": rungs,
         "matches": lists.newest(10, shown)[0],
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),

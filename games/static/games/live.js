@@ -18,7 +18,8 @@ let entries = [];
 let sent = null;
 let queued = null;
 // This device's clock may be wrong, so deadlines are read against the server's.
-const skew = Number(document.getElementById("status").dataset.now) - Date.now();
+const servedAt = Date.now() - performance.now() + performance.getEntriesByType("navigation")[0].responseStart;
+const skew = Number(document.getElementById("status").dataset.now) - servedAt;
 
 const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
   onMatch,

@@ -42,7 +42,7 @@ const SENTENCES = {
   missed: (e, who) => `${who.subject(e.seat)} came too late with the ${spoken(e.card)}.`,
   flip_called: (e, who) =>
     `${who.subject(e.seat)} called Flip, and ${who.object(e.target)} took ${e.cards.length} cards.`,
-  row_swapped: (e, who) => `No one could move, so ${who.object(e.seat)} got a new row.`,
+  row_swapped: () => "No one could move, so both rows were changed.",
   chose: (e, who) => `${who.subject(e.seat)} chose.`,
   match_ended: (e, who) => verdict(e, who),
 };
@@ -52,7 +52,10 @@ export function tell(entry, cast) {
   if (entry.kind === "void") return "The match was made void.";
   if (entry.kind in LEAVINGS) return `${cast.subject(entry.seat)} ${LEAVINGS[entry.kind]}.`;
   const skipsAll = subjectCard(entry)?.endsWith("skip-everyone");
-  const events = entry.events.filter(({ type }) => !(skipsAll && type === "skipped"));
+  const swap = entry.events.find(({ type }) => type === "row_swapped");
+  const events = entry.events.filter((e) =>
+    e.type === "row_swapped" ? e === swap : !(skipsAll && e.type === "skipped"),
+  );
   const sentences = events.map((event) => SENTENCES[event.type]?.(event, cast));
   return [entry.by === "clock" && "Time ran out.", ...sentences].filter(Boolean).join(" ");
 }

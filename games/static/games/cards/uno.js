@@ -40,17 +40,18 @@ export function drawUno(face, side) {
   const dark = color ? COLORS.dark.includes(color) : kind === "wild-draw-color" || (kind === "wild" && side === "dark");
   const [symbol, caption] = KINDS[kind] ?? [label(kind, 46)];
   const middle = color
-    ? [shape(color, 50, 78, 1.75, "emblem"), group(50, 78, color === "green" ? 0.95 : 1.1, symbol())]
+    ? [shape(color, 50, 81, 1.68, "emblem"), group(50, 81, color === "green" ? 0.95 : 1.1, symbol())]
     : wildMiddle(dark, kind !== "wild" && symbol());
   return {
     look: `${color ?? "wild"} ${dark ? "night" : "day"}`,
     parts: [
       middle,
-      group(20, 21, 0.58, symbol()),
-      color && shape(color, 81, 20, 0.34, "ink"),
+      group(caption ? 21 : 17, 21, 0.58, symbol()),
+      // Down the left edge, which is all that shows of a card in a tight hand.
+      color && shape(color, 15, 41, 0.28, "ink"),
       caption && text(caption, 50, 131, 14, "ink caption"),
-      grabs ? tower(grabs, 22, 127, 0.72) : color && !caption && shape(color, 19, 130, 0.34, "ink"),
-      !caption && group(80, 129, 0.58, symbol()),
+      grabs && tower(grabs, 22, 127, 0.72),
+      !caption && group(83, 130, 0.58, symbol()),
     ],
   };
 }

@@ -2,7 +2,7 @@
 
 import { el, fill } from "../../common/dom.js";
 import { card } from "../cards/card.js";
-import { capital } from "../cards/faces.js";
+import { capital, spoken } from "../cards/faces.js";
 import { colorIcon } from "../cards/shapes.js";
 import { towersOf } from "./seat.js";
 
@@ -41,7 +41,10 @@ export class Middle {
       legal.includes("draw") && !legal.some((action) => action.startsWith("play")),
     );
     this.drawPile.classList.toggle("bare", view.draw_count === 0);
-    this.drawPile.title = "The draw pile";
+    this.drawPile.setAttribute(
+      "aria-label",
+      `The draw pile${view.draw_back ? `, with ${spoken(view.draw_back)} on its back` : ""}`,
+    );
     this.drawCount.textContent = `${view.draw_count} to draw`;
     this.showDiscards(view, events);
     fill(this.color, view.color ? [colorIcon(view.color), capital(view.color)] : "No colour yet");
