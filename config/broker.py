@@ -18,7 +18,7 @@ class Channel(filesystem.Channel):
     def _folder(self, queue: str) -> Path:
         return Path(self.data_folder_in, queue)
 
-    def _put(self, queue: str, message: Any, **_: object) -> None:
+    def _put(self, queue: str, message: Any, **_: object) -> None:  # type: ignore[override]
         folder = self._folder(queue)
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
@@ -51,7 +51,7 @@ class Channel(filesystem.Channel):
             (self._folder(queue) / name).unlink(missing_ok=True)
         return len(names)
 
-    def get_table(self, exchange: str) -> list[filesystem.exchange_queue_t]:
+    def get_table(self, exchange: str) -> list[Any]:
         return [filesystem.exchange_queue_t(exchange, "", exchange)]
 
     def _queue_bind(self, *_: object) -> None:

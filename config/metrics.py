@@ -7,7 +7,7 @@ from functools import cache
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -28,10 +28,10 @@ from common import limits, rates
 from common.errors import Forbidden, NotAuthenticated
 from common.models import Heartbeat
 from common.waiting import census
-from games import selectors
-from games.models import LIVE, Match, Webhook
+from games.models import LIVE, Match
 from players.services import keys
 from tournaments.models import Tournament
+from tournaments.selectors import backlog
 
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
@@ -80,15 +80,9 @@ def _live() -> Iterator[GaugeMetricFamily]:
 
 
 def _overdue(now: datetime) -> Iterator[GaugeMetricFamily]:
-    work: dict[str, tuple[QuerySet[Match] | QuerySet[Tournament] | QuerySet[Webhook], str]] = {
-        "matches": (Match.objects.filter(due_at__lte=now), "due_at"),
-        "results": (selectors.uncounted(), "ended_at"),
-        "tournaments": (Tournament.objects.filter(due_at__lte=now), "due_at"),
-        "webhooks": (Webhook.objects.filter(due_at__lte=now), "due_at"),
-    }
-    found = {name: rows.aggregate(count=Count("*"), since=Min(column)) for name, (rows, column) in work.items()}
-    counts = {name: each["count"] for name, each in found.items()}
-    ages = {name: (now - (each["since"] or now)).total_seconds() for name, each in found.items()}
+    found = backlog.overdue(now)
+    counts: dict[str, float] = {work.name: work.amount for work in found}
+    ages = {work.name: (now - (work.since or now)).total_seconds() for work in found}
     yield _gauge("overdue", "Work that is due, and that no worker has taken up yet.", "work", counts)
     yield _gauge("overdue_seconds", "How long the oldest of that work has waited.", "work", ages)
 

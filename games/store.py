@@ -24,7 +24,7 @@ _WITH_SEATS = ("status", "result", "void_reason", "counted", "packed", "started_
 
 
 def missing(match_id: str) -> NotFound:
-    return NotFound(f"There is no match {match_id[:40]!r}. GET /api/v1/matches lists them.")
+    return NotFound(f"There is no match {match_id[:40]!r}. Check its id.")
 
 
 def read(match_ids: Collection[str], *, lock: bool = False) -> list[Match]:

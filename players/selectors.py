@@ -28,7 +28,7 @@ def get(name: str) -> Player:
 def get_bot(name: str) -> Player:
     player = find(name)
     if player is None or not player.is_bot:
-        raise NotFound(f"No bot is named {name[:40]!r}. GET /api/v1/bots lists yours.")
+        raise NotFound(f"No bot is named {name[:40]!r}. Check the name, or register it.")
     return player
 
 

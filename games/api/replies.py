@@ -96,7 +96,7 @@ class Export(Match):
 class StreamEvent(Shape):
     event = s.ChoiceField(["entry", "match"], required=False)
     id = s.CharField(required=False, help_text="An entry's seq.")
-    data = s.CharField(required=False, allow_blank=True, help_text="An Entry or a Match, as JSON.")
+    data = s.CharField(required=False, allow_blank=True, help_text="An Entry or a Match.")  # type: ignore[assignment]
 
 
 class MatchWithLog(Match):

@@ -60,8 +60,6 @@ class Reinstate(Suspend):
         return not self.row.is_active and not self.row.retired_at
 
     def perform(self, given: dict[str, Any]) -> Done:
-        if self.row.owner and not self.row.owner.is_active and not self.row.retired_at:
-            raise Conflict(f"Its owner is suspended. Reinstate {self.row.owner}, and their bots come back too.")
         accounts.reinstate(self.row)
         return Done("Reinstated the player.")
 

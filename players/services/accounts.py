@@ -143,6 +143,8 @@ def suspend(player: Player) -> None:
 def reinstate(player: Player) -> None:
     if player.retired_at:
         raise Conflict(f"{player.name} was retired or deleted, which can't be undone.")
+    if player.owner and not player.owner.is_active:
+        raise Conflict(f"Its owner is suspended. Reinstate {player.owner}, and their bots come back too.")
     for each in [player, *player.bots.filter(retired_at=None)]:
         each.is_active = True
         each.save(update_fields=["is_active"])

@@ -5,17 +5,17 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from common.admin.cells import list_url
 from common.models import Heartbeat
-from games import selectors
 from games.models import LIVE, Incident, Match, Webhook
 from players.admin.records import states
 from players.models import Player
 from tournaments.models import Schedule, Tournament
+from tournaments.selectors import backlog
 
 from . import activity
 
@@ -91,18 +91,10 @@ def _parts(now: datetime) -> list[dict[str, Any]]:
 
 
 def _overdue(now: datetime) -> list[dict[str, Any]]:
-    work: list[tuple[str, QuerySet[Any], str]] = [
-        ("Clocks and house moves", Match.objects.all(), "due_at"),
-        ("Results to count", selectors.uncounted(), "ended_at"),
-        ("Tournament steps", Tournament.objects.all(), "due_at"),
-        ("Scheduled runs", Schedule.objects.all(), "next_at"),
-        ("Webhook calls", Webhook.objects.all(), "due_at"),
+    return [
+        {"title": work.title, "count": work.amount, "oldest": work.since and _age(now - work.since)}
+        for work in backlog.overdue(now - OVERDUE_AFTER)
     ]
-    found = []
-    for title, rows, column in work:
-        late = rows.filter(**{f"{column}__lt": now - OVERDUE_AFTER}).aggregate(count=Count("*"), since=Min(column))
-        found.append({"title": title, "count": late["count"], "oldest": late["since"] and _age(now - late["since"])})
-    return found
 
 
 def _failing(now: datetime) -> list[dict[str, Any]]:

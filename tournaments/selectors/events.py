@@ -11,14 +11,14 @@ def tournament(typed_id: str, among: QuerySet[Tournament] | None = None) -> Tour
     try:
         return (Tournament.objects if among is None else among).get(pk=typed_id.strip().lower())
     except Tournament.DoesNotExist:
-        raise NotFound(f"There is no tournament {typed_id[:40]!r}. GET /api/v1/tournaments lists them.") from None
+        raise NotFound(f"There is no tournament {typed_id[:40]!r}. Check its id.") from None
 
 
 def schedule(typed_id: str, among: QuerySet[Schedule] | None = None) -> Schedule:
     try:
         return (Schedule.objects if among is None else among).get(pk=typed_id.strip().lower())
     except Schedule.DoesNotExist:
-        raise NotFound(f"There is no schedule {typed_id[:40]!r}. GET /api/v1/schedules lists them.") from None
+        raise NotFound(f"There is no schedule {typed_id[:40]!r}. Check its id.") from None
 
 
 def manages(player: Player | None, event: Tournament | Schedule) -> bool:

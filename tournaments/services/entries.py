@@ -104,7 +104,7 @@ def _admit(caller: Player | None, event: Event, name: str, entry_code: str | Non
         raise NotFound(f"No such house bot. This game has: {', '.join(known)}.")
     bot = players.get(name)
     if bot.kind == Player.Kind.PERSON:
-        raise NotFound(f"{bot.name} is a person, and tournaments are for bots. GET /api/v1/bots lists yours.")
+        raise NotFound(f"{bot.name} is a person, and tournaments are for bots. Name one of yours.")
     manager = caller is None or selectors.manages(caller, event)
     if bot.is_house and not manager:
         raise Forbidden("Only the organiser may enter a house bot.")

@@ -61,7 +61,7 @@ def start(caller: Player | None, tournament_id: str) -> Tournament:
     if tournament.over:
         raise Conflict(f"This tournament is {tournament.status}. Create a new one.")
     if not tournament.running and not begin(tournament):
-        raise Conflict("A tournament needs two entrants to start. POST to its /entries first.")
+        raise Conflict("A tournament needs two entrants to start. Enter more bots first.")
     return tournament
 
 
