@@ -8,12 +8,21 @@ import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
+from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=models.Model)
 
 
-def marks(count: int, each: str = "%s") -> str:
-    return ", ".join([each] * count)
+def as_json(value: object) -> str:
+    """A batch travels as one JSON parameter, so that its statement is the same, and prepared once, at any size."""
+    return orjson.dumps(value).decode()
+
+
+def among(column: str) -> str:
+    """The condition that a text column is in a JSON list."""
+    if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
+        return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))"
+    return f"{column} IN (SELECT value FROM json_each(%s))"
 
 
 def rows(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
@@ -35,33 +44,41 @@ def _cursor(db: BaseDatabaseWrapper) -> CursorWrapper:
 
 
 class Rows(Generic[M]):
-    """Reads and writes one model's table. PostgreSQL is sent a batch as one JSON value, in one statement."""
+    """Reads and writes one model's table."""
 
     def __init__(self, model: type[M]) -> None:
         self.model, self.table = model, model._meta.db_table
         self._fields = {field.attname: field for field in model._meta.concrete_fields}
         self._select = "SELECT " + ", ".join(f'{self.table}."{name}"' for name in self._fields)
-        self._batch = f"json_populate_recordset(NULL::{self.table}, %s::json) AS new"
-        self._converters: list[tuple[int, Callable[..., Any], Any]] | None = None
+        self._batch = f"json_populate_recordset(NULL::{self.table}, %s::json)"
+        self._converters: list[tuple[str, Callable[..., Any], Any]] | None = None
 
     def select(self, rest: str, params: Sequence[Any], *, lock: bool = False) -> list[M]:
         """`rest` is what follows `FROM table`. SQLite needs no row lock: its transactions take the whole database."""
         db = connections[DEFAULT_DB_ALIAS]
         if self._converters is None:
-            columns = [field.get_col(self.table) for field in self._fields.values()]
+            columns = {name: field.get_col(self.table) for name, field in self._fields.items()}
             self._converters = [
-                (index, convert, column)
-                for index, column in enumerate(columns)
+                (name, convert, column)
+                for name, column in columns.items()
                 for convert in db.ops.get_db_converters(column) + column.get_db_converters(db)
             ]
         suffix = " FOR NO KEY UPDATE" if lock and db.features.has_select_for_update else ""
         found = []
         for row in rows(f"{self._select} FROM {self.table} {rest}{suffix}", params):
-            values = list(row)
-            for index, convert, column in self._converters:
-                values[index] = convert(values[index], column, db)
-            found.append(self.model.from_db(DEFAULT_DB_ALIAS, self._fields, values))
+            values = dict(zip(self._fields, row, strict=True))
+            for name, convert, column in self._converters:
+                values[name] = convert(values[name], column, db)
+            found.append(self._revive(values))
         return found
+
+    def _revive(self, values: dict[str, Any]) -> M:
+        """As unpickling does. A model's constructor takes longer than making a move."""
+        instance, state = self.model.__new__(self.model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        instance.__dict__ = values
+        instance._state = state
+        return instance
 
     def insert(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
         if not values:
@@ -70,9 +87,10 @@ class Rows(Generic[M]):
         into = f"INSERT INTO {self.table} ({columns})"
         with _cursor(db) as cursor:
             if db.vendor == "postgresql":
-                cursor.execute(f"{into} SELECT {columns} FROM {self._batch}", [_as_json(names, values)])
+                cursor.execute(f"{into} SELECT {columns} FROM {self._batch}", [_records(names, values)])
             else:
-                cursor.executemany(f"{into} VALUES ({marks(len(names))})", self._prepared(db, names, values))
+                marks = ", ".join(["%s"] * len(names))
+                cursor.executemany(f"{into} VALUES ({marks})", self._prepared(db, names, values))
 
     def update(self, names: Sequence[str], objects: Sequence[M]) -> None:
         if not objects:
@@ -83,9 +101,10 @@ class Rows(Generic[M]):
             if db.vendor == "postgresql":
                 changes = ", ".join(f'"{name}" = new."{name}"' for name in names)
                 # The list of ids says nothing new, but keeps the planner on the index.
-                which = f"old.id = new.id AND old.id IN ({marks(len(objects))})"
-                params = [_as_json(keyed, values), *(each.pk for each in objects)]
-                cursor.execute(f"UPDATE {self.table} AS old SET {changes} FROM {self._batch} WHERE {which}", params)
+                which = "old.id = new.id AND old.id = ANY(ARRAY(SELECT id FROM new))"
+                batch = f"WITH new AS (SELECT * FROM {self._batch})"
+                update = f"{batch} UPDATE {self.table} AS old SET {changes} FROM new WHERE {which}"
+                cursor.execute(update, [_records(keyed, values)])
             else:
                 changes = ", ".join(f'"{name}" = %s' for name in names)
                 cursor.executemany(
@@ -97,5 +116,5 @@ class Rows(Generic[M]):
         return [[f.get_db_prep_value(value, db) for f, value in zip(fields, row, strict=True)] for row in values]
 
 
-def _as_json(names: Sequence[str], values: Sequence[Sequence[Any]]) -> str:
-    return orjson.dumps([dict(zip(names, row, strict=True)) for row in values]).decode()
+def _records(names: Sequence[str], values: Sequence[Sequence[Any]]) -> str:
+    return as_json([dict(zip(names, row, strict=True)) for row in values])

@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -24,5 +25,6 @@ def to_ms(moment: datetime) -> int:
     return (_aware(moment) - _EPOCH) // _MILLISECOND
 
 
+@lru_cache(maxsize=4096)  # a match's own times come up on each of its moves, and a batch shares the rest
 def rfc3339(moment: datetime | None) -> str | None:
     return None if moment is None else _aware(moment).astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z"

@@ -15,6 +15,8 @@ from .environment import WEB_THREADS
 
 # The threads that run Django, and the three of games.watch, which seldom all want a connection at once.
 _BACKGROUND_CONNECTIONS = 2
+# At Python's 700, one batch of moves sets off several collections that find nothing.
+_ALLOCATIONS_A_COLLECTION = 20_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -55,6 +57,7 @@ def serve(listener: socket.socket) -> None:
     from .asgi import application  # starts the heartbeat, so it comes once we are ready to take moves
 
     gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     _allow_many_connections()
     config = uvicorn.Config(
         application,

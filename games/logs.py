@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
 import orjson
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 
 from cardhall.log import Entry
@@ -17,6 +17,19 @@ PACK_ENTRIES = 1000
 _ROWS = sql.Rows(LogRow)
 _COLUMNS = ", ".join(f'e."{name}"' for name in Entry._fields)
 _SPANS_A_QUERY = 200
+# Left to plan a plain join, PostgreSQL reads each match's whole log to find its last few entries.
+_READ_SPANS = {
+    "postgresql": (
+        f"SELECT e.match_id, {_COLUMNS} FROM json_array_elements(%s::json) span CROSS JOIN LATERAL ("
+        "SELECT * FROM games_logrow WHERE match_id = span->>0 AND seq > (span->>1)::int AND seq <= (span->>2)::int "
+        "ORDER BY seq) e"
+    ),
+    "sqlite": (
+        f"SELECT e.match_id, {_COLUMNS} FROM json_each(%s) span CROSS JOIN games_logrow e "
+        "WHERE e.match_id = json_extract(value, '$[0]') "
+        "AND e.seq > json_extract(value, '$[1]') AND e.seq <= json_extract(value, '$[2]')"
+    ),
+}
 
 Span = tuple[int, int]
 """The entries after the first seq, up to and including the second."""
@@ -53,12 +66,7 @@ def read_many(spans: Mapping[str, Span]) -> dict[str, list[Entry]]:
 
 
 def _read_rows(spans: list[tuple[str, int, int]], found: dict[str, dict[int, Entry]]) -> None:
-    query = (
-        f"WITH span (id, low, high) AS (VALUES {sql.marks(len(spans), '(%s, %s, %s)')}) "
-        f"SELECT e.match_id, {_COLUMNS} FROM span "
-        "JOIN games_logrow e ON e.match_id = span.id AND e.seq > span.low AND e.seq <= span.high"
-    )
-    for match_id, *fields, at, events in sql.rows(query, [value for span in spans for value in span]):
+    for match_id, *fields, at, events in sql.rows(_READ_SPANS[connection.vendor], [sql.as_json(spans)]):
         entry = Entry._make([*fields, rfc3339(at), orjson.loads(events)])
         found[match_id][entry.seq] = entry
 

@@ -1,10 +1,10 @@
 import hashlib
-from functools import cached_property
 from typing import ClassVar
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from cardhall.referee import Referee
 from cardhall.rules import Game, get_game
@@ -83,7 +83,7 @@ class Match(models.Model):
     def __str__(self) -> str:
         return self.id
 
-    @property
+    @cached_property
     def rules(self) -> type[Game]:
         return get_game(self.game)
 
@@ -92,7 +92,7 @@ class Match(models.Model):
         """None until the cards are dealt."""
         return None if self.state is None else Referee.load(self.rules, self.state)
 
-    @property
+    @cached_property
     def clock(self) -> Clock | None:
         if self.move_seconds is None or self.bank_seconds is None:
             return None
@@ -118,7 +118,7 @@ class Match(models.Model):
     def seat_of(self, player: Player | None) -> int | None:
         if player is not None:
             for seat, chair in enumerate(self.chairs):
-                if chair.player_id == player.pk and chair.seated:
+                if chair.player_id == player.id and chair.seated:
                     return seat
         return None
 

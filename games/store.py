@@ -9,7 +9,7 @@ from django.db import transaction
 from common import sql
 from common.errors import NotFound
 from common.nudges import nudge
-from common.times import to_datetime
+from common.times import now_ms, to_datetime
 from common.uptime import Uptime
 from common.waiting import bells
 from players.services import presence
@@ -31,14 +31,15 @@ def read(match_ids: Collection[str], *, lock: bool = False) -> list[Match]:
     """In id order, so that two batches can't deadlock."""
     if not match_ids:
         return []
-    return _MATCHES.select(f"WHERE id IN ({sql.marks(len(match_ids))}) ORDER BY id", list(match_ids), lock=lock)
+    return _MATCHES.select(f"WHERE {sql.among('id')} ORDER BY id", [sql.as_json(list(match_ids))], lock=lock)
 
 
 @contextmanager
 def tables(match_ids: Collection[str], uptime: Uptime) -> Iterator[dict[str, Table]]:
     """Lock those of the matches that exist, with their clocks brought up to date. An exception saves nothing."""
     with transaction.atomic():
-        locked = {match.id: Table(match, uptime) for match in read(match_ids, lock=True)}
+        matches, now = read(match_ids, lock=True), now_ms()
+        locked = {match.id: Table(match, uptime, now) for match in matches}
         for table in locked.values():
             _excuse_lost_calls(table)
             table.fire_clocks()

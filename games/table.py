@@ -20,16 +20,16 @@ _REACTION_SPREAD = 0.3
 
 
 class Table:
-    def __init__(self, match: Match, uptime: Uptime) -> None:
+    def __init__(self, match: Match, uptime: Uptime, now: int | None = None) -> None:
         self.match, self.uptime = match, uptime
         self.chairs: list[Chair] = match.chairs
         self.entries: list[Entry] = []
         self.incidents: list[Incident] = []
         self.changed = self.seats_changed = self.just_ended = False
-        self.look_at_the_time()
+        self.look_at_the_time(now)
 
-    def look_at_the_time(self) -> None:
-        self.now = now_ms()
+    def look_at_the_time(self, now: int | None = None) -> None:
+        self.now = now or now_ms()
         self.moment = to_datetime(self.now)
         self._at = rfc3339(self.moment)
 

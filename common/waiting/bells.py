@@ -20,6 +20,8 @@ _bells: dict[str, set["Bell"]] = {}
 
 hearing_others = threading.Event()
 """Set while news from other processes is arriving through Redis."""
+alone = threading.Event()
+"""Set while this is known to be the only web process, so that no other needs its news."""
 
 
 def process_id() -> str:
@@ -66,8 +68,8 @@ def ring(news: Iterable[str]) -> None:
 
 def announce(news: Collection[str]) -> None:
     """Wake the waiters of every process. Call it after the commit."""
-    if news:
-        ring(news)
+    ring(news)
+    if news and not alone.is_set():
         redis.attempt(lambda r: r.publish(_CHANNEL, " ".join([process_id(), *news])))
 
 

@@ -11,7 +11,7 @@ from redis import Redis
 from common import limits, redis
 from common.errors import RateLimited
 
-from .bells import process_id
+from .bells import alone, process_id
 
 _KEY = "cardhall:waiters"
 _STALE_SECONDS = 3
@@ -43,13 +43,19 @@ def waiting_here() -> int:
 
 def share() -> None:
     global _elsewhere
-    _elsewhere = redis.attempt(_swap) or Counter()
+    others = redis.attempt(_swap)
+    _elsewhere = sum(others or [], Counter())
+    if others == []:
+        alone.set()
+    else:
+        alone.clear()
 
 
-def _swap(store: Redis) -> Counter[str]:
+def _swap(store: Redis) -> list[Counter[str]]:
+    """The counts of each other web process."""
     with _lock:
         mine = orjson.dumps([time.time(), _here])
-    others: Counter[str] = Counter()
+    others = []
     both = store.pipeline()
     both.hset(_KEY, process_id(), mine)
     both.hgetall(_KEY)
@@ -58,5 +64,5 @@ def _swap(store: Redis) -> Counter[str]:
         if time.time() - at > _STALE_SECONDS:
             store.hdel(_KEY, process)
         elif process.decode() != process_id():
-            others.update(counts)
+            others.append(Counter(counts))
     return others
