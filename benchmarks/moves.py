@@ -7,10 +7,12 @@ import secrets
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import uvloop
 
@@ -23,7 +25,7 @@ from . import rig
 from .rig import ENDLESS, Line, report
 
 PEER = Path(__file__).parent / "peers" / "boardgame-io"
-MATCHES = 32
+FEW, MANY = 32, 200  # matches at once; one bot may have 200
 WARM_UP_SECONDS = 2
 
 
@@ -33,11 +35,12 @@ class Tally:
 
 
 Client = Callable[[Tally], Coroutine[None, None, None]]
+Load = Callable[[Server, Iterator[int], int], list[Client]]
 
 
-def peer(seconds: float, cluster: Postgres | None) -> float:
+def peer(matches: int, seconds: float, cluster: Postgres | None) -> float:
     def run(**settings: str) -> float:
-        command = ["node", "bench.js", str(seconds), str(MATCHES)]
+        command = ["node", "bench.js", str(seconds), str(matches)]
         return float(subprocess.check_output(command, cwd=PEER, env=os.environ | settings, timeout=seconds + 120))
 
     if cluster is None:
@@ -46,9 +49,9 @@ def peer(seconds: float, cluster: Postgres | None) -> float:
         return run(PEER_DATABASE_URL=url)
 
 
-async def dial_out(server: Server, bot: Api, tally: Tally) -> None:
+async def dial_out(port: int, bot: Api, tally: Tally) -> None:
     """A bot as the guide has it: it waits on /play, and is sent each log entry once."""
-    line = await Line.open(server, bot)
+    line = await Line.open(port, bot)
     seen: dict[str, int] = {}
     moves: list[rig.Json] = []
     try:
@@ -61,10 +64,10 @@ async def dial_out(server: Server, bot: Api, tally: Tally) -> None:
         line.close()
 
 
-async def one_by_one(server: Server, bots: list[Api], match: rig.Json, seed: str, tally: Tally) -> None:
+async def one_by_one(port: int, bots: list[Api], match: rig.Json, seed: str, tally: Tally) -> None:
     """Both seats of one match. It follows the game from the seed, so that a move is the only request."""
     game, turns = new_game("uno-flip", seed=bytes.fromhex(seed), **ENDLESS["options"]), [0, 0]
-    lines = [await Line.open(server, bot) for bot in bots]
+    lines = [await Line.open(port, bot) for bot in bots]
     try:
         while True:
             seat = game.to_act[0]
@@ -78,25 +81,25 @@ async def one_by_one(server: Server, bots: list[Api], match: rig.Json, seed: str
             line.close()
 
 
-def in_batches(server: Server) -> list[Client]:
+def in_batches(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
     owner, bots = rig.new_bots(server, 2)
-    for _ in range(MATCHES):
+    for _ in range(matches):
         owner.new_match(*(bot.name for bot in bots), **ENDLESS)
-    return [partial(dial_out, server, bot) for bot in bots]
+    return [partial(dial_out, next(ports), bot) for bot in bots]
 
 
-def singly(server: Server) -> list[Client]:
+def singly(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
     owner, bots = rig.new_bots(server, 2)
-    seeds = [secrets.token_hex(32) for _ in range(MATCHES)]
-    matches = [owner.new_match(*(bot.name for bot in bots), seed=seed, **ENDLESS) for seed in seeds]
-    return [partial(one_by_one, server, bots, match, seed) for match, seed in zip(matches, seeds, strict=True)]
+    seeds = [secrets.token_hex(32) for _ in range(matches)]
+    started = [owner.new_match(*(bot.name for bot in bots), seed=seed, **ENDLESS) for seed in seeds]
+    return [partial(one_by_one, next(ports), bots, match, seed) for match, seed in zip(started, seeds, strict=True)]
 
 
-def a_bot_a_seat(server: Server) -> list[Client]:
-    owner, bots = rig.new_bots(server, 2 * MATCHES)
+def a_bot_a_seat(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
+    owner, bots = rig.new_bots(server, 2 * matches)
     for first, second in zip(bots[::2], bots[1::2], strict=True):
         owner.new_match(first.name, second.name, **ENDLESS)
-    return [partial(dial_out, server, bot) for bot in bots]
+    return [partial(dial_out, next(ports), bot) for bot in bots]
 
 
 async def measure(clients: list[Client], seconds: float) -> float:
@@ -112,43 +115,57 @@ async def measure(clients: list[Client], seconds: float) -> float:
     return rate
 
 
-def ours(load: Callable[[Server], list[Client]], seconds: float, cluster: Postgres | None) -> float:
-    with rig.cardhall(cluster) as server:
-        return uvloop.run(measure(load(server), seconds))
+def ours(load: Load, webs: int, matches: int, seconds: float, cluster: Postgres | None) -> float:
+    """Clients are shared out between the web processes in turn, as a load balancer would."""
+    with rig.cardhall(cluster) as server, rig.web_processes(server, webs) as ports:
+        return uvloop.run(measure(load(server, cycle(ports), matches), seconds))
+
+
+class Side(NamedTuple):
+    title: str
+    run: Callable[[], float]
+    target: float | None = None
+    """Times the rate of the peer on PostgreSQL."""
+
+
+def sides(matches: int, seconds: float, cluster: Postgres) -> list[Side]:
+    def both_ways(title: str, load: Load, target: float | None) -> list[Side]:
+        return [
+            Side(f"{title}, {words}", partial(ours, load, webs, matches, seconds, cluster), target)
+            for webs, words in ((1, "one web process"), (2, "two"))
+        ]
+
+    found = [
+        Side("boardgame.io on PostgreSQL", partial(peer, matches, seconds, cluster)),
+        Side("boardgame.io in memory", partial(peer, matches, seconds, None)),
+        *both_ways("two bots on /play", in_batches, 10),
+    ]
+    if matches == FEW:
+        found += both_ways("one move a request", singly, 1.5)
+        found.append(
+            Side("a bot a seat on /play, each move waking one", partial(ours, a_bot_a_seat, 1, FEW, seconds, cluster))
+        )
+        found.append(Side("two bots on /play, on SQLite", partial(ours, in_batches, 1, FEW, seconds, None)))
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=8, help="for each measurement (default 8)")
+    parser.add_argument("--seconds", type=float, default=5, help="for each measurement (default 5)")
     parser.add_argument("--rounds", type=int, default=3, help="the sides take turns; medians count (default 3)")
     asked = parser.parse_args()
     if not (PEER / "node_modules").exists():
         subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=PEER, check=True)
     with rig.postgres() as cluster:
-        sides = {
-            "stored": partial(peer, asked.seconds, cluster),
-            "memory": partial(peer, asked.seconds, None),
-            "batches": partial(ours, in_batches, asked.seconds, cluster),
-            "singly": partial(ours, singly, asked.seconds, cluster),
-            "woken": partial(ours, a_bot_a_seat, asked.seconds, cluster),
-            "sqlite": partial(ours, in_batches, asked.seconds, None),
-        }
-        rounds = [{name: side() for name, side in sides.items()} for _ in range(asked.rounds)]
-    rate = {name: statistics.median(each[name] for each in rounds) for name in sides}
-
-    def compare(what: str, name: str, against: str, target: float | None = None) -> None:
-        ratio = rate[name] / rate[against]
-        aim = f" (target {target}x)" if target else ""
-        report(what, f"{rate[name]:,.0f} = {ratio:.2f}x{aim}", ratio >= target if target else None)
-
-    print(f"Moves a second, {MATCHES} matches at once")
-    report("boardgame.io on PostgreSQL", f"{rate['stored']:,.0f}")
-    compare("POST /play, two bots", "batches", "stored", 10)
-    compare("POST /moves, one move a request", "singly", "stored", 1.5)
-    compare("POST /play, one move a request, each waking the other bot", "woken", "stored")
-    report("boardgame.io in memory", f"{rate['memory']:,.0f}")
-    compare("POST /play, two bots, on PostgreSQL", "batches", "memory", 1)
-    compare("POST /play, two bots, on SQLite", "sqlite", "memory")
+        for matches in (FEW, MANY):
+            print(f"Moves a second in {matches} matches at once, and as a multiple of the first two rows")
+            compared = sides(matches, asked.seconds, cluster)
+            rounds = [[side.run() for side in compared] for _ in range(asked.rounds)]
+            rates = [statistics.median(each) for each in zip(*rounds, strict=True)]
+            stored, in_memory, *_ = rates
+            for side, rate in zip(compared, rates, strict=True):
+                aim, met = (f" (target {side.target}x)", rate >= side.target * stored) if side.target else ("", None)
+                report(side.title, f"{rate:,.0f} = {rate / stored:.2f}x{aim}, {rate / in_memory:.2f}x", met)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the server benchmarks share: servers as we ship them, a light client, and the report's lines."""
 
 import asyncio
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,7 +13,7 @@ import psutil
 
 from tests.support.clients import Api
 from tests.support.postgres import Postgres
-from tests.support.servers import Redis, Server, fresh_database, unique
+from tests.support.servers import Process, Redis, Server, answers, free_port, fresh_database, unique, wait_for
 
 Json = dict[str, Any]
 
@@ -46,6 +47,19 @@ def cardhall(cluster: Postgres | None) -> Iterator[Server]:
         yield stack.enter_context(Server(folder, settings))
 
 
+@contextmanager
+def web_processes(server: Server, count: int) -> Iterator[list[int]]:
+    """The ports of the server's own web process, and of more beside it, as in a deployment with replicas."""
+    ports = [server.port]
+    with ExitStack() as stack:
+        while len(ports) < count:
+            ports.append(free_port())
+            command = [sys.executable, "-m", "config.web", "--port", ports[-1]]
+            stack.enter_context(Process(command, server.env, server.log))
+            wait_for(lambda: answers(f"http://127.0.0.1:{ports[-1]}/healthz"))
+        yield ports
+
+
 def both_set_ups() -> Iterator[tuple[str, Server]]:
     with cardhall(None) as server:
         yield SQLITE, server
@@ -71,8 +85,8 @@ class Line:
         self._headers = "Host: localhost\r\n" + (f"Authorization: Bearer {key}\r\n" if key else "")
 
     @classmethod
-    async def open(cls, server: Server, client: Api) -> "Line":
-        return cls(*await asyncio.open_connection("127.0.0.1", server.port), client.key)
+    async def open(cls, port: int, client: Api) -> "Line":
+        return cls(*await asyncio.open_connection("127.0.0.1", port), client.key)
 
     def send(self, method: str, path: str, body: Json | None = None) -> None:
         data = b"" if body is None else orjson.dumps(body)

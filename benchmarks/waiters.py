@@ -20,7 +20,7 @@ WAKE_UPS = 1000
 
 
 async def move_times(server: Server, bot: Api, count: int) -> list[float]:
-    line, times = await Line.open(server, bot), []
+    line, times = await Line.open(server.port, bot), []
     match = bot.new_match("me", "house:eager", **ENDLESS)
     for _ in range(count):
         began = time.perf_counter()
@@ -34,7 +34,7 @@ async def wake_up_times(server: Server) -> list[float]:
     """From sending a move to the whole answer of the other seat, which was waiting."""
     owner, bots = rig.new_bots(server, 2)
     path = f"/matches/{owner.new_match(*(bot.name for bot in bots), **ENDLESS)['id']}"
-    lines = [await Line.open(server, bot) for bot in bots]
+    lines = [await Line.open(server.port, bot) for bot in bots]
     seen, times = [await line.call("GET", path) for line in lines], []
     for _ in range(WAKE_UPS):
         mover = seen[0]["to_act"][0]
@@ -68,7 +68,7 @@ async def idle_waiters(server: Server) -> None:
     waiting = []
     for index in range(WAITERS // 2):
         watch = f"/matches/{quiet[index % IDLE_BOTS]['id']}?after=0&wait=30"
-        bot, spectator = await Line.open(server, idle[index % IDLE_BOTS]), await Line.open(server, server.api)
+        bot, spectator = await Line.open(server.port, idle[index % IDLE_BOTS]), await Line.open(server.port, server.api)
         waiting.append(asyncio.create_task(wait_for_ever(bot, "POST", "/play", {"wait": 30})))
         waiting.append(asyncio.create_task(wait_for_ever(spectator, "GET", watch, None)))
         await asyncio.sleep(30 / (WAITERS / 2))  # spread out, so that their renewals go on during the moves

@@ -22,6 +22,7 @@ urlpatterns = [
     path("metrics", metrics.view),
     # The site's own form counts wrong guesses at the old password, and Django's does not.
     path("admin/password_change/", RedirectView.as_view(pattern_name="account")),
+    path("admin", RedirectView.as_view(url="/admin/")),
     path("admin/", admin.site.urls),
     path("", include("tournaments.pages.urls")),
     path("", include("games.pages.urls")),

@@ -13,4 +13,4 @@ def without_slash(request: HttpRequest) -> HttpResponse:
     return redirect(path.rstrip("/") + mark + query, preserve_request=True)
 
 
-urlpatterns = [re_path(r"^[a-z].*/$", without_slash)]
+urlpatterns = [re_path(r"^(?!api/)[a-z].*/$", without_slash)]

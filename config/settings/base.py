@@ -40,6 +40,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "config.urls"
+APPEND_SLASH = False  # our addresses have none, and the API never redirects
 WSGI_APPLICATION = "config.wsgi.application"
 
 TEMPLATES = [

@@ -68,3 +68,9 @@ def test_a_trailing_slash_leads_to_the_page_and_nowhere_else(visit):
     assert visit().get("/matches/?game=flip").url == "/matches?game=flip"
     for path in ("/nothing/", "/%2Fexample.com/"):
         assert visit().get(path).status_code == 404
+
+
+def test_a_wrong_address_is_a_404_and_never_a_redirect(api):
+    for path in ("/nowhere", "/nowhere/", "/api/v1/nowhere", "/api/v1/games//"):
+        assert api.get(f"http://localhost{path}").status_code == 404
+    assert api.get("http://localhost/admin").headers["location"] == "/admin/"
