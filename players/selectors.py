@@ -6,9 +6,11 @@ from . import names
 from .models import Player
 
 
-def find(name: str) -> Player | None:
-    """A player by name, as typed. A deleted person is found under its placeholder."""
+def find(name: str, caller: Player | None = None) -> Player | None:
+    """A player by name, as typed. `me` is the caller, and a deleted person is found under its placeholder."""
     handle = names.handle(name)
+    if handle == "me":
+        return caller
     if handle.startswith("deleted:"):
         return Player.objects.filter(name=handle).first()
     player = None if handle.startswith("#") else Player.objects.filter(handle=handle).first()
@@ -19,21 +21,18 @@ def find(name: str) -> Player | None:
     return player
 
 
-def get(name: str) -> Player:
-    if player := find(name):
+def get(name: str, caller: Player | None = None) -> Player:
+    if player := find(name, caller):
         return player
     raise NotFound(f"No player is named {name[:40]!r}.")
 
 
-def get_bot(name: str) -> Player:
-    player = find(name)
-    if player is None or not player.is_bot:
-        raise NotFound(f"No bot is named {name[:40]!r}. Check the name, or register it.")
-    return player
-
-
 def own_bot(caller: Player, name: str, *, or_itself: bool = False) -> Player:
-    bot = get_bot(name)
+    bot = find(name, caller)
+    if bot and bot.is_house:
+        raise Forbidden(f"{bot.name} belongs to the house. Its profile is at /players/{bot.name}.")
+    if bot is None or not bot.is_bot:
+        raise NotFound(f"No bot is named {name[:40]!r}. Check the name, or register it.")
     if bot.owner_id != caller.pk and not (or_itself and bot == caller):
         raise Forbidden(f"Only the owner of {bot.name} may do this. Use the owner's key.")
     return bot

@@ -54,3 +54,16 @@ def test_a_person_has_a_quota_of_bots(ada, monkeypatch):
     assert "1 bots" in problem(ada.post("/bots", json={"name": "two"}), 413, "too_large")["detail"]
     ada.ok("DELETE", "/bots/one")
     ada.new_bot("two")
+
+
+def test_a_bot_reads_its_own_settings_and_incidents_as_me(ada):
+    bot = ada.new_bot("zed")
+    assert bot.ok("GET", "/bots/Me")["name"] == "zed"
+    assert bot.all("/bots/me/incidents") == []
+    problem(bot.post("/bots/me/key"), 403, "forbidden")
+    problem(ada.get("/bots/me"), 404, "not_found")
+
+
+def test_a_house_bot_is_no_ones_own_and_the_refusal_points_to_its_profile(ada):
+    assert "/players/house:eager" in problem(ada.get("/bots/House:Eager"), 403, "forbidden")["detail"]
+    problem(ada.delete("/bots/house:eager"), 403, "forbidden")

@@ -113,3 +113,11 @@ def test_every_view_of_a_tournament_works_before_it_has_entrants(hall):
         for view in ("standings", "cross-table", "pairings", "bracket", "duel", "entries"):
             assert hall.api.all(f"{path}/{view}") == []
         assert hall.api.get(f"{path}/standings?format=csv").text.startswith("rank,player,")
+
+
+def test_a_bot_enters_and_withdraws_as_me(hall):
+    (bot,), path = hall.bots("rex"), hall.open()
+    assert bot.ok("POST", f"{path}/entries", {"bot": "me"})["bot"] == "rex"
+    assert hall.get(path)["entrants"] == ["rex"]
+    bot.ok("DELETE", f"{path}/entries/ME")
+    assert hall.get(path)["entrants"] == []

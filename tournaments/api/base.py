@@ -34,8 +34,6 @@ class PublicView(ApiView):
         return Response({"results": rows, "next": None})
 
     def player(self, name: str) -> Player:
-        if names.handle(name) != "me":
-            return players.get(name)
-        if self.viewer is None:
+        if self.viewer is None and names.handle(name) == "me":
             raise NotAuthenticated("`me` needs a key. Send `Authorization: Bearer KEY`.")
-        return self.viewer
+        return players.get(name, self.viewer)

@@ -102,7 +102,7 @@ def _admit(caller: Player | None, event: Event, name: str, entry_code: str | Non
     known = house_bots(event.game)
     if names.handle(name).startswith(names.HOUSE_PREFIX) and names.handle(name) not in known:
         raise NotFound(f"No such house bot. This game has: {', '.join(known)}.")
-    bot = players.get(name)
+    bot = players.get(name, caller)
     if bot.kind == Player.Kind.PERSON:
         raise NotFound(f"{bot.name} is a person, and tournaments are for bots. Name one of yours.")
     manager = caller is None or selectors.manages(caller, event)
@@ -119,7 +119,7 @@ def _admit(caller: Player | None, event: Event, name: str, entry_code: str | Non
 
 
 def _leaver(caller: Player | None, event: Event, name: str) -> Player:
-    bot = players.get(name)
+    bot = players.get(name, caller)
     if caller and not (_answers_for(caller, bot) or selectors.manages(caller, event)):
         raise Forbidden(f"Only {bot.name}, its owner or the organiser may withdraw it.")
     if not event.entries.filter(player=bot).exists():
