@@ -80,11 +80,9 @@ class Matches(MatchView):
         return page(request, query, seats, order, lambda seat: present.match(seat.match, self.viewer, downtime))
 
     def _player_id(self, name: str) -> int:
-        if names.handle(name) != "me":
-            return players.get(name).pk
-        if self.viewer is None:
+        if self.viewer is None and names.handle(name) == "me":
             raise NotAuthenticated("`player=me` needs a key. Send `Authorization: Bearer KEY`.")
-        return self.viewer.pk
+        return players.get(name, self.viewer).pk
 
     @extend_schema(
         operation_id="create_match",

@@ -101,7 +101,7 @@ def _read_seats(caller: Player, game: type[Game], seats: Sequence[str]) -> list[
     errors = {}
     for seat, typed in enumerate(seats):
         name = names.handle(typed)
-        player = None if name == "open" else caller if name == "me" else players.find(name)
+        player = None if name == "open" else players.find(name, caller)
         if name.startswith(names.HOUSE_PREFIX) and name not in house_bots(game.slug):
             errors[f"seats.{seat}"] = f"No such house bot. This game has: {', '.join(house_bots(game.slug))}."
         elif player is None and name != "open":
