@@ -1,4 +1,4 @@
-"""Every stated limit, in one place. docs/limits.md lists them for users."""
+"""The limits on requests and the quotas, in one place. docs/limits.md lists them for users."""
 
 from typing import NamedTuple
 
