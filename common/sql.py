@@ -7,7 +7,7 @@ import orjson
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.utils import CursorWrapper
+from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=models.Model)
@@ -40,7 +40,15 @@ def _cursor(db: BaseDatabaseWrapper) -> CursorWrapper:
     with db.wrap_database_errors:
         cursor = psycopg.Cursor(db.connection)
     cursor.format = psycopg.pq.Format.BINARY
-    return db.make_debug_cursor(cursor) if db.queries_logged else db.make_cursor(cursor)  # type: ignore[arg-type]
+    return (_LoggedCursor if db.queries_logged else CursorWrapper)(cursor, db)
+
+
+class _LoggedCursor(CursorDebugWrapper):
+    """Django's query log asks psycopg what it sent, and psycopg keeps no text of a statement that it has prepared."""
+
+    def execute(self, sql: Any, params: Any = None) -> Any:
+        with self.debug_sql(sql, params):
+            return CursorWrapper.execute(self, sql, params)
 
 
 class Rows(Generic[M]):
