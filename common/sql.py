@@ -51,6 +51,15 @@ class _LoggedCursor(CursorDebugWrapper):
             return CursorWrapper.execute(self, sql, params)
 
 
+def revive(model: type[M], values: dict[str, Any]) -> M:
+    """A stored row as an instance, as unpickling makes one. A model's constructor takes longer than making a move."""
+    instance, state = model.__new__(model), ModelState()
+    state.adding, state.db = False, DEFAULT_DB_ALIAS
+    instance.__dict__ = values
+    instance._state = state
+    return instance
+
+
 class Rows(Generic[M]):
     """Reads and writes one model's table."""
 
@@ -77,16 +86,8 @@ class Rows(Generic[M]):
             values = dict(zip(self._fields, row, strict=True))
             for name, convert, column in self._converters:
                 values[name] = convert(values[name], column, db)
-            found.append(self._revive(values))
+            found.append(revive(self.model, values))
         return found
-
-    def _revive(self, values: dict[str, Any]) -> M:
-        """As unpickling does. A model's constructor takes longer than making a move."""
-        instance, state = self.model.__new__(self.model), ModelState()
-        state.adding, state.db = False, DEFAULT_DB_ALIAS
-        instance.__dict__ = values
-        instance._state = state
-        return instance
 
     def insert(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
         if not values:

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from common import limits, uptime
+from common import uptime
 from common.times import to_ms
 from common.waiting.feeds import Feed
 from players.models import Player
@@ -58,19 +58,12 @@ class MatchStream(_MatchFeed):
 class PlayPoll(Feed):
     """A bot's inbox, as soon as there is something in it."""
 
-    def __init__(
-        self,
-        player: Player,
-        seen: Mapping[str, int],
-        results: list[dict[str, Any]],
-        at_hand: Mapping[str, Match],
-        limit: int = limits.BATCH_TURNS,
-    ) -> None:
+    def __init__(self, player: Player, seen: Mapping[str, int], results: list[dict[str, Any]], limit: int) -> None:
         self.topic = topics.of_player(player.pk)
-        self.player, self.seen, self.results, self.at_hand, self.limit = player, seen, results, at_hand, limit
+        self.player, self.seen, self.results, self.limit = player, seen, results, limit
 
     def read(self, last: bool) -> bytes:
-        news = inbox.read(self.player, self.seen, self.limit, uptime.in_request(), self.at_hand)
-        self.at_hand, self.due_at = {}, news.due_at
+        news = inbox.read(self.player, self.seen, self.limit, uptime.in_request())
+        self.due_at = news.due_at
         self.done = last or bool(news)
         return orjson.dumps(news.reply(self.results)) if self.done else b""

@@ -4,21 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cardhall.log import Entry
 from common import limits, sql
 from common.errors import Problem
 from common.times import to_ms
 from common.uptime import Uptime
 from players.models import Player
 
-from . import logs, present, store
+from . import logs, present, recent, store
 from .models import Match
 from .services import upkeep
 from .services.moves import Move
 
 _NEVER = 2**62
 _LIVE_SEATS = (
-    "SELECT m.id, s.number, m.seq, m.movable, m.due_at FROM games_seat s JOIN games_match m ON m.id = s.match_id "
-    "WHERE s.player_id = %s AND s.live"
+    "SELECT m.id, s.number, m.seq, m.revision, m.movable, m.due_at "
+    "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.player_id = %s AND s.live"
 )
 
 
@@ -36,8 +37,7 @@ class Inbox:
         return bool(self.turns or self.ended)
 
     def reply(self, results: list[dict[str, Any]]) -> dict[str, Any]:
-        known = [match for match in self.turns + self.ended if match.id in self.seen]
-        log = logs.read_many({match.id: (self.seen[match.id], match.seq) for match in known})
+        log = self._unseen_entries()
 
         def show(match: Match) -> dict[str, Any]:
             shown = present.match(match, self.player, self.uptime.downtime)
@@ -47,6 +47,17 @@ class Inbox:
 
         return {"results": results, "turns": list(map(show, self.turns)), "ended": list(map(show, self.ended))}
 
+    def _unseen_entries(self) -> dict[str, list[Entry]]:
+        at_hand, spans = {}, {}
+        for match in self.turns + self.ended:
+            if (after := self.seen.get(match.id)) is None:
+                continue
+            if (entries := recent.entries(match, after)) is None:
+                spans[match.id] = (after, match.seq)
+            else:
+                at_hand[match.id] = entries
+        return at_hand | logs.read_many(spans)
+
 
 def results(moves: Sequence[Move], problems: Sequence[Problem | None]) -> list[dict[str, Any]]:
     return [
@@ -55,12 +66,9 @@ def results(moves: Sequence[Move], problems: Sequence[Problem | None]) -> list[d
     ]
 
 
-def read(
-    player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, at_hand: Mapping[str, Match] | None = None
-) -> Inbox:
-    """`at_hand` holds matches that were just saved, which need not be read again if they are still the latest."""
+def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime) -> Inbox:
     wanted, overdue, due_times, gone, matches = [], [], [], set(seen), {}
-    for match_id, seat, seq, movable, due_at in sql.rows(_LIVE_SEATS, [player.pk]):
+    for match_id, seat, seq, revision, movable, due_at in sql.rows(_LIVE_SEATS, [player.pk]):
         gone.discard(match_id)
         due_ms = to_ms(due_at) if due_at else _NEVER
         if due_ms <= uptime.alive_at:
@@ -68,8 +76,8 @@ def read(
             continue
         due_times.append(due_ms)
         if movable >> seat & 1 and seq > seen.get(match_id, 0):
-            if at_hand and match_id in at_hand and at_hand[match_id].seq == seq:
-                matches[match_id] = at_hand[match_id]
+            if at_hand := recent.match(match_id, revision):
+                matches[match_id] = at_hand
             else:
                 wanted.append(match_id)
     if overdue:

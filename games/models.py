@@ -60,7 +60,7 @@ class Match(models.Model):
     counted = models.BooleanField(default=False, help_text="Its end has been taken up by ratings and tournaments.")
     packed = models.BooleanField(default=False)
 
-    due_at = models.DateTimeField(null=True, blank=True, help_text="When the server must next act on it unasked.")
+    due_at = models.DateTimeField(null=True, blank=True, help_text="When the server next looks at it unasked.")
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, blank=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
@@ -14,13 +15,17 @@ from common.uptime import Uptime
 from common.waiting import bells
 from players.services import presence
 
-from . import due, house, logs, signals, topics
+from . import due, house, logs, recent, signals, topics
 from .models import Incident, Match, Seat, Webhook
 from .table import Table
 
 _MATCHES = sql.Rows(Match)
 _EVERY_SAVE = ("chairs", "state", "seq", "moves", "revision", "movable", "handed_at", "due_at", "changed_at")
 _WITH_SEATS = ("status", "result", "void_reason", "counted", "packed", "started_at", "ended_at")
+
+# PostgreSQL updates a row far more cheaply if no indexed column changes. So in quick play `changed_at` may lag by this
+# much, and `due_at` stays at an earlier time that is still this far off. Looking at a match too soon does no harm.
+SLACK = timedelta(seconds=2)
 
 
 def missing(match_id: str) -> NotFound:
@@ -106,13 +111,15 @@ def _settle(played: Table) -> bool:
     due_at = None if due_ms is None else to_datetime(due_ms)
     if not played.changed and due_at == match.due_at:
         return False
-    match.due_at = due_at
+    if not (played.changed and due_at and match.due_at and played.moment + SLACK < match.due_at < due_at):
+        match.due_at = due_at
     if hand_over:
         match.handed_at = played.now
         nudge("games.play_house", match.id, match.seq, queue="bulk" if match.unattended else "house")
     if played.changed:
         match.revision += 1
-        match.changed_at = played.moment
+        if abs(played.moment - match.changed_at) > SLACK:
+            match.changed_at = played.moment
         match.movable = 0
         if match.referee:
             match.state = match.referee.save()
@@ -148,6 +155,8 @@ def _webhooks_to_call(played: Table) -> list[int]:
 
 
 def _notify(changed: list[Table]) -> None:
+    for each in changed:
+        recent.keep(each.match, each.entries)
     bells.announce({topic for each in changed for topic in topics.news_of(each.match)})
     for each in changed:
         for incident in each.incidents:

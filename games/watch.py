@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -14,7 +14,7 @@ from common import uptime
 from common.waiting import bells, census
 from players.services import presence
 
-from . import store, topics
+from . import recent, store, topics
 from .models import Match
 
 logger = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ _POLL_SECONDS = 0.04
 # With Redis the poll only catches an announcement that was lost.
 _SAFETY_POLL = timedelta(seconds=1)
 # A change is stamped before its commit, so it can come to light a little late.
-_OVERLAP = timedelta(seconds=2)
+_OVERLAP = timedelta(seconds=2) + store.SLACK
 _PRESENCE_SECONDS = 1
 _OUTAGE_SECONDS = 0.005
 
@@ -80,17 +80,15 @@ def _keep_waiters_online() -> None:
 class _Poll:
     def __init__(self) -> None:
         self._looked_at = timezone.now()
-        self._known: set[tuple[str, datetime]] = set()
+        self._known: set[tuple[str, int]] = set()
 
     def look(self) -> None:
         now = timezone.now()
         if bells.hearing_others.is_set() and now - self._looked_at < _SAFETY_POLL:
             return
         if bells.anyone_waits():
-            recent = set(
-                Match.objects.filter(changed_at__gte=self._looked_at - _OVERLAP).values_list("id", "changed_at")
-            )
-            changed = store.read([match_id for match_id, _ in recent - self._known])
-            bells.ring({topic for match in changed for topic in topics.news_of(match)})
-            self._known = recent
+            latest = set(Match.objects.filter(changed_at__gte=self._looked_at - _OVERLAP).values_list("id", "revision"))
+            elsewhere = [match_id for match_id, revision in latest - self._known if not recent.has(match_id, revision)]
+            bells.ring({topic for match in store.read(elsewhere) for topic in topics.news_of(match)})
+            self._known = latest
         self._looked_at = now

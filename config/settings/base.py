@@ -30,8 +30,9 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "common.pages.security.ContentSecurityPolicy",
     "common.middleware.Manners",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "games.api.shortcut.KeyedPlay",  # all below it are for browsers
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -56,7 +56,7 @@ class Play(ApiView):
         played = request.META[moves.PLAYED] = moves.play(self.caller, batch, now)
         self.excuse_or_count(played.applied > 0)
         results = inbox.results(batch, played.problems)
-        feed = PlayPoll(self.caller, given.get("seen") or {}, results, played.matches, given["limit"])
+        feed = PlayPoll(self.caller, given.get("seen") or {}, results, given["limit"])
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
 
 

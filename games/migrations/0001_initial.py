@@ -139,9 +139,7 @@ class Migration(migrations.Migration):
                 ("packed", models.BooleanField(default=False)),
                 (
                     "due_at",
-                    models.DateTimeField(
-                        blank=True, help_text="When the server must next act on it unasked.", null=True
-                    ),
+                    models.DateTimeField(blank=True, help_text="When the server next looks at it unasked.", null=True),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
