@@ -2,15 +2,17 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import secrets
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
+from operator import truediv
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,23 +151,31 @@ def sides(matches: int, seconds: float, cluster: Postgres) -> list[Side]:
     return found
 
 
+def report_side(side: Side, rates: Sequence[float], stored: Sequence[float], in_memory: Sequence[float]) -> None:
+    """Ratios are taken within each round, since a shared machine changes speed from minute to minute."""
+    ratios = list(map(truediv, rates, stored))
+    ratio, to_memory = statistics.median(ratios), statistics.median(map(truediv, rates, in_memory))
+    aim, met = (f" (target {side.target}x)", ratio >= side.target) if side.target else ("", None)
+    figure = f"{statistics.median(rates):,.0f} = {ratio:.2f}x ({min(ratios):.2f}-{max(ratios):.2f}), {to_memory:.2f}x"
+    report(side.title + aim, figure, met)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=5, help="for each measurement (default 5)")
-    parser.add_argument("--rounds", type=int, default=3, help="the sides take turns; medians count (default 3)")
+    parser.add_argument("--rounds", type=int, default=5, help="the sides take turns; medians count (default 5)")
     asked = parser.parse_args()
+    gc.set_threshold(100_000)  # the load shares the server's cores
     if not (PEER / "node_modules").exists():
         subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=PEER, check=True)
     with rig.postgres() as cluster:
         for matches in (FEW, MANY):
-            print(f"Moves a second in {matches} matches at once, and as a multiple of the first two rows")
+            print(f"Moves a second in {matches} matches; times the first row (least-most); times the second")
             compared = sides(matches, asked.seconds, cluster)
             rounds = [[side.run() for side in compared] for _ in range(asked.rounds)]
-            rates = [statistics.median(each) for each in zip(*rounds, strict=True)]
-            stored, in_memory, *_ = rates
-            for side, rate in zip(compared, rates, strict=True):
-                aim, met = (f" (target {side.target}x)", rate >= side.target * stored) if side.target else ("", None)
-                report(side.title, f"{rate:,.0f} = {rate / stored:.2f}x{aim}, {rate / in_memory:.2f}x", met)
+            stored, in_memory, *_ = measured = list(zip(*rounds, strict=True))
+            for side, rates in zip(compared, measured, strict=True):
+                report_side(side, rates, stored, in_memory)
 
 
 if __name__ == "__main__":

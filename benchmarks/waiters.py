@@ -56,11 +56,20 @@ async def wait_for_ever(line: Line, method: str, path: str, body: rig.Json | Non
     line.close()
 
 
+async def use_every_thread(server: Server, bots: list[Api]) -> None:
+    """On SQLite each thread opens the file when it is first used, and keeps it open."""
+    lines = [await Line.open(server.port, bot) for bot in bots]
+    await asyncio.gather(*(line.call("POST", "/play", {"wait": 2}) for line in lines))
+    for line in lines:
+        line.close()
+
+
 async def idle_waiters(server: Server) -> None:
     """Half are bots on /play, and half are spectators of quiet matches."""
     owner, (mover, *idle) = rig.new_bots(server, 1 + IDLE_BOTS)
     quiet = [owner.new_match("open", "open") for _ in range(IDLE_BOTS)]
     web = server.child("web")
+    await use_every_thread(server, idle[:20])
     await move_times(server, mover, 200)
     alone = percentile(await move_times(server, mover, MOVES), 95)
     memory, connections = rig.memory_mb(web), server.database_connections()
