@@ -4,6 +4,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from collections import defaultdict
 
 import psutil
@@ -18,16 +19,29 @@ def first_run(tmp_path_factory):
         yield server
 
 
-def test_the_readme_plays_a_move_with_curl(first_run, tmp_path):
+def readme_commands(word):
     (script,) = [
-        block for block in re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S) if "curl" in block
+        each for each in re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S) if word in each
     ]
-    script = script.replace("http://127.0.0.1:8000", first_run.url)
-    subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, check=True, env=clean_environment(no_proxy="*")
-    )
+    return script
+
+
+def run_in_a_shell(script, folder):
+    env = clean_environment(no_proxy="*")
+    return subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=env, text=True)
+
+
+def test_the_readme_plays_a_move_with_curl(first_run, tmp_path):
+    script = readme_commands("curl").replace("http://127.0.0.1:8000", first_run.url)
+    chosen = run_in_a_shell(script + 'echo; echo "$ACTION"', tmp_path).splitlines()[-1]
     (match,) = first_run.api.all("/matches", player="ada")
-    assert [entry["action"] for entry in first_run.api.log(match) if entry["by"] == "player"] == ["draw"]
+    assert [entry["action"] for entry in first_run.api.log(match) if entry["by"] == "player"] == [chosen]
+
+
+def test_the_readme_makes_a_bot_and_tries_it(tmp_path):
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    printed = run_in_a_shell(readme_commands("cardhall new"), tmp_path)
+    assert sum(map(int, re.search(r"^\s*mybot +(\d+) +(\d+) +(\d+)", printed, re.M).groups())) == 50
 
 
 def test_a_newcomer_plays_a_whole_match_and_verifies_it(first_run, tmp_path):
