@@ -2,6 +2,7 @@
 
 import random
 from collections import OrderedDict
+from contextlib import closing
 
 import pytest
 
@@ -90,17 +91,13 @@ def test_a_deadline_that_comes_nearer_is_never_put_off(seat_all, ada, bob, time,
 
 
 def test_the_poll_hears_of_another_process_move_that_left_changed_at_alone(seat_all, ada, bob, time):
-    duel, poll = seat_all(ada, bob), watch._Poll()
-    bell = Bell(topics.of_match(duel.id))
-    try:
-        time.passes(1.9)
-        as_another_process(duel.step)
-        time.passes(1.9)  # the commit was that slow, so the last look missed it
-        poll._looked_at = watch.timezone.now()
-        poll.look()
-        assert bell.rung
-    finally:
-        bell.close()
+    duel = seat_all(ada, bob)
+    time.passes(1.9)
+    as_another_process(duel.step)
+    time.passes(1.9)  # its commit was that slow, so a look just now missed it
+    with closing(Bell(topics.of_match(duel.id))) as bell:
+        watch._Poll().look()
+    assert bell.rung
 
 
 def test_play_with_a_key_still_passes_the_checks_that_are_not_for_browsers(duel, ada):
