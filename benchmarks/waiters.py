@@ -3,7 +3,12 @@
 import asyncio
 import resource
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from itertools import cycle, islice
+from operator import truediv
+from random import Random
+from statistics import median
 
 import uvloop
 
@@ -15,7 +20,9 @@ from .rig import ENDLESS, Line, percentile, report
 
 WAITERS = 2000
 IDLE_BOTS = 200
-MOVES = 1500
+WAIT_SECONDS = 30
+ROUNDS = 5
+SETTLING_MOVES, MOVES = 300, 1500
 WAKE_UPS = 1000
 
 
@@ -49,11 +56,31 @@ async def wake_up_times(server: Server) -> list[float]:
     return times
 
 
-async def wait_for_ever(line: Line, method: str, path: str, body: rig.Json | None) -> None:
-    with suppress(asyncio.CancelledError):
+async def wait_for_ever(line: Line, match_id: str | None, seconds: float) -> None:
+    """As a spectator of the match, or else as a bot on /play. Its first wait is for `seconds`."""
+    with closing(line):
         while True:
-            await line.call(method, path, body)
-    line.close()
+            if match_id:
+                await line.call("GET", f"/matches/{match_id}?after=0&wait={seconds:.3f}")
+            else:
+                await line.call("POST", "/play", {"wait": seconds})
+            seconds = WAIT_SECONDS
+
+
+@asynccontextmanager
+async def crowd(server: Server, bots: list[Api], quiet: list[rig.Json]) -> AsyncIterator[None]:
+    """Half are bots, and half spectators. Their first waits differ, so that their renewals go on during the moves."""
+    first_waits = Random(0)
+    async with asyncio.TaskGroup() as group:
+        waiting = []
+        for bot, match in islice(cycle(zip(bots, quiet, strict=True)), WAITERS // 2):
+            for client, match_id in ((bot, None), (server.api, match["id"])):
+                line = await Line.open(server.port, client)
+                await line.call("GET", "/games")  # its answer paces the arrivals
+                waiting.append(group.create_task(wait_for_ever(line, match_id, first_waits.uniform(0, WAIT_SECONDS))))
+        yield
+        for task in waiting:
+            task.cancel()
 
 
 async def use_every_thread(server: Server, bots: list[Api]) -> None:
@@ -64,38 +91,34 @@ async def use_every_thread(server: Server, bots: list[Api]) -> None:
         line.close()
 
 
+async def settled_p95(server: Server, mover: Api) -> float:
+    return percentile((await move_times(server, mover, SETTLING_MOVES + MOVES))[SETTLING_MOVES:], 95)
+
+
 async def idle_waiters(server: Server) -> None:
-    """Half are bots on /play, and half are spectators of quiet matches."""
+    """The crowd comes and goes, and ratios are taken within each round, since a shared machine changes speed."""
     owner, (mover, *idle) = rig.new_bots(server, 1 + IDLE_BOTS)
     quiet = [owner.new_match("open", "open") for _ in range(IDLE_BOTS)]
     web = server.child("web")
     await use_every_thread(server, idle[:20])
-    await move_times(server, mover, 200)
-    alone = percentile(await move_times(server, mover, MOVES), 95)
+    await move_times(server, mover, SETTLING_MOVES)
     memory, connections = rig.memory_mb(web), server.database_connections()
 
-    waiting = []
-    for index in range(WAITERS // 2):
-        watch = f"/matches/{quiet[index % IDLE_BOTS]['id']}?after=0&wait=30"
-        bot, spectator = await Line.open(server.port, idle[index % IDLE_BOTS]), await Line.open(server.port, server.api)
-        waiting.append(asyncio.create_task(wait_for_ever(bot, "POST", "/play", {"wait": 30})))
-        waiting.append(asyncio.create_task(wait_for_ever(spectator, "GET", watch, None)))
-        await asyncio.sleep(30 / (WAITERS / 2))  # spread out, so that their renewals go on during the moves
-    crowded = percentile(await move_times(server, mover, MOVES), 95)
-    each_kb = 1000 * (rig.memory_mb(web) - memory) / WAITERS
-    connections_now = server.database_connections()
-    for task in waiting:
-        if task.done():
-            task.result()
-        task.cancel()
-    await asyncio.gather(*waiting)
+    rounds = []
+    for _ in range(ROUNDS):
+        alone = await settled_p95(server, mover)
+        async with crowd(server, idle, quiet):
+            rounds.append((alone, await settled_p95(server, mover), rig.memory_mb(web), server.database_connections()))
+    without, crowded, memories, connected = zip(*rounds, strict=True)
 
+    each_kb = 1000 * (max(memories) - memory) / WAITERS
     report(f"memory for each of {WAITERS:,} waiters", f"{each_kb:.0f} KB (target 100)", each_kb < 100)
-    report(
-        "database connections, idle and with them", f"{connections}, {connections_now}", connections_now <= connections
-    )
-    figure = f"{alone:.1f}, {crowded:.1f} ms = {crowded / alone:.2f}x (target 2x)"
-    report("a move's p95, alone and with them", figure, crowded <= 2 * alone)
+    most = max(connected)
+    report("database connections, idle and with them", f"{connections}, {most}", most <= connections)
+    ratios = list(map(truediv, crowded, without))
+    figure = f"{median(without):.1f}, {median(crowded):.1f} ms = {median(ratios):.2f}x"
+    spread = f" ({min(ratios):.2f}-{max(ratios):.2f})"
+    report("a move's p95, alone and with them (target 2x)", figure + spread, median(ratios) <= 2)
 
 
 def main() -> None:
