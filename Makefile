@@ -30,7 +30,7 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
-# Needs PostgreSQL, Redis and Node.js, and takes about twenty minutes. Choose some with BENCH="moves waiters".
+# Needs PostgreSQL, Redis and Node.js, and takes about 25 minutes. Choose some with BENCH="moves waiters".
 BENCH ?= engine moves tournament waiters growth
 bench: install
 	@$(BIN)/pip install --quiet --disable-pip-version-check rlcard==1.2.0
