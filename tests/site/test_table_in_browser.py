@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, assert_accessible
+from tests.support.browser import PHONE, assert_accessible, intercept
 from tests.support.servers import wait_for
 
 UNO_FLIP = {"game": "uno-flip", "seed": f"{3154:064x}", "options": {"target_score": 1}}
@@ -176,10 +176,9 @@ def play_flip_card(page, face, pile, fits_both, way):
 
 def test_in_a_race_a_second_move_waits_for_the_first_to_land(people, page_of):
     match = deal(people, FLIP | {"seed": RACE_SEED})
-    page = sit(page_of(people[0]), match)
-    shows(page, 1)
-    held = []
-    page.route("**/moves", lambda route: held.append(route), times=1)
+    page = page_of(people[0])
+    held = intercept(page, "**/moves", lambda route: None)
+    shows(sit(page, match), 1)
     for action in RACE_MOVES:
         page.locator(f".near button:has([face='{action.split()[1]}'])").click()
     # Playwright calls a handler only during one of its own calls.
@@ -201,18 +200,18 @@ def test_a_forgotten_call_can_be_caught_and_a_spectator_sees_it_but_no_cards(ser
 def test_a_lost_answer_and_a_lost_stream_lose_nothing_and_the_round_is_summed_up(people, page_of):
     match = deal(people, UNO_FLIP | {"options": {}}, [*UNO_FLIP_MOVES[:-2], (0, "play green-skip")])
     page = page_of(people[0], allow=["net::ERR_FAILED"])
-    page.route("**/stream?*", lambda route: route.abort(), times=2)
-    sit(page, match)
-    shows(page, 14)
 
     def lose_the_answer(route):
         assert route.fetch().ok
         route.abort()
 
-    page.route("**/moves", lose_the_answer, times=1)
+    lost_streams = intercept(page, "**/stream?*", lambda route: route.abort(), times=2)
+    lost_answers = intercept(page, "**/moves", lose_the_answer)
+    shows(sit(page, match), 14)
     with page.expect_response("**/moves") as retried:
         page.keyboard.press("u")
     assert retried.value.ok
+    assert (len(lost_streams), len(lost_answers)) == (2, 1)
     expect(page.get_by_role("alert")).to_be_hidden(timeout=5000)
     shows(page, 15)
     page.keyboard.press("ArrowRight")

@@ -71,6 +71,25 @@ def new_page(browser):
     assert not seen, "The browser reported errors:\n" + "\n".join(seen)
 
 
+def intercept(page, pattern, handle, times=1):
+    """Gives `handle` the first requests that match, and lets the rest through. The list returned fills with them.
+
+    Interception must be on from before the page loads until it closes: Chromium can send a request past a route that
+    was added a moment ago. Playwright's own `times` would switch it off in between.
+    """
+    assert page.url == "about:blank", "Intercept before the page is opened."
+    taken = []
+
+    def take(route):
+        if len(taken) == times:
+            return route.fallback()
+        taken.append(route)
+        return handle(route)
+
+    page.route(pattern, take)
+    return taken
+
+
 def assert_accessible(page):
     """axe finds nothing serious or critical on the page as it stands."""
     violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
