@@ -12,7 +12,6 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
-from operator import truediv
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +23,7 @@ from tests.support.postgres import Postgres
 from tests.support.servers import Server, fresh_database
 
 from . import rig
-from .rig import ENDLESS, Line, report
+from .rig import ENDLESS, Line, Ratio, report
 
 PEER = Path(__file__).parent / "peers" / "boardgame-io"
 FEW, MANY = 32, 200  # matches at once; one bot may have 200
@@ -152,11 +151,9 @@ def sides(matches: int, seconds: float, cluster: Postgres) -> list[Side]:
 
 
 def report_side(side: Side, rates: Sequence[float], stored: Sequence[float], in_memory: Sequence[float]) -> None:
-    """Ratios are taken within each round, since a shared machine changes speed from minute to minute."""
-    ratios = list(map(truediv, rates, stored))
-    ratio, to_memory = statistics.median(ratios), statistics.median(map(truediv, rates, in_memory))
-    aim, met = (f" (target {side.target}x)", ratio >= side.target) if side.target else ("", None)
-    figure = f"{statistics.median(rates):,.0f} = {ratio:.2f}x ({min(ratios):.2f}-{max(ratios):.2f}), {to_memory:.2f}x"
+    ratio, to_memory = Ratio(rates, stored), Ratio(rates, in_memory)
+    aim, met = (f" (target {side.target}x)", ratio.median >= side.target) if side.target else ("", None)
+    figure = f"{statistics.median(rates):,.0f} = {ratio}, {to_memory.median:.2f}x"
     report(side.title + aim, figure, met)
 
 

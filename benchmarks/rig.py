@@ -3,9 +3,11 @@
 import asyncio
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from operator import truediv
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import orjson
@@ -115,6 +117,17 @@ def next_move(match: Json) -> Json:
 
 def percentile(values: list[float], percent: float) -> float:
     return sorted(values)[min(len(values) - 1, int(len(values) * percent / 100))]
+
+
+class Ratio:
+    """Taken within each round, since a shared machine changes speed from minute to minute."""
+
+    def __init__(self, figures: Sequence[float], baseline: Sequence[float]) -> None:
+        self.rounds = list(map(truediv, figures, baseline))
+        self.median = median(self.rounds)
+
+    def __str__(self) -> str:
+        return f"{self.median:.2f}x ({min(self.rounds):.2f}-{max(self.rounds):.2f})"
 
 
 def report(what: str, figure: str, met: bool | None = None) -> None:

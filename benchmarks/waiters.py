@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from itertools import cycle, islice
-from operator import truediv
 from random import Random
 from statistics import median
 
@@ -16,7 +15,7 @@ from tests.support.clients import Api
 from tests.support.servers import Server
 
 from . import rig
-from .rig import ENDLESS, Line, percentile, report
+from .rig import ENDLESS, Line, Ratio, percentile, report
 
 WAITERS = 2000
 IDLE_BOTS = 200
@@ -96,7 +95,7 @@ async def settled_p95(server: Server, mover: Api) -> float:
 
 
 async def idle_waiters(server: Server) -> None:
-    """The crowd comes and goes, and ratios are taken within each round, since a shared machine changes speed."""
+    """The crowd comes and goes, so that each round has its own baseline."""
     owner, (mover, *idle) = rig.new_bots(server, 1 + IDLE_BOTS)
     quiet = [owner.new_match("open", "open") for _ in range(IDLE_BOTS)]
     web = server.child("web")
@@ -115,10 +114,9 @@ async def idle_waiters(server: Server) -> None:
     report(f"memory for each of {WAITERS:,} waiters", f"{each_kb:.0f} KB (target 100)", each_kb < 100)
     most = max(connected)
     report("database connections, idle and with them", f"{connections}, {most}", most <= connections)
-    ratios = list(map(truediv, crowded, without))
-    figure = f"{median(without):.1f}, {median(crowded):.1f} ms = {median(ratios):.2f}x"
-    spread = f" ({min(ratios):.2f}-{max(ratios):.2f})"
-    report("a move's p95, alone and with them (target 2x)", figure + spread, median(ratios) <= 2)
+    ratio = Ratio(crowded, without)
+    figure = f"{median(without):.1f}, {median(crowded):.1f} ms = {ratio}"
+    report("a move's p95, alone and with them (target 2x)", figure, ratio.median <= 2)
 
 
 def main() -> None:
