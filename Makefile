@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test test-deployment lint bench schema lock
+.PHONY: install run test test-slow test-deployment lint bench schema lock
 
 install: .venv/.installed
 
@@ -17,7 +17,11 @@ run: install
 	@exec $(BIN)/cardhall serve --port $(PORT)
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow and not deployment"
+
+# Real servers, workers and a browser.
+test-slow: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not deployment"
 
 # Installs, the compose services, backups and faults. They take minutes, and need the programs that .ci/run installs.
 test-deployment: install

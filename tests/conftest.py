@@ -1,1 +1,11 @@
+import pytest
+
 pytest_plugins = ["tests.support.fixtures", "tests.support.browser"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that uses the shared server or a browser is slow, marked or not."""
+    for item in items:
+        if {"server", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")

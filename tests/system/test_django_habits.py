@@ -2,8 +2,12 @@
 
 import sys
 
+import pytest
+
 from tests.support.clients import Api
 from tests.support.servers import Process, answers, backing_services, clean_environment, free_port, manage, wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_runserver_and_a_plain_worker_play_a_match(tmp_path):

@@ -4,8 +4,12 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from cardhall.verify import verify
 from tests.support.servers import unique
+
+pytestmark = pytest.mark.slow
 
 SEED = "01" * 32
 

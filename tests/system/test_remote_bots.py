@@ -19,6 +19,8 @@ SLOW = "import time\ndef choose(turn):\n    time.sleep(60)"
 # It stops at its fourth turn until there is a file `go`, and goes wrong unless it is told all that has happened.
 PAUSING = """
 import os, time
+
+pytestmark = pytest.mark.slow
 def choose(turn):
     turn.notes.setdefault("events", []).extend(turn.events)
     assert [entry["seq"] for entry in turn.log] == list(range(1, len(turn.log) + 1))

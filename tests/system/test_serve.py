@@ -12,6 +12,8 @@ import pytest
 
 from tests.support.servers import CARDHALL, ROOT, clean_environment, serve, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):

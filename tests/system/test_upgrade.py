@@ -11,6 +11,8 @@ from tests.support.clients import PASSWORD, Api
 from tests.support.releases import RELEASES, key_of, unpack
 from tests.support.servers import Server, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def drift(database):
     """What the models have and a migrated database lacks, as when a released migration has been rewritten."""

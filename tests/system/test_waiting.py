@@ -6,9 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPResponse
 
+import pytest
+
 from common import limits
 from tests.support.clients import problem
 from tests.support.servers import unique
+
+pytestmark = pytest.mark.slow
 
 SEED = "01" * 32
 

@@ -22,6 +22,8 @@ runpy.run_module(sys.argv[0], run_name="__main__")
 CREATE = f"""
 from players.models import Player
 from tournaments.services import tournaments
+
+pytestmark = pytest.mark.slow
 admin = Player.objects.get(name="admin")
 made = tournaments.create(admin, "Cup", "flip", "round_robin", entrants={HOUSE}, matches_per_pairing=40)
 tournaments.start(admin, made.pk)
