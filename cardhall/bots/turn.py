@@ -11,6 +11,9 @@ from cardhall.referee import Referee
 from cardhall.rules import Event, Game, Options, View, get_game
 
 ToldLog = Sequence[Mapping[str, Any]]
+Params = dict[str, Any]
+
+MAX_NOTE_LENGTH = 2000
 
 
 @dataclass
@@ -32,6 +35,15 @@ class Turn:
     _read_log: Callable[[], ToldLog] = field(default=tuple, repr=False)
     _seed: bytes | None = field(default=None, repr=False)
     _events_after: int = field(default=0, repr=False)
+    match: str = field(default="", kw_only=True)
+    """The match's id."""
+    params: Params = field(default_factory=dict, kw_only=True)
+    """The settings that the bot was started with, as in `mybot.py:depth=3`."""
+    _note: str | None = field(default=None, init=False, repr=False)
+
+    def note(self, text: object) -> None:
+        """Say why you make this move. Each call adds a line. Only the bot's owner sees it, in the replay."""
+        self._note = (str(text) if self._note is None else f"{self._note}\n{text}")[:MAX_NOTE_LENGTH]
 
     @cached_property
     def log(self) -> ToldLog:
@@ -67,8 +79,11 @@ def turn_at(
     read_log: Callable[[], ToldLog],
     notes: dict[str, Any] | None = None,
     events_after: int = 0,
+    *,
+    match: str = "",
+    params: Params | None = None,
 ) -> Turn:
-    """The turn of a seat in a match kept in this process. The HMAC tells a bot nothing of the match's seed."""
+    """The turn of a seat in a match that is refereed in this process."""
     game, number = referee.game, referee.turns[seat]
     return Turn(
         game=game.slug,
@@ -80,6 +95,13 @@ def turn_at(
         due=seat in game.to_act,
         notes={} if notes is None else notes,
         _read_log=read_log,
-        _seed=hmac.digest(seed, b"%d:%d" % (seat, number), "sha256"),
+        _seed=turn_seed(seed, seat, number),
         _events_after=events_after,
+        match=match,
+        params=dict(params) if params else {},
     )
+
+
+def turn_seed(match_seed: bytes, seat: int, number: int) -> bytes:
+    """The seed of `turn.rng`. It is an HMAC, so it tells a bot nothing about the match's seed."""
+    return hmac.digest(match_seed, b"%d:%d" % (seat, number), "sha256")

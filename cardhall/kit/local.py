@@ -1,17 +1,16 @@
 """A match kept in this process, with no server and no clock."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from random import Random
 from time import perf_counter
 from typing import Any
 
+from cardhall.bots.order import next_to_ask
 from cardhall.bots.turn import turn_at
+from cardhall.match_json import Export, Match, export_json, match_json, seat_json, you_json
 from cardhall.referee import Referee
-from cardhall.rules import OPEN, Game
-from cardhall.verify import EXPORT_FORMAT
+from cardhall.rules import Game
 
 from .asking import OnMistake, ask
 from .loading import Bot, is_house
@@ -32,7 +31,6 @@ class LocalMatch:
         self._told: list[list[dict[str, Any]]] = [[] for _ in players]
         self._readers = [partial(self.log_told_to, seat) for seat in range(len(players))]
         self._asked_at = [0] * len(players)
-        self._rng = Random(seed)
 
     def log_told_to(self, seat: int) -> list[dict[str, Any]]:
         """Worked out on demand, since many bots never read it."""
@@ -47,16 +45,9 @@ class LocalMatch:
         self.entries.append(self.referee.leave(seat, "resign", "player"))
 
     def next_to_ask(self, seats: Sequence[int]) -> int | None:
-        """Of these seats, those with a chance to call or catch come first, or the chance would be gone."""
-        if self.referee.cut_short:
-            return None
-        game, seq = self.referee.game, self.referee.seq
-        due = game.to_act
-        ready = [seat for seat in seats if seat not in due and self._asked_at[seat] != seq and game.legal(seat)]
-        ready = ready or [seat for seat in due if seat in seats]
-        if len(ready) > 1:
-            return self._rng.choice(ready)
-        return ready[0] if ready else None
+        seq = self.referee.seq
+        passed = [seat for seat in seats if self._asked_at[seat] == seq]
+        return next_to_ask(self.referee, self.seed, seats, passed)
 
     def let_move(self, seat: int, bot: Bot, on_mistake: OnMistake) -> None:
         turn = turn_at(self.referee, seat, self.seed, self._readers[seat], self._notes[seat], self._asked_at[seat])
@@ -76,32 +67,24 @@ class LocalMatch:
             self.let_move(seat, bots[seat], on_mistake)
 
     def describe(self, seat: int | None) -> dict[str, Any]:
+        return dict(self._json(seat))
+
+    def _json(self, seat: int | None) -> Match:
         """The match as a server would give it to this seat, or to a spectator."""
         referee, game, result = self.referee, self.referee.game, self.referee.result
-        you = None
-        if seat is not None:
-            you = {"seat": seat, "turn": referee.turns[seat], "legal": referee.legal(seat), "time_left_ms": None}
-        return {
-            "id": self.name,
-            "game": game.slug,
-            "rules_version": game.rules_version,
-            "status": "finished" if result else "active",
-            "rated": False,
-            "tournament": None,
-            "options": dict(game.options),
-            "clock": None,
-            "seats": [
-                {"seat": number, "player": player, "bank_ms": None, "deadline": None}
-                for number, player in enumerate(self.players)
-            ],
-            "seq": referee.seq,
-            "to_act": list(referee.to_act),
-            "view": game.view(seat),
-            "you": you,
-            "seed_hash": hashlib.sha256(self.seed).hexdigest(),
-            "seed": self.seed.hex() if result else None,
-            "result": result and asdict(result),
-        }
+        return match_json(
+            referee,
+            id=self.name,
+            game=game.slug,
+            rules_version=game.rules_version,
+            status="finished" if result else "active",
+            options=dict(game.options),
+            seats=[seat_json(number, player) for number, player in enumerate(self.players)],
+            seq=referee.seq,
+            you=None if seat is None else you_json(referee, seat),
+            seed=self.seed.hex(),
+            result=asdict(result) if result else None,
+        )
 
-    def export(self) -> dict[str, Any]:
-        return {"format": EXPORT_FORMAT, **self.describe(None), "log": [entry.told_to(OPEN) for entry in self.entries]}
+    def export(self) -> Export:
+        return export_json(self._json(None), self.entries)

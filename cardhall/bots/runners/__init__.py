@@ -1,0 +1,6 @@
+"""The ways to run a bot, behind one interface. What is exported here also runs inside the sandbox."""
+
+from .base import Runner
+from .function import FunctionRunner, authors_traceback, call_choose
+
+__all__ = ["FunctionRunner", "Runner", "authors_traceback", "call_choose"]

@@ -1,0 +1,211 @@
+"""The JSON of a match, defined once: the API sends it, the OpenAPI schema describes it, and the kit saves it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Annotated, Any, Final, Literal, NotRequired, TypedDict, cast
+
+from . import log
+from .referee import Referee
+from .rules import OPEN, Event, Options, View
+
+EXPORT_FORMAT: Final = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Doc:
+    """What the schema says of a field, beside its type."""
+
+    description: str
+    format: str | None = None
+    ref: str | None = None
+    """The schema component that describes the value, or its items, where each game has its own shape."""
+    null_only_locally: bool = False
+    """Null in a match played without a server, and never in the API."""
+
+
+Status = Literal["waiting", "active", "finished", "void"]
+VoidReason = Literal["cancelled", "declined", "expired", "fault", "staff"]
+Ending = Literal["won", "drawn", "move_limit", "forfeit", "resigned"]
+Left = Literal["resign", "forfeit"]
+
+
+class Clock(TypedDict):
+    """The time that each seat has."""
+
+    move_seconds: Annotated[float, Doc("The time for each move.")]
+    bank_seconds: Annotated[float, Doc("Extra time for the whole match, used by moves that take longer.")]
+
+
+class Seat(TypedDict):
+    """A seat and who plays it."""
+
+    seat: Annotated[int, Doc("Its number, from 0.")]
+    player: Annotated[str | None, Doc("Null while the seat is open.")]
+    version: Annotated[str | None, Doc("The bot's version when it took the seat.")]
+    seated: Annotated[bool, Doc("False while the seat is open, or its player is only invited.")]
+    left: Annotated[Left | None, Doc("How its player left the match, if it did.")]
+    bank_ms: Annotated[int | None, Doc("What is left of its time bank. Null without a clock.")]
+    deadline: Annotated[str | None, Doc("When the clock moves for it. Null unless its clock runs.", "date-time")]
+
+
+class You(TypedDict):
+    """The caller's own seat."""
+
+    seat: Annotated[int, Doc("The caller's seat number.")]
+    turn: Annotated[int, Doc("Send it with your move.")]
+    legal: Annotated[list[str], Doc("The actions that the caller may take now.")]
+    time_left_ms: Annotated[int | None, Doc("Until the clock moves for the caller. Null unless its clock runs.")]
+
+
+class Result(TypedDict):
+    """How a match ended."""
+
+    ranks: Annotated[list[int], Doc("By seat. The best is 1, and seats that tie share a rank.")]
+    scores: Annotated[list[int], Doc("By seat.")]
+    ending: Annotated[Ending, Doc("Why play ended.")]
+
+
+class Match(TypedDict):
+    """A match, as one viewer may see it."""
+
+    id: Annotated[str, Doc("The match's id.")]
+    game: Annotated[str, Doc("The game's slug.")]
+    rules_version: Annotated[int, Doc("The version of the game's rules that it is played by.")]
+    status: Annotated[Status, Doc("`waiting` until every seat is taken.")]
+    rated: Annotated[bool, Doc("Whether the result changes ratings.")]
+    unrated_reason: Annotated[str | None, Doc("Why it is not rated.")]
+    tournament: Annotated[str | None, Doc("The id of the tournament that it belongs to.")]
+    options: Annotated[Options, Doc("Every option of the game, defaults included.")]
+    clock: Annotated[Clock | None, Doc("Null if there is no time limit.")]
+    house_delay: Annotated[float, Doc("The seconds that a house bot waits before it moves.")]
+    seats: Annotated[list[Seat], Doc("In seat order.")]
+    seq: Annotated[int, Doc("That of the last log entry.")]
+    to_act: Annotated[list[int], Doc("The seats that the game waits for.")]
+    view: Annotated[View | None, Doc("The caller's. Null until the cards are dealt.", ref="View")]
+    you: Annotated[You | None, Doc("Null for a spectator.")]
+    seed_hash: Annotated[str, Doc("The SHA-256 of the seed, published before the deal.")]
+    seed: Annotated[str | None, Doc("Null until the match is over.")]
+    seed_given: Annotated[bool, Doc("The creator chose the seed, and so can know every card.")]
+    invite_only: Annotated[bool, Doc("Whether an open seat needs the invitation's token.")]
+    invite_token: Annotated[str | None, Doc("Shown to the creator alone.")]
+    result: Annotated[Result | None, Doc("Null unless the match is finished.")]
+    void_reason: Annotated[VoidReason | None, Doc("Null unless the match is void.")]
+    created_at: Annotated[str | None, Doc("When it was made.", "date-time", null_only_locally=True)]
+    ended_at: Annotated[str | None, Doc("Null until the match is over.", "date-time")]
+
+
+class Entry(TypedDict):
+    """One entry of a match's log, as one viewer may see it."""
+
+    seq: Annotated[int, Doc("Its place in the log, from 1.")]
+    kind: Annotated[Literal["start", "move", "resign", "forfeit", "void"], Doc("What happened.")]
+    seat: Annotated[int | None, Doc("The seat that moved or left.")]
+    action: Annotated[str | None, Doc("Cut short, or null, where the caller may not know it yet.")]
+    by: Annotated[Literal["player", "clock", "house", "staff"], Doc("Who did it.")]
+    at: Annotated[str | None, Doc("When it was made.", "date-time", null_only_locally=True)]
+    events: Annotated[list[Event], Doc("What it did, in order.", ref="Event")]
+
+
+class MatchWithLog(Match):
+    """A match with the log entries that the caller has not seen."""
+
+    log: NotRequired[Annotated[list[Entry], Doc("The entries after the seq in `seen`.")]]
+
+
+class Export(Match):
+    """A match that is over, with its seed and its whole log: all that is needed to check it."""
+
+    format: Annotated[int, Doc("The version of this file's format.")]
+    log: Annotated[list[Entry], Doc("Every entry, with its secrets.")]
+
+
+def match_json(
+    referee: Referee | None,
+    *,
+    id: str,
+    game: str,
+    rules_version: int,
+    status: str,
+    options: Options,
+    seats: list[Seat],
+    seq: int,
+    you: You | None,
+    seed: str,
+    result: dict[str, Any] | None,
+    rated: bool = False,
+    unrated_reason: str | None = None,
+    tournament: str | None = None,
+    clock: Clock | None = None,
+    house_delay: float = 0,
+    seed_given: bool = False,
+    invite_only: bool = False,
+    invite_token: str | None = None,
+    void_reason: str | None = None,
+    created_at: str | None = None,
+    ended_at: str | None = None,
+) -> Match:
+    """A match for the seat in `you`, or for a spectator. `seed` is hex, and is shown only once the match is over.
+
+    `referee` is None before the deal. The defaults are those of a match played without a server.
+    """
+    return {
+        "id": id,
+        "game": game,
+        "rules_version": rules_version,
+        "status": status,  # type: ignore[typeddict-item]
+        "rated": rated,
+        "unrated_reason": unrated_reason,
+        "tournament": tournament,
+        "options": options,
+        "clock": clock,
+        "house_delay": house_delay,
+        "seats": seats,
+        "seq": seq,
+        "to_act": list(referee.to_act) if referee and status == "active" else [],
+        "view": referee.game.view(you["seat"] if you else None) if referee else None,
+        "you": you,
+        "seed_hash": sha256(bytes.fromhex(seed)).hexdigest(),
+        "seed": seed if status in ("finished", "void") else None,
+        "seed_given": seed_given,
+        "invite_only": invite_only,
+        "invite_token": invite_token,
+        "result": result,  # type: ignore[typeddict-item]
+        "void_reason": void_reason,  # type: ignore[typeddict-item]
+        "created_at": created_at,
+        "ended_at": ended_at,
+    }
+
+
+def seat_json(
+    seat: int,
+    player: str | None,
+    version: str | None = None,
+    seated: bool = True,
+    left: str | None = None,
+    bank_ms: int | None = None,
+    deadline: str | None = None,
+) -> Seat:
+    return {
+        "seat": seat,
+        "player": player,
+        "version": version,
+        "seated": seated,
+        "left": left,  # type: ignore[typeddict-item]
+        "bank_ms": bank_ms,
+        "deadline": deadline,
+    }
+
+
+def you_json(referee: Referee | None, seat: int, may_move: bool = True, time_left_ms: int | None = None) -> You:
+    return {
+        "seat": seat,
+        "turn": referee.turns[seat] if referee else 0,
+        "legal": referee.legal(seat) if referee and may_move else [],
+        "time_left_ms": time_left_ms,
+    }
+
+
+def export_json(match: Match, entries: Iterable[log.Entry]) -> Export:
+    """`match` is over, and as a spectator sees it."""
+    return cast(Export, {"format": EXPORT_FORMAT, **match, "log": [entry.told_to(OPEN) for entry in entries]})
