@@ -22,10 +22,10 @@ from cardhall.log import Entry
 from cardhall.rules import get_game
 from common import uptime
 from common.fields import new_id
-from games import store
-from games.chairs import DEFAULT_CLOCK
 from games.models import Match, Seat
+from games.models.seat_state import DEFAULT_CLOCK
 from games.services.opening import Plan, open_matches
+from games.storage import store
 from players.models import Player
 from tournaments.services import counting, strengths
 
@@ -39,18 +39,20 @@ def really_play(players: list[Player]) -> Match:
     game = get_game(GAME)
     plan = Plan(game, players, game.check_setup(2, {"max_moves": MOVES_A_MATCH}), DEFAULT_CLOCK, rated=True)
     (match,) = open_matches([plan], uptime.in_worker())
-    with store.table(match.id, uptime.in_worker()) as table:
-        while table.match.active:
-            seat = table.referee.to_act[0]
-            table.move(seat, table.referee.legal(seat)[-1], "player")
-    return table.match
+    with store.lock_one(match.id, uptime.in_worker()) as session:
+        while session.match.active:
+            seat = session.referee.to_act[0]
+            session.move(seat, session.referee.legal(seat)[-1], "player")
+    return session.match
 
 
 def copy(original_id: str, players: list[Player], ago: timedelta) -> None:
     match, seats = Match.objects.get(pk=original_id), list(Seat.objects.filter(match=original_id).order_by("number"))
     match.id, match.packed = new_id(), True  # or tidying would pack it during the benchmark
     match.created_at = match.started_at = match.changed_at = match.ended_at = timezone.now() - ago
-    match.chairs = [replace(c, player_id=p.pk, name=p.name) for c, p in zip(match.chairs, players, strict=True)]
+    match.seat_states = [
+        replace(c, player_id=p.pk, name=p.name) for c, p in zip(match.seat_states, players, strict=True)
+    ]
     match.save(force_insert=True)
     for seat, player in zip(seats, players, strict=True):
         seat.pk, seat.match, seat.player, seat.created_at = None, match, player, match.created_at

@@ -22,7 +22,7 @@ def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
     return response
 
 
-class Manners:
+class NormalizeRequestMiddleware:
     """Makes the API's trailing slash optional, keeps NUL from the database, and shows a view's Problem."""
 
     def __init__(self, get_response: Handler) -> None:

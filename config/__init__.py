@@ -1,1 +1,1 @@
-"""The project: settings, URLs, the ASGI and Celery apps, and the launcher behind `cardhall serve`."""
+"""The project: settings, URLs, and the entry points of its processes."""

@@ -1,7 +1,8 @@
-from .environment import WEB_THREADS
+from runtime.environment import WEB_THREADS
+
 from .wsgi import application as django_application
 
 # isort: split
-from .gateway import Gateway  # after Django is set up
+from runtime.gateway import Gateway  # after Django is set up
 
 application = Gateway(django_application, WEB_THREADS)

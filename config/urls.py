@@ -8,8 +8,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from common import errors
 from common.api.problems import FAULT
 from common.middleware import refuse
-
-from . import health, metrics
+from runtime import health, metrics
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),

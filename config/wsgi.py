@@ -8,6 +8,6 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 application = get_wsgi_application()
 
-from games import watch  # noqa: E402 (models load only after set-up)
+from games.realtime import background  # noqa: E402 (models load only after set-up)
 
-watch.start()
+background.start()

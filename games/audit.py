@@ -13,8 +13,8 @@ from cardhall.referee import Referee
 from cardhall.rules.errors import RulesError
 from common.snapshots import snapshot
 
-from . import logs
 from .models import LogPack, LogRow, Match, Seat
+from .storage import logs
 
 Status = Match.Status
 _A_BATCH = 1000
@@ -51,14 +51,14 @@ def _check(match_id: str) -> list[str]:
 
 def _seats_follow_chairs(match: Match) -> Iterator[str]:
     rows = {seat.number: seat for seat in Seat.objects.filter(match=match)}
-    if sorted(rows) != list(range(len(match.chairs))):
-        yield f"it has {len(match.chairs)} chairs, but seat rows {sorted(rows)}."
+    if sorted(rows) != list(range(len(match.seat_states))):
+        yield f"it has {len(match.seat_states)} chairs, but seat rows {sorted(rows)}."
         return
-    for number, chair in enumerate(match.chairs):
+    for number, seat_state in enumerate(match.seat_states):
         expected = {
-            "player_id": chair.player_id,
-            "version": chair.version,
-            "live": chair.seated and not chair.left and not match.over,
+            "player_id": seat_state.player_id,
+            "version": seat_state.version,
+            "live": seat_state.seated and not seat_state.left and not match.over,
             "rank": match.result and match.result["ranks"][number],
             "score": match.result and match.result["scores"][number],
         }
@@ -92,10 +92,12 @@ def _log_makes_match(match: Match, log: Sequence[Entry]) -> Iterator[str]:
     if match.moves != sum(entry.kind == "move" for entry in played):
         yield "its count of moves differs from its log."
     leavers = {entry.seat: entry.kind for entry in played if entry.kind in ("resign", "forfeit")}
-    if leavers != {seat: chair.left for seat, chair in enumerate(match.chairs) if chair.left}:
+    if leavers != {seat: seat_state.left for seat, seat_state in enumerate(match.seat_states) if seat_state.left}:
         yield "its chairs and its log disagree on who has left."
     if referee and status == Status.ACTIVE:
-        movable = [seat for seat, chair in enumerate(match.chairs) if chair.remote and referee.legal(seat)]
+        movable = [
+            seat for seat, seat_state in enumerate(match.seat_states) if seat_state.remote and referee.legal(seat)
+        ]
         if match.movable != sum(1 << seat for seat in movable):
             yield "the seats that it offers a move are not those that have one."
 
@@ -103,7 +105,7 @@ def _log_makes_match(match: Match, log: Sequence[Entry]) -> Iterator[str]:
 def _replay(match: Match, log: Sequence[Entry]) -> Referee:
     if match.rules_version != match.rules.rules_version:
         raise _Damage(f"it has rules version {match.rules_version}, which this release can't replay.")
-    referee, dealt = Referee.deal(match.rules, len(match.chairs), bytes.fromhex(match.seed), match.options)
+    referee, dealt = Referee.deal(match.rules, len(match.seat_states), bytes.fromhex(match.seed), match.options)
     _compare(log[0], dealt)
     for entry in log[1:]:
         if entry.seat is None or entry.kind not in ("move", "resign", "forfeit"):

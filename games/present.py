@@ -9,14 +9,14 @@ from cardhall.verify import EXPORT_FORMAT
 from common.times import now_ms, rfc3339, to_datetime
 from players.models import Player
 
-from . import logs
-from .chairs import Chair, plain
 from .models import Match
+from .models.seat_state import SeatState, plain
+from .storage import logs
 
 
 def match(shown: Match, viewer: Player | None, downtime: int) -> dict[str, Any]:
     seat, referee, clock = shown.seat_of(viewer), shown.referee, shown.clock
-    deadlines = [chair.deadline(clock, downtime) for chair in shown.chairs]
+    deadlines = [seat_state.deadline(clock, downtime) for seat_state in shown.seat_states]
     is_creator = viewer is not None and viewer.pk == shown.creator_id
     return {
         "id": shown.id,
@@ -29,7 +29,7 @@ def match(shown: Match, viewer: Player | None, downtime: int) -> dict[str, Any]:
         "options": shown.options,
         "clock": clock and clock.shown(),
         "house_delay": plain(shown.house_delay),
-        "seats": [_seat(number, chair, deadlines[number]) for number, chair in enumerate(shown.chairs)],
+        "seats": [_seat(number, seat_state, deadlines[number]) for number, seat_state in enumerate(shown.seat_states)],
         "seq": shown.seq,
         "to_act": list(referee.to_act) if referee and shown.active else [],
         "view": referee and referee.game.view(seat),
@@ -56,23 +56,23 @@ def export(shown: Match) -> dict[str, Any]:
     return {"format": EXPORT_FORMAT, **match(shown, None, 0), "log": entries(shown, None, logs.read(shown))}
 
 
-def _seat(number: int, chair: Chair, deadline: int | None) -> dict[str, Any]:
+def _seat(number: int, seat_state: SeatState, deadline: int | None) -> dict[str, Any]:
     return {
         "seat": number,
-        "player": chair.name,
-        "version": chair.version or None,
-        "seated": chair.seated,
-        "left": chair.left,
-        "bank_ms": chair.bank_ms,
+        "player": seat_state.name,
+        "version": seat_state.version or None,
+        "seated": seat_state.seated,
+        "left": seat_state.left,
+        "bank_ms": seat_state.bank_ms,
         "deadline": None if deadline is None else rfc3339(to_datetime(deadline)),
     }
 
 
 def _you(shown: Match, seat: int, deadline: int | None) -> dict[str, Any]:
-    referee, chair, clock = shown.referee, shown.chairs[seat], shown.clock
+    referee, seat_state, clock = shown.referee, shown.seat_states[seat], shown.clock
     time_left = None if deadline is None else max(0, deadline - now_ms())
-    if clock and chair.due and deadline is None:
-        time_left = clock.move_ms + chair.bank_ms
+    if clock and seat_state.due and deadline is None:
+        time_left = clock.move_ms + seat_state.bank_ms
     return {
         "seat": seat,
         "turn": referee.turns[seat] if referee else 0,

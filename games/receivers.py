@@ -5,17 +5,17 @@ from django.dispatch import receiver
 from players import signals
 from players.models import Player
 
-from .services import stewards
+from .services import staff_actions
 from .webhooks import delivery
 
 
 @receiver(signals.leaving)
 def on_leaving(player: Player, **_: object) -> None:
-    stewards.withdraw(player)
+    staff_actions.withdraw(player)
     delivery.follow(player)
 
 
 @receiver(signals.changed)
 def on_changed(player: Player, **_: object) -> None:
-    stewards.follow(player)
+    staff_actions.follow(player)
     delivery.follow(player)

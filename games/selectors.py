@@ -53,13 +53,13 @@ class Conduct:
 
 def conduct(player: Player) -> Conduct:
     latest = player.seats.order_by("-created_at")[:_RECENT_MATCHES]
-    chairs = [all_chairs[seat] for seat, all_chairs in latest.values_list("number", "match__chairs")]
-    replies = sum(chair.replies for chair in chairs)
+    seat_states = [all_seats[seat] for seat, all_seats in latest.values_list("number", "match__seat_states")]
+    replies = sum(seat_state.replies for seat_state in seat_states)
     return Conduct(
-        matches=len(chairs),
-        timeouts=sum(chair.timeouts for chair in chairs),
-        forfeits=sum(chair.left == "forfeit" for chair in chairs),
+        matches=len(seat_states),
+        timeouts=sum(seat_state.timeouts for seat_state in seat_states),
+        forfeits=sum(seat_state.left == "forfeit" for seat_state in seat_states),
         replies=replies,
-        mean_reply_ms=sum(chair.reply_ms for chair in chairs) // replies if replies else None,
-        slowest_reply_ms=max(chair.slowest_ms for chair in chairs) if replies else None,
+        mean_reply_ms=sum(seat_state.reply_ms for seat_state in seat_states) // replies if replies else None,
+        slowest_reply_ms=max(seat_state.slowest_ms for seat_state in seat_states) if replies else None,
     )

@@ -3,19 +3,19 @@ from celery import shared_task
 from common import rates
 from players.services import receipts
 
-from .services import upkeep
+from .services import maintenance
 from .webhooks import delivery
 
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
-    upkeep.sweep()
+    maintenance.sweep()
     delivery.sweep()
 
 
 @shared_task(name="games.play_house")
 def play_house(match_id: str, seq: int) -> None:
-    upkeep.play_house(match_id, seq)
+    maintenance.play_house(match_id, seq)
 
 
 @shared_task(name="games.call_webhook")
@@ -23,8 +23,8 @@ def call_webhook(player_id: int, even_if_empty: bool = False) -> None:
     delivery.deliver(player_id, even_if_empty)
 
 
-@shared_task(name="games.tidy")
-def tidy() -> None:
-    upkeep.tidy()
+@shared_task(name="games.clean_up")
+def clean_up() -> None:
+    maintenance.clean_up()
     receipts.forget_old()
     rates.forget_past_windows()

@@ -21,10 +21,10 @@ def concerned(match: Match) -> list[int]:
     """The seats that have something to hear: a move to make, or the end."""
     return [
         seat
-        for seat, chair in enumerate(match.chairs)
-        if match.movable >> seat & 1 or (match.over and (chair.remote or chair.left))
+        for seat, seat_state in enumerate(match.seat_states)
+        if match.movable >> seat & 1 or (match.over and (seat_state.remote or seat_state.left))
     ]
 
 
 def news_of(match: Match) -> list[str]:
-    return [of_match(match.id), *(of_player(match.chairs[seat].player_id) for seat in concerned(match))]
+    return [of_match(match.id), *(of_player(match.seat_states[seat].player_id) for seat in concerned(match))]

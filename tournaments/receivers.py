@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 from django.dispatch import receiver
 
-from common.nudges import nudge
+from common.enqueue import enqueue_on_commit
 from games import signals as games
 from games.models import Match
 from players import signals as players
@@ -18,7 +18,7 @@ from .services import dealing, entries
 @receiver(games.ended)
 def on_ended(matches: Sequence[Match], **_: object) -> None:
     for game in {match.game for match in matches if _worth_a_task(match)}:
-        nudge("tournaments.advance", game)
+        enqueue_on_commit("tournaments.advance", game)
 
 
 def _worth_a_task(match: Match) -> bool:

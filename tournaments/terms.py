@@ -8,8 +8,8 @@ from cardhall.rules import BadSetup, Game, Options, get_game
 from cardhall.stats import Sprt
 from common import limits
 from common.errors import Conflict, Invalid, TooLarge
-from games.chairs import TOURNAMENT_CLOCK, Clock
-from games.rated import bar_in_terms
+from games.models.seat_state import TOURNAMENT_CLOCK, Clock
+from games.services.rating_rules import unrated_reasons_in_terms
 
 from .models.tournaments import Terms
 
@@ -94,4 +94,6 @@ def _misfits(
 
 
 def _bars_to_rating(game: type[Game], format: str, options: Options, clock: Clock) -> dict[str, str]:
-    return {"rated": "A duel is never rated."} if format == Format.DUEL else bar_in_terms(game, options, clock)
+    return (
+        {"rated": "A duel is never rated."} if format == Format.DUEL else unrated_reasons_in_terms(game, options, clock)
+    )

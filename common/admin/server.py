@@ -5,13 +5,13 @@ from django.contrib.contenttypes.models import ContentType
 from common.models import Heartbeat, RateCount
 
 from . import cells
-from .records import Records
+from .read_only import ReadOnlyAdmin
 
 admin.site.index_title = "Dashboard"
 
 
 @admin.register(LogEntry)
-class StaffActions(Records):
+class StaffActions(ReadOnlyAdmin):
     columns = ("action_time", "user", "about", "change_message")
     search_fields = ("user", "object_repr", "object_id", "change_message")
     search_help_text = "Who did it, to what, or what was done"
@@ -23,14 +23,14 @@ class StaffActions(Records):
 
 
 @admin.register(Heartbeat)
-class Heartbeats(Records):
+class Heartbeats(ReadOnlyAdmin):
     columns = ("name", "at", "downtime_ms")
     search_fields = ("name",)
     list_filter = ("at",)
 
 
 @admin.register(RateCount)
-class RateCounts(Records):
+class RateCounts(ReadOnlyAdmin):
     columns = ("key", "count", "expires_at")
     ordering = ("-expires_at",)
     sortable_by = ("count", "expires_at")

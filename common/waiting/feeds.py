@@ -15,13 +15,13 @@ from common.errors import RateLimited
 from common.rates import client_address
 from common.times import now_ms
 
-from . import census
-from .bells import Bell
+from . import waiter_counts
+from .notifications import Subscription
 
-PARKING = "cardhall.parking"
+WAITS = "cardhall.waits"
 """In the WSGI environ, a list. If it is there, the ASGI layer will take over a Wait that is put in it."""
 
-_SHORTEST_NAP = 0.005
+_SHORTEST_SLEEP = 0.005
 _KEEP_ALIVE_SECONDS = 15
 
 
@@ -44,35 +44,35 @@ class Wait:
     __slots__ = ("_caps", "bell", "feed", "until")
 
     def __init__(self, feed: Feed, seconds: float) -> None:
-        self.feed, self.until, self.bell = feed, time.monotonic() + seconds, Bell(feed.topic)
+        self.feed, self.until, self.subscription = feed, time.monotonic() + seconds, Subscription(feed.topic)
         self._caps: dict[str, int] = {}
 
     def admit(self, request: Request) -> None:
         caps = {f"address {client_address(request._request)}": limits.WAITERS_PER_ADDRESS}
         if request.user.is_authenticated:
             caps[f"key {request.user.pk}"] = limits.WAITERS_PER_KEY
-        census.enter(caps)
+        waiter_counts.enter(caps)
         self._caps = caps
 
     def read(self) -> bytes:
-        self.bell.rung = False
+        self.subscription.notified = False
         last = time.monotonic() >= self.until
         chunk = self.feed.read(last)
         self.feed.done |= last
         return chunk
 
-    def nap(self) -> float:
+    def seconds_to_sleep(self) -> float:
         """Seconds until the next read, if no bell rings first."""
-        if self.bell.rung:
+        if self.subscription.notified:
             return 0
         seconds = self.until - time.monotonic()
         if self.feed.due_at is not None:
             seconds = min(seconds, (self.feed.due_at - now_ms()) / 1000)
-        return max(_SHORTEST_NAP, min(seconds, _KEEP_ALIVE_SECONDS) if self.feed.streams else seconds)
+        return max(_SHORTEST_SLEEP, min(seconds, _KEEP_ALIVE_SECONDS) if self.feed.streams else seconds)
 
     def close(self) -> None:
-        self.bell.close()
-        census.leave(self._caps)
+        self.subscription.close()
+        waiter_counts.leave(self._caps)
         self._caps = {}
 
 
@@ -98,8 +98,8 @@ def respond(request: Request, feed: Feed, seconds: float, *, must_answer: bool =
         raise
     if feed.done:
         wait.close()
-    elif PARKING in request.META:
-        request.META[PARKING].append(wait)
+    elif WAITS in request.META:
+        request.META[WAITS].append(wait)
     elif feed.streams:
         return StreamingHttpResponse(_in_this_thread(wait, first), content_type=content_type, headers=headers)
     else:
@@ -109,15 +109,15 @@ def respond(request: Request, feed: Feed, seconds: float, *, must_answer: bool =
 
 def _in_this_thread(wait: Wait, first: bytes) -> Iterator[bytes]:
     """The simple wait, for a plain WSGI server such as `runserver`."""
-    rung = threading.Event()
-    wait.bell.on_ring = rung.set
+    notified = threading.Event()
+    wait.subscription.on_notify = notified.set
     try:
         yield first
         while not wait.feed.done:
             if not connection.in_atomic_block:
                 connection.close()
-            rung.wait(wait.nap())
-            rung.clear()
+            notified.wait(wait.seconds_to_sleep())
+            notified.clear()
             yield wait.read()
     finally:
         wait.close()

@@ -1,9 +1,10 @@
-from config.environment import read, switch
+from runtime.environment import read, switch
 
 DEBUG = read("CARDHALL_DEBUG", False, switch)
 
 INSTALLED_APPS = [
     "config.apps.ProjectConfig",
+    "runtime",
     "tournaments",
     "games",
     "players",
@@ -24,14 +25,14 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "config.middleware.Observe",
+    "runtime.middleware.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "common.pages.security.ContentSecurityPolicy",
-    "common.middleware.Manners",
+    "common.middleware.NormalizeRequestMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "games.api.shortcut.KeyedPlay",  # all below it are for browsers
+    "games.api.middleware.SkipBrowserMiddleware",  # all below it are for browsers
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -1,8 +1,8 @@
 import sys
 
-from config.environment import choice, read
+from runtime.environment import choice, read
 
-_FORMATTERS = {"json": "config.logs.JSONFormatter", "plain": "config.logs.PlainFormatter"}
+_FORMATTERS = {"json": "runtime.logs.JSONFormatter", "plain": "runtime.logs.PlainFormatter"}
 _format = read("CARDHALL_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json", choice(*_FORMATTERS))
 _level = read("CARDHALL_LOG_LEVEL", "warning", choice("info", "warning", "error")).upper()
 
@@ -11,7 +11,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"ours": {"()": _FORMATTERS[_format]}},
     "filters": {
-        "repeats": {"()": "config.logs.Repeats"},
+        "repeats": {"()": "runtime.logs.Repeats"},
         # A 503 has its reason logged where it is found, rather than for each request.
         "not_busy": {"()": lambda: lambda record: getattr(record, "status_code", None) != 503},
     },
@@ -19,7 +19,7 @@ LOGGING = {
     # Libraries never go below warnings: httpx, for one, would log each webhook's address.
     "root": {"handlers": ["console"], "level": "WARNING" if _level == "INFO" else _level},
     "loggers": {
-        **{name: {"level": _level} for name in ("common", "config", "games", "players", "tournaments")},
+        **{name: {"level": _level} for name in ("common", "config", "games", "players", "runtime", "tournaments")},
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR", "filters": ["not_busy"]},
     },

@@ -7,7 +7,7 @@ from datetime import timedelta
 from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from common import limits
-from config.environment import DATA, URL, count, read, secret, switch, words, wrong
+from runtime.environment import DATA, URL, count, read, secret, switch, words, wrong
 
 _KEY_LENGTH = 50
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config.environment import EMBEDDED_DATABASE, count, read
+from runtime.environment import EMBEDDED_DATABASE, count, read
 
 # IMMEDIATE makes a transaction the lock; FULL makes an answered move survive a power cut.
 _SQLITE = {

@@ -5,12 +5,12 @@ from django.db.models import Q
 
 from common.admin import cells
 from common.admin.lists import named_filter
-from common.admin.records import Records
+from common.admin.read_only import ReadOnlyAdmin
 from games.models import Incident, Webhook
 
 
 @admin.register(Incident)
-class Incidents(Records):
+class Incidents(ReadOnlyAdmin):
     columns = ("at", "player", "kind", "match", "what_happened")
     search_fields = ("player", "match")
     search_help_text = "A bot's name, or a match's id"
@@ -21,7 +21,7 @@ class Incidents(Records):
 
 
 @admin.register(Webhook)
-class Webhooks(Records):
+class Webhooks(ReadOnlyAdmin):
     columns = ("player", "state", "failures", "last_called_at", "due_at", "last_error")
     unread = ("seen", "results")
     sortable_by = ("failures", "last_called_at")

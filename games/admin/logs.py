@@ -8,9 +8,10 @@ from django.db.models import Q
 
 from common.admin import cells
 from common.admin.lists import named_filter, word_filter
-from common.admin.records import Records
-from games import logs, present
+from common.admin.read_only import ReadOnlyAdmin
+from games import present
 from games.models import LogPack, LogRow, Match
+from games.storage import logs
 
 
 def _told(match: Match, after: int, limit: int) -> list[dict[str, Any]]:
@@ -32,7 +33,7 @@ def log_table(match: Match, after: int, limit: int) -> str:
 
 
 @admin.register(LogRow)
-class LogRows(Records):
+class LogRows(ReadOnlyAdmin):
     columns = ("id", "match", "seq", "kind", "seat", "move", "by", "at")
     details = ("told_events",)
     unread = ("events",)
@@ -54,7 +55,7 @@ class LogRows(Records):
 
 
 @admin.register(LogPack)
-class LogPacks(Records):
+class LogPacks(ReadOnlyAdmin):
     columns = ("id", "match", "first_seq", "last_seq")
     unread = ("data",)
     search_fields = ("match",)

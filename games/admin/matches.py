@@ -8,9 +8,9 @@ from django.utils.html import format_html
 from common.admin import cells
 from common.admin.lists import GameFilter
 from common.admin.operations import Done, Operation
-from common.admin.records import Records
+from common.admin.read_only import ReadOnlyAdmin
 from games.models import Incident, LogPack, LogRow, Match, Seat
-from games.services import stewards
+from games.services import staff_actions
 from players import names
 from players.models import Player
 
@@ -31,12 +31,12 @@ class Void(Operation[Match]):
         return self.row.status != Match.Status.VOID
 
     def perform(self, given: dict[str, Any]) -> Done:
-        stewards.void(self.row.pk)
+        staff_actions.void(self.row.pk)
         return Done("Voided the match.")
 
 
 @admin.register(Match)
-class Matches(Records):
+class Matches(ReadOnlyAdmin):
     columns = ("id", "game", "status", "players", "moves", "rated", "created_at")
     details = (
         *("started_at", "ended_at", "due_at", "void_reason", "part_of", "creator", "options", "rules_version"),
@@ -57,7 +57,7 @@ class Matches(Records):
         return Q((name, term.lower()))
 
     def players(self, match: Match) -> str:
-        return ", ".join(chair.name or "(open)" for chair in match.chairs)
+        return ", ".join(seat_state.name or "(open)" for seat_state in match.seat_states)
 
     @admin.display(description="Tournament")
     def part_of(self, match: Match) -> str:
@@ -81,7 +81,7 @@ class Matches(Records):
         results = {number: result for number, *result in row.seats.values_list("number", "rank", "score")}
         seats = [
             [n, cells.link(Player, c.player_id, c.name), c.version, *results.get(n, (None, None)), c.timeouts, c.left]
-            for n, c in enumerate(row.chairs)
+            for n, c in enumerate(row.seat_states)
         ]
         return {
             "Seats": cells.table(["Seat", "Player", "Version", "Rank", "Score", "Timeouts", "Left"], seats),
@@ -90,7 +90,7 @@ class Matches(Records):
 
 
 @admin.register(Seat)
-class Seats(Records):
+class Seats(ReadOnlyAdmin):
     columns = ("id", "match", "number", "player", "version", "live", "rank", "score", "created_at")
     search_fields = ("match", "player")
     search_help_text = "A match's id, or a player's name"

@@ -10,9 +10,10 @@ from common import uptime
 from common.api.paging import next_url, page_of
 from common.errors import Conflict, Invalid
 from common.waiting.feeds import respond
-from games import logs, present
-from games.feeds import MatchStream
-from games.services import upkeep
+from games import present
+from games.realtime.feeds import MatchStream
+from games.services import maintenance
+from games.storage import logs
 from players.api.base import ApiView
 
 from . import replies, requests
@@ -29,7 +30,7 @@ class Log(ApiView):
     @extend_schema(operation_id="get_log", parameters=[requests.LogQuery], responses=page_of(replies.Entry))
     def get(self, request: Request, id: str) -> Response:
         """The turn log, as you may see it. It is open to all once the match is over."""
-        query, match = requests.LogQuery.query(request), upkeep.current(read_id(id), uptime.in_request())
+        query, match = requests.LogQuery.query(request), maintenance.current(read_id(id), uptime.in_request())
         entries = logs.read(match, query["after"], query["limit"])
         following = next_url(request, "after", entries[-1].seq) if entries and entries[-1].seq < match.seq else None
         return Response({"results": present.entries(match, self.viewer, entries), "next": following})
@@ -55,7 +56,7 @@ class Stream(ApiView):
             if not (last_id.isascii() and last_id.isdigit() and len(last_id) < 10):
                 raise Invalid({"Last-Event-ID": "Give the seq of the last entry that you received."})
             after = int(last_id)
-            match = upkeep.current(read_id(id), uptime.in_request())
+            match = maintenance.current(read_id(id), uptime.in_request())
             if match.over and after >= match.seq:
                 return HttpResponse(status=204)
         return respond(request, MatchStream(read_id(id), self.viewer, after), _STREAM_SECONDS)
@@ -68,7 +69,7 @@ class Export(ApiView):
     @extend_schema(operation_id="export_match", responses=replies.Export)
     def get(self, request: Request, id: str) -> Response:
         """A match that is over, with its seed and whole log. `cardhall verify` checks it."""
-        match = upkeep.current(read_id(id), uptime.in_request())
+        match = maintenance.current(read_id(id), uptime.in_request())
         if not match.over:
             raise Conflict("A match can be exported once it is over. Until then, read its log.")
         return Response(present.export(match))

@@ -16,9 +16,9 @@ from common.api.paging import page, page_of
 from common.errors import NotAuthenticated
 from common.waiting.feeds import respond
 from games import present
-from games.feeds import MatchPoll
 from games.models import Match, Seat
-from games.services import lobby, moves, upkeep
+from games.realtime.feeds import MatchPoll
+from games.services import lobby, maintenance, moves
 from players import names
 from players import selectors as players
 from players.api.base import IDEMPOTENCY_KEY, ApiView
@@ -94,7 +94,7 @@ class Matches(MatchView):
         """Create a match. The cards are dealt as soon as everyone sits."""
         given, now = requests.NewMatch.read(request.data), uptime.in_request()
         match_id = self.create_once(lambda: lobby.create(self.caller, **given).id)
-        return self.show(upkeep.current(match_id, now), status=201)
+        return self.show(maintenance.current(match_id, now), status=201)
 
 
 @extend_schema(tags=["matches"])

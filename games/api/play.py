@@ -12,9 +12,9 @@ from common.api.paging import PageQuery, page, page_of
 from common.errors import Conflict
 from common.times import rfc3339
 from common.waiting.feeds import respond
-from games import inbox
-from games.feeds import PlayPoll
 from games.models import Incident
+from games.realtime import inbox
+from games.realtime.feeds import PlayPoll
 from games.services import moves
 from games.webhooks import delivery
 from players import selectors as players

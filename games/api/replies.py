@@ -5,7 +5,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from games import chairs, models
+from games import models
+from games.models import seat_state
 
 Shape = s.Serializer[Any]
 
@@ -24,7 +25,7 @@ class Clock(Shape):
     move_seconds = s.FloatField()
     bank_seconds = s.FloatField()
 
-    def to_representation(self, instance: chairs.Clock) -> dict[str, float]:
+    def to_representation(self, instance: seat_state.Clock) -> dict[str, float]:
         return instance.shown()
 
 

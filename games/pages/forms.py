@@ -5,8 +5,8 @@ from django import forms
 from cardhall.bots import house_bots
 from cardhall.rules import get_game
 from common.pages.forms import Form
-from games.chairs import Clock
 from games.models import Match
+from games.models.seat_state import Clock
 
 from .catalogue import CATALOGUE
 

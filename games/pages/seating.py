@@ -8,7 +8,7 @@ from common import uptime
 from common.errors import Forbidden, Invalid
 from common.pages.forms import flashing_problems
 from games.models import Match
-from games.services import lobby, upkeep
+from games.services import lobby, maintenance
 from players.pages.visitors import member, viewer, viewer_or_new_guest
 
 from .catalogue import CATALOGUE
@@ -27,7 +27,7 @@ def play(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def join(request: HttpRequest, id: str) -> HttpResponse:
-    match = upkeep.current(id, uptime.in_request())
+    match = maintenance.current(id, uptime.in_request())
     with flashing_problems(request):
         if match.rated and not member(request):
             raise Forbidden("This match is rated. Sign up or log in, then open the invitation again.")
@@ -38,7 +38,7 @@ def join(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def again(request: HttpRequest, id: str) -> HttpResponse:
     """The same table once more. The first person to ask invites the rest, who accept by asking too."""
-    past, person = upkeep.current(id, uptime.in_request()), viewer(request)
+    past, person = maintenance.current(id, uptime.in_request()), viewer(request)
     if person is None or past.seat_of(person) is None or not past.over:
         raise Forbidden("Only those who played a match to its end can ask for another.")
     with flashing_problems(request):
@@ -47,7 +47,7 @@ def again(request: HttpRequest, id: str) -> HttpResponse:
         match = lobby.create(
             person,
             past.game,
-            [chair.name or "open" for chair in past.chairs],
+            [seat_state.name or "open" for seat_state in past.seat_states],
             options=past.options,
             clock=past.clock,
             rated=past.rated,
@@ -58,7 +58,7 @@ def again(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def _rematch_on_offer(past: Match) -> Match | None:
-    company = sorted(chair.player_id or 0 for chair in past.chairs)
+    company = sorted(seat_state.player_id or 0 for seat_state in past.seat_states)
     offers = Match.objects.filter(
         status=Match.Status.WAITING,
         game=past.game,
@@ -66,4 +66,6 @@ def _rematch_on_offer(past: Match) -> Match | None:
         creator__in=company,
         created_at__gte=past.ended_at,
     )
-    return next((m for m in offers if sorted(chair.player_id or 0 for chair in m.chairs) == company), None)
+    return next(
+        (m for m in offers if sorted(seat_state.player_id or 0 for seat_state in m.seat_states) == company), None
+    )

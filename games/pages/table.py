@@ -16,10 +16,11 @@ from common import limits, rates, uptime
 from common.api.inputs import Count, Input
 from common.errors import Conflict, NotFound
 from common.times import now_ms
-from games import logs, present
+from games import present
 from games.api.batch import read_id
 from games.models import Match
-from games.services import upkeep
+from games.services import maintenance
+from games.storage import logs
 from players.pages.visitors import viewer
 
 from .catalogue import CATALOGUE
@@ -28,12 +29,14 @@ from .catalogue import CATALOGUE
 @never_cache
 def match(request: HttpRequest, id: str) -> HttpResponse:
     now, person = uptime.in_request(), viewer(request)
-    shown = upkeep.current(read_id(id), now)
+    shown = maintenance.current(read_id(id), now)
     if shown.game not in CATALOGUE:
         raise NotFound(f"The site can't draw {shown.rules.title}. This match is at /api/v1/matches/{shown.pk}.")
     seated = shown.seat_of(person) is not None
-    invited = person is not None and not seated and any(chair.player_id == person.pk for chair in shown.chairs)
-    may_sit = any(chair.player_id is None for chair in shown.chairs) and (
+    invited = (
+        person is not None and not seated and any(seat_state.player_id == person.pk for seat_state in shown.seat_states)
+    )
+    may_sit = any(seat_state.player_id is None for seat_state in shown.seat_states) and (
         not shown.invite_token or "invite" in request.GET
     )
     told = present.match(shown, person, now.downtime)
@@ -73,14 +76,14 @@ class _Stretch(Input):
 def positions(request: HttpRequest, id: str) -> HttpResponse:
     """The table after each entry past `after`, with every hand open: a page of the log at a time."""
     rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
-    after, shown = _Stretch.read(request.GET.dict())["after"], upkeep.current(read_id(id), uptime.in_request())
+    after, shown = _Stretch.read(request.GET.dict())["after"], maintenance.current(read_id(id), uptime.in_request())
     if not (shown.over and shown.started_at):
         raise Conflict("Only a match that was dealt and is over has a replay.")
     return HttpResponse(orjson.dumps(list(_replay(shown, after))), content_type="application/json")
 
 
 def _replay(shown: Match, after: int) -> Iterator[dict[str, Any]]:
-    referee, _ = Referee.deal(shown.rules, len(shown.chairs), bytes.fromhex(shown.seed), shown.options)
+    referee, _ = Referee.deal(shown.rules, len(shown.seat_states), bytes.fromhex(shown.seed), shown.options)
     for entry in logs.read(shown, limit=after + limits.LOG_PAGE):
         if entry.seat is not None and entry.action is not None:
             referee.move(entry.seat, entry.action, entry.by)

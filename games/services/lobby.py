@@ -9,15 +9,16 @@ from cardhall.bots import house_bots
 from cardhall.rules import Game, get_game
 from common import limits, rates, uptime
 from common.errors import Conflict, Forbidden, Invalid, NotActive, RateLimited
-from games import rated as rating_bars
-from games import selectors, store
-from games.chairs import DEFAULT_CLOCK, Clock
+from games import selectors
 from games.models import LIVE, Match
-from games.table import Table
+from games.models.seat_state import DEFAULT_CLOCK, Clock
+from games.play.session import MatchSession
+from games.storage import store
 from players import names
 from players import selectors as players
 from players.models import Player
 
+from . import rating_rules as rating_rules
 from .opening import Plan, lock_players, open_matches
 
 
@@ -39,13 +40,13 @@ def create(
     lineup = _read_seats(caller, rules, seats)
     named = [player for player in lineup if player]
     if rated:
-        bars = rating_bars.bar_in_terms(rules, settled, clock)
+        reasons = rating_rules.unrated_reasons_in_terms(rules, settled, clock)
         if seed:
-            bars["seed"] = "A rated match gets its seed from the server."
-        if bar := rating_bars.bar_in_seats(named):
-            bars["seats"] = bar
-        if bars:
-            raise Invalid(bars)
+            reasons["seed"] = "A rated match gets its seed from the server."
+        if reason := rating_rules.unrated_reason_in_seats(named):
+            reasons["seats"] = reason
+        if reasons:
+            raise Invalid(reasons)
         secrets.SystemRandom().shuffle(lineup)
     rates.spend(limits.NEW_MATCHES, caller.pk)
     invited = frozenset(player.pk for player in named if player.kind == Player.Kind.PERSON and player != caller)
@@ -79,21 +80,21 @@ def join(caller: Player, match_id: str, token: str | None = None) -> Match:
     now = uptime.in_request()
     with transaction.atomic():
         _lock([caller])
-        with store.table(match_id, now) as table:
-            if table.match.seat_of(caller) is None:
-                table.place(_seat_for(caller, table, token), caller, seated=True)
-                table.deal_if_full()
-    return table.match
+        with store.lock_one(match_id, now) as session:
+            if session.match.seat_of(caller) is None:
+                session.place(_seat_for(caller, session, token), caller, seated=True)
+                session.deal_if_full()
+    return session.match
 
 
 def decline(caller: Player, match_id: str) -> Match:
-    with store.table(match_id, uptime.in_request()) as table:
-        seat = _kept_seat(caller, table)
+    with store.lock_one(match_id, uptime.in_request()) as session:
+        seat = _kept_seat(caller, session)
         if seat is None:
             raise Forbidden("You have no invitation to this match. To leave one that you joined, resign.")
-        if table.match.status == Match.Status.WAITING:
-            table.void(Match.VoidReason.DECLINED, "player", seat)
-    return table.match
+        if session.match.status == Match.Status.WAITING:
+            session.void(Match.VoidReason.DECLINED, "player", seat)
+    return session.match
 
 
 def _read_seats(caller: Player, game: type[Game], seats: Sequence[str]) -> list[Player | None]:
@@ -136,30 +137,30 @@ def _check_takes_strangers(bot: Player) -> None:
 
 
 def _check_quota(named: Sequence[Player]) -> None:
-    if bar := rating_bars.bar_in_quota(named):
-        raise RateLimited(f"{bar} Play unrated, or later.", 3600)
+    if reason := rating_rules.unrated_reason_in_quota(named):
+        raise RateLimited(f"{reason} Play unrated, or later.", 3600)
 
 
-def _kept_seat(caller: Player, table: Table) -> int | None:
-    return next((seat for seat, c in enumerate(table.chairs) if c.player_id == caller.pk and not c.seated), None)
+def _kept_seat(caller: Player, session: MatchSession) -> int | None:
+    return next((seat for seat, c in enumerate(session.seat_states) if c.player_id == caller.pk and not c.seated), None)
 
 
-def _seat_for(caller: Player, table: Table, token: str | None) -> int:
-    match = table.match
+def _seat_for(caller: Player, session: MatchSession, token: str | None) -> int:
+    match = session.match
     if match.over:
         raise NotActive("This match is over or was cancelled.")
     _check_open_matches(caller)
-    if (kept := _kept_seat(caller, table)) is not None:
+    if (kept := _kept_seat(caller, session)) is not None:
         return kept
-    free = [seat for seat, chair in enumerate(table.chairs) if chair.player_id is None]
+    free = [seat for seat, seat_state in enumerate(session.seat_states) if seat_state.player_id is None]
     if not free:
         raise Conflict("Every seat is taken, or kept for someone else.")
     right_token = secrets.compare_digest((token or "").strip().lower().encode(), match.invite_token.encode())
     if match.invite_token and not right_token and caller.pk != match.creator_id:
         raise Forbidden("This match is by invitation. Send the `token` from its link.")
     if match.rated:
-        named = [caller, *Player.objects.filter(pk__in=[chair.player_id for chair in table.chairs])]
-        if bar := rating_bars.bar_in_seats(named):
-            raise Conflict(bar)
+        named = [caller, *Player.objects.filter(pk__in=[seat_state.player_id for seat_state in session.seat_states])]
+        if reason := rating_rules.unrated_reason_in_seats(named):
+            raise Conflict(reason)
         _check_quota(named)
     return free[0]

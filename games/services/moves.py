@@ -6,9 +6,9 @@ from typing import NamedTuple
 from cardhall.rules import IllegalAction
 from common.errors import Forbidden, Illegal, NotActive, Problem, StaleTurn
 from common.uptime import Uptime
-from games import logs, store
 from games.models import Incident, Match
-from games.table import Table
+from games.play.session import MatchSession
+from games.storage import logs, store
 from players.models import Player
 
 
@@ -35,64 +35,64 @@ def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
     applied = 0
     if not moves:
         return Played(problems, {}, applied)
-    with store.tables({move.match for move in moves}, uptime) as tables:
+    with store.lock({move.match for move in moves}, uptime) as sessions:
         for move in moves:
             try:
-                if move.match not in tables:
+                if move.match not in sessions:
                     raise store.missing(move.match)
-                applied += _play(tables[move.match], player, move)
+                applied += _play(sessions[move.match], player, move)
                 problems.append(None)
             except Problem as problem:
                 problems.append(problem)
-    return Played(problems, {match_id: table.match for match_id, table in tables.items()}, applied)
+    return Played(problems, {match_id: session.match for match_id, session in sessions.items()}, applied)
 
 
-def _play(table: Table, player: Player, move: Move) -> bool:
+def _play(session: MatchSession, player: Player, move: Move) -> bool:
     """False if the move was made already."""
-    match = table.match
+    match = session.match
     seat = match.seat_of(player)
     if seat is None:
         raise Forbidden("You have no seat in this match. A bot moves with its own key, not its owner's.")
     action = match.rules.canonical(move.action)
     turn = match.referee.turns[seat] if match.referee else 0
-    earlier = _earlier_move(table, seat, move.turn) if move.turn < turn else None
+    earlier = _earlier_move(session, seat, move.turn) if move.turn < turn else None
     if earlier == (action, "player"):
         return False
     if not match.active:
         raise NotActive("The match is over." if match.over else "The match has not begun: not everyone has sat down.")
-    if table.chairs[seat].left:
+    if session.seat_states[seat].left:
         raise NotActive("You have left this match, and a house bot plays on for your seat.")
     if move.turn != turn:
         why = "The clock moved for you on that turn. " if earlier and earlier[1] == "clock" else ""
         raise StaleTurn(f"{why}You are on turn {turn}, not {move.turn}. Read the match again and use `you.turn`.")
     try:
-        table.move(seat, action, "player")
+        session.move(seat, action, "player")
     except IllegalAction as error:
         # One report a match is enough for a batch, and a move that lost a race is no mistake.
-        if not table.incidents and not match.rules.is_race(match.options):
-            table.report(seat, Incident.Kind.ILLEGAL_ACTION, f"An illegal action on turn {turn}.", str(error))
+        if not session.incidents and not match.rules.is_race(match.options):
+            session.report(seat, Incident.Kind.ILLEGAL_ACTION, f"An illegal action on turn {turn}.", str(error))
         raise Illegal(str(error), legal=error.legal) from None
     return True
 
 
-def _earlier_move(table: Table, seat: int, turn: int) -> tuple[str | None, str] | None:
-    unsaved = ((entry.action, entry.by) for entry in table.entries if entry.seat == seat and entry.turn == turn)
-    return next(unsaved, None) or logs.move_at(table.match, seat, turn)
+def _earlier_move(session: MatchSession, seat: int, turn: int) -> tuple[str | None, str] | None:
+    unsaved = ((entry.action, entry.by) for entry in session.entries if entry.seat == seat and entry.turn == turn)
+    return next(unsaved, None) or logs.move_at(session.match, seat, turn)
 
 
 def resign(player: Player, match_id: str, uptime: Uptime) -> Match:
     """Give up, or cancel a match that has not begun. Doing so again changes nothing."""
-    with store.table(match_id, uptime) as table:
-        match = table.match
+    with store.lock_one(match_id, uptime) as session:
+        match = session.match
         seat = match.seat_of(player)
         begun = match.started_at is not None
         if seat is None and (begun or match.creator_id != player.pk):
             raise Forbidden("You have no seat in this match. To turn down an invitation, decline.")
         if match.status == Match.Status.WAITING:
-            table.void(Match.VoidReason.CANCELLED, "player", seat)
-        elif seat is not None and match.active and not table.chairs[seat].left:
-            table.leave(seat, "resign", "player")
-    gave_up = seat is not None and match.chairs[seat].left == "resign"
+            session.void(Match.VoidReason.CANCELLED, "player", seat)
+        elif seat is not None and match.active and not session.seat_states[seat].left:
+            session.leave(seat, "resign", "player")
+    gave_up = seat is not None and match.seat_states[seat].left == "resign"
     if not gave_up and match.void_reason != Match.VoidReason.CANCELLED:
         raise NotActive("The match is over for you already.")
     return match

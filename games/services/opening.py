@@ -8,10 +8,11 @@ from django.db import transaction
 
 from cardhall.rules import Game, Options
 from common.uptime import Uptime
-from games import house, store
-from games.chairs import Chair, Clock
+from games.drivers import house
 from games.models import Match
-from games.table import Table
+from games.models.seat_state import Clock, SeatState
+from games.play.session import MatchSession
+from games.storage import store
 from players.models import Player
 
 REACTION_SECONDS = 1.5
@@ -47,12 +48,12 @@ def lock_players(player_ids: Iterable[int]) -> dict[int, Player]:
 @transaction.atomic
 def open_matches(plans: Sequence[Plan], uptime: Uptime) -> list[Match]:
     """Create the matches, and deal those that are full."""
-    tables = [_lay_table(plan, uptime) for plan in plans]
-    store.save(tables)
-    return [table.match for table in tables]
+    sessions = [_new_session(plan, uptime) for plan in plans]
+    store.save(sessions)
+    return [session.match for session in sessions]
 
 
-def _lay_table(plan: Plan, uptime: Uptime) -> Table:
+def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
     usual_delay = REACTION_SECONDS if plan.game.is_race(plan.options) else 0
     match = Match(
         game=plan.game.slug,
@@ -70,13 +71,13 @@ def _lay_table(plan: Plan, uptime: Uptime) -> Table:
         queued=plan.queued,
         tournament=plan.tournament,
         staff_event=plan.staff_event,
-        chairs=[Chair() for _ in plan.players],
+        seat_states=[SeatState() for _ in plan.players],
     )
-    table = Table(match, uptime)
-    table.changed = table.seats_changed = True
+    session = MatchSession(match, uptime)
+    session.changed = session.seats_changed = True
     for seat, player in enumerate(plan.players):
         if player is not None:
-            table.place(seat, player, seated=player.pk not in plan.invited)
-    table.deal_if_full()
-    house.play_quickly(table)
-    return table
+            session.place(seat, player, seated=player.pk not in plan.invited)
+    session.deal_if_full()
+    house.play_quickly(session)
+    return session

@@ -22,7 +22,7 @@ def game_title(slug: str) -> str:
 def lineup(match: Match) -> list[Place]:
     """Who played: in seat order, or once there is a result, best first."""
     if not match.result:
-        return [Place(chair.name, False) for chair in match.chairs]
+        return [Place(seat_state.name, False) for seat_state in match.seat_states]
     ranks = match.result["ranks"]
-    ranked = sorted(zip(ranks, match.chairs, strict=True), key=lambda pair: pair[0])
-    return [Place(chair.name, rank == 1 and ranks.count(1) == 1) for rank, chair in ranked]
+    ranked = sorted(zip(ranks, match.seat_states, strict=True), key=lambda pair: pair[0])
+    return [Place(seat_state.name, rank == 1 and ranks.count(1) == 1) for rank, seat_state in ranked]

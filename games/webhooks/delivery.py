@@ -8,13 +8,14 @@ from django.utils import timezone
 
 from common import limits, uptime
 from common.api.json import read_object
+from common.enqueue import enqueue_on_commit
 from common.errors import Problem
-from common.nudges import nudge
-from games import inbox, store
 from games.api.batch import read_moves
-from games.inbox import Inbox
 from games.models import Incident, Seat, Webhook
-from games.services import moves, upkeep
+from games.realtime import inbox
+from games.realtime.inbox import Inbox
+from games.services import maintenance, moves
+from games.storage import store
 from players.models import Player
 from players.services import presence
 
@@ -42,7 +43,7 @@ def follow(player: Player) -> None:
 def ping(player_id: int) -> None:
     """Call soon even with no turns. A good answer makes the bot online; see `last_called_at` and `last_error`."""
     Webhook.objects.filter(player=player_id).update(due_at=timezone.now() + _TASK_PATIENCE)
-    nudge("games.call_webhook", player_id, True)
+    enqueue_on_commit("games.call_webhook", player_id, True)
 
 
 def owe_a_call(player_id: int, since: datetime) -> bool:
@@ -64,7 +65,7 @@ def deliver(player_id: int, even_if_empty: bool) -> None:
         if hook is None or not _exchange(hook, even_if_empty, interrupted):
             return
         even_if_empty = False
-    nudge("games.call_webhook", player_id)
+    enqueue_on_commit("games.call_webhook", player_id)
 
 
 def _playing(player_id: int) -> list[str]:
@@ -83,7 +84,7 @@ def _claim(player_id: int) -> tuple[Webhook | None, bool]:
         row.update(again=True, due_at=hook.busy_until)
         return None, False
     if interrupted:  # while the old lease still shows why the bot's clocks have run on
-        upkeep.advance(_playing(player_id), uptime.in_worker())
+        maintenance.advance(_playing(player_id), uptime.in_worker())
     row.update(again=False, busy_until=now + _LEASE, due_at=now + _LEASE)
     return hook, interrupted
 
@@ -121,12 +122,12 @@ def _exchange(hook: Webhook, even_if_empty: bool, interrupted: bool) -> bool:
 
 def _start_clocks(news: Inbox, *, restart: bool) -> None:
     """A webhook's clock starts with the first call, and again if we lost that call."""
-    with store.tables([match.id for match in news.turns], news.uptime) as tables:
-        for table in tables.values():
-            for seat, chair in enumerate(table.chairs):
-                if chair.player_id == news.player.pk and chair.due and (restart or chair.since is None):
-                    table.start_clock(seat)
-    latest = [tables[match.id].match for match in news.turns]
+    with store.lock([match.id for match in news.turns], news.uptime) as sessions:
+        for session in sessions.values():
+            for seat, seat_state in enumerate(session.seat_states):
+                if seat_state.player_id == news.player.pk and seat_state.due and (restart or seat_state.since is None):
+                    session.start_clock(seat)
+    latest = [sessions[match.id].match for match in news.turns]
     news.turns = [match for match in latest if match.movable >> (match.seat_of(news.player) or 0) & 1]
 
 
@@ -144,7 +145,7 @@ def _play_answer(hook: Webhook, news: Inbox, answer: bytes) -> str:
     unanswered = []
     for match in news.turns:
         seat, after = match.seat_of(bot) or 0, played.matches.get(match.id, match)
-        if after.seq == match.seq and match.chairs[seat].due:
+        if after.seq == match.seq and match.seat_states[seat].due:
             unanswered.append(match.id)
         else:
             hook.seen[match.id] = match.seq

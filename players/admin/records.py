@@ -13,7 +13,7 @@ from common import limits
 from common.admin import cells
 from common.admin.lists import named_filter
 from common.admin.operations import recorded
-from common.admin.records import Records
+from common.admin.read_only import ReadOnlyAdmin
 from players import names, signals
 from players.models import Key, Player, Receipt
 
@@ -38,7 +38,7 @@ def states() -> dict[str, Q]:
 
 
 @admin.register(Player)
-class Players(Records):
+class Players(ReadOnlyAdmin):
     columns = ("name", "kind", "state", "role", "owner", "version", "created_at")
     details = ("last_login", "retired_at", "max_matches", "accepts", "webhook_host")
     unread = ("password", "webhook_secret")
@@ -77,7 +77,7 @@ class Players(Records):
 
 
 @admin.register(Key)
-class Keys(Records):
+class Keys(ReadOnlyAdmin):
     columns = ("hint", "player", "created_at")
     unread = ("digest",)
     search_fields = ("hint", "player")
@@ -93,7 +93,7 @@ class Keys(Records):
 
 
 @admin.register(Receipt)
-class Receipts(Records):
+class Receipts(ReadOnlyAdmin):
     columns = ("key", "player", "created_id", "created_at")
     unread = ("request_digest",)
     search_fields = ("key", "player", "created_id")
@@ -102,7 +102,7 @@ class Receipts(Records):
 
 
 @admin.register(AccessAttempt)
-class WrongPasswords(Records):
+class WrongPasswords(ReadOnlyAdmin):
     columns = ("username", "ip_address", "failures_since_start", "state", "attempt_time")
     details = ("path_info", "user_agent")
     unread = ("get_data", "post_data")

@@ -7,9 +7,9 @@ import pytest
 from django.contrib import admin
 
 from common.admin.cells import list_url, url_of
-from games import logs
 from games.models import Incident, LogPack, LogRow, Match, Webhook
-from games.services import stewards
+from games.services import staff_actions
+from games.storage import logs
 from players.models import Key, Player
 
 BOTH_MOVE = "11" * 32  # a deal of Flip in which each seat has a card to play
@@ -64,7 +64,7 @@ def test_no_page_holds_a_secret_and_no_search_or_lookup_finds_one(desk, ada, run
         for lookup in (f"{field}{how}" for field in fields for how in ("", "__startswith", "__gte")):
             assert desk.get(list_url(model), {lookup: "a"}).status_code == 400, lookup
 
-    stewards.void(running.pk)
+    staff_actions.void(running.pk)
     shown = "".join(pages(desk, Match, Incident))
     assert running.seed in shown
     assert "held-a-wild" in shown
@@ -103,7 +103,7 @@ def test_the_deal_is_told_as_to_a_spectator(desk, api, ada):
     assert private
     shown = html.unescape("".join(pages(desk, Match, LogRow)))
     assert [card for card in private if f'"{card}"' in shown] == []
-    stewards.void(match["id"])
+    staff_actions.void(match["id"])
     shown = html.unescape("".join(pages(desk, LogRow)))
     assert all(f'"{card}"' in shown for card in private)
 

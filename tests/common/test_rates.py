@@ -6,7 +6,7 @@ from django.test import RequestFactory
 from common import limits, rates, redis
 from common.errors import RateLimited
 from common.limits import Rate
-from common.waiting import census
+from common.waiting import waiter_counts
 from tests.support.clients import PASSWORD, problem
 from tests.support.servers import Redis
 
@@ -64,19 +64,19 @@ def test_processes_share_a_count_through_redis_and_count_alone_without_it(shared
 
 def test_waiters_in_other_processes_count_until_they_fall_silent(shared_redis, time, monkeypatch):
     caps = {"key 1": 1}
-    monkeypatch.setattr(census, "_elsewhere", census.Counter())
+    monkeypatch.setattr(waiter_counts, "_elsewhere", waiter_counts.Counter())
     with monkeypatch.context() as elsewhere:
-        elsewhere.setattr(census, "process_id", lambda: "another")
-        census.enter(caps)
-        census.share()
-        census.leave(caps)
-    census.share()
+        elsewhere.setattr(waiter_counts, "process_id", lambda: "another")
+        waiter_counts.enter(caps)
+        waiter_counts.share()
+        waiter_counts.leave(caps)
+    waiter_counts.share()
     with pytest.raises(RateLimited):
-        census.enter(caps)
+        waiter_counts.enter(caps)
     time.passes_while_down(5)
-    census.share()
-    census.enter(caps)
-    census.leave(caps)
+    waiter_counts.share()
+    waiter_counts.enter(caps)
+    waiter_counts.leave(caps)
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ import pytest
 
 from cardhall.bots import house_bots
 from cardhall.verify import verify
-from games import house, logs
+from games.drivers import house
 from games.models import LogPack, LogRow, Match
-from games.services import stewards, upkeep
+from games.services import maintenance, staff_actions
+from games.storage import logs
 
 SEED = "01" * 32
 
@@ -47,7 +48,7 @@ def test_house_moves_repeat_with_the_seed_however_they_are_sliced(ada, tasks, mo
         return [(entry["seat"], entry["action"]) for entry in ada.log(match)]
 
     whole = play()
-    monkeypatch.setattr(upkeep, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(maintenance, "_SLICE_SECONDS", 0)
     assert play() == whole
     assert len(whole) == 61
 
@@ -117,13 +118,13 @@ def test_packing_an_old_log_changes_nothing_that_a_client_sees(api, ada, time, m
     first = ada.new_match("me", "house:eager", options={"max_moves": 30}, seed=SEED)
     match = ada.play_out(first)
     export = api.ok("GET", f"/matches/{match['id']}/export")
-    upkeep.tidy()
+    maintenance.clean_up()
     assert not LogPack.objects.exists()
-    time.passes(upkeep.PACK_AFTER.total_seconds() + 1)
-    upkeep.tidy()
+    time.passes(maintenance.PACK_AFTER.total_seconds() + 1)
+    maintenance.clean_up()
     assert not LogRow.objects.exists()
     assert api.ok("GET", f"/matches/{match['id']}/export") == export
     assert api.log(match, after=5, limit=3) == export["log"][5:]
     assert ada.move(first)["seq"] == match["seq"]
-    stewards.void(match["id"])
+    staff_actions.void(match["id"])
     assert [entry["kind"] for entry in api.log(match)[-2:]] == ["move", "void"]

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cardhall.verify import verify
-from games import recent
+from games.storage import match_cache
 from tests.support.clients import problem
 
 
@@ -77,5 +77,5 @@ def test_the_hot_routes_take_a_fixed_few_queries(ada, time):
     assert len(queries_in(lambda: ada.move(single, "draw"))) == 4  # key, lock, save, log
     ada.ok("POST", f"/matches/{single['id']}/resign")
     assert len(queries_in(lambda: ada.ok("POST", "/play", batch))) == 5  # and then its seats
-    recent._saved.clear()  # as in another process
+    match_cache._saved.clear()  # as in another process
     assert len(queries_in(lambda: ada.ok("POST", "/play", {"seen": batch["seen"]}))) == 4  # key, seats, matches, logs

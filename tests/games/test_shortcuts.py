@@ -6,15 +6,17 @@ from contextlib import closing
 
 import pytest
 
-from common.waiting.bells import Bell
-from games import recent, topics, watch
+from common.waiting.notifications import Subscription
+from games import topics
 from games.models import Match
+from games.realtime import background
+from games.storage import match_cache
 from tests.support.clients import problem
 
 
 def as_another_process(call):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recent, "_saved", OrderedDict())
+        patch.setattr(match_cache, "_saved", OrderedDict())
         return call()
 
 
@@ -27,9 +29,9 @@ def test_an_inbox_from_memory_is_the_one_in_the_database_whichever_process_moved
     duel, rng, from_memory = seat_all(ada, bob, game=game, options=options), random.Random(1), 0
     for _ in range(40):
         match = Match.objects.get()
-        from_memory += recent.has(match.id, match.revision)
+        from_memory += match_cache.has(match.id, match.revision)
         for client in duel.clients:
-            body = {"seen": {duel.id: max(0, match.seq - rng.randint(1, recent.ENTRIES + 2))}}
+            body = {"seen": {duel.id: max(0, match.seq - rng.randint(1, match_cache.ENTRIES + 2))}}
 
             def ask(client=client, body=body):
                 return client.ok("POST", "/play", body)
@@ -46,16 +48,16 @@ def test_an_inbox_from_memory_is_the_one_in_the_database_whichever_process_moved
 
 def test_each_reader_of_a_recent_match_has_a_game_of_its_own(duel):
     revision = Match.objects.get().revision
-    assert recent.match(duel.id, revision).referee.game is not recent.match(duel.id, revision).referee.game
+    assert match_cache.match(duel.id, revision).referee.game is not match_cache.match(duel.id, revision).referee.game
 
 
 def test_only_the_latest_matches_in_play_are_kept(ada, monkeypatch):
-    monkeypatch.setattr(recent, "_saved", OrderedDict())
-    monkeypatch.setattr(recent, "MATCHES", 2)
+    monkeypatch.setattr(match_cache, "_saved", OrderedDict())
+    monkeypatch.setattr(match_cache, "MATCHES", 2)
     _, second, third = (ada.new_match("me", "house:eager")["id"] for _ in range(3))
-    assert list(recent._saved) == [second, third]
+    assert list(match_cache._saved) == [second, third]
     ada.ok("POST", f"/matches/{third}/resign")
-    assert list(recent._saved) == [second]
+    assert list(match_cache._saved) == [second]
 
 
 def test_quick_moves_change_no_indexed_column_and_the_clock_still_fires_at_its_deadline(
@@ -95,9 +97,9 @@ def test_the_poll_hears_of_another_process_move_that_left_changed_at_alone(seat_
     time.passes(1.9)
     as_another_process(duel.step)
     time.passes(1.9)  # its commit was that slow, so a look just now missed it
-    with closing(Bell(topics.of_match(duel.id))) as bell:
-        watch._Poll().look()
-    assert bell.rung
+    with closing(Subscription(topics.of_match(duel.id))) as subscription:
+        background._Poll().look()
+    assert subscription.notified
 
 
 def test_play_with_a_key_still_passes_the_checks_that_are_not_for_browsers(duel, ada):

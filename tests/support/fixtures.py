@@ -71,10 +71,10 @@ def _empty_tables_by_deleting():
 
 @pytest.fixture
 def tasks(monkeypatch):
-    from common import nudges
+    from common import enqueue
 
     tasks = Tasks()
-    monkeypatch.setattr(nudges, "_send", tasks.send)
+    monkeypatch.setattr(enqueue, "_send", tasks.send)
     return tasks
 
 

@@ -34,14 +34,14 @@ def _fill(traveller):
     from django.core.management import call_command
 
     from cardhall.rules import GAMES
-    from common import nudges, uptime
+    from common import enqueue, uptime
     from players.models import Key, Player
 
     from .clients import Api
     from .fixtures import Tasks
 
     tasks = Tasks()
-    nudges._send = tasks.send
+    enqueue._send = tasks.send
     call_command("migrate", verbosity=0)
     ada = Api().sign_up("ada")
     zed = ada.new_bot("zed")
@@ -66,7 +66,7 @@ def _fill(traveller):
     for _ in range(3):
         tasks.tick()
     traveller.shift(timedelta(hours=2))
-    tasks.send("games.tidy", (), None)  # packs the logs so far
+    tasks.send("games.clean_up", (), None)  # packs the logs so far
     tasks.run()
     for game in GAMES:
         begin(zed, game, 1000)

@@ -13,7 +13,7 @@ import psycopg
 import pytest
 import yaml
 
-from config.environment import NAMES
+from runtime.environment import NAMES
 from tests.support.clients import Api, problem
 from tests.support.postgres import Postgres, program
 from tests.support.servers import ROOT, Process, clean_environment, free_port, wait_for

@@ -54,7 +54,7 @@ class Hall:
         """Every match is won by whoever comes first in `best_first`."""
         while matches := self.live(path):
             for match in matches:
-                for name in sorted((chair.name for chair in match.chairs), key=best_first.index)[:0:-1]:
+                for name in sorted((seat_state.name for seat_state in match.seat_states), key=best_first.index)[:0:-1]:
                     self.resign(match, name)
             self.tasks.run()
         return self.get(path)

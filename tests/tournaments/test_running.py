@@ -5,9 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from common import limits, nudges
+from common import enqueue, limits
 from games.models import Match
-from games.services import stewards
+from games.services import staff_actions
 from tournaments.formats import round_robin
 from tournaments.services import counting, dealing, runner
 
@@ -29,9 +29,9 @@ def test_a_house_round_robin_finishes_once_though_every_task_runs_twice(hall):
     assert len(hall.api.all("/ratings/ledger", game="flip")) == 12
 
 
-def test_the_sweep_alone_finishes_a_tournament_whose_nudges_are_all_lost(hall, monkeypatch):
+def test_the_sweep_alone_finishes_a_tournament_whose_tasks_are_all_lost(hall, monkeypatch):
     monkeypatch.setattr(
-        nudges, "_send", lambda *message: message[0] == "games.play_house" and hall.tasks.send(*message)
+        enqueue, "_send", lambda *message: message[0] == "games.play_house" and hall.tasks.send(*message)
     )
     path = hall.start("house:random", "house:eager", options=SHORT)
     assert not Match.objects.exists()
@@ -55,7 +55,7 @@ def test_no_bot_gets_more_than_max_matches_and_one_place_is_kept_for_challengers
     hall.bots("small", max_matches=2)
     hall.bots("public", max_matches=4, accepts="anyone")
     hall.start("small", "public", "house:eager", matches_per_pairing=9)
-    seated = Counter(chair.name for match in hall.live() for chair in match.chairs)
+    seated = Counter(seat_state.name for match in hall.live() for seat_state in match.seat_states)
     assert (seated["small"], seated["public"]) == (2, 3)
     assert bob.new_match("me", "public")["status"] == "active"
 
@@ -86,7 +86,10 @@ def test_a_tournament_keeps_only_a_few_house_matches_in_play_and_the_quick_go_fi
     hall.organiser.ok("POST", f"{path}/start")
     runner.run_due()
     assert len(hall.live()) == dealing.HOUSE_LOAD
-    assert {chair.name for match in hall.live() for chair in match.chairs} == {"house:eager", "house:random"}
+    assert {seat_state.name for match in hall.live() for seat_state in match.seat_states} == {
+        "house:eager",
+        "house:random",
+    }
 
 
 def test_a_batch_takes_the_same_few_queries_whatever_its_size(hall):
@@ -185,7 +188,7 @@ def test_a_fault_is_played_again_a_bounded_number_of_times_and_costs_no_one(hall
     hall.bots("aa", "bb")
     path = hall.start("aa", "bb", matches_per_pairing=1)
     while live := hall.live():
-        stewards.void(live[0].id, Match.VoidReason.FAULT)
+        staff_actions.void(live[0].id, Match.VoidReason.FAULT)
         hall.tasks.run()
     assert Match.objects.count() == counting.MOST_DEALS
     assert (hall.get(path)["status"], statuses(hall, path)) == ("finished", {"void": 1})

@@ -5,7 +5,7 @@ from django.contrib import admin
 from common.admin import cells
 from common.admin.lists import GameFilter
 from common.admin.operations import Done, Operation
-from common.admin.records import Records
+from common.admin.read_only import ReadOnlyAdmin
 from players.models import Player
 from tournaments.models import HeadToHead, Ladder, LedgerRow, Rating, Strength
 from tournaments.services import ledger
@@ -26,7 +26,7 @@ class Rebuild(Operation[Ladder]):
 
 
 @admin.register(Ladder)
-class Ladders(Records):
+class Ladders(ReadOnlyAdmin):
     columns = ("game", "league_founded", "revision", "fitted_revision")
     search_fields = ("game",)
     list_filter = ("league_founded",)
@@ -44,7 +44,7 @@ class Ladders(Records):
         return {"Highest ratings": cells.table(["Player", "Rating", "Matches"], rows)}
 
 
-class _ByPlayer(Records):
+class _ByPlayer(ReadOnlyAdmin):
     search_fields: ClassVar[tuple[str, ...]] = ("player",)
     search_help_text = "A player's name"
     list_filter = (GameFilter,)

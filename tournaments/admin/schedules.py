@@ -7,7 +7,7 @@ from common.admin import cells
 from common.admin.forms import Form
 from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Done, Operation
-from common.admin.records import Records
+from common.admin.read_only import ReadOnlyAdmin
 from tournaments import slots
 from tournaments.models import Schedule, StandingEntry, Tournament
 from tournaments.services import entries, schedules
@@ -129,7 +129,7 @@ class Schedules(Events):
 
 
 @admin.register(StandingEntry)
-class StandingEntries(Records):
+class StandingEntries(ReadOnlyAdmin):
     columns = ("player", "schedule", "created_at")
     search_fields = ("player", "schedule")
     search_help_text = "A bot or a schedule"

@@ -6,7 +6,7 @@ from django.db.models import Q
 from common.admin import cells
 from common.admin.lists import GameFilter
 from common.admin.operations import Done, Operation
-from common.admin.records import Records
+from common.admin.read_only import ReadOnlyAdmin
 from games.models import Match
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.services import tournaments
@@ -42,7 +42,7 @@ class Cancel(Operation[Tournament]):
         return Done("Cancelled the tournament.")
 
 
-class Events(Records):
+class Events(ReadOnlyAdmin):
     """What the lists of tournaments and schedules share."""
 
     ordering = ("-created_at", "-id")
@@ -77,7 +77,7 @@ class Tournaments(Events):
 
 
 @admin.register(Entry)
-class Entries(Records):
+class Entries(ReadOnlyAdmin):
     columns = ("id", "player", "tournament", "seed", "version", "withdrawn", "created_at")
     unread = ("record",)
     search_fields = ("player", "tournament")
@@ -86,7 +86,7 @@ class Entries(Records):
 
 
 @admin.register(Pairing)
-class Pairings(Records):
+class Pairings(ReadOnlyAdmin):
     columns = ("id", "tournament", "round", "table", "leg", "status", "match")
     details = ("seeds", "ranks", "absent", "deals")
     search_fields = ("tournament", "match")

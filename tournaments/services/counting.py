@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from common import sql
-from common.nudges import nudge
+from common.enqueue import enqueue_on_commit
 from games import selectors as matches
 from games.models import Match
-from games.services import stewards, upkeep
+from games.services import maintenance, staff_actions
 from players.models import Player
 from tournaments.models import Pairing, Tournament
 
@@ -34,18 +34,18 @@ def count(game: str) -> None:
     with transaction.atomic():
         ladder = locks.ladder(game)
         ended = list(waiting.only("status", "rated", "tournament", "result", "ended_at")[:_A_BATCH])
-        ledger.take_up(ladder, [match for match in ended if match.rated])
+        ledger.apply_results(ladder, [match for match in ended if match.rated])
         for tournament_id in sorted({match.tournament for match in ended if match.tournament}):
             _settle(locks.tournament(tournament_id), {m.pk: m for m in ended if m.tournament == tournament_id})
-        upkeep.mark_counted(ended)
+        maintenance.mark_counted(ended)
         if len(ended) == _A_BATCH:
-            nudge("tournaments.advance", game)
+            enqueue_on_commit("tournaments.advance", game)
 
 
 def void_match(caller: Player | None, match_id: str) -> Match:
     """Void a match in any state. Ratings and standings are as if it had never been, by the time that this returns."""
     schedules.check_staff(caller)
-    match = stewards.void(match_id)
+    match = staff_actions.void(match_id)
     count(match.game)
     return match
 

@@ -14,8 +14,8 @@ from common import limits, sql
 from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
 from games import selectors as matches
-from games.rated import bar_in_seats
 from games.services.opening import Plan, lock_players, open_matches
+from games.services.rating_rules import unrated_reason_in_seats
 from games.webhooks import delivery
 from players.models import Player
 from tournaments import selectors
@@ -160,7 +160,7 @@ class _Dealer:
         self.room.subtract(seed for seed in seeds if seed in self.room)
         pairing.status, pairing.deals = Pairing.Status.PLAYING, pairing.deals + 1
         tournament = self.tournament
-        reason = tournament.unrated_reason or bar_in_seats(players) or self._bar_in_quota(players)
+        reason = tournament.unrated_reason or unrated_reason_in_seats(players) or self._unrated_reason_in_quota(players)
         plan = Plan(
             tournament.rules,
             players,
@@ -175,7 +175,7 @@ class _Dealer:
         self.plans.append(plan)
         return True
 
-    def _bar_in_quota(self, players: list[Player]) -> str:
+    def _unrated_reason_in_quota(self, players: list[Player]) -> str:
         """Counts the matches of this batch too, which the database does not hold yet."""
         if self.tournament.schedule_id or not settings.RATE_LIMITS:
             return ""

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from cardhall.bots import house_bots
+from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, NotFound
-from common.nudges import nudge
 from players import names
 from players import selectors as players
 from players.models import Player
@@ -65,7 +65,7 @@ def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
     if tournament.running:
         entry.update(withdrawn=True)
         tournament.due_at = timezone.now()
-        nudge("tournaments.advance", tournament.game)
+        enqueue_on_commit("tournaments.advance", tournament.game)
     else:
         tournament.entrant_count -= entry.delete()[0]
     tournament.save()

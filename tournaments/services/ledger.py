@@ -36,7 +36,7 @@ class Place(NamedTuple):
 Result = list[Place]
 
 
-def take_up(ladder: Ladder, ended: Sequence[Match]) -> None:
+def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
     """Enter the rated matches that have finished, and take out those that were voided. The ladder must be locked."""
     entered = LedgerRow.objects.filter(match__in=[match.pk for match in ended])
     first_rows = dict(entered.values_list("match").annotate(Min("id")))

@@ -9,9 +9,9 @@ from django.utils import timezone
 from cardhall.rules import get_game
 from common import uptime
 from common.errors import Conflict, NotActive, RateLimited
-from games import store
 from games.models import Match
 from games.services import lobby
+from games.storage import store
 from players.models import Player
 from tournaments.models import Rating
 from tournaments.models.ratings import FIRST_RATING
@@ -69,6 +69,6 @@ def _near(caller: Player, game: str, others: list[Match], own: Match | None) -> 
 
 
 def _drop(match_id: str, reason: Match.VoidReason, by: str, now: uptime.Uptime) -> None:
-    with store.table(match_id, now) as table:
-        if table.match.status == Match.Status.WAITING:
-            table.void(reason, by)
+    with store.lock_one(match_id, now) as session:
+        if session.match.status == Match.Status.WAITING:
+            session.void(reason, by)

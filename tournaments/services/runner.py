@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from common import uptime
-from common.nudges import nudge
+from common.enqueue import enqueue_on_commit
 from players.models import Player
 from tournaments import selectors
 from tournaments.formats import Fixture, Progress, Record, duel
@@ -55,7 +55,7 @@ def run(tournament_id: str, *, thorough: bool = False) -> None:
         backlog = dealing.deal(tournament, now, thorough=thorough)
         if backlog.ready or tournament.done == tournament.paired:
             tournament.due_at = timezone.now()
-            nudge("tournaments.advance", tournament.game)
+            enqueue_on_commit("tournaments.advance", tournament.game)
         else:
             tournament.due_at = timezone.now() + _LOOK_AGAIN if backlog.waiting else tournament.ends_at
         tournament.save()

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from cardhall.stats import bradley_terry
-from common.nudges import nudge
+from common.enqueue import enqueue_on_commit
 from tournaments.formats import Record
 from tournaments.models import HeadToHead, Ladder, Strength, Tournament
 from tournaments.models.fitted import STALE
@@ -25,7 +25,7 @@ def sweep() -> None:
         due = model.objects.filter(STALE, fit_after__lte=timezone.now())
         for key in due.values_list("pk", flat=True):
             if due.filter(pk=key).update(fit_after=timezone.now() + _TASK_PATIENCE):
-                nudge(task, key, queue="bulk")
+                enqueue_on_commit(task, key, queue="bulk")
 
 
 def fit_ladder(game: str) -> None:

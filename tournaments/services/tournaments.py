@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from common import limits, rates
+from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, RateLimited
-from common.nudges import nudge
 from games.services.opening import lock_players
 from players.models import Player
 from tournaments import selectors, terms
@@ -92,7 +92,7 @@ def begin(tournament: Tournament) -> bool:
     tournament.status, tournament.entrant_count = Status.RUNNING, len(field)
     tournament.started_at = tournament.due_at = timezone.now()
     tournament.save()
-    nudge("tournaments.advance", tournament.game)
+    enqueue_on_commit("tournaments.advance", tournament.game)
     return True
 
 

@@ -1,0 +1,214 @@
+"""The base of every model's admin. It shows, searches and filters by what is named, and by nothing else."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django.contrib import admin
+from django.contrib.admin.utils import label_for_field, quote, unquote
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.text import capfirst
+from django.views.decorators.http import require_http_methods, require_safe
+from unfold.enums import ActionVariant
+
+from . import cells
+from .lists import UncountedList
+from .operations import Operation, history
+
+if TYPE_CHECKING:
+    ModelAdmin = admin.ModelAdmin[Any]
+else:
+    from unfold.admin import ModelAdmin
+
+_COMPARISONS = ("", "exact", "gte", "lt", "isnull")
+
+
+class ReadOnlyAdmin(ModelAdmin):
+    columns: ClassVar[Sequence[str]]
+    """Fields and methods for the list. The first is the link to a row's page."""
+    details: ClassVar[Sequence[str]] = ()
+    """What a row's page shows besides."""
+    unread: ClassVar[Sequence[str]] = ()
+    """Secret or bulky fields, which are left in the database."""
+    operations: ClassVar[Sequence[type[Operation[Any]]]] = ()
+    creation: ClassVar[type[Operation[Any]] | None] = None
+
+    actions = None
+    list_per_page = 50
+    ordering: ClassVar[Any] = ("-pk",)
+    sortable_by: ClassVar[Any] = ()
+    show_facets = admin.ShowFacets.NEVER
+
+    def __init__(self, model: type[models.Model], admin_site: admin.AdminSite) -> None:
+        super().__init__(model, admin_site)
+        self._fields = {field.name: field for field in self.opts.concrete_fields}
+        self.list_display = [self._cell(name) for name in self.columns]
+        self._facts = [*self.list_display, *map(self._cell, self.details)]
+
+    def _cell(self, name: str) -> str:
+        """The name of the method that shows a column, which is made here for a field."""
+        if name not in self._fields:
+            return name
+        field = self._fields[name]
+
+        @admin.display(description=field.verbose_name, ordering=name if name in self.sortable_by else None)
+        def show(row: models.Model) -> str:
+            if field.is_relation and name == self.columns[0]:
+                return str(getattr(row, name))
+            return cells.of_field(row, field)
+
+        setattr(self, f"{name}_cell", show)
+        return f"{name}_cell"
+
+    # What a subclass may add to a row's page.
+
+    def site_url(self, row: Any) -> str | None:
+        return None
+
+    def related(self, row: Any) -> dict[str, str]:
+        """The titles and addresses of lists about this row."""
+        return {}
+
+    def panels(self, row: Any) -> dict[str, str]:
+        """Titles and `cells.table`s."""
+        return {}
+
+    # All staff may look, and only operations change anything.
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.admin_site.has_permission(request)
+
+    has_module_permission = has_view_permission
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+    # Lists.
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[UncountedList]:
+        return UncountedList
+
+    def get_sortable_by(self, request: HttpRequest) -> list[Any]:
+        return [f"{name}_cell" for name in self.sortable_by]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        """Related rows are fetched apart, so that no join can lead the database away from the list's index."""
+        related = [
+            Prefetch(name, other.model._default_manager.defer(*other.unread)) for name, other in self._relations()
+        ]
+        return super().get_queryset(request).defer(*self.unread).prefetch_related(*related)
+
+    def _relations(self) -> Iterator[tuple[str, "ReadOnlyAdmin"]]:
+        for name in (*self.columns, *self.details):
+            if name in self._fields and (other := self._admin_of(name)):
+                yield name, other
+
+    def _admin_of(self, name: str) -> Any:
+        model: Any = self._fields[name].related_model
+        return model and self.admin_site.get_model_admin(model)
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django allows any of a model's own fields, and `?seed__startswith=` would spell a secret out."""
+        filters = [getattr(each, "parameter_name", each) for each in self.list_filter]
+        name, _, comparison = lookup.partition("__")
+        return name in (*filters, *dict(self._relations())) and comparison in _COMPARISONS
+
+    def to_field_allowed(self, request: HttpRequest, to_field: str) -> bool:
+        return False
+
+    def named(self, term: str) -> Q:
+        """The rows that a search of another list means by this term."""
+        return Q(pk=term.lower())
+
+    def found_by(self, name: str, term: str) -> Q:
+        """Ids and relations are matched whole, so that an index finds them."""
+        if other := self._admin_of(name):
+            return Q((f"{name}__in", list(other.model.objects.filter(other.named(term)).values_list("pk", flat=True))))
+        return Q(pk=term.lower()) if name == "id" else Q((f"{name}__icontains", term))
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[QuerySet[Any], bool]:
+        if term := search_term.strip():
+            queryset = queryset.filter(Q(*(self.found_by(name, term) for name in self.search_fields), _connector=Q.OR))
+        return queryset, False
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        response: Any = super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
+        if self.creation and self.creation(request).permitted() and hasattr(response, "context_data"):
+            response.context_data["actions_list"] = [self._button(self.creation, ActionVariant.PRIMARY)]
+        return response  # type: ignore[no-any-return]
+
+    # Pages.
+
+    def get_urls(self) -> list[URLPattern]:
+        asking = require_http_methods(["GET", "HEAD", "POST"])(self._operation_page)
+        urls = [self._route("", "changelist", require_safe(self.changelist_view))]
+        if self.creation:
+            urls.append(self._route("add/", "add", asking, kind=self.creation))
+        urls += [
+            self._route(f"<path:object_id>/{kind.slug}/", kind.slug, asking, kind=kind) for kind in self.operations
+        ]
+        return [*urls, self._route("<path:object_id>/", "change", require_safe(self._row_page))]
+
+    def _route(self, route: str, name: str, view: Callable[..., HttpResponse], **kwargs: Any) -> URLPattern:
+        return path(route, self.admin_site.admin_view(view), kwargs, f"{self._prefix}_{name}")
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.opts.app_label}_{self.opts.model_name}"
+
+    def _button(self, kind: type[Operation[Any]], variant: Any, *pk: object) -> dict[str, Any]:
+        url = reverse(f"admin:{self._prefix}_{kind.slug}", args=[quote(str(each)) for each in pk])
+        return {"title": kind.title, "icon": kind.icon, "variant": variant, "path": url}
+
+    def _row(self, request: HttpRequest, object_id: str) -> models.Model:
+        row: models.Model | None = self.get_object(request, unquote(object_id))
+        if row is None:
+            raise Http404
+        return row
+
+    def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        request.current_app = self.admin_site.name
+        shared = self.admin_site.each_context(request) | {"opts": self.opts}
+        return TemplateResponse(request, f"admin/cardhall/{template}.html", shared | context)
+
+    def _show(self, row: models.Model, names: Sequence[Any]) -> list[tuple[Any, str]]:
+        return [(label_for_field(name, self.model, self), getattr(self, name)(row)) for name in names]
+
+    def _row_page(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        row = self._row(request, object_id)
+        offered = [kind for kind in self.operations if kind(request, row).permitted() and kind(request, row).applies()]
+        return self._page(
+            request,
+            "record",
+            title=str(row),
+            original=row,
+            facts=self._show(row, self._facts),
+            panels=self.panels(row),
+            related=self.related(row),
+            public_url=self.site_url(row),
+            history=history(row) if self.operations else (),
+            actions_detail=[self._button(kind, ActionVariant.DEFAULT, row.pk) for kind in offered],
+        )
+
+    def _operation_page(self, request: HttpRequest, kind: type[Operation[Any]], object_id: str = "") -> HttpResponse:
+        row = self._row(request, object_id) if object_id else None
+        operation = kind(request, row)
+        if not operation.permitted():
+            raise PermissionDenied
+        back = cells.url_of(self.model, row.pk) if row else cells.list_url(self.model)
+        form = operation.form(request.POST if request.method == "POST" else None)
+        if changed := operation.attempt(form):
+            gone = not type(changed)._default_manager.filter(pk=changed.pk).exists()
+            return redirect(cells.list_url(type(changed)) if gone else cells.url_of(type(changed), changed.pk))
+        if form.is_bound and not form.fields:
+            return redirect(back)
+        facts = self._show(row, self.list_display) if row and not form.sections else ()
+        context = {"operation": operation, "form": form, "facts": facts, "back": back}
+        return self._page(request, "operation", title=kind.title, original=row, **context)

@@ -1,0 +1,25 @@
+"""Play with a key passes by the middleware that is for browsers, which would take a tenth of a move's time."""
+
+import re
+
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import resolve
+from rest_framework.response import Response
+
+from common.middleware import Handler
+
+# None of these views reads a cookie, a session or a password once it has a key.
+_PLAY = re.compile(r"/api/v1/(play|matches/[^/]+(/moves)?)")
+
+
+class SkipBrowserMiddleware:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        keyed = request.META.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
+        if not (keyed and _PLAY.fullmatch(request.path_info)):
+            return self.get_response(request)
+        route = request.resolver_match = resolve(request.path_info)
+        response: HttpResponseBase = route.func(request, **route.kwargs)
+        return response.render() if isinstance(response, Response) else response

@@ -1,0 +1,1 @@
+"""Who moves for a seat."""

@@ -1,0 +1,94 @@
+"""What changes about a seat from move to move: who plays it, and its clock."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+
+from common.fields import JSONText
+
+
+class Clock(NamedTuple):
+    move_seconds: float
+    bank_seconds: float
+
+    @property
+    def move_ms(self) -> int:
+        return round(self.move_seconds * 1000)
+
+    def shown(self) -> dict[str, float]:
+        return {"move_seconds": plain(self.move_seconds), "bank_seconds": plain(self.bank_seconds)}
+
+
+def plain(seconds: float) -> float:
+    """60 rather than 60.0, for clients whose JSON readers care."""
+    return int(seconds) if seconds == int(seconds) else seconds
+
+
+DEFAULT_CLOCK = Clock(60, 120)
+TOURNAMENT_CLOCK = Clock(2, 20)
+LEAST_RATED_CLOCK = Clock(1, 10)
+
+
+@dataclass  # orjson writes one without slots twice as fast
+class SeatState:
+    """Chairs are stored in the match's own row, so that a move reads and writes one row. New fields need defaults."""
+
+    player_id: int | None = None
+    name: str | None = None
+    version: str = ""
+    seated: bool = False  # False while the seat is open, or its player is only invited
+    is_bot: bool = False  # a remote bot
+    webhook: bool = False
+    house: str | None = None  # the house bot that plays here, in its own name or for one who left
+    left: str | None = None  # resign or forfeit
+
+    bank_ms: int | None = None  # None without a clock
+    due: bool = False  # the game waits for this seat
+    since: int | None = None  # the clock time at which its clock started; a webhook's waits for the call
+    timeouts_in_a_row: int = 0
+
+    ready_at: int = 0  # a house bot makes no move before this wall time
+    passed_seq: int = 0  # the position in which it let a chance to catch or call go by
+
+    timeouts: int = 0
+    replies: int = 0
+    reply_ms: int = 0
+    slowest_ms: int = 0
+
+    @property
+    def remote(self) -> bool:
+        """Someone outside the server plays this seat."""
+        return self.seated and self.house is None
+
+    def deadline(self, clock: Clock | None, downtime: int) -> int | None:
+        """In wall time."""
+        if clock is None or self.since is None or self.bank_ms is None:
+            return None
+        return self.since + downtime + clock.move_ms + self.bank_ms
+
+    def stop_clock(self, clock: Clock | None, clock_time: int, *, replied: bool) -> None:
+        if self.since is not None:
+            spent = max(0, clock_time - self.since)
+            if clock and self.bank_ms is not None:
+                self.bank_ms = max(0, self.bank_ms - max(0, spent - clock.move_ms))
+            if replied:
+                self.replies += 1
+                self.reply_ms += spent
+                self.slowest_ms = max(self.slowest_ms, spent)
+        self.due, self.since = False, None
+
+
+class SeatStatesField(JSONText):
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> Any:
+        return [_seat_state(fields) for fields in orjson.loads(value)] if isinstance(value, str) else value
+
+
+def _seat_state(fields: dict[str, Any]) -> SeatState:
+    """Several times quicker than the constructor. A field that is missing falls back on the class's default."""
+    seat_state = SeatState.__new__(SeatState)
+    seat_state.__dict__ = fields
+    return seat_state

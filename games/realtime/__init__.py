@@ -1,0 +1,1 @@
+"""Long polls and streams: what each waits for, and what wakes it."""

@@ -1,0 +1,45 @@
+"""What a match must be to be rated. These close the ways to farm or dodge a rating."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from cardhall.rules import Game, Options
+from common import limits
+from games import selectors
+from games.models.seat_state import LEAST_RATED_CLOCK, Clock
+from players.models import Player
+
+
+def unrated_reasons_in_terms(game: type[Game], options: Options, clock: Clock | None) -> dict[str, str]:
+    """What keeps these terms from being rated, by field. Empty if nothing does."""
+    reasons = {}
+    standard = game.check_setup(game.min_seats, game.rated_options)
+    if different := [f"{name} must be {value}" for name, value in standard.items() if options[name] != value]:
+        reasons["options"] = f"A rated match has the standard options: {', '.join(different)}."
+    least = LEAST_RATED_CLOCK
+    if clock is None or clock.move_seconds < least.move_seconds or clock.bank_seconds < least.bank_seconds:
+        reasons["clock"] = (
+            f"A rated clock is at least {least.move_seconds} s a move and {least.bank_seconds} s in bank."
+        )
+    return reasons
+
+
+def unrated_reason_in_seats(players: Sequence[Player]) -> str | None:
+    if len({player.pk for player in players}) < len(players):
+        return "No player may hold two seats of a rated match."
+    if len(set(people := _people(players))) < len(people):
+        return "No two seats of a rated match may have one owner."
+    if any(player.is_guest for player in players):
+        return "Guests play unrated. Sign up to get a rating."
+    return None
+
+
+def unrated_reason_in_quota(players: Sequence[Player]) -> str | None:
+    for pair in combinations(_people(players), 2):
+        if limits.reached(selectors.rated_today(*pair), limits.RATED_MATCHES_PER_DAY):
+            return f"Two owners get {limits.RATED_MATCHES_PER_DAY} rated matches a day, and these have had theirs."
+    return None
+
+
+def _people(players: Sequence[Player]) -> list[int]:
+    return [player.person_id for player in players if player.person_id is not None]

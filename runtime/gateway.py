@@ -1,0 +1,188 @@
+"""The thin ASGI layer. It runs ordinary synchronous Django on a few threads, and waits on the event loop.
+
+Async Django views would hold a thread for each waiting request, and make every move slower.
+"""
+
+import asyncio
+import io
+import logging
+import sys
+from collections.abc import Awaitable, Callable, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
+
+from common import limits
+from common.api.json import BODY_TOO_LARGE
+from common.api.problems import FAULT, as_problem, problem_response
+from common.errors import Invalid, Problem, TooLarge
+from common.waiting import notifications
+from common.waiting.feeds import WAITS, Wait
+
+logger = logging.getLogger(__name__)
+
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+_BODY_SECONDS = 20
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+
+
+class Gateway:
+    def __init__(self, django: WSGIHandler, threads: int) -> None:
+        self._django = django
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
+        self._closing = False
+
+    def release_waiters(self) -> None:
+        """Answer all who wait, so that a shutdown needn't wait for them."""
+        self._closing = True
+        notifications.notify_this_process(notifications.topics())
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return None
+        try:
+            body = await _read_body(receive)
+        except Problem as problem:
+            return await _send(send, _refusal(problem, [("Access-Control-Allow-Origin", "*")]))
+        if body is None:
+            return None
+        waits: list[Wait] = []
+        try:
+            loop = asyncio.get_running_loop()
+            answer = await loop.run_in_executor(self._pool, self._ask_django, scope, body, waits)
+            if waits and answer.status == 200:
+                await self._wait(waits[0], answer, receive, send)
+            else:
+                await _send(send, answer)
+        finally:
+            for wait in waits:
+                wait.close()
+
+    def _ask_django(self, scope: Message, body: bytes, waits: list[Wait]) -> Answer:
+        started: list[Any] = []
+        environ = {**_environ(scope, body), WAITS: waits}
+        response = self._django(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
+        try:
+            return Answer(response.status_code, started[1], b"".join(response))
+        finally:
+            response.close()
+
+    async def _wait(self, wait: Wait, first: Answer, receive: Receive, send: Send) -> None:
+        loop, woken = asyncio.get_running_loop(), asyncio.Event()
+        wait.subscription.on_notify = lambda: loop.call_soon_threadsafe(woken.set)
+        hung_up = asyncio.ensure_future(receive())
+        hung_up.add_done_callback(lambda _: woken.set())
+        streams = wait.feed.streams
+        try:
+            if streams:
+                await send(_head(first))
+                await send({"type": "http.response.body", "body": first.body, "more_body": True})
+            while not wait.feed.done:
+                if self._closing:
+                    wait.until = 0
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(wait.seconds_to_sleep()):
+                        await woken.wait()
+                woken.clear()
+                if hung_up.done():
+                    return
+                chunk = await loop.run_in_executor(self._pool, _read, wait, first)
+                if streams:
+                    # A stream that fails just ends, and its client resumes.
+                    part = b"" if isinstance(chunk, Problem) else chunk
+                    await send({"type": "http.response.body", "body": part, "more_body": not wait.feed.done})
+                elif isinstance(chunk, Problem):
+                    await _send(send, _refusal(chunk, first.headers))
+                elif wait.feed.done:
+                    await _send(send, first._replace(body=chunk))
+        finally:
+            hung_up.cancel()
+
+
+def _read(wait: Wait, first: Answer) -> bytes | Problem:
+    try:
+        return wait.read()
+    except Exception as error:
+        wait.feed.done = True
+        if (problem := as_problem(error)) is None:
+            ids = {"request_id": dict(first.headers).get("X-Request-ID"), "match": getattr(wait.feed, "match_id", None)}
+            logger.exception("A waiting request failed", extra=ids)
+        return problem or FAULT
+    finally:
+        close_old_connections()
+
+
+async def _read_body(receive: Receive) -> bytes | None:
+    """None if the client has gone."""
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            while (message := await receive())["type"] == "http.request":
+                body += message.get("body", b"")
+                if len(body) > limits.BODY_BYTES:
+                    raise TooLarge(BODY_TOO_LARGE)
+                if not message.get("more_body"):
+                    return bytes(body)
+    except TimeoutError:
+        raise Invalid({"body": f"It did not all arrive within {_BODY_SECONDS} seconds."}) from None
+    return None
+
+
+def _environ(scope: Message, body: bytes) -> dict[str, Any]:
+    host, port = scope.get("server") or ("localhost", 80)
+    environ: dict[str, Any] = {}
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" not in raw_name:  # or X_Forwarded_For could pass for the header that a proxy sets
+            name, value = "HTTP_" + raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")
+            joint = "; " if name == "HTTP_COOKIE" else ","
+            environ[name] = environ[name] + joint + value if name in environ else value
+    environ.pop("HTTP_CONTENT_LENGTH", None)
+    return environ | {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "CONTENT_TYPE": environ.pop("HTTP_CONTENT_TYPE", ""),
+        "CONTENT_LENGTH": str(len(body)),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": io.BytesIO(body),
+        "wsgi.errors": sys.stderr,
+    }
+
+
+def _refusal(problem: Problem, headers: list[tuple[str, str]]) -> Answer:
+    response = problem_response(problem)
+    kept = [(name, value) for name, value in headers if name not in response.headers]
+    return Answer(response.status_code, [*kept, *response.items()], response.content)
+
+
+def _head(answer: Answer, length: int | None = None) -> Message:
+    headers = [
+        (name.encode("latin-1"), value.strip().encode("latin-1"))
+        for name, value in answer.headers
+        if name != "Content-Length"
+    ]
+    if length is not None:
+        headers.append((b"Content-Length", b"%d" % length))
+    return {"type": "http.response.start", "status": answer.status, "headers": headers}
+
+
+async def _send(send: Send, answer: Answer) -> None:
+    await send(_head(answer, None if answer.status in (204, 304) else len(answer.body)))
+    await send({"type": "http.response.body", "body": answer.body})

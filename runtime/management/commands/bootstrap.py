@@ -1,0 +1,59 @@
+import secrets
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import DatabaseError, connection
+from redis import RedisError
+
+from cardhall.bots import house_bots
+from cardhall.rules import GAMES
+from common import redis
+from players import names, selectors
+from players.models import Player
+from runtime import environment
+
+
+class Command(BaseCommand):
+    help = "Make the first admin, the house bots and the house league. Running it again changes nothing."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--migrate", action="store_true", help="Bring the database up to date first.")
+        parser.add_argument("--no-league", action="store_true", help="Schedule no house league.")
+
+    def handle(self, *args: Any, migrate: bool, no_league: bool, **options: Any) -> None:
+        for name, meant in environment.misspelt().items():
+            self.stderr.write(f"{name} is not a setting, and does nothing. Did you mean {meant}?")
+        self._check_redis()
+        try:
+            if migrate:
+                if connection.settings_dict["NAME"] == environment.EMBEDDED_DATABASE:
+                    environment.EMBEDDED_DATABASE.touch(mode=0o600)  # it will hold the seeds of running matches
+                call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            self._first_admin()
+        except DatabaseError as error:
+            raise CommandError(f"The database is not ready: {error}\nCheck DATABASE_URL, or add --migrate.") from None
+        for name in dict.fromkeys(name for game in GAMES for name in house_bots(game)):
+            selectors.get(name)
+        if not no_league:
+            from tournaments.league import ensure_house_league
+
+            if ensure_house_league():
+                self.stdout.write("A house league is scheduled for each game, and its first tournament has begun.")
+
+    def _check_redis(self) -> None:
+        try:
+            if settings.REDIS_URL:
+                redis.client(settings.REDIS_URL).ping()
+        except RedisError as error:
+            raise CommandError(f"Redis does not answer: {error}\nCheck REDIS_URL.") from None
+
+    def _first_admin(self) -> None:
+        if Player.objects.filter(is_superuser=True).exists():
+            return
+        taken = Player.objects.filter(handle__in=["admin", names.tombstone("admin")]).exists()
+        name, password = f"admin-{secrets.token_hex(2)}" if taken else "admin", secrets.token_urlsafe(15)
+        Player.objects.create_superuser(name, password)
+        self.stdout.write(f"Admin name: {name}\nAdmin password: {password}\nThis is shown once. Keep it.")

@@ -1,0 +1,130 @@
+"""/metrics, for Prometheus. Each web process counts its own requests; the gauges of the database are everyone's."""
+
+import hmac
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+    generate_latest,
+)
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from common import limits, rates
+from common.errors import Forbidden, NotAuthenticated
+from common.models import Heartbeat
+from common.waiting import waiter_counts
+from games.models import LIVE, Match
+from players.services import keys
+from tournaments.models import Tournament
+from tournaments.selectors import backlog
+
+_CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+REGISTRY = CollectorRegistry()
+ProcessCollector(registry=REGISTRY)
+
+MOVES = Counter("cardhall_moves", "Moves that this process took from players.", registry=REGISTRY)
+_REQUESTS = Counter("cardhall_requests", "Requests answered.", ["method", "route", "status"], registry=REGISTRY)
+_SECONDS = Histogram(
+    "cardhall_request_seconds",
+    "Time spent on a request, not counting its wait for news.",
+    ["method", "route"],
+    buckets=_BUCKETS,
+    registry=REGISTRY,
+)
+Gauge("cardhall_waiters", "Long polls and streams in this process.", registry=REGISTRY).set_function(
+    waiter_counts.waiting_here
+)
+
+
+@cache
+def _series(method: str, route: str, status: int) -> tuple[Counter, Histogram]:
+    """Looking a series up costs more than adding to it. There are only so many routes."""
+    return _REQUESTS.labels(method, route, status), _SECONDS.labels(method, route)
+
+
+def count_request(method: str, route: str, status: int, seconds: float) -> None:
+    requests, times = _series(method, route, status)
+    requests.inc()
+    times.observe(seconds)
+
+
+def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> GaugeMetricFamily:
+    gauge = GaugeMetricFamily(f"cardhall_{name}", meaning, labels=[label])
+    for key, value in values.items():
+        gauge.add_metric([key], value)
+    return gauge
+
+
+def _live() -> Iterator[GaugeMetricFamily]:
+    for name, model, statuses in (("matches", Match, LIVE), ("tournaments", Tournament, Tournament.LIVE)):
+        counts = dict(model.objects.filter(status__in=statuses).values_list("status").annotate(Count("id")).order_by())
+        yield _gauge(name, f"The {name} that are not over.", "status", {s: counts.get(s, 0) for s in statuses})
+
+
+def _overdue(now: datetime) -> Iterator[GaugeMetricFamily]:
+    found = backlog.overdue(now)
+    counts: dict[str, float] = {work.name: work.amount for work in found}
+    ages = {work.name: (now - (work.since or now)).total_seconds() for work in found}
+    yield _gauge("overdue", "Work that is due, and that no worker has taken up yet.", "work", counts)
+    yield _gauge("overdue_seconds", "How long the oldest of that work has waited.", "work", ages)
+
+
+def _heartbeats(now: datetime) -> Iterator[GaugeMetricFamily]:
+    beats = Heartbeat.objects.in_bulk()
+    parts = (Heartbeat.WEB, Heartbeat.WORKER, Heartbeat.SCHEDULER)
+    ages = {part: (now - beats[part].at).total_seconds() if part in beats else float("inf") for part in parts}
+    yield _gauge("heartbeat_age_seconds", "Time since each part was last heard from.", "part", ages)
+    stood_still = sum(beat.downtime_ms for beat in beats.values()) / 1000
+    yield GaugeMetricFamily("cardhall_downtime_seconds", "All the time that clocks have stood still.", stood_still)
+
+
+class _Database(Collector):
+    def collect(self) -> list[GaugeMetricFamily]:
+        now = timezone.now()
+        try:
+            gauges = [*_live(), *_overdue(now), *_heartbeats(now)]
+        except DatabaseError:
+            gauges = []
+        return [GaugeMetricFamily("cardhall_database_up", "Whether the database answered.", int(bool(gauges))), *gauges]
+
+
+REGISTRY.register(_Database())
+
+
+def _admit(request: HttpRequest) -> None:
+    """The token needs no database, so that an outage of it can still be seen."""
+    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+    given = given.strip() if scheme.lower() == "bearer" else ""
+    if settings.METRICS_TOKEN and hmac.compare_digest(given.encode(), settings.METRICS_TOKEN.encode()):
+        return
+    rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
+    player = keys.holder(given) if given else request.user
+    if player is None or not player.is_authenticated:
+        raise NotAuthenticated("Send `Authorization: Bearer` with CARDHALL_METRICS_TOKEN, or with a staff key.")
+    if not (player.is_staff and player.is_active):
+        raise Forbidden("The metrics are for staff.")
+
+
+@never_cache
+@require_safe
+def view(request: HttpRequest) -> HttpResponse:
+    _admit(request)
+    return HttpResponse(generate_latest(REGISTRY), content_type=_CONTENT_TYPE)

@@ -1,0 +1,97 @@
+"""The Celery processes, by role: `python -m config.worker ROLE`. Any role can run any number of times, anywhere."""
+
+import argparse
+import os
+import signal
+import time
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from billiard import active_children
+from celery import bootsteps, signals
+from celery.worker import state
+from django.utils.module_loading import import_string
+
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_WORKER = ["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+_LAST_CALLS_SECONDS = 1
+_ALIVE_SECONDS = 2
+
+ROLES = {
+    # Clocks, tournaments, ratings, and house moves that someone is waiting for.
+    "main": [*_WORKER, "--queues", "celery,house", "--concurrency", "2"],
+    # Matches between house bots.
+    "bulk": [*_WORKER, "--queues", "bulk", "--concurrency", str(min(_CORES, 4))],
+    "webhooks": [*_WORKER, "--queues", "webhooks", "--pool", "threads", "--concurrency", "64"],
+    "beat": ["--quiet", "beat"],
+}
+
+
+def _leave(*_: object) -> None:
+    """A task may be cut short anywhere, so Celery's slow and wordy shutdown gains nothing."""
+    if pool := [child.pid for child in active_children() if child.pid]:
+        for pid in pool:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+    else:
+        until = time.monotonic() + _LAST_CALLS_SECONDS  # a webhook's lost call would be slow to be made again
+        while state.active_requests and time.monotonic() < until:
+            time.sleep(0.01)
+    os._exit(0)
+
+
+def _leave_on_signals(*_: object, **__: object) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, _leave)
+
+
+def _take_over_signals(instance: Any, **_: object) -> None:
+    instance.install_platform_tweaks = _leave_on_signals
+
+
+def _touching(path: Path) -> type[bootsteps.StartStopStep]:
+    class Alive(bootsteps.StartStopStep):
+        """A consumer's steps run only while it has the broker."""
+
+        _timer: Any = None
+
+        def start(self, parent: Any) -> None:
+            self._timer = parent.timer.call_repeatedly(_ALIVE_SECONDS, path.touch)
+
+        def stop(self, parent: Any) -> None:
+            if self._timer:
+                self._timer.cancel()
+
+    Alive.requires = ("celery.worker.consumer.tasks:Tasks",)
+    return Alive
+
+
+def work(role: str, more: Sequence[str] = (), alive: Path | None = None) -> None:
+    if role == "bulk":
+        os.nice(10)
+    if role == "webhooks":
+        os.environ.setdefault("CARDHALL_DATABASE_POOL", "4")
+    # Celery's worry about root is pickle, which we don't accept.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
+    signals.celeryd_init.connect(_take_over_signals)
+    signals.beat_init.connect(_leave_on_signals)
+
+    app = import_string("config.celery.app")
+
+    if alive and role == "beat":
+        signals.after_task_publish.connect(lambda **_: alive.touch(), weak=False)
+    elif alive:
+        app.steps["consumer"].add(_touching(alive))
+    app.start([*ROLES[role], *more])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Further arguments go to Celery.", allow_abbrev=False)
+    parser.add_argument("role", choices=ROLES)
+    parser.add_argument("--alive", type=Path, metavar="FILE", help="touch this every few seconds, for a health check")
+    given, more = parser.parse_known_args()
+    work(given.role, more, given.alive)

@@ -1,0 +1,139 @@
+import re
+import runpy
+import subprocess
+import sys
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.utils import timezone
+
+from runtime import environment
+from runtime.data_folder import claim
+from tests.support.servers import CARDHALL, ROOT, clean_environment, free_port, manage
+
+WRONG = [
+    ("CARDHALL_DEBUG", "maybe"),
+    ("CARDHALL_HOSTS", "https://cards.example.org"),
+    ("CARDHALL_HOSTS", "cards.example.org:8000"),
+    ("CARDHALL_LOG_FORMAT", "xml"),
+    ("CARDHALL_LOG_LEVEL", "loud"),
+    ("CARDHALL_METRICS_TOKEN", "hunter2"),
+    ("CARDHALL_PROXIES", "-1"),
+    ("CARDHALL_SECRET_KEY", "hunter2"),
+    ("CARDHALL_URL", "cards.example.org"),
+    ("CARDHALL_URL", "https://example.org/cards"),
+    ("CARDHALL_URL", "https://example.org:many"),
+    ("CARDHALL_WEBHOOK_ALLOW", "the office"),
+    ("CARDHALL_WEB_THREADS", "0"),
+    ("DATABASE_URL", "mysql://ada:hunter2@db/cards"),
+    ("DATABASE_URL", "postgresql://ada:hunter2@db"),
+    ("DATABASE_URL", "postgresql://ada:hunter2/cards"),
+    ("REDIS_URL", "redis://:hunter2@cache:many/0"),
+    ("REDIS_URL", "cache:6379"),
+]
+
+
+@pytest.fixture
+def load(monkeypatch, tmp_path):
+    """The settings that an environment gives."""
+
+    def load(**variables):
+        with monkeypatch.context() as patch:
+            patch.setattr("os.environ", {"CARDHALL_DATA": str(tmp_path), **variables})
+            for name, value in runpy.run_path(environment.__file__).items():
+                if name.isupper() and name != "NAMES":
+                    patch.setattr(environment, name, value)
+            parts = [ROOT / f"config/settings/{part}.py" for part in ("base", "logs", "security", "storage")]
+            return {name: value for part in parts for name, value in runpy.run_path(part).items() if name.isupper()}
+
+    return load
+
+
+@pytest.mark.parametrize(("name", "value"), WRONG)
+def test_a_wrong_setting_is_named_and_its_password_is_not(load, name, value):
+    with pytest.raises(SystemExit, match=f"The setting {name} is wrong") as stopped:
+        load(**{name: value})
+    assert "hunter2" not in str(stopped.value)
+
+
+def test_a_misspelt_setting_is_pointed_out_but_not_those_of_the_command_line(monkeypatch):
+    theirs = ["CARDHALL_KEY", "CARDHALL_SERVER", "CARDHALL_WEBHOOK_SECRET", "CARDHALL_PASSWORD", "CARDHALL_CONFIG"]
+    monkeypatch.setattr("os.environ", dict.fromkeys(["CARDHALL_SIGNUP", "CARDHALL_HOST", *theirs], "off"))
+    assert environment.misspelt() == {"CARDHALL_SIGNUP": "CARDHALL_SIGN_UP", "CARDHALL_HOST": "CARDHALL_HOSTS"}
+
+
+def test_a_redis_that_does_not_answer_is_named_at_the_start(settings):
+    settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}/0"
+    with pytest.raises(CommandError, match="Check REDIS_URL"):
+        call_command("bootstrap")
+
+
+def test_the_page_of_settings_lists_them_all():
+    page = (ROOT / "docs/settings.md").read_text()
+    assert set(re.findall(r"^\| `(\w+)`", page, re.MULTILINE)) == environment.NAMES
+
+
+def test_by_default_debug_is_off_and_the_key_is_made_once_and_kept_private(load, tmp_path):
+    first, file = load(), tmp_path / "secret-key"
+    assert (first["DEBUG"], first["PROXIES"], file.stat().st_mode & 0o777) == (False, 0, 0o600)
+    file.chmod(0o644)
+    assert load()["SECRET_KEY"] == first["SECRET_KEY"] != load(CARDHALL_DATA=str(tmp_path / "other"))["SECRET_KEY"]
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.write_text("")
+    with pytest.raises(SystemExit, match="secret-key is damaged"):
+        load()
+
+
+def test_behind_tls_one_setting_leaves_the_deployment_checks_clean(tmp_path):
+    env = clean_environment(CARDHALL_DATA=str(tmp_path), CARDHALL_URL="https://cards.example.org")
+    assert "no issues (0 silenced)" in manage(env, "check", "--deploy", "--fail-level", "WARNING")
+
+
+def test_behind_tls_plain_http_is_redirected_but_for_probes(db, load, settings):
+    given = load(CARDHALL_URL=" HTTPS://Cards.Example.org:443/ ")
+    assert (given["CSRF_TRUSTED_ORIGINS"], given["PROXIES"]) == (["https://cards.example.org"], 1)
+    for name, value in given.items():
+        if name.startswith("SECURE_") or name == "ALLOWED_HOSTS":
+            setattr(settings, name, value)
+
+    def get(path, host, scheme="http"):
+        return Client().get(path, headers={"Host": host, "X-Forwarded-Proto": scheme})
+
+    assert get("/api/v1/games", "cards.example.org")["Location"] == "https://cards.example.org/api/v1/games"
+    assert "max-age=31536000" in get("/api/v1/games", "cards.example.org", "https")["Strict-Transport-Security"]
+    assert get("/api/v1/games", "other.example.org", "https").status_code == 400
+    assert get("/healthz", "10.1.2.3:8000").status_code == 200
+
+
+def test_a_second_serve_on_a_data_folder_is_told_who_has_it(tmp_path):
+    with claim(tmp_path, "the first"):
+        env = clean_environment(CARDHALL_DATA=str(tmp_path))
+        second = subprocess.run([*CARDHALL, "serve", "--port", "0"], env=env, capture_output=True, text=True)
+    assert (second.returncode, second.stdout) == (1, "")
+    assert second.stderr.startswith(f"The data folder {tmp_path} is already in use by the first.")
+
+
+def test_the_launcher_loads_no_settings_for_its_children_to_inherit(tmp_path):
+    code = "import sys, runtime.launcher as l; l.supervisor.preload(); sys.exit('config.settings' in sys.modules)"
+    env = clean_environment(CARDHALL_DATA=str(tmp_path), DJANGO_SETTINGS_MODULE="config.settings")
+    assert subprocess.run([sys.executable, "-c", code], env=env, cwd=ROOT).returncode == 0
+
+
+def test_sessions_that_have_expired_are_cleared(db, tasks):
+    for days in (-1, 1):
+        Session.objects.create(session_key=f"in {days} days", expire_date=timezone.now() + timedelta(days=days))
+    tasks.send("runtime.clear_sessions", (), None)
+    tasks.run()
+    assert Session.objects.get().session_key == "in 1 days"
+
+
+def test_a_backup_overwrites_nothing_and_a_copy_needs_its_source(db, tmp_path):
+    (kept := tmp_path / "kept").write_text("precious")
+    with pytest.raises(CommandError, match=r"exists already|pg_dump"):
+        call_command("backup", kept)
+    with pytest.raises(CommandError, match=r"Set DATABASE_URL|There is no database"):
+        call_command("copy_from_sqlite", tmp_path / "nothing")
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(kept, "precious")]
