@@ -23,7 +23,7 @@ from cardhall.rules import get_game
 from common import uptime
 from common.fields import new_id
 from games.models import Match, Seat
-from games.models.seat_state import DEFAULT_CLOCK
+from games.models.clock import DEFAULT_CLOCK
 from games.services.opening import Plan, open_matches
 from games.storage import store
 from players.models import Player

@@ -7,10 +7,11 @@ from cardhall.log import Entry
 from cardhall.rules import OPEN
 from cardhall.verify import EXPORT_FORMAT
 from common.times import now_ms, rfc3339, to_datetime
+from games.models import SeatState
+from games.models.clock import plain
 from players.models import Player
 
 from .models import Match
-from .models.seat_state import SeatState, plain
 from .storage import logs
 
 

@@ -8,7 +8,8 @@ from cardhall.rules import BadSetup, Game, Options, get_game
 from cardhall.stats import Sprt
 from common import limits
 from common.errors import Conflict, Invalid, TooLarge
-from games.models.seat_state import TOURNAMENT_CLOCK, Clock
+from games.models import Clock
+from games.models.clock import TOURNAMENT_CLOCK
 from games.services.rating_rules import unrated_reasons_in_terms
 
 from .models.tournaments import Terms

@@ -41,7 +41,7 @@ class Feed(ABC):
 
 
 class Wait:
-    __slots__ = ("_caps", "bell", "feed", "until")
+    __slots__ = ("_caps", "feed", "subscription", "until")
 
     def __init__(self, feed: Feed, seconds: float) -> None:
         self.feed, self.until, self.subscription = feed, time.monotonic() + seconds, Subscription(feed.topic)

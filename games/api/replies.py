@@ -6,7 +6,6 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games import models
-from games.models import seat_state
 
 Shape = s.Serializer[Any]
 
@@ -25,7 +24,7 @@ class Clock(Shape):
     move_seconds = s.FloatField()
     bank_seconds = s.FloatField()
 
-    def to_representation(self, instance: seat_state.Clock) -> dict[str, float]:
+    def to_representation(self, instance: models.Clock) -> dict[str, float]:
         return instance.shown()
 
 

@@ -9,8 +9,8 @@ from cardhall.rules import GAMES
 from common import limits
 from common.api.inputs import Choice, Count, Input, Number
 from common.api.paging import PageQuery
-from games.models import Match
-from games.models.seat_state import DEFAULT_CLOCK, Clock
+from games.models import Clock, Match
+from games.models.clock import DEFAULT_CLOCK
 
 from .batch import BatchMove, read_moves, read_seen
 

@@ -5,8 +5,7 @@ from django import forms
 from cardhall.bots import house_bots
 from cardhall.rules import get_game
 from common.pages.forms import Form
-from games.models import Match
-from games.models.seat_state import Clock
+from games.models import Clock, Match
 
 from .catalogue import CATALOGUE
 

@@ -10,8 +10,7 @@ from cardhall.log import Entry
 from cardhall.referee import TIMEOUTS_TO_FORFEIT, Referee
 from common.times import now_ms, rfc3339, to_datetime
 from common.uptime import Uptime
-from games.models import Incident, Match
-from games.models.seat_state import SeatState
+from games.models import Incident, Match, SeatState
 from players.models import Player
 
 STAND_IN = "house:eager"

@@ -10,8 +10,8 @@ from cardhall.rules import Game, get_game
 from common import limits, rates, uptime
 from common.errors import Conflict, Forbidden, Invalid, NotActive, RateLimited
 from games import selectors
-from games.models import LIVE, Match
-from games.models.seat_state import DEFAULT_CLOCK, Clock
+from games.models import LIVE, Clock, Match
+from games.models.clock import DEFAULT_CLOCK
 from games.play.session import MatchSession
 from games.storage import store
 from players import names

@@ -9,8 +9,7 @@ from django.db import transaction
 from cardhall.rules import Game, Options
 from common.uptime import Uptime
 from games.drivers import house
-from games.models import Match
-from games.models.seat_state import Clock, SeatState
+from games.models import Clock, Match, SeatState
 from games.play.session import MatchSession
 from games.storage import store
 from players.models import Player

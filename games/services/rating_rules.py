@@ -6,7 +6,8 @@ from itertools import combinations
 from cardhall.rules import Game, Options
 from common import limits
 from games import selectors
-from games.models.seat_state import LEAST_RATED_CLOCK, Clock
+from games.models import Clock
+from games.models.clock import LEAST_RATED_CLOCK
 from players.models import Player
 
 

@@ -13,7 +13,7 @@ from cardhall.rules import GAMES
 from cardhall.rules.options import Option
 from common.admin.forms import Form
 from common.api.problems import as_problem
-from games.models.seat_state import TOURNAMENT_CLOCK
+from games.models.clock import TOURNAMENT_CLOCK
 from players.models import Player
 from tournaments.api.requests import NewSchedule
 from tournaments.models import Schedule

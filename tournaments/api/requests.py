@@ -10,7 +10,7 @@ from common import limits
 from common.api.inputs import Choice, Count, Input, Number, Text
 from common.api.paging import PageQuery
 from games.api.requests import ClockInput
-from games.models.seat_state import TOURNAMENT_CLOCK
+from games.models.clock import TOURNAMENT_CLOCK
 from tournaments.models import Pairing, Tournament
 from tournaments.selectors.ratings import HISTORY_POINTS
 

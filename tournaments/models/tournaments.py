@@ -8,8 +8,7 @@ from cardhall.rules import Game, get_game
 from cardhall.stats import Sprt
 from common import limits
 from common.fields import ID_LENGTH, JSONText, new_id
-from games.models import Match
-from games.models.seat_state import Clock
+from games.models import Clock, Match
 from players.models import Player
 from tournaments import formats
 

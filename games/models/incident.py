@@ -1,0 +1,34 @@
+from django.db import models
+from django.utils import timezone
+
+from players.models import Player
+
+from .match import Match
+
+
+class Incident(models.Model):
+    """Something that went wrong for a bot, kept for its owner. It may tell the bot's cards."""
+
+    class Kind(models.TextChoices):
+        TIMEOUT = "timeout"
+        FORFEIT = "forfeit"
+        ILLEGAL_ACTION = "illegal_action"
+        WEBHOOK = "webhook"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="incidents", db_index=False)
+    match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+", db_index=False)
+    kind = models.CharField(max_length=16, choices=Kind)
+    detail = models.TextField(help_text="Holds nothing that a spectator may not know.")
+    secret_detail = models.TextField(blank=True, help_text="Added for the bot itself, and once the match is over.")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "id"], name="incident_by_player")]
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.detail}"
+
+    def told(self, *, to_the_bot: bool = False) -> str:
+        """An owner is a spectator, so while the match runs it isn't told what would show the bot's cards."""
+        open_to_all = self.match is None or self.match.over
+        return f"{self.detail} {self.secret_detail}".strip() if to_the_bot or open_to_all else self.detail

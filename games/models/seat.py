@@ -1,0 +1,40 @@
+from typing import ClassVar
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from players.models import Player
+
+from .match import Match
+
+
+class SeatManager(models.Manager["Seat"]):
+    def of_player(self, player_id: int) -> models.QuerySet["Seat"]:
+        """One seat for each of a player's matches, though a house bot may hold several."""
+        earlier = self.filter(match=OuterRef("match"), player=player_id, number__lt=OuterRef("number"))
+        return self.filter(~Exists(earlier), player=player_id)
+
+
+class Seat(models.Model):
+    """Finds a player's matches and results. It follows the match's chair, and isn't written on a move."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="seats", db_index=False)
+    version = models.CharField(max_length=40, blank=True)
+    live = models.BooleanField(help_text="The player sits here, hasn't left, and the match isn't over.")
+    rank = models.PositiveSmallIntegerField(null=True, blank=True)
+    score = models.IntegerField(null=True, blank=True)
+    created_at = models.DateTimeField(help_text="The match's, so that a player's newest matches are one index scan.")
+
+    objects: ClassVar[SeatManager] = SeatManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_seat_a_number")]
+        indexes = [
+            models.Index(fields=["player", "created_at", "match"], name="seat_by_player"),
+            models.Index(fields=["player"], name="seat_live", condition=Q(live=True)),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.match_id} seat {self.number}"
