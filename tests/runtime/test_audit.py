@@ -92,7 +92,7 @@ WHILE_IT_RUNS = {
     "a wrong count": (the_match(moves=0), "count of moves"),
     "a seat that is never asked": (the_match(movable=0), "offers a move"),
     "a false resignation": (
-        change("chairs", lambda seat_states: setattr(seat_states[0], "left", "resign")),
+        change("seat_states", lambda seat_states: setattr(seat_states[0], "left", "resign")),
         "who has left",
     ),
     "a lost seat": (lambda: Seat.objects.filter(number=1).delete(), "but seat rows [0]"),
