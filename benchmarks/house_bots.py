@@ -13,9 +13,9 @@ from itertools import pairwise
 from typing import NoReturn
 
 from cardhall.bots import house_bots
-from cardhall.kit.asking import Mistake
 from cardhall.kit.loading import Bot
 from cardhall.kit.local import LocalMatch
+from cardhall.kit.mistakes import Mistake
 from cardhall.rules import GAMES
 from cardhall.stats import pair_score, win_interval
 

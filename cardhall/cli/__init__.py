@@ -8,11 +8,11 @@ __all__ = ["main"]
 
 def main() -> None:
     # Imported late: each of the arena's processes loads this module, and needs none of the commands.
-    from .server import hand_over
+    from .server import exec_module
 
     # Django reads its own arguments, `--` and `--help` included, so they skip our parser.
     if sys.argv[1:2] == ["manage"]:
-        hand_over("config.manage", sys.argv[2:])
+        exec_module("config.manage", sys.argv[2:])
 
     from .app import run
 

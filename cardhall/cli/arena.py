@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from cardhall.kit.arena import Series, all_cores, play_series
 from cardhall.kit.errors import KitError
-from cardhall.kit.tally import Record, Tally
+from cardhall.kit.results import BotResults, SeriesResults
 from cardhall.kit.wording import printable
 from cardhall.rules import get_game
 from cardhall.stats import Sprt, elo_difference
@@ -48,7 +48,7 @@ def arena(
     seats = min(len(sources), get_game(game).max_seats) if seats is None else seats
     run = _Run(game, sources, seats, option, seed, save)
     run.play(matches, jobs, _leader)
-    records = sorted(run.tally.records, key=lambda record: -record.win_rate)
+    records = sorted(run.results.records, key=lambda record: -record.win_rate)
     if as_json:
         show_json(run.describe())
     else:
@@ -58,12 +58,12 @@ def arena(
     run.finish()
 
 
-def _leader(tally: Tally) -> str:
-    best = max(tally.records, key=lambda record: record.win_rate)
+def _leader(results: SeriesResults) -> str:
+    best = max(results.records, key=lambda record: record.win_rate)
     return f"{best.bot} {best.win_rate:.1%}"
 
 
-def _row(record: Record) -> list[Any]:
+def _row(record: BotResults) -> list[Any]:
     low, high = record.describe()["interval"]
     rates = [f"{record.win_rate:.1%}", f"{low:.1%} – {high:.1%}"]
     return [record.bot, *record.counts, *rates, record.mistakes, f"{1000 * record.slowest:,.1f} ms"]
@@ -90,7 +90,7 @@ def duel(
     except ValueError as problem:
         raise KitError(str(problem)) from None
     run = _Run(game, [new, old], 2, option, seed, save)
-    ours, theirs = run.tally.records
+    ours, theirs = run.results.records
     run.play(max_matches, jobs, lambda _: _evidence(test, ours), until=lambda: test.verdict(*ours.counts) is not None)
     verdict = test.verdict(*ours.counts)
     if as_json:
@@ -111,7 +111,7 @@ def duel(
     run.finish()
 
 
-def _evidence(test: Sprt, record: Record) -> str:
+def _evidence(test: Sprt, record: BotResults) -> str:
     gap, (lower, upper) = elo_difference(*record.counts), test.bounds
     return (
         f"Elo {gap.value:+.0f} ({gap.low:+.0f} to {gap.high:+.0f}), "
@@ -137,7 +137,7 @@ class _Run:
             raise KitError(f"{seats} seats need {seats} bots, not {len(sources)}. A bot may be named more than once.")
         self.series = Series(rules.slug, options, sources, seats, secrets.token_hex(4) if seed is None else seed, save)
         self._bots = self.series.load_bots()
-        self.tally = Tally([bot.name for bot in self._bots])
+        self.results = SeriesResults([bot.name for bot in self._bots])
         self._mistakes: Counter[tuple[str, str]] = Counter()
         self._seconds = 0.0
         self._interrupted = False
@@ -147,7 +147,7 @@ class _Run:
             save.mkdir(parents=True, exist_ok=True)
 
     def play(
-        self, matches: int, jobs: int | None, status: Callable[[Tally], str], until: Callable[[], bool] = bool
+        self, matches: int, jobs: int | None, status: Callable[[SeriesResults], str], until: Callable[[], bool] = bool
     ) -> None:
         screen = console(stderr=True)
         text = TextColumn("{task.description}", markup=False)
@@ -159,7 +159,7 @@ class _Run:
         try:
             with progress, closing(play_series(self.series, self._bots, matches, jobs or all_cores())) as series:
                 for played in series:
-                    self.tally.add(played)
+                    self.results.add(played)
                     for mistake in played.mistakes:
                         self._mistakes[mistake.bot, mistake.kind] += 1
                         if self._mistakes[mistake.bot, mistake.kind] <= _REPORTS_OF_EACH_MISTAKE:
@@ -168,7 +168,9 @@ class _Run:
                         break
                     if time.perf_counter() - shown > 0.05:
                         shown = time.perf_counter()
-                        progress.update(task, completed=self.tally.matches, description=printable(status(self.tally)))
+                        progress.update(
+                            task, completed=self.results.matches, description=printable(status(self.results))
+                        )
         except KeyboardInterrupt:
             self._interrupted = True
         self._seconds = time.perf_counter() - began
@@ -180,15 +182,15 @@ class _Run:
             "options": series.options,
             "seats": series.seats,
             "seed": series.seed,
-            "matches": self.tally.matches,
-            "moves": self.tally.moves,
+            "matches": self.results.matches,
+            "moves": self.results.moves,
             "seconds": round(self._seconds, 4),
-            "bots": [record.describe() for record in self.tally.records],
+            "bots": [record.describe() for record in self.results.records],
         }
 
     def summary(self) -> str:
         return (
-            f"{self.tally.matches:,} matches of {self.series.game}, {self.tally.moves:,} moves, "
+            f"{self.results.matches:,} matches of {self.series.game}, {self.results.moves:,} moves, "
             f"{self._seconds:.1f} s. Repeat with --seed {self.series.seed}."
         )
 

@@ -12,11 +12,11 @@ from typing import Annotated
 
 import typer
 
+from cardhall.kit.bot_session import BotSession
 from cardhall.kit.client import Client, Refused, path
-from cardhall.kit.desk import Desk
-from cardhall.kit.dial import Dialler
 from cardhall.kit.errors import KitError
 from cardhall.kit.loading import load_bot
+from cardhall.kit.polling import Poller
 from cardhall.kit.webhook import WebhookServer
 
 from .logins import Logins, logins_file
@@ -136,24 +136,30 @@ def run(
     name = bot_name(name or bot.name)
     show_kit_log()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with closing(Desk(bot, threads)) as desk, suppress(KeyboardInterrupt):
+    with closing(BotSession(bot, threads)) as session, suppress(KeyboardInterrupt):
         if webhook:
-            _answer_calls(logins, name, key, secret, desk, (host, port), matches)
+            _serve_webhook(logins, name, key, secret, session, (host, port), matches)
         else:
-            _dial_out(logins.as_bot(name, key), desk, matches)
+            _poll(logins.as_bot(name, key), session, matches)
 
 
-def _dial_out(client: Client, desk: Desk, matches: int | None) -> None:
-    player = client.insist("GET", "/me")
+def _poll(client: Client, session: BotSession, matches: int | None) -> None:
+    player = client.call_with_retries("GET", "/me")
     if player["kind"] != "bot":
         logger.warning("This key is a person's, so the bot will play %s's own matches.", player["name"])
-    client.insist("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
+    client.call_with_retries("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
     logger.info("%s is online at %s, waiting for matches. Ctrl-C stops it.", player["name"], client.server)
-    Dialler(client, desk).run(matches)
+    Poller(client, session).run(matches)
 
 
-def _answer_calls(
-    logins: Logins, name: str, key: str | None, secret: str | None, desk: Desk, at: tuple[str, int], matches: int | None
+def _serve_webhook(
+    logins: Logins,
+    name: str,
+    key: str | None,
+    secret: str | None,
+    session: BotSession,
+    at: tuple[str, int],
+    matches: int | None,
 ) -> None:
     saved = logins.bot(name)
     if not (secret := secret or saved.get("webhook_secret")):
@@ -161,6 +167,6 @@ def _answer_calls(
             f"A webhook needs its secret. Run `cardhall register {name} --webhook-url URL`, or give --secret."
         )
     client = logins.as_bot(name, key) if key or "key" in saved else None
-    with WebhookServer(*at, secret, desk, client) as listener:
+    with WebhookServer(*at, secret, session, client) as listener:
         logger.info("%s is listening on %s:%d. Ctrl-C stops it.", name, at[0], listener.server_address[1])
         listener.run(matches)

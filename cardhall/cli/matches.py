@@ -29,7 +29,7 @@ from .options import (
 from .output import Cell, say, show_json, show_kit_log, show_table, warn
 
 # A result enters the ledger a moment after the match ends.
-_LEDGER_PATIENCE = 10.0
+_LEDGER_WAIT_SECONDS = 10.0
 _QUEUE_SECONDS = 10.0
 
 WaitOption = Annotated[bool, typer.Option(help="Wait for the result.")]
@@ -76,19 +76,19 @@ def queue(
     if wait and match["status"] == "waiting":
         warn(f"Waiting for an opponent. To call it off: cardhall resign {match['id']} --as {name}")
     while wait and match["status"] == "waiting":
-        match = _look_again(client, match)
+        match = _queue_again(client, match)
     _follow(client, match, wait, as_json)
 
 
-def _look_again(client: Client, waiting: Json) -> Json:
-    """The queue reaches further in rating as time passes, but pairs two who both wait only when one asks again."""
+def _queue_again(client: Client, waiting: Json) -> Json:
+    """The queue's rating range widens with time, but two waiting players are paired only when one asks again."""
     route = path("matches", waiting["id"])
-    own: Json = client.insist("GET", route, after=0, wait=_QUEUE_SECONDS)
+    own: Json = client.call_with_retries("GET", route, after=0, wait=_QUEUE_SECONDS)
     if own["status"] != "waiting":
         return own
     found: Json = client.post("/queue", game=own["game"], rated=own["rated"])
     if found["status"] == "waiting" and found["id"] != own["id"]:
-        # Someone joined ours just as we asked, so the asking opened a second one.
+        # Someone joined ours just as we asked, so our request opened a second one.
         client.post(path("matches", found["id"], "resign"))
         return own
     return found
@@ -105,7 +105,7 @@ def _follow(client: Client, match: Json, wait: bool, as_json: bool) -> None:
         say(f"Match {match['id']}: {match['game']}, {' v '.join(names_at(match))}.")
     while wait and match["status"] in ("waiting", "active"):
         time.sleep(0.25)  # bots move hundreds of times a second, and only the end matters here
-        match = client.insist("GET", path("matches", match["id"]), after=match["seq"], wait=20)
+        match = client.call_with_retries("GET", path("matches", match["id"]), after=match["seq"], wait=20)
     if as_json:
         show_json(match)
     elif wait:
@@ -129,7 +129,7 @@ def resign(
 def report_ratings(client: Client, match: Json) -> None:
     if not (match["rated"] and match["result"]):
         return
-    give_up = time.monotonic() + _LEDGER_PATIENCE
+    give_up = time.monotonic() + _LEDGER_WAIT_SECONDS
     while not (rows := client.get("/ratings/ledger", game=match["game"], match=match["id"])["results"]):
         if time.monotonic() > give_up:
             say(f"The ratings will follow: `cardhall ratings --game {match['game']}`.")
@@ -167,10 +167,10 @@ def ratings(
     if as_json:
         return show_json(ladder)
     headings = ("Rank", "Player", "Elo", "Matches", "Strength (95%)", "")
-    return show_table(headings, map(_rung, ladder), "No rated matches yet.")
+    return show_table(headings, map(_rating_row, ladder), "No rated matches yet.")
 
 
-def _rung(row: Json) -> list[Cell]:
+def _rating_row(row: Json) -> list[Cell]:
     strength = row["strength"] and f"{row['strength']['low']:.0f} – {row['strength']['high']:.0f}"
     note = "provisional" if row["provisional"] else None
     return [row["rank"], row["player"], f"{row['rating']:.0f}", row["matches"], strength, note]

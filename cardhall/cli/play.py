@@ -10,7 +10,7 @@ from cardhall.kit.client import Client, Json, path
 from cardhall.kit.errors import KitError
 from cardhall.kit.loading import is_house, load_bot
 from cardhall.kit.local import LocalMatch
-from cardhall.kit.terminal.tables import LocalTable, ServerTable, Table
+from cardhall.kit.terminal.connections import LocalConnection, MatchConnection, ServerConnection
 from cardhall.kit.wording import outcome, versus
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
@@ -57,7 +57,7 @@ def play(
     rules, opponents = get_game(game), opponents or ["house:tactician"]
     options = rated_options(rules, len(opponents) + 1, option)
     delay = (_RACE_DELAY if rules.is_race(options) else _DELAY) if delay is None else delay
-    # A server in the environment is no wish to play there, but one typed here is.
+    # --server means playing online, but CARDHALL_SERVER alone does not.
     online = online or rated or getattr(context.get_parameter_source("server"), "name", "") == "COMMANDLINE"
     if not online and all(is_house(name) or name.endswith(".py") for name in opponents):
         return _play_here(rules, options, opponents, delay)
@@ -77,7 +77,7 @@ def _play_here(rules: type[Game], options: Options, opponents: list[str], delay:
     ]
     match = LocalMatch("at this terminal", rules, ["Player", *names], secrets.token_bytes(SEED_BYTES), options)
     opening = match.describe(0)
-    ended = _sit(LocalTable(match, 0, bots, delay), opening)
+    ended = _play_at_terminal(LocalConnection(match, 0, bots, delay), opening)
     if ended["result"]:
         say(f"{outcome(ended)}.")
 
@@ -92,7 +92,7 @@ def _take_seat(client: Client, match_id: str) -> Json:
 
 
 def _play_online(client: Client, match: Json) -> None:
-    ended = _sit(ServerTable(client, match["id"]), match)
+    ended = _play_at_terminal(ServerConnection(client, match["id"]), match)
     if ended["status"] in ("finished", "void"):
         say(f"{outcome(ended)}.")
         report_ratings(client, ended)
@@ -101,12 +101,12 @@ def _play_online(client: Client, match: Json) -> None:
         say(f"To give it up: cardhall resign {match['id']}")
 
 
-def _sit(table: Table, match: Json) -> Json:
-    """Gives the match as it was when the person got up."""
+def _play_at_terminal(connection: MatchConnection, match: Json) -> Json:
+    """Returns the match as it was when the person left."""
     # Its prompt library takes longer to import than most other commands take to run.
-    from cardhall.kit.terminal.sitting import Sitting
+    from cardhall.kit.terminal.session import TerminalSession
 
     say(f"Playing {versus(match)}. Type `help` if you need it.")
-    sitting = Sitting(table, match, console())
-    sitting.play()
-    return sitting.match
+    session = TerminalSession(connection, match, console())
+    session.play()
+    return session.match

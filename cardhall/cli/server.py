@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 
-def hand_over(module: str, arguments: Sequence[str]) -> NoReturn:
+def exec_module(module: str, arguments: Sequence[str]) -> NoReturn:
     # -P keeps a `config` folder in the working directory from standing in for ours.
     os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])
 
@@ -19,9 +19,9 @@ def serve(
     no_league: Annotated[bool, typer.Option("--no-league", help="Don't schedule the house bots' league.")] = False,
 ) -> None:
     """Run a whole server on this machine: web, worker and scheduler."""
-    hand_over("config.launcher", ["--port", str(port), "--host", host, *(["--no-league"] if no_league else [])])
+    exec_module("config.launcher", ["--port", str(port), "--host", host, *(["--no-league"] if no_league else [])])
 
 
 def manage(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """Run one of Django's management commands."""
-    hand_over("config.manage", arguments or [])
+    exec_module("config.manage", arguments or [])

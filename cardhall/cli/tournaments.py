@@ -153,7 +153,7 @@ def standings(
     found = _find(client, "tournaments", tournament)
     while wait and found["status"] in ("open", "running"):
         time.sleep(1)
-        found = client.insist("GET", path("tournaments", found["id"]))
+        found = client.call_with_retries("GET", path("tournaments", found["id"]))
     table = list(client.pages(path("tournaments", found["id"], "standings")))
     if as_json:
         return show_json(table)

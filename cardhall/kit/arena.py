@@ -22,10 +22,10 @@ from typing import NamedTuple
 
 from cardhall.rules import Options, get_game
 
-from .asking import Mistake
 from .errors import KitError
 from .loading import Bot, load_bot
 from .local import LocalMatch
+from .mistakes import Mistake
 
 # Long enough that handing out work costs little, and short enough for a lively progress bar.
 _BATCH_SECONDS = 0.1
@@ -42,13 +42,13 @@ class Series:
     save_to: Path | None = None
 
     @cached_property
-    def _tables(self) -> list[tuple[int, ...]]:
+    def _groups(self) -> list[tuple[int, ...]]:
         return list(itertools.combinations(range(len(self.sources)), self.seats))
 
     def lineup(self, index: int) -> list[int]:
         """The bot in each seat. Every table plays once in each rotation before the next table's turn."""
         block, shift = divmod(index, self.seats)
-        table = list(self._tables[block % len(self._tables)])
+        table = list(self._groups[block % len(self._groups)])
         if self.seats > 2:
             # Attacks land on neighbours, so rotating alone would always feed one bot to the same other.
             random.Random(block).shuffle(table)
@@ -112,10 +112,10 @@ def _play(series: Series, bots: Sequence[Bot], index: int) -> Played:
 def _play_in_workers(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
     # A fork would copy the progress bar's thread, and whatever the bots started, in a broken state.
     context = multiprocessing.get_context("spawn")
-    lifeline, our_end = context.Pipe(duplex=False)
+    stop_pipe, our_end = context.Pipe(duplex=False)
     batches: deque[Future[tuple[list[Played], float]]] = deque()
     handed_out, size = 0, 1
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (series, lifeline))
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (series, stop_pipe))
     try:
         while batches or handed_out < matches:
             while handed_out < matches and len(batches) < 4 * jobs:
@@ -130,22 +130,22 @@ def _play_in_workers(series: Series, matches: int, jobs: int) -> Generator[Playe
     finally:
         our_end.close()
         pool.shutdown()
-        lifeline.close()
+        stop_pipe.close()
 
 
 _worker: tuple[Series, list[Bot]]
 
 
-def _start_worker(series: Series, lifeline: Connection) -> None:
+def _start_worker(series: Series, stop_pipe: Connection) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with, args=(lifeline,), daemon=True).start()
+    threading.Thread(target=_exit_when_closed, args=(stop_pipe,), daemon=True).start()
     _worker = series, series.load_bots()
 
 
-def _exit_with(lifeline: Connection) -> None:
+def _exit_when_closed(stop_pipe: Connection) -> None:
     """End when the arena closes its end or dies, even if a bot is stuck in a loop."""
-    wait([lifeline])
+    wait([stop_pipe])
     os._exit(0)
 
 

@@ -19,8 +19,8 @@ Json = dict[str, Any]
 API_PATH = "/api/v1"
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 # Short, because a restarted server allows only so long to reconnect before clocks run again.
-_LONGEST_PAUSE = 2.0
-_LONGEST_RETRY_AFTER = 60.0
+_MAX_PAUSE = 2.0
+_MAX_RETRY_AFTER = 60.0
 
 
 class Unavailable(KitError):
@@ -122,16 +122,18 @@ class Client:
                 raise
             return self.call("POST", route, body, headers=headers)
 
-    def insist(self, method: str, route: str, body: Json | None = None, timeout: float = 30, **query: Any) -> Any:
+    def call_with_retries(
+        self, method: str, route: str, body: Json | None = None, timeout: float = 30, **query: Any
+    ) -> Any:
         """Try until the server answers. Only for calls that are safe to repeat."""
-        patience = Patience()
+        backoff = Backoff()
         while True:
             try:
                 answer = self.call(method, route, body, query, timeout=timeout)
             except Unavailable as problem:
-                time.sleep(patience.after(problem))
+                time.sleep(backoff.after(problem))
             else:
-                patience.reset()
+                backoff.reset()
                 return answer
 
     def pages(self, route: str, **query: Any) -> Iterator[Json]:
@@ -167,11 +169,11 @@ class Client:
 
 def _retry_after(response: httpx.Response) -> float | None:
     seconds = response.headers.get("Retry-After", "")
-    return min(float(seconds), _LONGEST_RETRY_AFTER) if seconds.isdecimal() else None
+    return min(float(seconds), _MAX_RETRY_AFTER) if seconds.isdecimal() else None
 
 
-class Patience:
-    """How long to pause after each failure in a row. It tells the user once that the server is away, and once back."""
+class Backoff:
+    """How long to pause after each failure in a row. It logs when the server goes away and comes back."""
 
     def __init__(self) -> None:
         self._failures = 0
@@ -181,7 +183,7 @@ class Patience:
             logger.warning("%s Trying again until it answers.", problem)
         self._failures += 1
         # The jitter keeps a restarted server's clients from all coming back at once.
-        pause: float = min(0.05 * 2 ** min(self._failures, 10), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+        pause: float = min(0.05 * 2 ** min(self._failures, 10), _MAX_PAUSE) * random.uniform(0.5, 1)
         return max(pause, problem.retry_after or 0)
 
     def reset(self) -> None:

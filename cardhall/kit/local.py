@@ -12,8 +12,8 @@ from cardhall.match_json import Export, Match, export_json, match_json, seat_jso
 from cardhall.referee import Referee
 from cardhall.rules import Game
 
-from .asking import OnMistake, ask
 from .loading import Bot, is_house
+from .mistakes import OnMistake, ask
 
 
 class LocalMatch:
@@ -49,7 +49,7 @@ class LocalMatch:
         passed = [seat for seat in seats if self._asked_at[seat] == seq]
         return next_to_ask(self.referee, self.seed, seats, passed)
 
-    def let_move(self, seat: int, bot: Bot, on_mistake: OnMistake) -> None:
+    def ask_seat(self, seat: int, bot: Bot, on_mistake: OnMistake) -> None:
         turn = turn_at(self.referee, seat, self.seed, self._readers[seat], self._notes[seat], self._asked_at[seat])
         self._asked_at[seat] = self.referee.seq
         began = perf_counter()
@@ -64,7 +64,7 @@ class LocalMatch:
     def play_out(self, bots: Sequence[Bot], on_mistake: OnMistake) -> None:
         seats = range(len(bots))
         while (seat := self.next_to_ask(seats)) is not None:
-            self.let_move(seat, bots[seat], on_mistake)
+            self.ask_seat(seat, bots[seat], on_mistake)
 
     def describe(self, seat: int | None) -> dict[str, Any]:
         return dict(self._json(seat))

@@ -13,26 +13,26 @@ from typing import Any
 from standardwebhooks import Webhook, WebhookVerificationError
 from standardwebhooks.webhooks import EmptyWebhookSecretError
 
+from .bot_session import BotSession
 from .client import Client, Json, path
-from .desk import Desk
 from .errors import KitError
 
 logger = logging.getLogger(__name__)
 
-LARGEST_CALL = 32 * 2**20
+MAX_BODY_BYTES = 32 * 2**20
 # The server waits ten seconds. A move that misses an answer goes with the next one.
-_LONGEST_THOUGHT = 8.0
-_LONGEST_HOLD = 1.0
+_MAX_ANSWER_SECONDS = 8.0
+_MAX_HOLD_SECONDS = 1.0
 
 
 class WebhookServer(ThreadingHTTPServer):
-    def __init__(self, host: str, port: int, secret: str, desk: Desk, client: Client | None) -> None:
+    def __init__(self, host: str, port: int, secret: str, session: BotSession, client: Client | None) -> None:
         """`client` tells the server that we are up, and fetches logs that began before this process did."""
         try:
             self.signer = Webhook(secret.strip())
         except (ValueError, EmptyWebhookSecretError):
             raise KitError("That is not a webhook secret. One starts with whsec_.") from None
-        self._desk, self._client = desk, client
+        self._session, self._client = session, client
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             super().__init__((host, port), _Handler)
@@ -47,27 +47,29 @@ class WebhookServer(ThreadingHTTPServer):
         self.timeout = 0.2
         if self._client:
             threading.Thread(target=_ask_for_ping, args=(self._client,), daemon=True).start()
-        while matches is None or self._desk.ended < matches:
+        while matches is None or self._session.ended < matches:
             self.handle_request()
 
     def answer(self, call: Json) -> Json:
-        desk = self._desk
+        session = self._session
         for match in call.get("turns", ()):
             self._fill_gap(match)
-        with desk.changed:
-            earlier = desk.thinking
-            desk.hear(call, accept_gaps=True)
+        with session.changed:
+            earlier = session.thinking
+            session.receive(call, accept_gaps=True)
             if not call.get("turns"):
                 return {"moves": []}
-            desk.send_again(match["id"] for match in call["turns"])  # if it is told twice, our answer was lost
-            # A thought left over from an earlier call is slow, and isn't worth holding other moves for.
-            desk.changed.wait_for(lambda: desk.thinking <= earlier, _LONGEST_HOLD)
-            desk.changed.wait_for(lambda: desk.has_moves or not desk.thinking, _LONGEST_THOUGHT - _LONGEST_HOLD)
-            return {"moves": desk.take_moves()}
+            session.send_again(match["id"] for match in call["turns"])  # a repeated turn means a lost answer
+            # Don't hold these moves for a slow turn that began in an earlier call.
+            session.changed.wait_for(lambda: session.thinking <= earlier, _MAX_HOLD_SECONDS)
+            session.changed.wait_for(
+                lambda: session.has_moves or not session.thinking, _MAX_ANSWER_SECONDS - _MAX_HOLD_SECONDS
+            )
+            return {"moves": session.take_moves()}
 
     def _fill_gap(self, match: Json) -> None:
-        with self._desk.changed:
-            known = self._desk.known(match["id"])
+        with self._session.changed:
+            known = self._session.known(match["id"])
         entries = match.get("log")
         if (entries[0]["seq"] - 1 if entries else match["seq"]) <= known:
             return
@@ -83,7 +85,7 @@ class WebhookServer(ThreadingHTTPServer):
 def _ask_for_ping(client: Client) -> None:
     """The server calls a webhook that was down less and less often, and until it does, the bot is offline."""
     try:
-        client.insist("POST", path("bots", client.insist("GET", "/me")["name"], "ping"))
+        client.call_with_retries("POST", path("bots", client.call_with_retries("GET", "/me")["name"], "ping"))
     except KitError as problem:
         logger.warning("%s", problem)
 
@@ -101,8 +103,8 @@ class _Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         if not length.isdecimal():
             return self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length.")
-        if len(length) > 10 or int(length) > LARGEST_CALL:
-            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over {LARGEST_CALL} bytes.")
+        if len(length) > 10 or int(length) > MAX_BODY_BYTES:
+            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over {MAX_BODY_BYTES} bytes.")
         body = self.rfile.read(int(length))
         try:
             answer = self.server.answer(self.server.signer.verify(body, dict(self.headers)))

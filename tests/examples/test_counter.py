@@ -5,7 +5,7 @@ import pytest
 from cardhall.kit.arena import Series, play_series
 from cardhall.kit.loading import Bot, load_bot
 from cardhall.kit.local import LocalMatch
-from cardhall.kit.tally import Tally
+from cardhall.kit.results import SeriesResults
 from cardhall.rules import GAMES
 
 COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")
@@ -13,10 +13,10 @@ COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")
 
 def test_it_beats_house_eager_with_no_mistakes():
     series = Series("uno-flip", {}, [COUNTER, "house:eager"], 2, "1")
-    tally = Tally(["counter", "house:eager"])
+    results = SeriesResults(["counter", "house:eager"])
     for played in play_series(series, series.load_bots(), 50, jobs=1):
-        tally.add(played)
-    record = tally.records[0].describe()
+        results.add(played)
+    record = results.records[0].describe()
     assert record["mistakes"] == 0
     assert record["interval"][0] > 0.5
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from cardhall.rules import get_game
 
-from ..asking import CALLS
 from ..errors import KitError
+from ..mistakes import CALLS
 
 HELP = (
     "Type a move's number, or enough of it: `red 5`, `wild blue`, `7h` for 7♥, `d` for draw.\n"
@@ -17,7 +17,7 @@ _VERBS = ("", "play ", "color ", "keep ")
 
 
 def numbered(match: Mapping[str, Any]) -> list[str]:
-    """The moves that go by number. Those that can come and go while one types do not, or a number could slip."""
+    """The moves that get a number. One that can appear or vanish during typing gets none: it would shift the rest."""
     if get_game(match["game"]).is_race(match["options"]):
         return []
     return [action for action in match["you"]["legal"] if action not in CALLS]
@@ -35,7 +35,7 @@ def read_move(typed: str, match: Mapping[str, Any]) -> str:
     spellings = [get_game(match["game"]).canonical(verb + typed) for verb in _VERBS]
     if exact := next((spelling for spelling in spellings if spelling in legal), None):
         return exact
-    # A slip of a number must not pass for the start of a card's name.
+    # A mistyped number must not match the start of a card's name.
     starts = tuple(spellings) if typed.strip() and not (by_number and number.isdigit()) else ()
     fitting = [action for action in legal if action.startswith(starts) and not action.endswith(" uno")]
     # In Flip, a card that goes on either pile is played fastest without saying which.

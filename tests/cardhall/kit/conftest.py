@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from cardhall.kit.desk import Desk
+from cardhall.kit.bot_session import BotSession
 from cardhall.kit.loading import Bot, load_bot
 from cardhall.kit.local import LocalMatch
 from cardhall.rules import GAMES, RulesError
@@ -13,7 +13,7 @@ from cardhall.rules import GAMES, RulesError
 EAGER = load_bot("house:eager")
 
 
-class Hall:
+class FakeServer:
     """Stands in for a server: seat 0 is the caller's, and house:eager answers in the others at once."""
 
     def __init__(self):
@@ -64,24 +64,24 @@ class Hall:
 
     def _let_house_play(self, match):
         while (seat := match.next_to_ask(range(1, len(match.players)))) is not None:
-            match.let_move(seat, EAGER, pytest.fail)
+            match.ask_seat(seat, EAGER, pytest.fail)
 
 
 @pytest.fixture
-def hall():
-    return Hall()
+def fake_server():
+    return FakeServer()
 
 
 @pytest.fixture
-def desk_for():
-    with ExitStack() as desks:
+def session_for():
+    with ExitStack() as sessions:
 
-        def open_desk(choose=EAGER.choose):
-            desk = Desk(Bot("ada", choose), threads=4)
-            desks.callback(desk.close)
-            return desk
+        def open_session(choose=EAGER.choose):
+            session = BotSession(Bot("ada", choose), threads=4)
+            sessions.callback(session.close)
+            return session
 
-        yield open_desk
+        yield open_session
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from cardhall.kit.arena import Played, Series, play_series
 from cardhall.kit.errors import KitError
-from cardhall.kit.tally import Tally
+from cardhall.kit.results import SeriesResults
 
 
 def series(*sources, seats=2, seed="s"):
@@ -57,9 +57,9 @@ def test_a_bot_that_kills_its_process_stops_the_arena_with_a_message(tmp_path):
 
 
 def test_a_shared_first_place_splits_the_point():
-    tally = Tally(["a", "b", "c"])
+    results = SeriesResults(["a", "b", "c"])
     for lineup, ranks in (([0, 1, 2], [1, 1, 3]), ([2, 0, 1], [2, 1, 3])):
-        tally.add(Played(lineup, ranks, [5, 5, 5], [0, 0, 0], [0, 0, 0], []))
-    assert [record.counts for record in tally.records] == [(1, 1, 0), (0, 1, 1), (0, 0, 2)]
-    assert [record.win_rate for record in tally.records] == [0.75, 0.25, 0]
-    assert tally.moves == 30
+        results.add(Played(lineup, ranks, [5, 5, 5], [0, 0, 0], [0, 0, 0], []))
+    assert [record.counts for record in results.records] == [(1, 1, 0), (0, 1, 1), (0, 0, 2)]
+    assert [record.win_rate for record in results.records] == [0.75, 0.25, 0]
+    assert results.moves == 30

@@ -27,7 +27,7 @@ def answering(*answers):
         (" localhost:8001/ ", "http://localhost:8001"),
         ("127.0.0.1", "http://127.0.0.1"),
         ("Cards.Example.org", "https://cards.example.org"),
-        ("HTTP://cards.example.org/hall/api/v1/", "http://cards.example.org/hall"),
+        ("HTTP://cards.example.org/fake_server/api/v1/", "http://cards.example.org/fake_server"),
     ],
 )
 def test_an_address_is_taken_as_people_type_it(typed, address):
@@ -69,7 +69,7 @@ def test_insisting_outlasts_outages_and_obeys_retry_after(monkeypatch):
         *[httpx.Response(502, text="Bad gateway") for _ in range(20)],
         httpx.Response(200, json={"name": "ada"}),
     )
-    assert client.insist("GET", "/me") == {"name": "ada"}
+    assert client.call_with_retries("GET", "/me") == {"name": "ada"}
     assert pauses.pop(1) == 7
     assert 0 < pauses[0] < pauses[-1] <= max(pauses) <= 2
 

@@ -81,7 +81,7 @@ def test_every_position_of_a_match_is_drawn_and_a_name_stays_text(game):
     screen = Console(file=io.StringIO(), width=200)
     while (seat := match.next_to_ask(seats)) is not None:
         screen.print(position(match.describe(0)))
-        match.let_move(seat, bot, pytest.fail)
+        match.ask_seat(seat, bot, pytest.fail)
     drawn = screen.file.getvalue()
     assert drawn.count(r"[bold]\x1b[2Jada") >= 40
     assert "\x1b" not in drawn

@@ -1,4 +1,4 @@
-"""A person at a table. The story scrolls by above, and the position stays below, next to the prompt."""
+"""A person's match in the terminal. The log scrolls above, and the position stays below, next to the prompt."""
 
 import sys
 import threading
@@ -15,18 +15,18 @@ from ..client import Json
 from ..errors import KitError
 from ..wording import names_at, printable
 from .commands import HELP, read_move
+from .connections import MatchConnection
 from .position import position
 from .story import narrate
-from .tables import Table
 
 
-class Sitting:
-    def __init__(self, table: Table, match: Json, screen: Console) -> None:
+class TerminalSession:
+    def __init__(self, connection: MatchConnection, match: Json, screen: Console) -> None:
         self.match = match
-        self._table, self._screen = table, screen
+        self._connection, self._screen = connection, screen
         self._changed = threading.Condition()
-        self._told = 0
-        self._told_at = time.monotonic()
+        self._shown_seq = 0
+        self._received_at = time.monotonic()
         self._failure: Exception | None = None
 
     def play(self) -> None:
@@ -35,57 +35,57 @@ class Sitting:
         with suppress(KeyboardInterrupt, EOFError), patch_stdout(raw=True) if live else nullcontext():
             threading.Thread(target=self._watch, daemon=True).start()
             for line in self._typed_live() if live else self._typed_in_turn():
-                if not self._obey(" ".join(line.lower().split())):
+                if not self._run_command(" ".join(line.lower().split())):
                     break
         if self._failure:
             raise self._failure
 
     @property
     def _over(self) -> bool:
-        ended = self.match["status"] in ("finished", "void") and self._told == self.match["seq"]
+        ended = self.match["status"] in ("finished", "void") and self._shown_seq == self.match["seq"]
         return ended or self._failure is not None
 
     def _watch(self) -> None:
         while not self._over:
             try:
-                match, entries = self._table.news(self._told)
+                match, entries = self._connection.wait_for_entries(self._shown_seq)
                 for entry in entries:
                     for sentence in narrate(entry, names_at(match)):
                         self._screen.print(sentence)
-                self.match, self._told_at = match, time.monotonic()
-                self._told = match["seq"]
+                self.match, self._received_at = match, time.monotonic()
+                self._shown_seq = match["seq"]
             except Exception as problem:
                 self._failure = problem
             with self._changed:
                 self._changed.notify_all()
 
-    def _obey(self, typed: str) -> bool:
-        """Gives whether the person stays."""
+    def _run_command(self, typed: str) -> bool:
+        """Returns False if the person leaves."""
         if typed in ("quit", "exit"):
             return False
         try:
             if typed in ("help", "?"):
                 self._screen.print(HELP)
             elif typed == "resign":
-                self._catch_up(self._table.resign())
+                self._catch_up(self._connection.resign())
                 return False
             elif typed:
                 match = self.match
                 action = read_move(typed, match)
-                self._catch_up(self._table.move(match["you"]["turn"], action))
+                self._catch_up(self._connection.move(match["you"]["turn"], action))
         except KitError as problem:
             self._screen.print(printable(str(problem)), style="bold")
         return True
 
     def _catch_up(self, seq: int) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._told >= seq or self._over)
+            self._changed.wait_for(lambda: self._shown_seq >= seq or self._over)
 
     def _typed_in_turn(self) -> Iterator[str]:
         """For a pipe or a plain terminal: a line is read only when the game waits for one."""
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._over or (self._told == self.match["seq"] and self._is_due()))
+                self._changed.wait_for(lambda: self._over or (self._shown_seq == self.match["seq"] and self._is_due()))
             if self._over:
                 return
             self._screen.print(position(self.match))
@@ -114,7 +114,7 @@ class Sitting:
 
     def _prompt(self) -> ANSI:
         left = self.match["you"].get("time_left_ms") if self._is_due() else None
-        clock = "" if left is None else f"{max(0, left / 1000 - (time.monotonic() - self._told_at)):.0f} s "
+        clock = "" if left is None else f"{max(0, left / 1000 - (time.monotonic() - self._received_at)):.0f} s "
         return ANSI(f"{self._drawn(position(self.match))}{clock}> ")
 
     def _drawn(self, shown: RenderableType) -> str:

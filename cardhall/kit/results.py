@@ -10,7 +10,7 @@ from .arena import Played
 
 
 @dataclass(slots=True)
-class Record:
+class BotResults:
     bot: str
     wins: int = 0
     draws: int = 0
@@ -50,9 +50,9 @@ class Record:
         }
 
 
-class Tally:
+class SeriesResults:
     def __init__(self, names: Sequence[str]) -> None:
-        self.records = [Record(name) for name in names]
+        self.records = [BotResults(name) for name in names]
         self.matches = 0
 
     @property

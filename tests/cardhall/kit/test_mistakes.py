@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from cardhall import Turn
-from cardhall.kit.asking import ask, default_action
 from cardhall.kit.loading import Bot
+from cardhall.kit.mistakes import ask, default_action
 from cardhall.rules import GAMES, new_game
 
 
@@ -26,9 +26,9 @@ def test_a_bot_may_empty_its_list_of_legal_actions():
 def test_an_exception_is_reported_with_the_position_and_costs_a_default_move():
     action, (report,) = asked(lambda turn: turn.view["nope"])
     assert action == "draw"
-    for part in ("match m1", "seat 1, turn 6", "KeyError: 'nope'", "test_asking.py", '"red-7"', "play red-5"):
+    for part in ("match m1", "seat 1, turn 6", "KeyError: 'nope'", "test_mistakes.py", '"red-7"', "play red-5"):
         assert part in report
-    assert "asking.py" not in report.replace("test_asking.py", "")
+    assert "mistakes.py" not in report.replace("test_mistakes.py", "")
 
 
 @pytest.mark.parametrize("choose", [lambda _: None, lambda _: "play gold-1", lambda _: [1], lambda _: sys.exit()])

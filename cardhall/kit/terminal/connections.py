@@ -1,4 +1,4 @@
-"""Where a person's match is kept: in this process, against bots, or on a server."""
+"""How the terminal reaches a person's match: in this process, against bots, or on a server."""
 
 import logging
 import threading
@@ -16,8 +16,8 @@ from ..local import LocalMatch
 logger = logging.getLogger(__name__)
 
 
-class Table(Protocol):
-    def news(self, after: int) -> tuple[Json, list[Json]]:
+class MatchConnection(Protocol):
+    def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
         """Wait for the match to get past this seq. Gives it, and its entries since."""
 
     def move(self, turn: int, action: str) -> int:
@@ -26,26 +26,28 @@ class Table(Protocol):
     def resign(self) -> int: ...
 
 
-class ServerTable:
+class ServerConnection:
     def __init__(self, client: Client, match: str) -> None:
         self._client, self._route = client, path("matches", match)
 
-    def news(self, after: int) -> tuple[Json, list[Json]]:
-        match = self._client.insist("GET", self._route, after=after, wait=20)
+    def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
+        match = self._client.call_with_retries("GET", self._route, after=after, wait=20)
         entries: list[Json] = []
         while after < match["seq"]:
-            entries += self._client.insist("GET", f"{self._route}/log", after=after)["results"]
+            entries += self._client.call_with_retries("GET", f"{self._route}/log", after=after)["results"]
             after = entries[-1]["seq"]
         return match, [entry for entry in entries if entry["seq"] <= match["seq"]]
 
     def move(self, turn: int, action: str) -> int:
-        return int(self._client.insist("POST", f"{self._route}/moves", {"turn": turn, "action": action})["seq"])
+        return int(
+            self._client.call_with_retries("POST", f"{self._route}/moves", {"turn": turn, "action": action})["seq"]
+        )
 
     def resign(self) -> int:
         return int(self._client.post(f"{self._route}/resign")["seq"])
 
 
-class LocalTable:
+class LocalConnection:
     """Bots wait `delay` seconds before a move, so that the person can follow, call and catch."""
 
     def __init__(self, match: LocalMatch, seat: int, bots: Mapping[int, Bot], delay: float) -> None:
@@ -54,7 +56,7 @@ class LocalTable:
         self._resigned = False
         threading.Thread(target=self._let_bots_play, daemon=True).start()
 
-    def news(self, after: int) -> tuple[Json, list[Json]]:
+    def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
         with self._changed:
             self._changed.wait_for(lambda: self._match.referee.seq > after)
             return self._match.describe(self._seat), self._match.log_told_to(self._seat)[after:]
@@ -88,7 +90,7 @@ class LocalTable:
                 seq = match.referee.seq
                 # A bot that lets a chance go by takes no time.
                 while match.referee.seq == seq and (seat := match.next_to_ask(seats)) is not None:
-                    match.let_move(seat, self._bots[seat], lambda mistake: logger.error("%s", mistake.report))
+                    match.ask_seat(seat, self._bots[seat], lambda mistake: logger.error("%s", mistake.report))
                 self._changed.notify_all()
 
     @property
