@@ -16,6 +16,8 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# Playwright turns the back/forward cache off, which hides the stale pages that a real Back button brings up.
+KEPT_ON = ["--disable-back-forward-cache"]
 WIDE = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 PATIENCE_MS = 30_000
@@ -38,7 +40,7 @@ def browser():
         pytest.skip(reason)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=program, args=QUIET, ignore_default_args=KEPT_ON)
         yield chromium
         chromium.close()
 
@@ -88,6 +90,12 @@ def intercept(page, pattern, handle, times=1):
 
     page.route(pattern, take)
     return taken
+
+
+def go_back(page):
+    """Presses Back. A page restored from the back/forward cache fires no load event, so `page.go_back()` would hang."""
+    page.go_back(wait_until="commit")
+    page.wait_for_function("() => document.readyState === 'complete'")
 
 
 def assert_accessible(page):

@@ -1,3 +1,5 @@
+"""Visitors to the site: one without scripts, in this process, and a logged-in page of a real browser."""
+
 import re
 
 import pytest
