@@ -27,7 +27,7 @@ from games.models.clock import DEFAULT_CLOCK
 from games.services.opening import Plan, open_matches
 from games.storage import store
 from players.models import Player
-from tournaments.services import counting, strengths
+from ratings.services import counting, strengths
 
 GAME = "uno-flip"
 MOVES_A_MATCH = 200

@@ -31,7 +31,7 @@ from common.waiting import waiter_counts
 from games.models import LIVE, Match
 from players.services import keys
 from tournaments.models import Tournament
-from tournaments.selectors import backlog
+from website.dashboard import backlog
 
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)

@@ -1,6 +1,6 @@
 import pytest
 
-pytest_plugins = ["tests.support.fixtures", "tests.support.browser", "tests.support.pages"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.browser", "tests.support.hall", "tests.support.pages"]
 
 
 @pytest.hookimpl(tryfirst=True)

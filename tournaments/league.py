@@ -4,8 +4,9 @@ from django.db import transaction
 
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES
+from ratings.services import locks
 
-from .services import locks, schedules
+from .services import schedules
 
 MATCHES_PER_PAIRING = 4
 EVERY_HOURS = 3

@@ -1,4 +1,4 @@
-"""Keeps tournaments and ratings in step with matches and players. The sweep makes up for any signal that is lost."""
+"""Keeps tournaments in step with matches and players. The sweep makes up for any signal that is lost."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,8 +11,9 @@ from games import signals as games
 from games.models import Match
 from players import signals as players
 from players.models import Player
+from ratings import signals as ratings
 
-from .services import dealing, entries
+from .services import dealing, entries, results
 
 
 @receiver(games.ended)
@@ -25,7 +26,12 @@ def _worth_a_task(match: Match) -> bool:
     """Matches between house bots end every few milliseconds, so they are taken up in batches."""
     if match.tournament and match.unattended:
         return dealing.running_low(match.tournament)
-    return match.rated or bool(match.tournament)
+    return bool(match.tournament)
+
+
+@receiver(ratings.counting)
+def on_counting(matches: Sequence[Match], **_: object) -> None:
+    results.apply_results(matches)
 
 
 @receiver(players.leaving)

@@ -1,26 +1,21 @@
 from celery import shared_task
 
-from .services import counting, queue, runner, schedules, strengths
+from ratings.services import counting
+
+from .services import runner, schedules, strengths
 
 
 @shared_task(name="tournaments.sweep")
 def sweep() -> None:
-    counting.sweep()
     runner.run_due(thorough=True)
     schedules.sweep()  # after the runner, which may have just ended a schedule's last run
     strengths.sweep()
-    queue.sweep()
 
 
 @shared_task(name="tournaments.advance")
 def advance(game: str) -> None:
     counting.count(game)
     runner.run_due()
-
-
-@shared_task(name="tournaments.fit_ladder")
-def fit_ladder(game: str) -> None:
-    strengths.fit_ladder(game)
 
 
 @shared_task(name="tournaments.fit_tournament")

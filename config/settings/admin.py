@@ -12,7 +12,7 @@ _MENU = {
         ("Matches", "playing_cards", "games_match"),
         ("Tournaments", "trophy", "tournaments_tournament"),
         ("Schedules", "event_repeat", "tournaments_schedule"),
-        ("Ladders", "leaderboard", "tournaments_ladder"),
+        ("Ladders", "leaderboard", "ratings_ladder"),
     ],
     "People and bots": [
         ("Players", "group", "players_player"),
@@ -33,10 +33,10 @@ _FOLDED = {
         ("Pairings", "compare_arrows", "tournaments_pairing"),
     ],
     "Rating records": [
-        ("Ratings", "star", "tournaments_rating"),
-        ("Ledger", "receipt_long", "tournaments_ledgerrow"),
-        ("Head to head", "swords", "tournaments_headtohead"),
-        ("Strengths", "monitoring", "tournaments_strength"),
+        ("Ratings", "star", "ratings_rating"),
+        ("Ledger", "receipt_long", "ratings_ledgerrow"),
+        ("Head to head", "swords", "ratings_headtohead"),
+        ("Strengths", "monitoring", "ratings_strength"),
     ],
     "Server": [
         ("Heartbeats", "monitor_heart", "common_heartbeat"),
@@ -65,7 +65,7 @@ UNFOLD = {
     "SITE_ICON": _MARK,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": _MARK}],
     "STYLES": [f"{STATIC_URL}admin/cardhall/{name}.css" for name in ("pages", "dashboard")],
-    "DASHBOARD_CALLBACK": "tournaments.admin.dashboard.fill",
+    "DASHBOARD_CALLBACK": "website.dashboard.page.fill",
     "COLORS": {
         "base": _shades("#f8f8f5 #f1f2ee #e3e6e0 #cdd4ce #a2b0a9 #626d67 #4c5751 #36433d #26312d #151d1a #0f1614"),
         "primary": _shades("#eefaf4 #dcefe3 #b2e5cd #7fdfb6 #63d3a6 #3dba8b #0f6a4d #0d5a42 #0c4332 #0a3528 #08231a"),

@@ -5,7 +5,9 @@ DEBUG = read("CARDHALL_DEBUG", False, switch)
 INSTALLED_APPS = [
     "config.apps.ProjectConfig",
     "runtime",
+    "website",
     "tournaments",
+    "ratings",
     "games",
     "players",
     "common",

@@ -6,6 +6,8 @@ _FORMATTERS = {"json": "runtime.logs.JSONFormatter", "plain": "runtime.logs.Plai
 _format = read("CARDHALL_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json", choice(*_FORMATTERS))
 _level = read("CARDHALL_LOG_LEVEL", "warning", choice("info", "warning", "error")).upper()
 
+_PACKAGES = ("common", "config", "games", "players", "ratings", "runtime", "tournaments", "website")
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -19,7 +21,7 @@ LOGGING = {
     # Libraries never go below warnings: httpx, for one, would log each webhook's address.
     "root": {"handlers": ["console"], "level": "WARNING" if _level == "INFO" else _level},
     "loggers": {
-        **{name: {"level": _level} for name in ("common", "config", "games", "players", "runtime", "tournaments")},
+        **{name: {"level": _level} for name in _PACKAGES},
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR", "filters": ["not_busy"]},
     },

@@ -29,6 +29,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 3 * seconds}}
     for task, seconds in {
         "games.sweep": 1,
+        "ratings.sweep": 1,
         "tournaments.sweep": 1,
         "runtime.heartbeat": 2,
         "games.clean_up": 10,

@@ -24,8 +24,8 @@ _LISTS = {
     "Matches": "games_match",
     "Incidents": "games_incident",
     "Tournament entries": "tournaments_entry",
-    "Ratings": "tournaments_rating",
-    "Ledger": "tournaments_ledgerrow",
+    "Ratings": "ratings_rating",
+    "Ledger": "ratings_ledgerrow",
 }
 
 

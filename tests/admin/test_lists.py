@@ -7,15 +7,18 @@ from django.test.utils import CaptureQueriesContext
 from common.admin.cells import list_url, url_of
 from games.models import Incident, LogRow, Match, Webhook
 from players.models import Player, Receipt
-from tournaments.models import Pairing, Rating, Tournament
-from tournaments.services import strengths
+from ratings.models import Rating
+from ratings.services import strengths
+from tournaments.models import Pairing, Tournament
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def test_every_model_of_ours_has_a_list_with_search_filters_and_a_place_in_the_menu(desk, models):
     ours = [
-        model for model in apps.get_models() if model._meta.app_label in ("common", "players", "games", "tournaments")
+        model
+        for model in apps.get_models()
+        if model._meta.app_label in ("common", "players", "games", "ratings", "tournaments")
     ]
     assert set(ours) <= set(models)
     menu = desk.page("/admin/games/").text

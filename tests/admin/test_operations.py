@@ -4,8 +4,9 @@ from common.admin.cells import list_url, url_of
 from games.models import Match
 from players.models import Key, Player
 from players.services import accounts
+from ratings.models import Ladder, LedgerRow, Rating
 from tests.support.clients import PASSWORD, problem
-from tournaments.models import Ladder, LedgerRow, Rating, Schedule, StandingEntry, Tournament
+from tournaments.models import Schedule, StandingEntry, Tournament
 
 NEW_PASSWORD = "nine quiet lanterns"
 TWICE = {"password": NEW_PASSWORD, "again": NEW_PASSWORD}

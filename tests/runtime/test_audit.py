@@ -12,8 +12,8 @@ from games import audit
 from games.models import LogPack, LogRow, Match, Seat
 from games.services import staff_actions
 from games.storage import logs
+from ratings.models import Rating
 from tests.support.clients import Api
-from tournaments.models import Rating
 
 
 def begin(client, game="uno-flip", seats=("me", "house:eager"), moves=3):

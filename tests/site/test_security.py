@@ -6,11 +6,13 @@ from django.template.loader import render_to_string
 from common.errors import Busy
 from games.pages import urls as games
 from players.pages import urls as players
+from ratings.pages import urls as ratings
 from tests.support.clients import problem
 from tests.support.servers import ROOT
 from tournaments.pages import urls as tournaments
+from website.pages import urls as website
 
-PATTERNS = [*games.urlpatterns, *players.urlpatterns, *tournaments.urlpatterns]
+PATTERNS = [pattern for app in (games, players, ratings, tournaments, website) for pattern in app.urlpatterns]
 
 
 def every_address(filler):
@@ -52,7 +54,7 @@ def test_the_admin_and_the_api_reference_are_exempt_from_the_policy(visit):
 def test_no_template_has_inline_code_that_the_policy_would_block():
     templates = [
         path
-        for app in ("common", "players", "games", "tournaments")
+        for app in ("common", "players", "games", "ratings", "tournaments", "website")
         for path in ROOT.glob(f"{app}/templates/{app}/**/*.html")
     ]
     inline = re.compile(r"<style|\sstyle=|\son[a-z]+=|<script(?![^>]*\ssrc=)")

@@ -1,13 +1,10 @@
-import math
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from cardhall.stats import Estimate
 from players.models import Player
-from tournaments.models import Entry, Rating, Tournament
-from tournaments.pages import charts
+from ratings.models import Rating
+from tournaments.models import Entry, Tournament
 
 HOUSE = ["house:random", "house:eager", "house:tactician"]
 CUP = {"name": "Cup", "game": "flip", "format": "round_robin"}
@@ -96,15 +93,3 @@ def test_more_rows_cost_no_more_queries(ada, tasks, visit):
         ada.ok("POST", "/tournaments", CUP | {"entrants": ["robot"]})
     assert {path: queries(path) for path in paths} == before
     assert len(owner.get("/ratings/flip?page=2").context["rows"]) == 13
-
-
-def test_a_plot_has_round_ticks_and_puts_higher_values_nearer_the_top():
-    plot = charts.plot([charts.Point(0, 1500, ""), charts.Point(10, 1680, "")])
-    assert [mark.label for mark in plot.up] == ["1500", "1550", "1600", "1650", "1700"]
-    assert [(point.x, point.y) for point in plot.points] == [(0, 100), (100, 10)]
-
-
-def test_bars_share_a_scale_and_an_endless_one_stops_at_its_edge():
-    narrow, unknown, endless = charts.bars([Estimate(1500, 1400, 1600), None, Estimate(1800, 1800, math.inf)])
-    assert (narrow.start, narrow.middle, narrow.width, unknown) == (0, 25, 50, None)
-    assert endless.start + endless.width == 100

@@ -72,7 +72,7 @@ def test_all_is_copied_to_postgresql_and_play_goes_on_there(old, target, tmp_pat
     shell(documented("cardhall manage copy_from_sqlite"), new, tmp_path)
 
     before = everything(old)
-    assert {"games.logrow", "games.logpack", "tournaments.ledgerrow"} < {json.loads(row)["model"] for row in before}
+    assert {"games.logrow", "games.logpack", "ratings.ledgerrow"} < {json.loads(row)["model"] for row in before}
     assert everything(new) == before
     assert "is not empty" in refusal(new, "copy_from_sqlite")
 

@@ -1,8 +1,9 @@
 from django.db import transaction
 
 from games.models import Match
-from tournaments import audit
-from tournaments.models import Entry, HeadToHead, LedgerRow, Pairing, Rating, Tournament
+from ratings.models import HeadToHead, LedgerRow, Rating
+from tests.support.hall import problems
+from tournaments.models import Entry, Pairing, Tournament
 
 
 def test_each_kind_of_damage_is_found(hall):
@@ -27,5 +28,5 @@ def test_each_kind_of_damage_is_found(hall):
     for damage, words in damages:
         with transaction.atomic():
             damage()
-            assert words in " ".join(audit.problems())
+            assert words in " ".join(problems())
             transaction.set_rollback(True)

@@ -4,8 +4,8 @@ import io
 import pytest
 
 from players.models import Player
+from ratings.models import Rating
 from tests.support.clients import problem
-from tournaments.models import Rating
 from tournaments.services import tournaments
 from tournaments.spreadsheet import as_text
 

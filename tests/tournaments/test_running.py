@@ -8,8 +8,9 @@ from django.utils import timezone
 from common import enqueue, limits
 from games.models import Match
 from games.services import staff_actions
+from ratings.services import counting
 from tournaments.formats import round_robin
-from tournaments.services import counting, dealing, runner
+from tournaments.services import dealing, results, runner
 
 SHORT = {"max_moves": 6}
 
@@ -109,6 +110,7 @@ def test_a_batch_takes_the_same_few_queries_whatever_its_size(hall):
 def test_an_idle_sweep_only_looks(hall, django_assert_num_queries):
     hall.start("house:random", "house:eager", options=SHORT)
     hall.wait(5)
+    hall.tasks.send("ratings.sweep", (), None)
     hall.tasks.send("tournaments.sweep", (), None)
     with django_assert_num_queries(6):
         hall.tasks.run()
@@ -190,7 +192,7 @@ def test_a_fault_is_played_again_a_bounded_number_of_times_and_costs_no_one(hall
     while live := hall.live():
         staff_actions.void(live[0].id, Match.VoidReason.FAULT)
         hall.tasks.run()
-    assert Match.objects.count() == counting.MOST_DEALS
+    assert Match.objects.count() == results.MOST_DEALS
     assert (hall.get(path)["status"], statuses(hall, path)) == ("finished", {"void": 1})
     assert hall.standings(path)["aa"]["played"] == 0
     assert hall.api.all("/ratings/ledger") == []

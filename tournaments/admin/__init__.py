@@ -1,3 +1,1 @@
-"""The admin of tournaments, schedules and ratings, and the dashboard."""
-
-from . import ratings, schedules, tournaments  # noqa: F401 (registers their models)
+from . import schedules, tournaments  # noqa: F401 (registers their models)

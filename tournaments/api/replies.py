@@ -6,26 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games.api.replies import Clock, Shape
+from ratings.api.replies import Estimate, OrNull
 from tournaments import models, selectors, slots
 from tournaments.formats import knockout
-
-
-class Estimate(Shape):
-    """A value in Elo, with its 95% interval."""
-
-    value = s.FloatField()
-    low = s.FloatField()
-    high = s.FloatField()
-
-
-class OrNull(s.CharField):
-    """Text that is null when it is empty."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(allow_null=True, **kwargs)
-
-    def to_representation(self, value: object) -> Any:
-        return str(value) or None
 
 
 class Entrant(s.CharField):

@@ -1,4 +1,4 @@
-"""What the routes of tournaments, schedules and ratings take."""
+"""What the routes of tournaments and schedules take."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -11,8 +11,8 @@ from common.api.inputs import Choice, Count, Input, Number, Text
 from common.api.paging import PageQuery
 from games.api.requests import ClockInput
 from games.models.clock import TOURNAMENT_CLOCK
+from ratings.api.requests import GameFilter
 from tournaments.models import Pairing, Tournament
-from tournaments.selectors.ratings import HISTORY_POINTS
 
 _YEAR_MINUTES = 366 * 24 * 60
 
@@ -109,15 +109,6 @@ class ScheduleChange(NewSchedule):
     tournament = TermsInput(required=False, help_text="Replaces all of the terms.")
 
 
-class Queue(Input):
-    game = Choice(list(GAMES))
-    rated = serializers.BooleanField(required=False)
-
-
-class GameFilter(PageQuery):
-    game = Choice(list(GAMES), required=False)
-
-
 class TournamentFilter(GameFilter):
     status = Choice(Tournament.Status.values, required=False)
     schedule = serializers.CharField(max_length=40, required=False)
@@ -132,23 +123,3 @@ class PairingFilter(PageQuery):
 
 class StandingsQuery(Input):
     format = Choice(["json", "csv"], default="json")
-
-
-class LadderQuery(PageQuery):
-    game = Choice(list(GAMES), error_messages={"required": f"Name a game: {', '.join(GAMES)}."})
-
-
-class LedgerFilter(GameFilter):
-    player = _name(required=False)
-    match = serializers.CharField(max_length=40, required=False)
-
-
-class HistoryQuery(Input):
-    game = Choice(list(GAMES))
-    player = _name()
-    points = Count(min_value=2, max_value=900, default=HISTORY_POINTS, help_text="The most rows to answer with.")
-
-
-class HeadToHeadFilter(GameFilter):
-    player = _name()
-    opponent = _name(required=False)

@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.paging import page_of
+from ratings.api.base import PublicView
 from tournaments import selectors
 from tournaments.spreadsheet import standings_csv
 
 from . import replies, requests
-from .base import PublicView
 
 
 @extend_schema(tags=["tournaments"])

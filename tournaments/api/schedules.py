@@ -6,20 +6,21 @@ from rest_framework.response import Response
 
 from common.api.paging import PageQuery, page_of
 from players.api.base import IDEMPOTENCY_KEY
+from ratings.api.base import PublicView
+from ratings.api.requests import GameFilter
 from tournaments import selectors
 from tournaments.models import Schedule
 from tournaments.services import entries, schedules
 
 from . import replies, requests
-from .base import PublicView
 
 
 @extend_schema(tags=["schedules"])
 class Schedules(PublicView):
-    @extend_schema(operation_id="list_schedules", parameters=[requests.GameFilter], responses=page_of(replies.Schedule))
+    @extend_schema(operation_id="list_schedules", parameters=[GameFilter], responses=page_of(replies.Schedule))
     def get(self, request: Request) -> Response:
         """Schedules, oldest first."""
-        query = requests.GameFilter.query(request)
+        query = GameFilter.query(request)
         found = Schedule.objects.filter(game=query["game"]) if "game" in query else Schedule.objects.all()
         return self.show_page(replies.Schedule, query, found, "created_at", "id")
 

@@ -7,12 +7,12 @@ from rest_framework.response import Response
 from common.api.paging import PageQuery, page_of
 from games.api.batch import read_id
 from players.api.base import IDEMPOTENCY_KEY
+from ratings.api.base import PublicView
 from tournaments import selectors
 from tournaments.models import Tournament
 from tournaments.services import entries, tournaments
 
 from . import replies, requests
-from .base import PublicView
 
 
 @extend_schema(tags=["tournaments"])

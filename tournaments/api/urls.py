@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import ratings, results, schedules, tournaments
+from . import results, schedules, tournaments
 
 urlpatterns = [
     path("tournaments", tournaments.Tournaments.as_view()),
@@ -21,11 +21,4 @@ urlpatterns = [
     path("schedules/<str:id>/run", schedules.RunNow.as_view()),
     path("schedules/<str:id>/entries", schedules.StandingEntries.as_view()),
     path("schedules/<str:id>/entries/<str:bot>", schedules.OneStandingEntry.as_view()),
-    path("ratings", ratings.Ladder.as_view()),
-    path("ratings/ledger", ratings.Ledger.as_view()),
-    path("ratings/history", ratings.History.as_view()),
-    path("ratings/head-to-head", ratings.HeadToHead.as_view()),
-    path("players/<str:name>", ratings.Profile.as_view()),
-    path("queue", ratings.Queue.as_view()),
-    path("matches/<str:id>/void", ratings.Void.as_view()),
 ]

@@ -10,9 +10,8 @@ from common import limits
 from common.fields import ID_LENGTH, JSONText, new_id
 from games.models import Clock, Match
 from players.models import Player
+from ratings.models.fitted import STALE, Fitted
 from tournaments import formats
-
-from .fitted import STALE, Fitted
 
 
 class Terms(models.Model):

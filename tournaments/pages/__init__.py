@@ -1,1 +1,0 @@
-"""Pages that need tournaments or ratings, the home page among them."""

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ratings.pages import charts
 from tournaments import selectors
 from tournaments.formats import knockout
 from tournaments.formats.records import Meetings
 from tournaments.models import Tournament
 from tournaments.selectors import Standing
-
-from . import charts
 
 CROSS_TABLE_SIZE = 24
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")

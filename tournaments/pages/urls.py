@@ -1,9 +1,8 @@
 from django.urls import path
 
-from . import bots, events, home, ratings
+from . import events
 
 urlpatterns = [
-    path("", home.home, name="home"),
     path("tournaments", events.index, name="tournaments"),
     path("tournaments/new", events.create, name="new-tournament"),
     path("tournaments/<str:id>", events.tournament, name="tournament"),
@@ -14,7 +13,4 @@ urlpatterns = [
     path("schedules/<str:id>", events.schedule, name="schedule"),
     path("schedules/<str:id>/enter", events.enter, {"page": "schedule"}, name="schedule-enter"),
     path("schedules/<str:id>/withdraw", events.withdraw, {"page": "schedule"}, name="schedule-withdraw"),
-    path("ratings/<str:game>", ratings.ladder, name="ladder"),
-    path("players/<str:name>", ratings.player, name="player"),
-    path("bots/<str:name>", bots.bot, name="bot"),
 ]

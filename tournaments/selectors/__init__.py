@@ -1,24 +1,6 @@
-"""Questions about tournaments, schedules and ratings."""
+"""Questions about tournaments and schedules."""
 
 from .events import field, manages, names, schedule, tournament
-from .ratings import Rung, head_to_head, history, ladder, player_ratings, rungs
 from .standings import Duel, Standing, bracket, duel, standings
 
-__all__ = [
-    "Duel",
-    "Rung",
-    "Standing",
-    "bracket",
-    "duel",
-    "field",
-    "head_to_head",
-    "history",
-    "ladder",
-    "manages",
-    "names",
-    "player_ratings",
-    "rungs",
-    "schedule",
-    "standings",
-    "tournament",
-]
+__all__ = ["Duel", "Standing", "bracket", "duel", "field", "manages", "names", "schedule", "standings", "tournament"]

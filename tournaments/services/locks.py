@@ -1,11 +1,7 @@
 """Row locks, held until the transaction ends."""
 
 from tournaments import selectors
-from tournaments.models import Ladder, Schedule, Tournament
-
-
-def ladder(game: str) -> Ladder:
-    return Ladder.objects.select_for_update(no_key=True).get_or_create(game=game)[0]
+from tournaments.models import Schedule, Tournament
 
 
 def schedule(schedule_id: str) -> Schedule:

@@ -12,9 +12,10 @@ from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, RateLimited
 from games.services.opening import lock_players
 from players.models import Player
+from ratings.models import Rating
+from ratings.models.ratings import FIRST_RATING
 from tournaments import selectors, terms
-from tournaments.models import Entry, Pairing, Rating, Tournament
-from tournaments.models.ratings import FIRST_RATING
+from tournaments.models import Entry, Pairing, Tournament
 
 from . import entries, locks
 

@@ -6,6 +6,7 @@ from django.db import Error as DatabaseError
 
 from games import audit as matches
 from games.models import Match
+from ratings import audit as ratings
 from tournaments import audit as tournaments
 from tournaments.models import Tournament
 
@@ -18,7 +19,7 @@ class Command(BaseCommand):
         found = 0
         try:
             scope = f"Matches: {Match.objects.count()}. Tournaments: {Tournament.objects.count()}."
-            for problem in chain(matches.problems(), tournaments.problems()):
+            for problem in chain(matches.problems(), ratings.problems(), tournaments.problems()):
                 found += 1
                 self.stdout.write(problem)
         except DatabaseError as error:

@@ -1,0 +1,77 @@
+from typing import Any, ClassVar
+
+from django.contrib import admin
+
+from common.admin import cells
+from common.admin.lists import GameFilter
+from common.admin.operations import Done, Operation
+from common.admin.read_only import ReadOnlyAdmin
+from players.models import Player
+from ratings.models import HeadToHead, Ladder, LedgerRow, Rating, Strength
+
+from .services import ledger
+
+_TOP = 10
+
+
+class Rebuild(Operation[Ladder]):
+    slug, title, icon = "rebuild", "Rebuild ratings", "calculate"
+    explanation = (
+        "The ledger, ratings and head-to-head records of this game are worked out again from its matches, in the order "
+        "that they were first entered. A sound ladder comes out the same. New results wait until it is done."
+    )
+    slow = True
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        return Done(f"Rebuilt the ratings from {ledger.rebuild(self.row.game):,} matches.")
+
+
+@admin.register(Ladder)
+class Ladders(ReadOnlyAdmin):
+    columns = ("game", "league_founded", "revision", "fitted_revision")
+    search_fields = ("game",)
+    list_filter = ("league_founded",)
+    operations = (Rebuild,)
+
+    def site_url(self, row: Ladder) -> str:
+        return f"/ratings/{row.game}"
+
+    def related(self, row: Ladder) -> dict[str, str]:
+        return {"Ratings": cells.list_url(Rating, game=row.game), "Ledger": cells.list_url(LedgerRow, game=row.game)}
+
+    def panels(self, row: Ladder) -> dict[str, str]:
+        best = Rating.objects.filter(game=row.game).select_related("player").order_by("-rating", "id")[:_TOP]
+        rows = [[cells.link(Player, each.player_id, each.player), each.rating, each.matches] for each in best]
+        return {"Highest ratings": cells.table(["Player", "Rating", "Matches"], rows)}
+
+
+class _ByPlayer(ReadOnlyAdmin):
+    search_fields: ClassVar[tuple[str, ...]] = ("player",)
+    search_help_text = "A player's name"
+    list_filter = (GameFilter,)
+
+
+@admin.register(Rating)
+class Ratings(_ByPlayer):
+    columns = ("player", "game", "rating", "wins", "draws", "losses")
+    ordering = ("game", "-rating", "id")
+    sortable_by = ("rating", "wins")
+
+
+@admin.register(LedgerRow)
+class Ledger(_ByPlayer):
+    columns = ("at", "game", "player", "match", "rank", "before", "after", "k")
+    details = ("version", "number")
+    search_fields = ("player", "match")
+    search_help_text = "A player's name, or a match's id"
+
+
+@admin.register(HeadToHead)
+class HeadToHeads(_ByPlayer):
+    columns = ("player", "version", "opponent", "opponent_version", "game", "wins", "draws", "losses")
+
+
+@admin.register(Strength)
+class Strengths(_ByPlayer):
+    columns = ("player", "version", "game", "value", "low", "high")
+    sortable_by = ("value",)

@@ -1,0 +1,103 @@
+"""Ladders, the ledger, and the routes that need ratings: profiles and the queue."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common.api.paging import page, page_of
+from games import selectors as matches
+from games.api import replies as match_replies
+from games.api.batch import read_id
+from games.api.matches import MatchView
+from players.models import Player
+from ratings import selectors
+from ratings.models import LedgerRow
+from ratings.services import counting, queue
+
+from . import replies, requests
+from .base import PublicView
+
+
+@extend_schema(tags=["ratings"])
+class Ladder(PublicView):
+    @extend_schema(operation_id="get_ladder", parameters=[requests.LadderQuery], responses=page_of(replies.Rating))
+    def get(self, request: Request) -> Response:
+        """A game's ladder, best first."""
+        query = requests.LadderQuery.query(request)
+        response = page(request, query, selectors.ladder(query["game"]), ["-rating", "id"], lambda rating: rating)
+        response.data["results"] = replies.Rating(selectors.rungs(response.data["results"]), many=True).data
+        return response
+
+
+@extend_schema(tags=["ratings"])
+class Ledger(PublicView):
+    @extend_schema(operation_id="get_ledger", parameters=[requests.LedgerFilter], responses=page_of(replies.LedgerRow))
+    def get(self, request: Request) -> Response:
+        """Every change of rating, oldest first."""
+        query = requests.LedgerFilter.query(request)
+        rows = LedgerRow.objects.filter(**{name: read_id(query[name]) for name in ("game", "match") if name in query})
+        if "player" in query:
+            rows = rows.filter(player=self.player(query["player"]))
+        return self.show_page(replies.LedgerRow, query, rows.select_related("player"), "id")
+
+
+@extend_schema(tags=["ratings"])
+class History(PublicView):
+    @extend_schema(
+        operation_id="get_rating_history", parameters=[requests.HistoryQuery], responses=page_of(replies.RatingPoint)
+    )
+    def get(self, request: Request) -> Response:
+        """A player's rating from its first match to its latest, thinned evenly to plot."""
+        query = requests.HistoryQuery.query(request)
+        rows = selectors.history(self.player(query["player"]), query["game"], query["points"])
+        return self.show_all(list(replies.RatingPoint(rows, many=True).data))
+
+
+@extend_schema(tags=["ratings"])
+class HeadToHead(PublicView):
+    @extend_schema(
+        operation_id="get_head_to_head", parameters=[requests.HeadToHeadFilter], responses=page_of(replies.HeadToHead)
+    )
+    def get(self, request: Request) -> Response:
+        """A player's rated record against each opponent, counting only the present versions of both."""
+        query = requests.HeadToHeadFilter.query(request)
+        records = selectors.head_to_head(self.player(query["player"]), query.get("game"))
+        if "opponent" in query:
+            records = records.filter(opponent=self.player(query["opponent"]))
+        return self.show_page(replies.HeadToHead, query, records, "id")
+
+
+@extend_schema(tags=["players"])
+class Profile(PublicView):
+    @extend_schema(operation_id="get_player", responses=replies.Profile)
+    def get(self, request: Request, name: str) -> Response:
+        """A player's profile, ratings and record; and for a bot, whether it is online and how it keeps time."""
+        player = self.player(name)
+        rungs, person = selectors.player_ratings(player), player.kind == Player.Kind.PERSON
+        totals = ("matches", "wins", "draws", "losses")
+        profile = {
+            "player": player,
+            "bots": player.bots.filter(retired_at=None).order_by("id") if person else [],
+            "ratings": rungs,
+            "record": {total: sum(getattr(rung.rating, total) for rung in rungs) for total in totals},
+            "online": None if person else player.online,
+            "accepts": None if person else player.accepts,
+            "conduct": matches.conduct(player) if player.is_bot else None,
+        }
+        return self.show(replies.Profile, profile)
+
+
+@extend_schema(tags=["matches"])
+class Queue(MatchView):
+    @extend_schema(operation_id="join_queue", request=requests.Queue, responses={201: match_replies.Match})
+    def post(self, request: Request) -> Response:
+        """Join a waiting match of near rating, or open one, which waits ten minutes. Asking again looks again."""
+        return self.show(queue.join(self.caller, **requests.Queue.read(request.data)), status=201)
+
+
+@extend_schema(tags=["matches"])
+class Void(MatchView):
+    @extend_schema(operation_id="void_match", request=None, responses=match_replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
+        return self.show(counting.void_match(self.caller, read_id(id)))

@@ -1,0 +1,101 @@
+"""The answers of the rating and player routes."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from games.api.replies import Shape
+from players.models import Player
+
+
+class Estimate(Shape):
+    """A value in Elo, with its 95% interval."""
+
+    value = s.FloatField()
+    low = s.FloatField()
+    high = s.FloatField()
+
+
+class OrNull(s.CharField):
+    """Text that is null when it is empty."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(allow_null=True, **kwargs)
+
+    def to_representation(self, value: object) -> Any:
+        return str(value) or None
+
+
+class Rating(Shape):
+    rank = s.IntegerField(allow_null=True, help_text="Null for a player that is retired or suspended.")
+    player = s.CharField(source="rating.player")
+    game = s.CharField(source="rating.game")
+    rating = s.FloatField(source="rating.rating", help_text="Elo, unrounded.")
+    matches = s.IntegerField(source="rating.matches")
+    provisional = s.BooleanField(source="rating.provisional")
+    wins = s.IntegerField(source="rating.wins")
+    draws = s.IntegerField(source="rating.draws")
+    losses = s.IntegerField(source="rating.losses")
+    kind = s.ChoiceField(Player.Kind.values, source="rating.player.kind")
+    version = OrNull(source="rating.player.version")
+    strength = Estimate(allow_null=True, help_text="Bradley–Terry, of its present version. The mean is 1500.")
+
+
+class LedgerRow(Shape):
+    match = s.CharField(source="match_id")
+    player = s.CharField()
+    before = s.FloatField()
+    after = s.FloatField()
+    k = s.IntegerField()
+    game = s.CharField()
+    version = OrNull()
+    rank = s.IntegerField(help_text="In the match.")
+    number = s.IntegerField(help_text="Which of the player's rated matches of this game it was, from 1.")
+    at = s.DateTimeField(help_text="When the match ended.")
+
+
+class RatingPoint(Shape):
+    number = s.IntegerField(help_text="How many rated matches the player had played.")
+    rating = s.FloatField(source="after")
+    at = s.DateTimeField()
+    version = OrNull()
+    match = s.CharField(source="match_id")
+
+
+class PlayerRecord(Shape):
+    matches = s.IntegerField()
+    wins = s.IntegerField()
+    draws = s.IntegerField()
+    losses = s.IntegerField()
+
+
+class HeadToHead(PlayerRecord):
+    game = s.CharField()
+    opponent = s.CharField()
+    version = OrNull()
+    opponent_version = OrNull()
+
+
+class Conduct(Shape):
+    matches = s.IntegerField(help_text="How many of its latest matches these figures cover.")
+    timeouts = s.IntegerField()
+    forfeits = s.IntegerField()
+    replies = s.IntegerField()
+    mean_reply_ms = s.IntegerField(allow_null=True)
+    slowest_reply_ms = s.IntegerField(allow_null=True)
+
+
+class Profile(Shape):
+    name = s.CharField(source="player.name")
+    kind = s.ChoiceField(Player.Kind.values, source="player.kind")
+    owner = OrNull(source="player.owner")
+    version = OrNull(source="player.version")
+    active = s.BooleanField(source="player.is_active", help_text="False if it is retired, deleted or suspended.")
+    created_at = s.DateTimeField(source="player.created_at")
+    retired_at = s.DateTimeField(source="player.retired_at", allow_null=True)
+    bots = s.ListField(child=s.CharField(), help_text="A person's bots, less those that are retired.")
+    ratings = Rating(many=True)
+    record = PlayerRecord(help_text="In rated matches of every game.")
+    online = s.BooleanField(allow_null=True, help_text="Null for a person.")
+    accepts = s.ChoiceField(Player.Accepts.values, allow_null=True, help_text="Null for a person.")
+    conduct = Conduct(allow_null=True, help_text="A remote bot's timeouts and reply times.")

@@ -1,0 +1,43 @@
+"""What the routes of ratings take."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from cardhall.rules import GAMES
+from common.api.inputs import Choice, Count, Input
+from common.api.paging import PageQuery
+from ratings.selectors.ratings import HISTORY_POINTS
+
+
+def _name(**kwargs: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=100, **kwargs)
+
+
+class Queue(Input):
+    game = Choice(list(GAMES))
+    rated = serializers.BooleanField(required=False)
+
+
+class GameFilter(PageQuery):
+    game = Choice(list(GAMES), required=False)
+
+
+class LadderQuery(PageQuery):
+    game = Choice(list(GAMES), error_messages={"required": f"Name a game: {', '.join(GAMES)}."})
+
+
+class LedgerFilter(GameFilter):
+    player = _name(required=False)
+    match = serializers.CharField(max_length=40, required=False)
+
+
+class HistoryQuery(Input):
+    game = Choice(list(GAMES))
+    player = _name()
+    points = Count(min_value=2, max_value=900, default=HISTORY_POINTS, help_text="The most rows to answer with.")
+
+
+class HeadToHeadFilter(GameFilter):
+    player = _name()
+    opponent = _name(required=False)

@@ -1,0 +1,142 @@
+"""The tables keep the names that release 1.0.0 gave them, when these models were in `tournaments`."""
+
+from django.db import models
+
+from cardhall.stats import Estimate
+from games.models import Match
+from players.models import Player
+
+from .fitted import Fitted
+
+FIRST_RATING = 1500.0
+# Chosen with benchmarks/ratings.py.
+PROVISIONAL_MATCHES, PROVISIONAL_K, SETTLED_K = 30, 64, 8
+
+
+class Ladder(Fitted):
+    """One game's ratings. Whoever writes them holds this row's lock, so results enter the ledger in one order."""
+
+    game = models.CharField(primary_key=True, max_length=32)
+    league_founded = models.BooleanField(default=False, help_text="Its house league was made, and won't be again.")
+
+    class Meta:
+        db_table = "tournaments_ladder"
+
+    def __str__(self) -> str:
+        return self.game
+
+
+class Results(models.Model):
+    wins = models.PositiveIntegerField(default=0)
+    draws = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def matches(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def tally(self, score: float, times: int) -> None:
+        self.wins += times * (score == 1)
+        self.draws += times * (score == 0.5)
+        self.losses += times * (score == 0)
+
+
+class Rating(Results):
+    """Where the ledger has brought one player. A win is first place alone, and a draw is a share of it."""
+
+    game = models.CharField(max_length=32)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="ratings", db_index=False)
+    rating = models.FloatField(default=FIRST_RATING)
+
+    class Meta:
+        db_table = "tournaments_rating"
+        constraints = [models.UniqueConstraint(fields=["player", "game"], name="one_rating_a_game")]
+        indexes = [models.Index(fields=["game", "-rating", "id"], name="rating_ladder")]
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.game}"
+
+    @property
+    def provisional(self) -> bool:
+        return self.matches < PROVISIONAL_MATCHES
+
+    @property
+    def k(self) -> int:
+        return PROVISIONAL_K if self.provisional else SETTLED_K
+
+
+class LedgerRow(models.Model):
+    """What one match did to one rating. Within a game, ids give the order of entry."""
+
+    game = models.CharField(max_length=32)
+    match = models.ForeignKey(Match, models.PROTECT, related_name="ledger", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="ledger", db_index=False)
+    version = models.CharField(max_length=40, blank=True)
+    number = models.PositiveIntegerField(help_text="Which of the player's rated matches of this game it was, from 1.")
+    rank = models.PositiveSmallIntegerField()
+    before = models.FloatField()
+    after = models.FloatField()
+    k = models.PositiveSmallIntegerField()
+    at = models.DateTimeField(help_text="When the match ended.")
+
+    class Meta:
+        db_table = "tournaments_ledgerrow"
+        constraints = [
+            models.UniqueConstraint(fields=["match", "player"], name="one_ledger_row_a_seat"),
+            models.UniqueConstraint(fields=["player", "game", "number"], name="one_ledger_chain"),
+        ]
+        indexes = [
+            models.Index(fields=["game", "id"], name="ledger_by_game"),
+            models.Index(fields=["player", "id"], name="ledger_by_player"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.match_id}"
+
+
+class HeadToHead(Results):
+    """One version of a player against one version of another, in rated matches. Each has a mirror row."""
+
+    game = models.CharField(max_length=32)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    version = models.CharField(max_length=40, blank=True)
+    opponent = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    opponent_version = models.CharField(max_length=40, blank=True)
+    evidence = models.FloatField(default=0, help_text="The player's points, weighted by the size of each table.")
+
+    class Meta:
+        db_table = "tournaments_headtohead"
+        verbose_name, verbose_name_plural = "head-to-head record", "head-to-head records"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "opponent", "game", "version", "opponent_version"], name="one_record_a_pair"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} against {self.opponent}"
+
+
+class Strength(models.Model):
+    """The Bradley–Terry strength of one version of a player. The mean of a ladder's strengths is 1500."""
+
+    game = models.CharField(max_length=32)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    version = models.CharField(max_length=40, blank=True)
+    value = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+
+    class Meta:
+        db_table = "tournaments_strength"
+        constraints = [models.UniqueConstraint(fields=["player", "game", "version"], name="one_strength_a_version")]
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.game}"
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, self.low, self.high)

@@ -1,0 +1,53 @@
+"""A player's public page."""
+
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cardhall.bots import house_bots
+from cardhall.rules import GAMES
+from games.pages import lists
+from games.selectors import conduct
+from players import selectors as players
+from players.models import Player
+from players.pages.visitors import viewer
+from ratings import selectors
+from ratings.pages import charts
+
+_RIVALS = 12
+
+
+def player(request: HttpRequest, name: str) -> HttpResponse:
+    shown, person = players.get(name), viewer(request)
+    rungs = selectors.player_ratings(shown)
+    most_played = max(rungs, key=lambda rung: rung.rating.matches, default=None)
+    chosen = next((rung for rung in rungs if rung.rating.game == request.GET.get("game")), most_played)
+    context = {
+        "player": shown,
+        "house_bot": next((house_bots(game)[shown.name] for game in GAMES if shown.name in house_bots(game)), None),
+        "rungs": rungs,
+        "matches": lists.newest(10, shown)[0],
+        "bots": shown.bots.filter(retired_at=None).order_by("handle"),
+        "conduct": conduct(shown) if shown.is_bot else None,
+        "is_owner": person is not None and shown.owner_id == person.pk,
+        "takes_challenges": _takes_challenges(shown, person),
+    }
+    return render(request, "website/player.html", context | (_record(shown, chosen.rating.game) if chosen else {}))
+
+
+def _takes_challenges(shown: Player, person: Player | None) -> bool:
+    if shown.is_bot:
+        return shown.online and (shown.accepts == Player.Accepts.ANYONE or shown.owner == person)
+    return shown.is_active and shown != person
+
+
+def _record(shown: Player, game: str) -> dict[str, Any]:
+    rows = selectors.history(shown, game)
+    points = [charts.Point(0, row.before, f"At first: {row.before:.0f}") for row in rows[:1]]
+    points += [
+        charts.Point(row.number, row.after, f"Match {row.number}, {row.at:%d %b %Y}: {row.after:.0f}") for row in rows
+    ]
+    rivals = selectors.head_to_head(shown, game).order_by(-(F("wins") + F("draws") + F("losses")), "id")
+    return {"game": game, "plot": charts.plot(points) if points else None, "rivals": rivals[:_RIVALS]}

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from . import bots, home, players
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("players/<str:name>", players.player, name="player"),
+    path("bots/<str:name>", bots.bot, name="bot"),
+]
