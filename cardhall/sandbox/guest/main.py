@@ -1,0 +1,112 @@
+"""The runner's exports. Importing this module, which happens once as the runner is built, sets the guest up."""
+
+import gc
+import importlib
+import inspect
+import json
+import traceback
+from collections.abc import Mapping
+from typing import Any
+
+import wit_world  # type: ignore[import-not-found]  # made from runner.wit by the build
+
+from cardhall.bots.messages import Answer, SeatState, write_answer
+from cardhall.bots.turn import MAX_NOTE_LENGTH, Choose, Turn
+
+from . import files, modules, system
+from .clock import Clock
+
+modules.import_all()
+_clock = Clock(wit_world.fuel_left)
+_output = system.Output(wit_world.print, MAX_NOTE_LENGTH)
+_decode = json.JSONDecoder().raw_decode
+_OUR_FOLDER = __file__.rpartition("/")[0]
+
+
+class _Seat:
+    def __init__(self) -> None:
+        self._state = SeatState()
+        self._unread: list[str] = []
+        self._choose: Choose | None = None
+        self._load_error: str | None = None
+
+    def answer(self, text: str) -> str:
+        numbers, message, log = text.split("\n")
+        used, left, logged = numbers.split()
+        _clock.start_turn(int(used), int(left))
+        fields = _decode(message)[0]
+        turn = self._state.turn(fields)
+        self._unread.append(log)
+        turn._read_log, turn._events_after = self._read_log, int(logged)
+        if self._choose is None and self._load_error is None:
+            self._load(fields["seed"])
+        try:
+            return self._ask(turn)
+        finally:
+            _output.end_turn()
+
+    def _read_log(self) -> list[Mapping[str, Any]]:
+        """Parsed on demand: most quick bots never look, and it would be much of their cost."""
+        for text in self._unread:
+            self._state.log.extend(_decode(text)[0])
+        self._unread.clear()
+        return self._state.log
+
+    def _load(self, seed: str) -> None:
+        system.start(seed)
+        modules.let_shadow(files.listdir(files.ROOT))
+        try:
+            choose = getattr(importlib.import_module("bot"), "choose", None)
+        except BaseException as problem:
+            self._load_error = f"bot.py could not be loaded.\n{_traceback(problem)}"
+            return
+        if not callable(choose):
+            self._load_error = "bot.py has no function `choose(turn)`."
+        elif inspect.iscoroutinefunction(choose):
+            self._load_error = "`choose` in bot.py must be a plain function, not `async`."
+        else:
+            self._choose = choose
+
+    def _ask(self, turn: Turn) -> str:
+        if self._choose is None:
+            return write_answer(Answer(error=self._load_error))
+        try:
+            action: object = self._choose(turn)
+        except BaseException as problem:
+            return write_answer(Answer(None, turn._note, _traceback(problem)))
+        if type(action) is str and turn._note is None and action in turn.legal:
+            return action
+        if action is None or isinstance(action, str):
+            return write_answer(Answer(action and action[:200], turn._note))
+        return write_answer(Answer(None, turn._note, f"choose returned a {type(action).__name__}, not a string."))
+
+
+def _traceback(problem: BaseException) -> str:
+    """As Python prints it, but with none of the runner's own frames."""
+    if isinstance(problem, ModuleNotFoundError):
+        modules.explain(problem)
+    report = traceback.TracebackException.from_exception(problem, limit=-40)
+    report.stack[:] = [
+        frame
+        for frame in report.stack
+        if not frame.filename.startswith((_OUR_FOLDER, "<frozen importlib", importlib.__file__))
+    ]
+    return "".join(report.format()).rstrip()[-4000:]
+
+
+_seat = _Seat()
+
+
+class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
+    def load(self, packed: str) -> str:
+        files.mount(packed)
+        return ""
+
+    def choose(self, turn: str) -> str:
+        return _seat.answer(turn)
+
+
+system.install(_clock, _output)
+# Frozen objects are never walked by the collector, which would copy every page of them into each instance.
+gc.collect()
+gc.freeze()

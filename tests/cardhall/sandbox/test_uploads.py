@@ -1,0 +1,102 @@
+import hashlib
+import random
+import zipfile
+
+import pytest
+from wasmtime import wat2wasm
+
+from cardhall.sandbox import BadUpload, limits, read_files, read_path, read_upload
+from tests.support.sandbox import component, zipped
+
+FILES = {"bot.py": b"import helper\n", "data/weights.json": b"[]", "helper.py": b""}
+
+
+@pytest.mark.parametrize(
+    "packed",
+    [
+        FILES,
+        {"my bot/": b"", **{f"my bot/{name}": content for name, content in FILES.items()}},
+        {"__MACOSX/v2/._bot.py": b"\0", "v2/.DS_Store": b"\0", **{f"v2/{name}": text for name, text in FILES.items()}},
+        {f"v2\\{name}".replace("/", "\\"): content for name, content in reversed(FILES.items())},
+        {"./": b"", ".env": b"KEY=1", "__pycache__/bot.pyc": b"", **{f"./{n}": text for n, text in FILES.items()}},
+    ],
+    ids=["flat", "a folder on top", "macOS", "Windows", "clutter"],
+)
+def test_a_zip_gives_the_same_files_however_it_was_packed(packed):
+    upload = read_upload("Bot.ZIP", zipped(packed))
+    assert list(upload.files.items()) == list(FILES.items())
+    assert upload.code_hash == read_files(FILES).code_hash
+
+
+def test_a_folder_is_read_without_its_hidden_files(tmp_path):
+    for name, content in {**FILES, ".git/config": b"", "venv/big": bytes(limits.PYTHON_BYTES + 1)}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    upload = read_path(tmp_path)
+    assert upload.files == FILES
+    assert read_upload(upload.filename, upload.data) == upload == read_files(FILES)
+
+
+def test_one_file_is_the_bot_whatever_its_name():
+    upload = read_upload("clever v2.py", b"pass")
+    assert upload.files == {"bot.py": b"pass"}
+    assert upload.code_hash == upload.sha256 == hashlib.sha256(b"pass").hexdigest()
+
+
+def link():
+    entry = zipfile.ZipInfo("bot.py")
+    entry.external_attr = 0o120777 << 16
+    return entry
+
+
+REFUSED = {
+    "none of them": ("bot.tar.gz", b"x"),
+    "empty": ("bot.py", b""),
+    "a .py file may have 4 MB": ("bot.py", bytes(limits.PYTHON_BYTES + 1)),
+    "its own ending": ("bot.py", zipped(FILES)),
+    "not a zip": ("bot.zip", b"print()"),
+    "zip is broken": ("bot.zip", zipped(FILES)[:-30]),
+    "unpacked, they may have 4 MB": ("bot.zip", zipped({"bot.py": bytes(limits.PYTHON_BYTES + 1)})),
+    "too many files": ("bot.zip", zipped({f"{n}.py": b"" for n in range(limits.PYTHON_FILES + 1)})),
+    "'../bot.py' leads out": ("bot.zip", zipped({"../bot.py": b""})),
+    "'/bot.py' leads out": ("bot.zip", zipped({"/bot.py": b""})),
+    "'C:/bot.py' leads out": ("bot.zip", zipped({"C:/bot.py": b""})),
+    "is a link": ("bot.zip", zipped({link(): b"elsewhere"})),
+    "unusual compression": ("bot.zip", zipped(FILES, zipfile.ZIP_BZIP2)),
+    "there twice": ("bot.zip", zipped({"bot.py": b"", "a": b"", "a/b": b""})),
+    "no bot.py at the top.*Found: main.py": ("bot.zip", zipped({"main.py": b""})),
+    "not WebAssembly": ("bot.wasm", b"<html>"),
+    "not a component": ("bot.wasm", bytes(wat2wasm("(module)"))),
+    "cut short": ("bot.wasm", component()[:-5]),
+    "imports 'wasi:cli/environment@0.2.0'": (
+        "bot.wasm",
+        component(imports='(import "wasi:cli/environment@0.2.0" (instance))'),
+    ),
+    "imports 'print'": ("bot.wasm", component(imports='(import "print" (instance))')),
+}
+
+
+@pytest.mark.parametrize("reason", REFUSED)
+def test_a_refusal_names_its_cause(reason):
+    with pytest.raises(BadUpload, match=reason):
+        read_upload(*REFUSED[reason])
+
+
+@pytest.mark.parametrize("files", [{}, {"bot.py": "\ud800"}, {"bot.py": "x", "a\0": ""}, {"bot.py": "x", "": ""}])
+def test_a_mapping_that_is_no_folder_is_refused(files):
+    with pytest.raises(BadUpload):
+        read_files(files)
+
+
+@pytest.mark.parametrize(("name", "data"), [("bot.zip", zipped(FILES)), ("bot.wasm", component())], ids=["zip", "wasm"])
+def test_a_damaged_file_is_read_or_refused_and_nothing_else(name, data):
+    rng, refused = random.Random(1), 0
+    for _ in range(3000):
+        damaged = bytearray(data)
+        for _ in range(rng.randint(1, 3)):
+            damaged[rng.randrange(len(data))] = rng.choice([0, 255, rng.randrange(256)])
+        try:
+            read_upload(name, bytes(damaged))
+        except BadUpload:
+            refused += 1
+    assert refused > 100
