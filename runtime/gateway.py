@@ -17,9 +17,9 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
 from common import limits
-from common.api.json import BODY_TOO_LARGE
 from common.api.problems import FAULT, as_problem, problem_response
 from common.errors import Invalid, Problem, TooLarge
+from common.uploads import body_limit_at
 from common.waiting import notifications
 from common.waiting.feeds import WAITS, Wait
 
@@ -53,7 +53,7 @@ class Gateway:
         if scope["type"] != "http":
             return None
         try:
-            body = await _read_body(receive)
+            body = await _read_body(scope["path"], receive)
         except Problem as problem:
             return await _send(send, _refusal(problem, [("Access-Control-Allow-Origin", "*")]))
         if body is None:
@@ -124,15 +124,15 @@ def _read(wait: Wait, first: Answer) -> bytes | Problem:
         close_old_connections()
 
 
-async def _read_body(receive: Receive) -> bytes | None:
+async def _read_body(path: str, receive: Receive) -> bytes | None:
     """None if the client has gone."""
     body = bytearray()
     try:
         async with asyncio.timeout(_BODY_SECONDS):
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
-                if len(body) > limits.BODY_BYTES:
-                    raise TooLarge(BODY_TOO_LARGE)
+                if len(body) > limits.BODY_BYTES and len(body) > (most := body_limit_at(path)):
+                    raise TooLarge(f"A body may be {most} bytes at most.")
                 if not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:

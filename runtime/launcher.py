@@ -11,6 +11,7 @@ from ipaddress import ip_address
 from . import manage, supervisor, web, worker
 from .data_folder import claim, empty_scratch
 from .environment import DATA, URL
+from .roles import PROCESSES
 from .supervisor import Child
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -65,7 +66,7 @@ def _work(role: str, listener: socket.socket) -> None:
 
 def _keep_running(listener: socket.socket, address: str, stop: _Stop) -> None:
     family = [Child("web", partial(web.serve, listener))]
-    family += [Child(role, partial(_work, role, listener)) for role in worker.ROLES]
+    family += [Child(role, partial(_work, role, listener)) for role in PROCESSES]
     try:
         for child in family:
             child.start()

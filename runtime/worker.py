@@ -15,19 +15,21 @@ from celery import bootsteps, signals
 from celery.worker import state
 from django.utils.module_loading import import_string
 
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_WORKER = ["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+from .roles import PROCESSES, ROLES, SCHEDULER
+
 _LAST_CALLS_SECONDS = 1
 _ALIVE_SECONDS = 2
+_THREAD_POOL_CONNECTIONS = "4"
 
-ROLES = {
-    # Clocks, tournaments, ratings, and house moves that someone is waiting for.
-    "main": [*_WORKER, "--queues", "celery,house", "--concurrency", "2"],
-    # Matches between house bots.
-    "bulk": [*_WORKER, "--queues", "bulk", "--concurrency", str(min(_CORES, 4))],
-    "webhooks": [*_WORKER, "--queues", "webhooks", "--pool", "threads", "--concurrency", "64"],
-    "beat": ["--quiet", "beat"],
-}
+
+def _celery_arguments(name: str) -> list[str]:
+    if name == SCHEDULER:
+        return ["--quiet", "beat"]
+    role = ROLES[name]
+    return [
+        *("--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"),
+        *("--queues", ",".join(role.queues), "--pool", role.pool, "--concurrency", str(role.concurrency)),
+    ]
 
 
 def _leave(*_: object) -> None:
@@ -71,10 +73,10 @@ def _touching(path: Path) -> type[bootsteps.StartStopStep]:
 
 
 def work(role: str, more: Sequence[str] = (), alive: Path | None = None) -> None:
-    if role == "bulk":
-        os.nice(10)
-    if role == "webhooks":
-        os.environ.setdefault("CARDHALL_DATABASE_POOL", "4")
+    if role in ROLES:
+        os.nice(ROLES[role].nice)
+        if ROLES[role].pool == "threads":
+            os.environ.setdefault("CARDHALL_DATABASE_POOL", _THREAD_POOL_CONNECTIONS)
     # Celery's worry about root is pickle, which we don't accept.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     signals.celeryd_init.connect(_take_over_signals)
@@ -82,16 +84,16 @@ def work(role: str, more: Sequence[str] = (), alive: Path | None = None) -> None
 
     app = import_string("config.celery.app")
 
-    if alive and role == "beat":
+    if alive and role == SCHEDULER:
         signals.after_task_publish.connect(lambda **_: alive.touch(), weak=False)
     elif alive:
         app.steps["consumer"].add(_touching(alive))
-    app.start([*ROLES[role], *more])
+    app.start([*_celery_arguments(role), *more])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Further arguments go to Celery.", allow_abbrev=False)
-    parser.add_argument("role", choices=ROLES)
+    parser.add_argument("role", choices=PROCESSES)
     parser.add_argument("--alive", type=Path, metavar="FILE", help="touch this every few seconds, for a health check")
     given, more = parser.parse_known_args()
     work(given.role, more, given.alive)

@@ -71,11 +71,32 @@ class Process:
             os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
 
+    @contextmanager
+    def frozen(self):
+        """The process and its children hang, as under SIGSTOP, until the block ends."""
+        with frozen(psutil.Process(self.popen.pid)):
+            yield
+
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self.kill()
+
+
+@contextmanager
+def frozen(parent):
+    parent.suspend()
+    processes = [parent, *parent.children(recursive=True)]
+    try:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 @contextmanager
@@ -167,11 +188,10 @@ class Server(Process):
 
     @property
     def admin_password(self):
-        return re.search(r"Admin password: (\S+)", self.log.read_text())[1]
+        return password_in(self.log.read_text())
 
     def admin(self):
-        key = self.api.ok("POST", "/keys", {"name": "admin", "password": self.admin_password})["key"]
-        return Api(self.url, "admin", key)
+        return admin_client(self.api, self.log.read_text())
 
     def person(self, name="player"):
         """A new person, with a name that no other test has."""
@@ -179,6 +199,15 @@ class Server(Process):
 
     def manage(self, *arguments):
         return manage(self.env, *arguments)
+
+
+def password_in(bootstrap_output):
+    return re.search(r"Admin password: (\S+)", bootstrap_output)[1]
+
+
+def admin_client(api, bootstrap_output):
+    key = api.ok("POST", "/keys", {"name": "admin", "password": password_in(bootstrap_output)})["key"]
+    return Api(api.url, "admin", key)
 
 
 def unique(name):

@@ -1,0 +1,33 @@
+"""The kinds of Celery worker, and the queues that each takes.
+
+A role that is listed here gets its queues declared, a heartbeat for each on the dashboard, in /readyz and in the
+metrics, and a process under `cardhall serve`. docker-compose.yml needs a service for it.
+"""
+
+import os
+from typing import NamedTuple
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Role(NamedTuple):
+    queues: tuple[str, ...]
+    concurrency: int
+    pool: str = "prefork"
+    """Celery's pool: `prefork` or `threads`."""
+    nice: int = 0
+
+
+# The queues are separate so that neither a big tournament nor a slow webhook holds up clocks or a person's match.
+ROLES = {
+    # Clocks, tournaments, ratings, and house moves that someone is waiting for.
+    "main": Role(("celery", "house"), 2),
+    # Matches between house bots.
+    "bulk": Role(("bulk",), min(CORES, 4), nice=10),
+    "webhooks": Role(("webhooks",), 64, pool="threads"),
+}
+QUEUES = tuple(queue for role in ROLES.values() for queue in role.queues)
+
+SCHEDULER = "beat"
+PROCESSES = (*ROLES, SCHEDULER)
+"""What `python -m config.worker` can start."""
