@@ -1,8 +1,16 @@
-from celery import shared_task
+from celery import current_app, shared_task
+from django.conf import settings
 from django.core.management import call_command
 
 from common import uptime
 from common.models import Heartbeat
+from common.sweeps import run_steps
+
+
+@shared_task(name="runtime.sweep")
+def sweep() -> None:
+    """One message serves every app, because on an idle server a message costs more CPU than the sweep it asks for."""
+    run_steps(*(current_app.tasks[name].run for name in settings.SWEEPS))
 
 
 @shared_task(name="runtime.heartbeat")

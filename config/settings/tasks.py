@@ -1,4 +1,5 @@
 from runtime.environment import DATA
+from runtime.roles import QUEUES
 
 from .storage import REDIS_URL
 
@@ -17,24 +18,28 @@ else:
         "polling_interval": 0.02,
     }
 
-# Apart, so that neither a big tournament nor a slow webhook holds up clocks or a person's match.
-CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
-    name: {"exchange": name, "routing_key": name} for name in ("celery", "house", "bulk", "webhooks")
-}
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
 CELERY_TASK_ROUTES = {"games.call_webhook": {"queue": "webhooks"}, "games.clean_up": {"queue": "bulk"}}
 
-# Beat only ticks; what is due is decided in the database. A tick that had to wait is dropped.
+# The tasks that find what is due in the database. They run each second, in this order, as steps of `runtime.sweep`.
+SWEEPS = [
+    "games.sweep",
+    "ratings.sweep",
+    "tournaments.sweep",
+]
+# Other tasks that repeat, and the seconds between their runs.
+_PERIODIC = {
+    "runtime.sweep": 1,
+    "runtime.heartbeat": 2,
+    "games.clean_up": 10,
+    "runtime.clear_sessions": 3600,
+}
+
 CELERY_BEAT_SCHEDULER = "runtime.scheduler:Scheduler"
+# A message that has waited for three periods is dropped, since newer ones are behind it.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 3 * seconds}}
-    for task, seconds in {
-        "games.sweep": 1,
-        "ratings.sweep": 1,
-        "tournaments.sweep": 1,
-        "runtime.heartbeat": 2,
-        "games.clean_up": 10,
-        "runtime.clear_sessions": 3600,
-    }.items()
+    for task, seconds in _PERIODIC.items()
 }
 
 CELERY_ACCEPT_CONTENT = ["json"]
