@@ -24,8 +24,8 @@ from common import uptime
 from common.fields import new_id
 from games.models import Match, Seat
 from games.models.clock import DEFAULT_CLOCK
+from games.services import sessions
 from games.services.opening import Plan, open_matches
-from games.storage import store
 from players.models import Player
 from ratings.services import counting, strengths
 
@@ -39,7 +39,7 @@ def really_play(players: list[Player]) -> Match:
     game = get_game(GAME)
     plan = Plan(game, players, game.check_setup(2, {"max_moves": MOVES_A_MATCH}), DEFAULT_CLOCK, rated=True)
     (match,) = open_matches([plan], uptime.in_worker())
-    with store.lock_one(match.id, uptime.in_worker()) as session:
+    with sessions.lock_one(match.id, uptime.in_worker()) as session:
         while session.match.active:
             seat = session.referee.to_act[0]
             session.move(seat, session.referee.legal(seat)[-1], "player")

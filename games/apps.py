@@ -5,4 +5,4 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        from . import receivers  # noqa: F401
+        from . import drivers, receivers  # noqa: F401

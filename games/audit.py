@@ -15,6 +15,7 @@ from common.snapshots import snapshot
 
 from .models import LogPack, LogRow, Match, Seat
 from .storage import logs
+from .storage.matches import seat_rows
 
 Status = Match.Status
 _A_BATCH = 1000
@@ -37,9 +38,10 @@ def _check(match_id: str) -> list[str]:
     try:
         with snapshot():
             match = Match.objects.get(pk=match_id)
-            found += _seats_follow_chairs(match)
+            found += _seat_rows_agree(match)
             log = _whole_log(match)
-        found += _log_makes_match(match, log)
+        if match.installed:
+            found += _log_makes_match(match, log)
     except _Damage as damage:
         found.append(str(damage))
     except DatabaseError:
@@ -49,21 +51,14 @@ def _check(match_id: str) -> list[str]:
     return found
 
 
-def _seats_follow_chairs(match: Match) -> Iterator[str]:
+def _seat_rows_agree(match: Match) -> Iterator[str]:
     rows = {seat.number: seat for seat in Seat.objects.filter(match=match)}
     if sorted(rows) != list(range(len(match.seat_states))):
-        yield f"it has {len(match.seat_states)} chairs, but seat rows {sorted(rows)}."
+        yield f"it has {len(match.seat_states)} seats, but seat rows {sorted(rows)}."
         return
-    for number, seat_state in enumerate(match.seat_states):
-        expected = {
-            "player_id": seat_state.player_id,
-            "version": seat_state.version,
-            "live": seat_state.seated and not seat_state.left and not match.over,
-            "rank": match.result and match.result["ranks"][number],
-            "score": match.result and match.result["scores"][number],
-        }
-        if wrong := [name for name, value in expected.items() if getattr(rows[number], name) != value]:
-            yield f"the row of seat {number} disagrees with the match on {', '.join(wrong)}."
+    for expected in seat_rows(match):
+        if wrong := [name for name in Seat.COPIED if getattr(rows[expected.number], name) != getattr(expected, name)]:
+            yield f"the row of seat {expected.number} disagrees with the match on {', '.join(wrong)}."
 
 
 def _whole_log(match: Match) -> list[Entry]:
@@ -93,13 +88,9 @@ def _log_makes_match(match: Match, log: Sequence[Entry]) -> Iterator[str]:
         yield "its count of moves differs from its log."
     leavers = {entry.seat: entry.kind for entry in played if entry.kind in ("resign", "forfeit")}
     if leavers != {seat: seat_state.left for seat, seat_state in enumerate(match.seat_states) if seat_state.left}:
-        yield "its chairs and its log disagree on who has left."
-    if referee and status == Status.ACTIVE:
-        movable = [
-            seat for seat, seat_state in enumerate(match.seat_states) if seat_state.remote and referee.legal(seat)
-        ]
-        if match.movable != sum(1 << seat for seat in movable):
-            yield "the seats that it offers a move are not those that have one."
+        yield "its seats and its log disagree on who has left."
+    if status == Status.ACTIVE and match.movable != match.find_movable():
+        yield "the seats that it offers a move are not those that have one."
 
 
 def _replay(match: Match, log: Sequence[Entry]) -> Referee:

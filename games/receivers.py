@@ -5,17 +5,17 @@ from django.dispatch import receiver
 from players import signals
 from players.models import Player
 
-from .services import staff_actions
+from .services import player_changes
 from .webhooks import delivery
 
 
 @receiver(signals.leaving)
 def on_leaving(player: Player, **_: object) -> None:
-    staff_actions.withdraw(player)
+    player_changes.withdraw(player)
     delivery.follow(player)
 
 
 @receiver(signals.changed)
 def on_changed(player: Player, **_: object) -> None:
-    staff_actions.follow(player)
+    player_changes.copy_to_seats(player)
     delivery.follow(player)

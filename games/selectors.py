@@ -1,7 +1,5 @@
 """Questions about matches and seats."""
 
-from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -13,12 +11,6 @@ from players.models import Player
 from .models import Match, Seat
 
 _RECENT_MATCHES = 100
-
-
-def clocked_matches(player_ids: Collection[int]) -> Counter[int]:
-    """How many clocked matches each player sits in now. Tournaments and strangers keep it under `max_matches`."""
-    seats = Seat.objects.filter(player__in=player_ids, live=True, match__move_seconds__isnull=False)
-    return Counter(seats.values_list("player", flat=True))
 
 
 def rated_today(person_id: int, other_id: int) -> int:

@@ -3,7 +3,7 @@ from celery import shared_task
 from common import rates
 from players.services import receipts
 
-from .services import maintenance
+from .services import house_moves, maintenance
 from .webhooks import delivery
 
 
@@ -15,7 +15,7 @@ def sweep() -> None:
 
 @shared_task(name="games.play_house")
 def play_house(match_id: str, seq: int) -> None:
-    maintenance.play_house(match_id, seq)
+    house_moves.play(match_id, seq)
 
 
 @shared_task(name="games.call_webhook")

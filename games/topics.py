@@ -17,7 +17,7 @@ def players_in(topics: Iterable[str]) -> list[int]:
     return [int(topic[2:]) for topic in topics if topic.startswith("p:")]
 
 
-def concerned(match: Match) -> list[int]:
+def seats_with_news(match: Match) -> list[int]:
     """The seats that have something to hear: a move to make, or the end."""
     return [
         seat
@@ -27,4 +27,4 @@ def concerned(match: Match) -> list[int]:
 
 
 def news_of(match: Match) -> list[str]:
-    return [of_match(match.id), *(of_player(match.seat_states[seat].player_id) for seat in concerned(match))]
+    return [of_match(match.id), *(of_player(match.seat_states[seat].player_id) for seat in seats_with_news(match))]

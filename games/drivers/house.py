@@ -1,9 +1,9 @@
-"""House bots at the table. They are shown a seat's view and log, like anyone else."""
+"""House bots. They are shown a seat's view and log, like any other player."""
 
 import logging
 import time
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import Error as DatabaseError
 
@@ -11,53 +11,30 @@ from cardhall.bots import MEMORY, house_bots
 from cardhall.bots.turn import turn_at
 from cardhall.log import Entry
 from games.models import Match
+from games.play import bot_turns
+from games.play.driver import ServerDriver, Task, register
 from games.play.session import MatchSession
 from games.storage import logs
 
 logger = logging.getLogger(__name__)
 
-QUICK_MOVES = 12
+STAND_IN = "house:eager"
+"""Plays on for a seat whose player has left."""
 
 
-class Chance(NamedTuple):
-    """A house seat's chance to move. They sort into the order of play: a catch comes before the next card."""
+@register
+class HouseDriver(ServerDriver):
+    name = "house"
 
-    ready_at: int
-    due: bool
-    precedence: int
-    seat: int
+    def move_at_once(self, session: MatchSession, seat: int) -> bool:
+        return play_turn(session, seat, None)
 
-
-def next_chance(session: MatchSession) -> Chance | None:
-    if not session.match.active:
-        return None
-    referee, first = session.referee, None
-    to_act, seq = referee.to_act, referee.seq
-    for seat, seat_state in enumerate(session.seat_states):
-        if seat_state.house and ((due := seat in to_act) or (seat_state.passed_seq != seq and referee.legal(seat))):
-            chance = Chance(seat_state.ready_at, due, (seat + seq) % len(session.seat_states), seat)
-            if first is None or chance < first:
-                first = chance
-    return first
+    def task(self, match: Match) -> Task:
+        return Task("games.play_house", (match.id, match.seq), "bulk" if match.unattended else "house")
 
 
-def play_quickly(session: MatchSession) -> None:
-    """A few moves that take no thought: all that may be done under a lock."""
-    if not session.match.unattended:
-        for _ in range(QUICK_MOVES):
-            if not _play_one(session, None):
-                return
-
-
-def play_for(session: MatchSession, seconds: float) -> None:
-    """Any house moves, searches too. The match must not be locked."""
-    until, stored = time.monotonic() + seconds, _StoredLog(session.match)
-    while _play_one(session, stored) and time.monotonic() < until:
-        pass
-
-
-class _StoredLog:
-    """The end of the log as it was before this table's moves, read once and only if a bot asks."""
+class RecentLog:
+    """The end of a match's log, for a bot that searches. It is read once, and only if the bot asks for it."""
 
     def __init__(self, match: Match) -> None:
         self._span = {match.id: (max(0, match.seq - MEMORY), match.seq)}
@@ -69,27 +46,35 @@ class _StoredLog:
         return [entry.told_to(seat) for entry in (self._entries + session.entries[-MEMORY:])[-MEMORY:]]
 
 
-def _play_one(session: MatchSession, stored: _StoredLog | None) -> bool:
-    chance = next_chance(session)
-    if chance is None or chance.ready_at > session.now:
-        return False
-    match, seat = session.match, chance.seat
-    seat_state = session.seat_states[seat]
+def play_for(session: MatchSession, seconds: float) -> None:
+    """Play while a house bot is next, searches included. The match must not be locked."""
+    until, log = time.monotonic() + seconds, RecentLog(session.match)
+    while (seat := bot_turns.ready_seat(session)) is not None and session.seat_states[seat].mover == "house":
+        play_turn(session, seat, log)
+        if time.monotonic() >= until:
+            return
+
+
+def play_turn(session: MatchSession, seat: int, log: RecentLog | None) -> bool:
+    """Move or pass for a house seat. With no log, a bot that searches does nothing and the answer is False."""
+    match, state = session.match, session.seat_states[seat]
+    name = STAND_IN if state.left else state.name
     try:
-        bot = house_bots(match.game)[seat_state.house or ""]
-        if stored is None and not bot.quick:
+        bot = house_bots(match.game)[name or ""]
+        if log is None and not bot.quick:
             return False
-        read_log = partial(stored.told, session, seat) if stored else tuple
-        action = bot.choose(turn_at(session.referee, seat, bytes.fromhex(match.seed), read_log))
+        read_log = partial(log.told, session, seat) if log else tuple
+        turn = turn_at(session.referee, seat, bytes.fromhex(match.seed), read_log)
+        action = bot.choose(turn)
         if not bot.quick:
             session.refresh_now()
-        if action is None and not chance.due:
-            seat_state.passed_seq, session.changed = match.seq, True
+        if action is None and not turn.due:
+            session.let_pass(seat)
         else:
             session.move(seat, action or "", "house")
     except DatabaseError:
         raise
     except Exception:
-        logger.exception("%s failed, so the match is void", seat_state.house, extra={"match": match.id})
+        logger.exception("%s failed, so the match is void", name, extra={"match": match.id})
         session.void(Match.VoidReason.FAULT, "house")
     return True

@@ -3,7 +3,7 @@ from .incident import Incident
 from .log import LogPack, LogRow
 from .match import LIVE, Match
 from .seat import Seat
-from .seat_state import SeatState
+from .seat_state import DriverName, SeatState
 from .webhook import Webhook
 
-__all__ = ["LIVE", "Clock", "Incident", "LogPack", "LogRow", "Match", "Seat", "SeatState", "Webhook"]
+__all__ = ["LIVE", "Clock", "DriverName", "Incident", "LogPack", "LogRow", "Match", "Seat", "SeatState", "Webhook"]

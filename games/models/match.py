@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from cardhall.referee import Referee
-from cardhall.rules import Game, get_game
+from cardhall.rules import GAMES, Game, get_game
 from common.fields import ID_LENGTH, JSONText, new_id
 from players.models import Player
 
@@ -54,7 +54,7 @@ class Match(models.Model):
     moves = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0, help_text="Counts every change, with or without a log entry.")
     movable = models.PositiveSmallIntegerField(default=0, help_text="A bit for each remote seat with a legal action.")
-    handed_at = models.BigIntegerField(default=0, help_text="When a worker was asked to move in this position, in ms.")
+    task_queued_at = models.BigIntegerField(default=0, help_text="When a worker was asked to move here, in ms.")
     result = JSONText(null=True, blank=True)
     void_reason = models.CharField(max_length=10, choices=VoidReason, blank=True)
     counted = models.BooleanField(default=False, help_text="Its end has been taken up by ratings and tournaments.")
@@ -89,8 +89,12 @@ class Match(models.Model):
 
     @cached_property
     def referee(self) -> Referee | None:
-        """None until the cards are dealt."""
-        return None if self.state is None else Referee.load(self.rules, self.state)
+        """None until the cards are dealt, and if the game is no longer installed."""
+        return Referee.load(self.rules, self.state) if self.state is not None and self.installed else None
+
+    @property
+    def installed(self) -> bool:
+        return self.game in GAMES
 
     @cached_property
     def clock(self) -> Clock | None:
@@ -112,8 +116,14 @@ class Match(models.Model):
 
     @property
     def unattended(self) -> bool:
-        """House bots play it out among themselves, as fast as they can."""
-        return not self.house_delay and all(seat_state.house for seat_state in self.seat_states)
+        """The server's own bots play it out among themselves, as fast as they can."""
+        return not self.house_delay and all(state.in_server for state in self.seat_states)
+
+    def find_movable(self) -> int:
+        """What `movable` should be."""
+        if not (self.active and (referee := self.referee)):
+            return 0
+        return sum(1 << seat for seat, state in enumerate(self.seat_states) if state.remote and referee.legal(seat))
 
     def seat_of(self, player: Player | None) -> int | None:
         if player is not None:

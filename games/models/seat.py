@@ -16,13 +16,17 @@ class SeatManager(models.Manager["Seat"]):
 
 
 class Seat(models.Model):
-    """Finds a player's matches and results. It follows the match's chair, and isn't written on a move."""
+    """Finds a player's matches and results. It follows the match's seat state, and isn't written on a move."""
+
+    COPIED = ("player_id", "version", "live", "challenged", "rank", "score")
+    """The columns that follow the match."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="seats", db_index=False)
     version = models.CharField(max_length=40, blank=True)
     live = models.BooleanField(help_text="The player sits here, hasn't left, and the match isn't over.")
+    challenged = models.BooleanField(default=False, help_text="A bot that someone other than its owner put here.")
     rank = models.PositiveSmallIntegerField(null=True, blank=True)
     score = models.IntegerField(null=True, blank=True)
     created_at = models.DateTimeField(help_text="The match's, so that a player's newest matches are one index scan.")

@@ -1,7 +1,7 @@
 """What changes about a seat from move to move: who plays it, and its clock."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import orjson
 
@@ -9,18 +9,20 @@ from common.fields import JSONText
 
 from .clock import Clock
 
+DriverName = Literal["person", "dial_out", "webhook", "house", "hosted"]
+_IN_SERVER = frozenset(["house", "hosted"])
+
 
 @dataclass  # orjson writes one without slots twice as fast
 class SeatState:
-    """Chairs are stored in the match's own row, so that a move reads and writes one row. New fields need defaults."""
+    """Stored in the match's own row, so that a move reads and writes one row. New fields need defaults."""
 
     player_id: int | None = None
     name: str | None = None
     version: str = ""
     seated: bool = False  # False while the seat is open, or its player is only invited
-    is_bot: bool = False  # a remote bot
-    webhook: bool = False
-    house: str | None = None  # the house bot that plays here, in its own name or for one who left
+    driver: DriverName | None = None  # its player's; None while the seat is open
+    challenged: bool = False  # a bot that someone other than its owner put here
     left: str | None = None  # resign or forfeit
 
     bank_ms: int | None = None  # None without a clock
@@ -37,9 +39,19 @@ class SeatState:
     slowest_ms: int = 0
 
     @property
+    def mover(self) -> DriverName | None:
+        """The driver that moves for the seat now: the house takes over from a player who has left."""
+        return "house" if self.left else self.driver
+
+    @property
+    def in_server(self) -> bool:
+        """The server's own workers play this seat."""
+        return self.left is not None or self.driver in _IN_SERVER
+
+    @property
     def remote(self) -> bool:
         """Someone outside the server plays this seat."""
-        return self.seated and self.house is None
+        return self.seated and not self.in_server
 
     def deadline(self, clock: Clock | None, downtime: int) -> int | None:
         """In wall time."""

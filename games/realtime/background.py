@@ -14,7 +14,9 @@ from common import uptime
 from common.waiting import notifications, waiter_counts
 from games import topics
 from games.models import Match
-from games.storage import match_cache, store
+from games.services import sessions
+from games.storage import match_cache
+from games.storage import matches as stored
 from players.services import presence
 
 logger = logging.getLogger(__name__)
@@ -23,7 +25,7 @@ _POLL_SECONDS = 0.04
 # With Redis the poll only catches an announcement that was lost.
 _SAFETY_POLL = timedelta(seconds=1)
 # A change is stamped before its commit, so it can come to light a little late.
-_OVERLAP = timedelta(seconds=2) + store.SLACK
+_OVERLAP = timedelta(seconds=2) + sessions.SLACK
 _PRESENCE_SECONDS = 1
 _OUTAGE_SECONDS = 0.005
 
@@ -92,7 +94,7 @@ class _Poll:
                 match_id for match_id, revision in latest - self._known if not match_cache.has(match_id, revision)
             ]
             notifications.notify_this_process(
-                {topic for match in store.read(elsewhere) for topic in topics.news_of(match)}
+                {topic for match in stored.read(elsewhere) for topic in topics.news_of(match)}
             )
             self._known = latest
         self._looked_at = now

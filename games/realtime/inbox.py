@@ -13,7 +13,8 @@ from games import present
 from games.models import Match
 from games.services import maintenance
 from games.services.moves import Move
-from games.storage import logs, match_cache, store
+from games.storage import logs, match_cache
+from games.storage import matches as stored
 from players.models import Player
 
 _NEVER = 2**62
@@ -84,7 +85,7 @@ def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime) ->
         advanced = maintenance.advance(overdue, uptime)
         due_times += [to_ms(match.due_at) for match in advanced.values() if match.due_at]
         matches |= advanced
-    matches |= {match.id: match for match in store.read([*wanted, *gone])}
+    matches |= {match.id: match for match in stored.read([*wanted, *gone])}
 
     turns, ended = [], []
     for match in matches.values():

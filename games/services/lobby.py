@@ -9,15 +9,14 @@ from cardhall.bots import house_bots
 from cardhall.rules import Game, get_game
 from common import limits, rates, uptime
 from common.errors import Conflict, Forbidden, Invalid, NotActive, RateLimited
-from games import selectors
-from games.models import LIVE, Clock, Match
+from games.models import Clock, Match
 from games.models.clock import DEFAULT_CLOCK
 from games.play.session import MatchSession
-from games.storage import store
 from players import names
 from players import selectors as players
 from players.models import Player
 
+from . import capacity, sessions
 from . import rating_rules as rating_rules
 from .opening import Plan, lock_players, open_matches
 
@@ -66,10 +65,10 @@ def create(
     now = uptime.in_request()
     with transaction.atomic():
         _lock([caller, *named])
-        _check_open_matches(caller)
+        capacity.check_open_matches(caller)
         for player in named:
-            if player.is_bot and player.owner_id != caller.person_id:
-                _check_takes_strangers(player)
+            if capacity.is_challenge(caller, player):
+                capacity.check_challenge(caller, player)
         if rated:
             _check_quota(named)
         return open_matches([plan], now)[0]
@@ -80,15 +79,17 @@ def join(caller: Player, match_id: str, token: str | None = None) -> Match:
     now = uptime.in_request()
     with transaction.atomic():
         _lock([caller])
-        with store.lock_one(match_id, now) as session:
+        with sessions.lock_one(match_id, now) as session:
             if session.match.seat_of(caller) is None:
                 session.place(_seat_for(caller, session, token), caller, seated=True)
+                if all(state.seated for state in session.seat_states):
+                    capacity.check_deal(session.match)
                 session.deal_if_full()
     return session.match
 
 
 def decline(caller: Player, match_id: str) -> Match:
-    with store.lock_one(match_id, uptime.in_request()) as session:
+    with sessions.lock_one(match_id, uptime.in_request()) as session:
         seat = _kept_seat(caller, session)
         if seat is None:
             raise Forbidden("You have no invitation to this match. To leave one that you joined, resign.")
@@ -121,21 +122,6 @@ def _lock(involved: Sequence[Player]) -> None:
     lock_players(id for player in involved if player.person_id for id in (player.pk, player.person_id))
 
 
-def _check_open_matches(caller: Player) -> None:
-    created = Match.objects.filter(status__in=LIVE, creator=caller).count()
-    if limits.reached(max(created, caller.seats.filter(live=True).count()), limits.OPEN_MATCHES):
-        raise RateLimited(f"A player may have {limits.OPEN_MATCHES} open matches. Finish or resign one first.", 60)
-
-
-def _check_takes_strangers(bot: Player) -> None:
-    if bot.accepts != Player.Accepts.ANYONE:
-        raise Conflict(f'{bot.name} takes matches only from its owner, who can set `accepts` to "anyone".')
-    if not bot.online:
-        raise Conflict(f"{bot.name} is offline. Try again when it is running.")
-    if selectors.clocked_matches([bot.pk])[bot.pk] >= bot.max_matches:
-        raise Conflict(f"{bot.name} is in {bot.max_matches} matches, which is all that it takes. Try again later.")
-
-
 def _check_quota(named: Sequence[Player]) -> None:
     if reason := rating_rules.unrated_reason_in_quota(named):
         raise RateLimited(f"{reason} Play unrated, or later.", 3600)
@@ -149,7 +135,7 @@ def _seat_for(caller: Player, session: MatchSession, token: str | None) -> int:
     match = session.match
     if match.over:
         raise NotActive("This match is over or was cancelled.")
-    _check_open_matches(caller)
+    capacity.check_open_matches(caller)
     if (kept := _kept_seat(caller, session)) is not None:
         return kept
     free = [seat for seat, seat_state in enumerate(session.seat_states) if seat_state.player_id is None]

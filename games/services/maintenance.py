@@ -1,4 +1,4 @@
-"""What the server does to matches unasked: clocks, house moves, expiry and tidying. All of it can run twice."""
+"""What the server does to matches unasked: timeouts, expiry and clean-up. All of it can run twice."""
 
 import logging
 import time
@@ -12,16 +12,15 @@ from django.utils import timezone
 from common import uptime
 from common.times import to_ms
 from common.uptime import Uptime
-from games.drivers import house
 from games.models import Incident, Match
 from games.play.session import MatchSession
-from games.storage import logs, store
+from games.storage import logs
+from games.storage import matches as stored
+
+from . import sessions
 
 logger = logging.getLogger(__name__)
 
-# House play is cut into slices, so that a long match takes turns with the others.
-_SLICE_SECONDS = 0.5
-_TRIES = 3
 _SWEEP_BATCH = 50
 _SWEEP_MOST = 2000
 _CLEAN_UP_SECONDS = 2
@@ -31,15 +30,15 @@ INCIDENTS_KEPT = timedelta(days=14)
 
 def advance(match_ids: Collection[str], now: Uptime) -> dict[str, Match]:
     """Bring matches up to the present."""
-    with store.lock(match_ids, now) as sessions:
-        return {match_id: session.match for match_id, session in sessions.items()}
+    with sessions.lock(match_ids, now) as locked:
+        return {match_id: session.match for match_id, session in locked.items()}
 
 
 def current(match_id: str, now: Uptime) -> Match:
     """A match as it stands now. Whoever looks at a match advances its clock."""
-    found = store.read([match_id])
+    found = stored.read([match_id])
     if not found:
-        raise store.missing(match_id)
+        raise sessions.missing(match_id)
     match = found[0]
     return advance([match_id], now)[match_id] if match.due_at and to_ms(match.due_at) <= now.alive_at else match
 
@@ -64,34 +63,15 @@ def _advance_or_void(match_ids: list[str], now: Uptime) -> None:
             return
         logger.exception("The match can't be played on, so it is void", extra={"match": match_ids[0]})
         with transaction.atomic():
-            (match,) = store.read(match_ids, lock=True)
+            (match,) = stored.read(match_ids, lock=True)
             match.state = None
             broken = MatchSession(match, now)
             broken.void(Match.VoidReason.FAULT, "house")
-            store.save([broken])
-
-
-def play_house(match_id: str, seq: int) -> None:
-    """Think without the lock, and keep the moves only if no one else has moved meanwhile."""
-    for _ in range(_TRIES):
-        found = store.read([match_id])
-        if not found or found[0].seq != seq or not found[0].active:
-            return
-        session = MatchSession(found[0], uptime.in_worker())
-        if (late := session.deadlines()) and min(late)[0] <= session.uptime.alive_at:
-            advance([match_id], session.uptime)
-            return
-        house.play_for(session, _SLICE_SECONDS)
-        if not session.changed:
-            return
-        session.match.handed_at = 0
-        session.refresh_now()
-        if store.save_unless_changed(session):
-            return
+            sessions.save([broken])
 
 
 def mark_counted(matches: Collection[Match]) -> None:
-    """A match that was voided since it was read stays uncounted, to be taken up again."""
+    """A match that was voided since it was read stays uncounted, to be counted again."""
     for status in {match.status for match in matches}:
         same = [match.id for match in matches if match.status == status]
         Match.objects.filter(pk__in=same, status=status).update(counted=True)

@@ -8,8 +8,10 @@ from common.errors import Forbidden, Illegal, NotActive, Problem, StaleTurn
 from common.uptime import Uptime
 from games.models import Incident, Match
 from games.play.session import MatchSession
-from games.storage import logs, store
+from games.storage import logs
 from players.models import Player
+
+from . import sessions
 
 
 class Move(NamedTuple):
@@ -35,16 +37,16 @@ def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
     applied = 0
     if not moves:
         return Played(problems, {}, applied)
-    with store.lock({move.match for move in moves}, uptime) as sessions:
+    with sessions.lock({move.match for move in moves}, uptime) as locked:
         for move in moves:
             try:
-                if move.match not in sessions:
-                    raise store.missing(move.match)
-                applied += _play(sessions[move.match], player, move)
+                if move.match not in locked:
+                    raise sessions.missing(move.match)
+                applied += _play(locked[move.match], player, move)
                 problems.append(None)
             except Problem as problem:
                 problems.append(problem)
-    return Played(problems, {match_id: session.match for match_id, session in sessions.items()}, applied)
+    return Played(problems, {match_id: session.match for match_id, session in locked.items()}, applied)
 
 
 def _play(session: MatchSession, player: Player, move: Move) -> bool:
@@ -82,7 +84,7 @@ def _earlier_move(session: MatchSession, seat: int, turn: int) -> tuple[str | No
 
 def resign(player: Player, match_id: str, uptime: Uptime) -> Match:
     """Give up, or cancel a match that has not begun. Doing so again changes nothing."""
-    with store.lock_one(match_id, uptime) as session:
+    with sessions.lock_one(match_id, uptime) as session:
         match = session.match
         seat = match.seat_of(player)
         begun = match.started_at is not None

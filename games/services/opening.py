@@ -8,11 +8,12 @@ from django.db import transaction
 
 from cardhall.rules import Game, Options
 from common.uptime import Uptime
-from games.drivers import house
 from games.models import Clock, Match, SeatState
+from games.play import bot_turns
 from games.play.session import MatchSession
-from games.storage import store
 from players.models import Player
+
+from . import capacity, sessions
 
 REACTION_SECONDS = 1.5
 
@@ -47,9 +48,9 @@ def lock_players(player_ids: Iterable[int]) -> dict[int, Player]:
 @transaction.atomic
 def open_matches(plans: Sequence[Plan], uptime: Uptime) -> list[Match]:
     """Create the matches, and deal those that are full."""
-    sessions = [_new_session(plan, uptime) for plan in plans]
-    store.save(sessions)
-    return [session.match for session in sessions]
+    locked = [_new_session(plan, uptime) for plan in plans]
+    sessions.save(locked)
+    return [session.match for session in locked]
 
 
 def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
@@ -76,7 +77,8 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
     session.changed = session.seats_changed = True
     for seat, player in enumerate(plan.players):
         if player is not None:
-            session.place(seat, player, seated=player.pk not in plan.invited)
+            challenged = plan.creator is not None and capacity.is_challenge(plan.creator, player)
+            session.place(seat, player, seated=player.pk not in plan.invited, challenged=challenged)
     session.deal_if_full()
-    house.play_quickly(session)
+    bot_turns.play_instant_moves(session)
     return session

@@ -14,8 +14,7 @@ from games.api.batch import read_moves
 from games.models import Incident, Seat, Webhook
 from games.realtime import inbox
 from games.realtime.inbox import Inbox
-from games.services import maintenance, moves
-from games.storage import store
+from games.services import maintenance, moves, sessions
 from players.models import Player
 from players.services import presence
 
@@ -122,12 +121,12 @@ def _exchange(hook: Webhook, even_if_empty: bool, interrupted: bool) -> bool:
 
 def _start_clocks(news: Inbox, *, restart: bool) -> None:
     """A webhook's clock starts with the first call, and again if we lost that call."""
-    with store.lock([match.id for match in news.turns], news.uptime) as sessions:
-        for session in sessions.values():
+    with sessions.lock([match.id for match in news.turns], news.uptime) as locked:
+        for session in locked.values():
             for seat, seat_state in enumerate(session.seat_states):
                 if seat_state.player_id == news.player.pk and seat_state.due and (restart or seat_state.since is None):
                     session.start_clock(seat)
-    latest = [sessions[match.id].match for match in news.turns]
+    latest = [locked[match.id].match for match in news.turns]
     news.turns = [match for match in latest if match.movable >> (match.seat_of(news.player) or 0) & 1]
 
 

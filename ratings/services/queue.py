@@ -10,8 +10,7 @@ from cardhall.rules import get_game
 from common import uptime
 from common.errors import Conflict, NotActive, RateLimited
 from games.models import Match
-from games.services import lobby
-from games.storage import store
+from games.services import lobby, sessions
 from players.models import Player
 from ratings.models import Rating
 from ratings.models.ratings import FIRST_RATING
@@ -69,6 +68,6 @@ def _near(caller: Player, game: str, others: list[Match], own: Match | None) -> 
 
 
 def _drop(match_id: str, reason: Match.VoidReason, by: str, now: uptime.Uptime) -> None:
-    with store.lock_one(match_id, now) as session:
+    with sessions.lock_one(match_id, now) as session:
         if session.match.status == Match.Status.WAITING:
             session.void(reason, by)

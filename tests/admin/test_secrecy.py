@@ -14,7 +14,7 @@ from players.models import Key, Player
 
 BOTH_MOVE = "11" * 32  # a deal of Flip in which each seat has a card to play
 SECRET_FIELDS = {
-    Match: ["seed", "state", "invite_token", "movable", "chairs"],
+    Match: ["seed", "state", "invite_token", "movable", "seat_states"],
     LogRow: ["action", "events", "match__seed"],
     LogPack: ["data"],
     Incident: ["secret_detail", "match__seed", "player__password"],

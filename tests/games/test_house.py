@@ -6,7 +6,7 @@ from cardhall.bots import house_bots
 from cardhall.verify import verify
 from games.drivers import house
 from games.models import LogPack, LogRow, Match
-from games.services import maintenance, staff_actions
+from games.services import house_moves, maintenance, staff_actions
 from games.storage import logs
 
 SEED = "01" * 32
@@ -48,7 +48,7 @@ def test_house_moves_repeat_with_the_seed_however_they_are_sliced(ada, tasks, mo
         return [(entry["seat"], entry["action"]) for entry in ada.log(match)]
 
     whole = play()
-    monkeypatch.setattr(maintenance, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(house_moves, "_SLICE_SECONDS", 0)
     assert play() == whole
     assert len(whole) == 61
 

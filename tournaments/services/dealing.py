@@ -14,6 +14,7 @@ from common import limits, sql
 from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
 from games import selectors as matches
+from games.services import capacity
 from games.services.opening import Plan, lock_players, open_matches
 from games.services.rating_rules import unrated_reason_in_seats
 from games.webhooks import delivery
@@ -88,12 +89,11 @@ class _Dealer:
         """How many more matches each remote bot can take, by seed."""
         remote = [entry for entry in self.field if not entry.player.is_house]
         locked = lock_players(id for entry in remote for id in (entry.player_id, entry.player.owner_id) if id)
-        busy = matches.clocked_matches([entry.player_id for entry in remote])
+        free = capacity.room_for_dealing([locked[entry.player_id] for entry in remote])
         room: Counter[int] = Counter()
         for entry in remote:
             bot = entry.player = locked[entry.player_id]
-            kept_for_challengers = bot.accepts == Player.Accepts.ANYONE and bot.max_matches > 1
-            room[entry.seed] = bot.max_matches - kept_for_challengers - busy[bot.pk]
+            room[entry.seed] = free[bot.pk]
             if entry.absent_since is not None and self._seen_since(entry):
                 self._set_absent(entry, None)
         return room

@@ -1,0 +1,79 @@
+"""Who moves for a seat. Each kind of player has a driver, and `SeatState.driver` names it."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from games.models import DriverName, Match
+from players.models import Player
+
+if TYPE_CHECKING:
+    from .session import MatchSession
+
+
+class Task(NamedTuple):
+    """A Celery task to queue once the match is saved."""
+
+    name: str
+    args: tuple[str | int, ...]
+    queue: str | None = None
+
+
+class Driver:
+    """The defaults suit a client that sends its moves unasked."""
+
+    name: ClassVar[DriverName]
+
+    def turn_began(self, session: "MatchSession", seat: int) -> None:
+        """The game has begun to wait for a remote seat."""
+        session.start_clock(seat)
+
+    def deadline_passed(self, session: "MatchSession", seat: int) -> None:
+        """The seat is about to time out. A driver that was itself the cause stops the seat's clock here."""
+
+    def move_at_once(self, session: "MatchSession", seat: int) -> bool:
+        """Move or pass while the match is locked, if that takes no time. False if it did neither."""
+        return False
+
+    def send_news(self, session: "MatchSession", seat: int) -> int | None:
+        """On each save: add to `session.tasks` whatever tells the player. Gives the time to check that it ran."""
+        return None
+
+    def request_move(self, session: "MatchSession", seat: int) -> int | None:
+        """The same, for the one seat of the server's that is next to be asked."""
+        return None
+
+
+class ServerDriver(Driver, ABC):
+    """A bot that the server's workers play. It has no wall clock."""
+
+    @abstractmethod
+    def task(self, match: Match) -> Task:
+        """The task that plays on from the match's present position. It must be safe to run twice."""
+
+    def retry_ms(self, match: Match) -> int:
+        """How long the task may wait to start before it counts as lost and is queued again."""
+        return 10_000 if match.unattended else 3000
+
+    def request_move(self, session: "MatchSession", seat: int) -> int:
+        match = session.match
+        if match.task_queued_at + self.retry_ms(match) <= session.now:
+            match.task_queued_at = session.now
+            session.tasks.append(self.task(match))
+        return match.task_queued_at + self.retry_ms(match)
+
+
+DRIVERS: dict[str | None, Driver] = {None: Driver()}
+"""By name. An open seat has None."""
+
+
+def register(driver: type[Driver]) -> type[Driver]:
+    DRIVERS[driver.name] = driver()
+    return driver
+
+
+def driver_name(player: Player) -> DriverName:
+    if player.is_house:
+        return "house"
+    if player.is_bot:
+        return "webhook" if player.webhook_url else "dial_out"
+    return "person"

@@ -1,0 +1,21 @@
+"""When the server must next act on a match unasked. `Match.due_at` keeps the answer, for the sweep and for waiters."""
+
+from . import bot_turns, timeouts
+from .driver import DRIVERS
+from .session import MatchSession
+
+
+def schedule(session: MatchSession) -> int | None:
+    """Have each driver request the moves that it owes, and give the time to look at the match again."""
+    states = session.seat_states
+    times = [DRIVERS[state.driver].send_news(session, seat) for seat, state in enumerate(states)]
+    if session.match.over:
+        return None
+    times += [at for at, _ in session.deadlines()]
+    times.append(timeouts.expiry(session))
+    for seat in bot_turns.waiting_seats(session):
+        if states[seat].ready_at <= session.now:
+            times.append(DRIVERS[states[seat].mover].request_move(session, seat))
+            break
+        times.append(states[seat].ready_at)
+    return min(filter(None, times), default=None)

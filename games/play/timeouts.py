@@ -1,0 +1,54 @@
+"""What happens when time runs out: a default move, a forfeit after several, or a match that expires."""
+
+from cardhall.referee import TIMEOUTS_TO_FORFEIT
+from common.times import to_ms
+from games.models import Incident, Match
+
+from .driver import DRIVERS
+from .session import MatchSession
+
+_DAY_MS = 86_400_000
+WAITING_MS = _DAY_MS
+IDLE_MS = 7 * _DAY_MS
+
+
+def apply(session: MatchSession) -> None:
+    """Act on every deadline that passed while the server was up to take a move."""
+    for seat in late_seats(session):
+        DRIVERS[session.seat_states[seat].driver].deadline_passed(session, seat)
+    while session.match.active and (late := late_seats(session)):
+        _time_out(session, late[0])
+    if (expires := expiry(session)) and expires <= session.uptime.alive_at:
+        session.void(Match.VoidReason.EXPIRED, "clock")
+
+
+def late_seats(session: MatchSession) -> list[int]:
+    """Earliest deadline first."""
+    return [seat for at, seat in sorted(session.deadlines()) if at <= session.uptime.alive_at]
+
+
+def expiry(session: MatchSession) -> int | None:
+    """When a match that no one joins, or an unclocked one that no one moves in, becomes void."""
+    match = session.match
+    if match.status == "waiting":
+        return to_ms(match.created_at) + WAITING_MS
+    if match.active and match.clock is None:
+        return (session.now if session.changed else to_ms(match.changed_at)) + IDLE_MS
+    return None
+
+
+def _time_out(session: MatchSession, seat: int) -> None:
+    state, turn = session.seat_states[seat], session.referee.turns[seat]
+    action = session.referee.game.default_action(seat)
+    state.bank_ms = 0
+    state.timeouts += 1
+    state.timeouts_in_a_row += 1
+    session.move(seat, action, "clock")
+    missed, played = f"No move came in time for turn {turn}.", f"The clock played `{action}`."
+    if session.entries[-1].shown_action == action:
+        session.report(seat, Incident.Kind.TIMEOUT, f"{missed} {played}")
+    else:
+        session.report(seat, Incident.Kind.TIMEOUT, missed, played)
+    if state.timeouts_in_a_row >= TIMEOUTS_TO_FORFEIT and session.match.active:
+        session.report(seat, Incident.Kind.FORFEIT, f"Forfeited, after {TIMEOUTS_TO_FORFEIT} timeouts in a row.")
+        session.leave(seat, "forfeit", "clock")

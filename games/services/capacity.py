@@ -1,0 +1,77 @@
+"""Whether a player has room for another match. Challenges, tournaments and the ladder all ask here.
+
+A bot's `max_matches` protects its clock, so only matches that keep it busy take room from everyone. A match that waits
+for players, or goes at a slow pace, counts only against whoever made it: no one can use up another's room by stalling.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from common import limits
+from common.errors import Conflict, RateLimited
+from games.models import LIVE, Match, Seat
+from games.models.clock import DEFAULT_CLOCK
+from players.models import Player
+
+# Outside a tournament, a match that has lasted this long is going at a person's pace.
+BUSY_FOR = timedelta(minutes=10)
+
+
+def is_challenge(creator: Player, player: Player) -> bool:
+    """Whether the creator of a match seats a bot that is someone else's."""
+    return player.is_bot and player.owner_id != creator.person_id
+
+
+def busy_matches(player_ids: Collection[int]) -> Counter[int]:
+    """How many matches keep each player busy now."""
+    return Counter(Seat.objects.filter(_busy(), player__in=player_ids, live=True).values_list("player", flat=True))
+
+
+def room_for_dealing(bots: Collection[Player]) -> dict[int, int]:
+    """How many more matches a tournament or the ladder may deal each bot, by its id.
+
+    One place is kept for challengers, if the bot takes them. Lock the bots first, with `opening.lock_players`.
+    """
+    busy = busy_matches([bot.pk for bot in bots])
+    return {
+        bot.pk: bot.max_matches - (bot.accepts == Player.Accepts.ANYONE and bot.max_matches > 1) - busy[bot.pk]
+        for bot in bots
+    }
+
+
+def check_challenge(challenger: Player, bot: Player) -> None:
+    if bot.accepts != Player.Accepts.ANYONE:
+        raise Conflict(f'{bot.name} takes matches only from its owner, who can set `accepts` to "anyone".')
+    if not bot.online:
+        raise Conflict(f"{bot.name} is offline. Try again when it is running.")
+    person = challenger.person_id
+    theirs = Q(challenged=True) & (Q(match__creator=person) | Q(match__creator__owner=person))
+    _check_room(bot, bot.seats.filter(_busy() | theirs, live=True))
+
+
+def check_deal(match: Match) -> None:
+    """A challenge that has waited for players is dealt only if its bots still have room."""
+    for bot in Player.objects.filter(pk__in=[state.player_id for state in match.seat_states if state.challenged]):
+        _check_room(bot, bot.seats.filter(_busy(), live=True))
+
+
+def check_open_matches(player: Player) -> None:
+    """The quota counts the matches that a player made or chose to sit in, and none that others gave it."""
+    created = Match.objects.filter(status__in=LIVE, creator=player).count()
+    chosen = player.seats.filter(live=True, challenged=False, match__creator__isnull=False).count()
+    if limits.reached(max(created, chosen), limits.OPEN_MATCHES):
+        raise RateLimited(f"A player may have {limits.OPEN_MATCHES} open matches. Finish or resign one first.", 60)
+
+
+def _busy() -> Q:
+    brisk = Q(match__move_seconds__lte=DEFAULT_CLOCK.move_seconds, match__started_at__gt=timezone.now() - BUSY_FOR)
+    return Q(match__status=Match.Status.ACTIVE) & (Q(match__creator=None) | brisk)
+
+
+def _check_room(bot: Player, taken: QuerySet[Seat]) -> None:
+    if taken.count() >= bot.max_matches:
+        raise Conflict(f"{bot.name} is in {bot.max_matches} matches, which is all that it takes. Try again later.")

@@ -1,0 +1,46 @@
+"""Keeps matches in step with a change to one of their players."""
+
+from common import uptime
+from games.models import LIVE, Match, Seat
+from games.play.driver import DRIVERS
+from games.play.session import MatchSession
+from players.models import Player
+
+from . import sessions
+
+_BATCH = 500
+
+
+def withdraw(player: Player) -> None:
+    """Resign all of a player's matches, and cancel those that wait."""
+    match_ids = Seat.objects.filter(player=player, match__status__in=LIVE).values_list("match", flat=True)
+    with sessions.lock(list(match_ids), uptime.in_worker()) as locked:
+        for session in locked.values():
+            seat = session.match.seat_of(player)
+            if session.match.status == Match.Status.WAITING:
+                session.void(Match.VoidReason.CANCELLED, "player", seat)
+            elif seat is not None and session.match.active and not session.seat_states[seat].left:
+                session.leave(seat, "resign", "player")
+
+
+def copy_to_seats(player: Player) -> None:
+    """Copy a player's new name to all of its seats, and a change of webhook to those in play."""
+    seats = Seat.objects.filter(player=player)
+    if player.is_bot:
+        seats = seats.filter(live=True)
+    match_ids = sorted(seats.values_list("match", flat=True))
+    for start in range(0, len(match_ids), _BATCH):
+        with sessions.lock(match_ids[start : start + _BATCH], uptime.in_worker()) as locked:
+            for session in locked.values():
+                _copy(player, session)
+
+
+def _copy(player: Player, session: MatchSession) -> None:
+    for seat, state in enumerate(session.seat_states):
+        if state.player_id != player.pk:
+            continue
+        state.name, session.changed = player.name, True
+        if state.driver in ("dial_out", "webhook"):
+            state.driver = "webhook" if player.webhook_url else "dial_out"
+            if state.due and state.since is None:
+                DRIVERS[state.driver].turn_began(session, seat)

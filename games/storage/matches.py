@@ -1,0 +1,66 @@
+"""Reading and writing the rows of matches and their seats."""
+
+from collections.abc import Collection, Sequence
+
+from common import sql
+from games.models import Match, Seat
+
+_MATCHES = sql.Rows(Match)
+
+# A move writes every column but those named here, so a new column is saved unless someone decides otherwise.
+_SET_AT_CREATION = (
+    *("id", "game", "rules_version", "options", "seed", "seed_given", "move_seconds", "bank_seconds", "house_delay"),
+    *("rated", "unrated_reason", "creator_id", "invite_token", "queued", "tournament", "staff_event", "created_at"),
+)
+_CHANGED_WITH_SEATS = ("status", "result", "void_reason", "counted", "packed", "started_at", "ended_at")
+_ALL_COLUMNS = [field.attname for field in Match._meta.concrete_fields if not field.primary_key]
+_MOVE_COLUMNS = [name for name in _ALL_COLUMNS if name not in _SET_AT_CREATION + _CHANGED_WITH_SEATS]
+
+
+def read(match_ids: Collection[str], *, lock: bool = False) -> list[Match]:
+    """In id order, so that two batches can't deadlock."""
+    if not match_ids:
+        return []
+    return _MATCHES.select(f"WHERE {sql.among('id')} ORDER BY id", [sql.as_json(list(match_ids))], lock=lock)
+
+
+def lock_if_unchanged(match: Match) -> bool:
+    """Lock the match's row. False if it has been saved since `match` was read."""
+    revisions = Match.objects.select_for_update(no_key=True).values_list("revision", flat=True)
+    return revisions.get(pk=match.id) == match.revision
+
+
+def write_moves(matches: Sequence[Match]) -> None:
+    """Save matches in which only play has gone on."""
+    _MATCHES.update(_MOVE_COLUMNS, matches)
+
+
+def write_whole(matches: Sequence[Match]) -> None:
+    """Save matches that are new, or whose seats or status have changed, with their Seat rows."""
+    if not matches:
+        return
+    _MATCHES.update(_ALL_COLUMNS, [match for match in matches if not match._state.adding])
+    Match.objects.bulk_create([match for match in matches if match._state.adding])
+    Seat.objects.bulk_create(
+        [seat for match in matches for seat in seat_rows(match)],
+        update_conflicts=True,
+        unique_fields=["match", "number"],
+        update_fields=Seat.COPIED,
+    )
+
+
+def seat_rows(match: Match) -> list[Seat]:
+    return [
+        Seat(
+            match_id=match.id,
+            number=seat,
+            player_id=state.player_id,
+            version=state.version,
+            live=state.seated and not state.left and not match.over,
+            challenged=state.challenged,
+            rank=match.result and match.result["ranks"][seat],
+            score=match.result and match.result["scores"][seat],
+            created_at=match.created_at,
+        )
+        for seat, state in enumerate(match.seat_states)
+    ]
