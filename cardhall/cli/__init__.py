@@ -7,6 +7,13 @@ __all__ = ["main"]
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
+
+def _run() -> None:
     # Imported late: each of the arena's processes loads this module, and needs none of the commands.
     from .server import exec_module
 

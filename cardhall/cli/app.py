@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import typer
 
+from cardhall.bots.runners import LoadError
 from cardhall.kit.errors import KitError
 from cardhall.rules import BadSetup
 
@@ -44,7 +45,7 @@ def run(arguments: list[str]) -> None:
     """What the user can put right gets a message and status 1, with no traceback."""
     try:
         app(arguments, prog_name="cardhall")
-    except (KitError, BadSetup) as problem:
+    except (KitError, LoadError, BadSetup) as problem:
         warn(str(problem))
         raise SystemExit(1) from None
     except OSError as problem:

@@ -1,6 +1,7 @@
 """Bots against each other on this machine: the arena and the duel."""
 
 import secrets
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -13,15 +14,15 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from cardhall.kit.arena import Series, all_cores, play_series
 from cardhall.kit.errors import KitError
+from cardhall.kit.loading import RunSettings
 from cardhall.kit.results import BotResults, SeriesResults
 from cardhall.kit.wording import printable
 from cardhall.rules import get_game
 from cardhall.stats import Sprt, elo_difference
 
-from .options import DEFAULT_GAME, GameOption, JsonOption, RuleOptions, rated_options
+from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, rated_options
 from .output import console, say, show_json, show_table, warn
 
-INTERRUPTED = 130
 _REPORTS_OF_EACH_MISTAKE = 2
 
 SeedOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The same seed plays the same matches.")]
@@ -33,7 +34,12 @@ SaveOption = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save ea
 
 
 def arena(
-    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="Files, or house:NAME. One meets house:eager.")],
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BOT...", help="Files, folders, cmd:PROGRAM or house:NAME. One alone meets house:eager."
+        ),
+    ],
     game: GameOption = DEFAULT_GAME,
     matches: Annotated[int, typer.Option("--matches", "-n", min=1, metavar="N", help="How many to play.")] = 200,
     seats: Annotated[int | None, typer.Option(metavar="N", help="Seats at a table; by default all who fit.")] = None,
@@ -41,12 +47,13 @@ def arena(
     seed: SeedOption = None,
     jobs: JobsOption = None,
     save: SaveOption = None,
+    move_seconds: MoveSecondsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play bots against each other with no server, and show their win rates."""
     sources = bots if len(bots) > 1 else [*bots, "house:eager"]
     seats = min(len(sources), get_game(game).max_seats) if seats is None else seats
-    run = _Run(game, sources, seats, option, seed, save)
+    run = _SeriesRun(game, sources, seats, option, seed, save, RunSettings(move_seconds))
     run.play(matches, jobs, _leader)
     records = sorted(run.results.records, key=lambda record: -record.win_rate)
     if as_json:
@@ -82,6 +89,7 @@ def duel(
     seed: SeedOption = None,
     jobs: JobsOption = None,
     save: SaveOption = None,
+    move_seconds: MoveSecondsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find out whether A is better than B: play, with no server, until the evidence is enough."""
@@ -89,7 +97,7 @@ def duel(
         test = Sprt(elo0, elo1, alpha, beta)
     except ValueError as problem:
         raise KitError(str(problem)) from None
-    run = _Run(game, [new, old], 2, option, seed, save)
+    run = _SeriesRun(game, [new, old], 2, option, seed, save, RunSettings(move_seconds))
     ours, theirs = run.results.records
     run.play(max_matches, jobs, lambda _: _evidence(test, ours), until=lambda: test.verdict(*ours.counts) is not None)
     verdict = test.verdict(*ours.counts)
@@ -119,8 +127,8 @@ def _evidence(test: Sprt, record: BotResults) -> str:
     )
 
 
-class _Run:
-    """A series as the user watches it: progress, mistakes as they happen, and what there is so far after Ctrl-C."""
+class _SeriesRun:
+    """A series as the user watches it: progress, mistakes, and the results so far after Ctrl-C or SIGTERM."""
 
     def __init__(
         self,
@@ -130,17 +138,18 @@ class _Run:
         pairs: Sequence[str] | None,
         seed: str | None,
         save: Path | None,
+        settings: RunSettings,
     ) -> None:
         rules = get_game(game)
         options = rated_options(rules, seats, pairs)
         if seats > len(sources):
             raise KitError(f"{seats} seats need {seats} bots, not {len(sources)}. A bot may be named more than once.")
-        self.series = Series(rules.slug, options, sources, seats, secrets.token_hex(4) if seed is None else seed, save)
-        self._bots = self.series.load_bots()
-        self.results = SeriesResults([bot.name for bot in self._bots])
+        seed = secrets.token_hex(4) if seed is None else seed
+        self.series = Series(rules.slug, options, sources, seats, seed, save, settings)
+        self.results = SeriesResults(self.series.names)
         self._mistakes: Counter[tuple[str, str]] = Counter()
         self._seconds = 0.0
-        self._interrupted = False
+        self._stopped_by: int | None = None
         if save:
             if any(save.glob("match-*.json")):
                 raise KitError(f"{save} holds saved matches already. Name another folder, or empty it.")
@@ -156,8 +165,9 @@ class _Run:
         progress = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal or jobs == 1)
         task = progress.add_task("", total=matches)
         began = shown = time.perf_counter()
+        before = signal.signal(signal.SIGTERM, self._terminate)
         try:
-            with progress, closing(play_series(self.series, self._bots, matches, jobs or all_cores())) as series:
+            with progress, closing(play_series(self.series, matches, jobs or all_cores())) as series:
                 for played in series:
                     self.results.add(played)
                     for mistake in played.mistakes:
@@ -172,8 +182,15 @@ class _Run:
                             task, completed=self.results.matches, description=printable(status(self.results))
                         )
         except KeyboardInterrupt:
-            self._interrupted = True
+            self._stopped_by = self._stopped_by or signal.SIGINT
+        finally:
+            signal.signal(signal.SIGTERM, before)
         self._seconds = time.perf_counter() - began
+
+    def _terminate(self, number: int, _: object) -> None:
+        if self._stopped_by is None:  # `timeout` sends it twice
+            self._stopped_by = number
+            raise KeyboardInterrupt
 
     def describe(self) -> dict[str, Any]:
         series = self.series
@@ -198,6 +215,6 @@ class _Run:
         for (bot, kind), count in self._mistakes.items():
             if count > _REPORTS_OF_EACH_MISTAKE:
                 warn(f"{bot} made the same mistake {count:,} times: {kind}.")
-        if self._interrupted:
+        if self._stopped_by:
             warn("Stopped early.")
-            raise typer.Exit(INTERRUPTED)
+            raise typer.Exit(128 + self._stopped_by)

@@ -15,12 +15,13 @@ import typer
 from cardhall.kit.bot_session import BotSession
 from cardhall.kit.client import Client, Refused, path
 from cardhall.kit.errors import KitError
-from cardhall.kit.loading import load_bot
+from cardhall.kit.loading import RunSettings, load_bot
 from cardhall.kit.polling import Poller
+from cardhall.kit.specs import read_spec
 from cardhall.kit.webhook import WebhookServer
 
 from .logins import Logins, logins_file
-from .options import JsonOption, KeyOption, LimitOption, ServerOption
+from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, ServerOption
 from .output import say, show_json, show_kit_log, show_table
 
 logger = logging.getLogger("cardhall.kit")
@@ -34,8 +35,8 @@ class Accepts(StrEnum):
 
 
 def bot_name(typed: str) -> str:
-    """A bot goes by the name of its file, so either may be typed."""
-    return Path(typed.strip()).name.removesuffix(".py")
+    """A bot goes by the name of its file or folder, so either may be typed."""
+    return re.sub(r"\.(py|wasm|zip)$", "", Path(typed.strip()).name)
 
 
 def new(name: Annotated[str, typer.Argument(help="The bot's name. Its file is NAME.py.")]) -> None:
@@ -56,7 +57,7 @@ def register(
     version: Annotated[str | None, typer.Option(metavar="LABEL", help="Recorded on each seat that it takes.")] = None,
     accepts: Annotated[Accepts | None, typer.Option(case_sensitive=False, help="Who may challenge it.")] = None,
     max_matches: Annotated[int | None, typer.Option(metavar="N", help="The most that it is given at once.")] = None,
-    webhook_url: Annotated[str | None, typer.Option(metavar="URL", help="Where to call it; '' to dial out.")] = None,
+    webhook_url: Annotated[str | None, typer.Option(metavar="URL", help="Where to call it; '' to poll.")] = None,
     new_key: Annotated[bool, typer.Option("--new-key", help="Replace its key. The old one stops working.")] = False,
     server: ServerOption = None,
     key: KeyOption = None,
@@ -115,27 +116,29 @@ def incidents(
 
 
 def run(
-    file: Annotated[str, typer.Argument(metavar="BOT", help="The bot's file, or house:NAME.")],
+    file: Annotated[str, typer.Argument(metavar="BOT", help="A file, a folder, cmd:PROGRAM or house:NAME.")],
     name: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="The registered bot to play as, if not the file's name.")
     ] = None,
     matches: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop when this many have ended.")] = None,
     threads: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Matches to think about at once.")] = 8,
-    webhook: Annotated[bool, typer.Option("--webhook", help="Wait for the server's calls; don't dial out.")] = False,
+    webhook: Annotated[bool, typer.Option("--webhook", help="Wait for the server's calls; don't poll.")] = False,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where the webhook listens.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The webhook's port.")] = 8080,
     secret: Annotated[
         str | None,
         typer.Option("--secret", envvar="CARDHALL_WEBHOOK_SECRET", metavar="SECRET", help="By default, the saved one."),
     ] = None,
+    move_seconds: MoveSecondsOption = None,
     server: ServerOption = None,
     key: KeyOption = None,
 ) -> None:
     """Put a bot online and play all its matches, until Ctrl-C."""
-    bot, logins = load_bot(file), Logins(server)
-    name = bot_name(name or bot.name)
+    spec, logins = read_spec(file), Logins(server)
+    name = bot_name(name or spec.name)
     show_kit_log()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    bot = load_bot(spec, RunSettings(move_seconds, threads, debuggable=True, print_to_stderr=False))
     with closing(BotSession(bot, threads)) as session, suppress(KeyboardInterrupt):
         if webhook:
             _serve_webhook(logins, name, key, secret, session, (host, port), matches)

@@ -19,6 +19,10 @@ RuleOptions = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 RatedOption = Annotated[bool, typer.Option("--rated", help="Count the match towards ratings.")]
 LimitOption = Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")]
+MoveSecondsOption = Annotated[
+    float | None,
+    typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="Stop a bot as hung after this long. By default 30."),
+]
 ServerOption = Annotated[
     str | None,
     typer.Option(

@@ -2,14 +2,16 @@
 
 import logging
 import secrets
+from contextlib import ExitStack, closing
 from typing import Annotated
 
 import typer
 
 from cardhall.kit.client import Client, Json, path
 from cardhall.kit.errors import KitError
-from cardhall.kit.loading import is_house, load_bot
+from cardhall.kit.loading import load_bot
 from cardhall.kit.local import LocalMatch
+from cardhall.kit.specs import distinct_names, is_local, read_spec
 from cardhall.kit.terminal.connections import LocalConnection, MatchConnection, ServerConnection
 from cardhall.kit.wording import outcome, versus
 from cardhall.rules import Game, Options, get_game
@@ -31,7 +33,7 @@ def play(
         list[str] | None,
         typer.Argument(
             metavar="[OPPONENT]...",
-            help="house:NAME or BOT.py play here. A player's name, or `open` for whoever joins, needs a server.",
+            help="Bots on this machine play here. A player's name, or `open` for whoever joins, needs a server.",
             show_default="house:tactician",
         ),
     ] = None,
@@ -59,7 +61,7 @@ def play(
     delay = (_RACE_DELAY if rules.is_race(options) else _DELAY) if delay is None else delay
     # --server means playing online, but CARDHALL_SERVER alone does not.
     online = online or rated or getattr(context.get_parameter_source("server"), "name", "") == "COMMANDLINE"
-    if not online and all(is_house(name) or name.endswith(".py") for name in opponents):
+    if not online and all(map(is_local, opponents)):
         return _play_here(rules, options, opponents, delay)
 
     client = Logins(server).as_person(key)
@@ -71,13 +73,13 @@ def play(
 
 
 def _play_here(rules: type[Game], options: Options, opponents: list[str], delay: float) -> None:
-    bots = dict(enumerate(map(load_bot, opponents), start=1))
-    names = [
-        bot.name if opponents.count(opponents[seat - 1]) == 1 else f"{bot.name} #{seat}" for seat, bot in bots.items()
-    ]
+    specs = [read_spec(typed) for typed in opponents]
+    names = distinct_names(specs)
     match = LocalMatch("at this terminal", rules, ["Player", *names], secrets.token_bytes(SEED_BYTES), options)
     opening = match.describe(0)
-    ended = _play_at_terminal(LocalConnection(match, 0, bots, delay), opening)
+    with ExitStack() as running:
+        bots = [running.enter_context(closing(load_bot(spec))) for spec in specs]
+        ended = _play_at_terminal(LocalConnection(match, 0, dict(enumerate(bots, start=1)), delay), opening)
     if ended["result"]:
         say(f"{outcome(ended)}.")
 

@@ -1,6 +1,6 @@
-"""A bot's side of its matches on a server: it takes in what the server tells, thinks, and has moves ready.
+"""A bot's side of its matches on a server: it takes in the server's replies, asks the bot, and queues its moves.
 
-Dialling out and webhooks both work through this. News may come late, twice or out of order.
+Polling and webhooks both work through this. A reply may come late, twice or out of order.
 """
 
 import itertools
@@ -13,13 +13,12 @@ from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-import orjson
-
 from cardhall.bots import Turn
+from cardhall.bots.runners import LoadError
 
 from .client import Json
 from .loading import Bot
-from .mistakes import ask
+from .mistakes import Decision, ask
 from .wording import outcome, versus
 
 logger = logging.getLogger(__name__)
@@ -43,6 +42,7 @@ class _MatchState:
     answered: Json | None = None
     """The position that `action` was chosen for."""
     action: str | None = None
+    note: str | None = None
     offered_at: int = 0
     """The seq at which `action` was last made ready to send."""
 
@@ -56,7 +56,8 @@ class _MatchState:
         return self.log[before:]
 
     def move(self) -> Json:
-        return {"match": self.match["id"], "turn": self.match["you"]["turn"], "action": self.action}
+        move = {"match": self.match["id"], "turn": self.match["you"]["turn"], "action": self.action}
+        return move | {"note": self.note} if self.note else move
 
 
 def _same_choice(one: Json, other: Json) -> bool:
@@ -67,18 +68,23 @@ def _same_choice(one: Json, other: Json) -> bool:
 class BotSession:
     def __init__(self, bot: Bot, threads: int) -> None:
         self.changed = threading.Condition()
-        """Hold this to use the session. It is notified when the bot has finished a thought."""
+        """Hold this to use the session. It is notified when the bot has answered a turn."""
         self.thinking = 0
         self.ended = 0
+        self.failure: LoadError | None = None
+        """Set if the bot stopped and can't be started again. It must then go offline."""
         self._bot = bot
+        self._closed = False
         self._states: dict[str, _MatchState] = {}
         self._over: deque[str] = deque(maxlen=MAX_SEEN)
         self._ready: dict[str, Json] = {}
-        # Its threads are daemons, so a `choose` that never returns can't keep the process alive.
+        # Its threads are daemons, so one that waits for the bot can't keep the process alive.
         self._pool = ThreadPool(threads)
 
     def close(self) -> None:
+        self._closed = True
         self._pool.terminate()
+        self._bot.close()
 
     @property
     def has_moves(self) -> bool:
@@ -136,6 +142,7 @@ class BotSession:
         self._ready.pop(match["id"], None)
         if state := self._states.pop(match["id"], None):
             _log_timeouts(match, state.merge(match.get("log") or ()))
+            self._bot.runner.forget(match["id"], state.match["you"]["seat"])
         self.ended += 1
         logger.info("%s in match %s.", outcome(match), match["id"])
 
@@ -153,27 +160,31 @@ class BotSession:
 
     def _think(self, state: _MatchState) -> None:
         with self.changed:
-            asked, turn = state.match, _next_turn(state)
-        action = None
+            asked, turn = state.match, _next_turn(state, self._bot)
+        decision = Decision(None)
         try:
-            action = ask(self._bot, turn, asked["id"], lambda mistake: logger.error("%s", mistake.report))
+            decision = ask(self._bot, turn, lambda mistake: logger.error("%s", mistake.report))
+        except LoadError as problem:
+            with self.changed:
+                self.failure = None if self._closed else problem
         finally:
             with self.changed:
-                self._finish(state, asked, action)
+                self._finish(state, asked, decision)
                 self.changed.notify_all()
 
-    def _finish(self, state: _MatchState, asked: Json, action: str | None) -> None:
+    def _finish(self, state: _MatchState, asked: Json, decision: Decision) -> None:
         state.thinking = False
         self.thinking -= 1
         now = state.match
         # If play moved on meanwhile, a move that is still legal stands; otherwise a slow bot would never move.
-        still_good = now["you"]["turn"] == asked["you"]["turn"] and action in now["you"]["legal"]
-        state.answered, state.action = now if still_good else asked, action
+        still_good = now["you"]["turn"] == asked["you"]["turn"] and decision.action in now["you"]["legal"]
+        state.answered = now if still_good else asked
+        state.action, state.note = decision.action, decision.note
         if now["id"] in self._states:
             self._ask_or_queue_move(state)
 
 
-def _next_turn(state: _MatchState) -> Turn:
+def _next_turn(state: _MatchState, bot: Bot) -> Turn:
     match, you, log = state.match, state.match["you"], state.log[:]
     shown, state.entries_shown = state.entries_shown, len(log)
     waited = time.monotonic() - state.received_at
@@ -182,13 +193,15 @@ def _next_turn(state: _MatchState) -> Turn:
         options=dict(match["options"]),
         seat=you["seat"],
         number=you["turn"],
-        view=orjson.loads(orjson.dumps(match["view"])),  # a copy, which the bot may change
+        view=match["view"],
         legal=you["legal"][:],
         due=you["seat"] in match["to_act"],
         notes=state.notes,
         time_left=None if you.get("time_left_ms") is None else max(0, you["time_left_ms"] / 1000 - waited),
         _read_log=lambda: log,
         _events_after=shown,
+        match=match["id"],
+        params=bot.params,
     )
 
 

@@ -1,100 +1,64 @@
-"""Finding a bot from what the user typed: a Python file, or `house:NAME`."""
+"""Starting a bot: choosing the runner for each kind."""
 
-import inspect
-import itertools
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from types import ModuleType
 
 from cardhall.bots import Choose, house_bots
+from cardhall.bots.runners import FunctionRunner, Runner
+from cardhall.bots.runners.pool import RunnerPool
+from cardhall.bots.runners.program import ProgramRunner
+from cardhall.bots.runners.python_process import PythonRunner
+from cardhall.bots.turn import Params
 from cardhall.rules import GAMES
 
-from .errors import KitError
-
-_module_numbers = itertools.count()
+from .specs import BotSpec, read_spec
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
+class RunSettings:
+    move_seconds: float | None = None
+    """When a bot counts as hung. By default, when its clock runs out, or after 30 s with no clock."""
+    threads: int = 1
+    """How many turns it may be asked at once."""
+    debuggable: bool = False
+    print_to_stderr: bool = True
+    sandbox: bool = False
+
+
 class Bot:
-    name: str
-    choose: Choose
+    """A runner, with the name and parameters that it plays under. A plain `choose` function runs in this process."""
+
+    def __init__(self, name: str, runner: Runner | Choose, params: Params | None = None) -> None:
+        self.name, self.params = name, params or {}
+        self.runner = runner if isinstance(runner, Runner) else FunctionRunner(runner)
+
+    def close(self) -> None:
+        self.runner.close()
 
 
-def is_house(name: str) -> bool:
-    return name.strip().lower().startswith("house:")
+def load_bot(typed: str | BotSpec, settings: RunSettings | None = None, name: str | None = None) -> Bot:
+    """Each call starts a new copy, so a file can play against itself. Close it afterwards. Raises LoadError."""
+    spec = read_spec(typed) if isinstance(typed, str) else typed
+    runner = _runner(spec, settings or RunSettings())
+    try:
+        runner.start()
+    except BaseException:
+        runner.close()
+        raise
+    return Bot(name or spec.name, runner, spec.params)
 
 
-def load_bot(source: str) -> Bot:
-    """Each call gives a bot with its own globals, so a file can play against itself."""
-    if is_house(source):
-        return _house_bot("".join(source.lower().split()))
-    path = _find(source)
-    choose = getattr(_run_file(path), "choose", None)
-    if not callable(choose):
-        raise KitError(f"{path} has no function `choose(turn)`. `cardhall new NAME` writes a bot that has.")
-    if inspect.iscoroutinefunction(choose):
-        raise KitError(f"`choose` in {path} must be a plain function, not `async`.")
-    return Bot(path.stem, choose)
-
-
-def _house_bot(name: str) -> Bot:
+def house_choose(name: str) -> Choose:
+    """A house bot for whichever game it is asked about."""
     by_game = {slug: bots[name].choose for slug in GAMES if name in (bots := house_bots(slug))}
-    if not by_game:
-        raise KitError(f"There is no {name}. The house bots are {', '.join(_house_names())}.")
-    return Bot(name, lambda turn: by_game[turn.game](turn))
+    return lambda turn: by_game[turn.game](turn)
 
 
-def _house_names() -> list[str]:
-    return list(dict.fromkeys(name for slug in GAMES for name in house_bots(slug)))
-
-
-def _find(source: str) -> Path:
-    for path in (Path(source), Path(f"{source}.py")):
-        if path.is_file():
-            return path
-    house = f"house:{source.lower()}"
-    hint = f"Did you mean {house}?" if house in _house_names() else "`cardhall new NAME` writes one."
-    raise KitError(f"There is no bot file {source}. {hint}")
-
-
-def _run_file(path: Path) -> ModuleType:
-    module = ModuleType(f"cardhall_bot_{next(_module_numbers)}")
-    module.__file__ = str(path.resolve())
-    sys.modules[module.__name__] = module
-    try:
-        with _own_imports(path.resolve().parent):
-            exec(compile(path.read_bytes(), module.__file__, "exec"), module.__dict__)
-    except (Exception, SystemExit) as problem:
-        raise KitError(f"{path} could not be loaded.\n{authors_traceback(problem)}") from None
-    return module
-
-
-@contextmanager
-def _own_imports(folder: Path) -> Iterator[None]:
-    """Let a bot import the files beside it, without getting another bot's files of the same name."""
-    known = set(sys.modules)
-    sys.path.insert(0, str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        if str(folder) not in sys.path:
-            sys.path.append(str(folder))
-        beside = {name for name in set(sys.modules) - known if _lies_in(folder, name)}
-        for name in [name for name in sys.modules if name.partition(".")[0] in beside]:
-            del sys.modules[name]
-
-
-def _lies_in(folder: Path, name: str) -> bool:
-    found = vars(sys.modules[name]) if isinstance(sys.modules[name], ModuleType) else {}
-    return found.get("__file__") == str(folder / f"{name}.py") or str(folder / name) in (found.get("__path__") or ())
-
-
-def authors_traceback(problem: BaseException) -> str:
-    """The traceback without our own frame, which called the author's code."""
-    frames = problem.__traceback__.tb_next if problem.__traceback__ else None
-    return "".join(traceback.format_exception(type(problem), problem, frames)).rstrip()
+def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
+    if spec.kind == "house":
+        return FunctionRunner(house_choose(spec.target))
+    if spec.kind == "program":
+        copies = [ProgramRunner(spec.target, settings.move_seconds) for _ in range(settings.threads)]
+        return RunnerPool(copies) if settings.threads > 1 else copies[0]
+    return PythonRunner(
+        spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
+    )

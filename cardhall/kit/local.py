@@ -7,13 +7,17 @@ from time import perf_counter
 from typing import Any
 
 from cardhall.bots.order import next_to_ask
+from cardhall.bots.runners import BotHung, BotStopped
 from cardhall.bots.turn import turn_at
-from cardhall.match_json import Export, Match, export_json, match_json, seat_json, you_json
-from cardhall.referee import Referee
+from cardhall.match_json import Match, export_json, match_json, seat_json, you_json
+from cardhall.referee import TIMEOUTS_TO_FORFEIT, Referee
 from cardhall.rules import Game
 
-from .loading import Bot, is_house
+from .loading import Bot, house_choose
 from .mistakes import OnMistake, ask
+from .specs import is_house
+
+STAND_IN = "house:eager"
 
 
 class LocalMatch:
@@ -26,8 +30,13 @@ class LocalMatch:
         self.thinking = [0.0] * len(players)
         """The seconds that each seat's bot has spent in `choose`."""
         self.slowest = [0.0] * len(players)
+        self.notes: list[dict[str, Any]] = []
+        """The bots' reasons for their moves."""
+        self._params: dict[int, dict[str, Any]] = {}
+        self._stand_ins: dict[int, Bot] = {}
+        self._crashes_in_a_row = [0] * len(players)
         self._by = ["house" if is_house(player) else "player" for player in players]
-        self._notes: list[dict[str, Any]] = [{} for _ in players]
+        self._turn_notes: list[dict[str, Any]] = [{} for _ in players]
         self._told: list[list[dict[str, Any]]] = [[] for _ in players]
         self._readers = [partial(self.log_told_to, seat) for seat in range(len(players))]
         self._asked_at = [0] * len(players)
@@ -45,26 +54,54 @@ class LocalMatch:
         self.entries.append(self.referee.leave(seat, "resign", "player"))
 
     def next_to_ask(self, seats: Sequence[int]) -> int | None:
-        seq = self.referee.seq
-        passed = [seat for seat in seats if self._asked_at[seat] == seq]
+        seq, asked_at = self.referee.seq, self._asked_at
+        passed = [seat for seat in seats if asked_at[seat] == seq] if seq in asked_at else ()
         return next_to_ask(self.referee, self.seed, seats, passed)
 
     def ask_seat(self, seat: int, bot: Bot, on_mistake: OnMistake) -> None:
-        turn = turn_at(self.referee, seat, self.seed, self._readers[seat], self._notes[seat], self._asked_at[seat])
-        self._asked_at[seat] = self.referee.seq
+        referee, bot = self.referee, self._stand_ins.get(seat, bot)
+        turn = turn_at(
+            referee,
+            seat,
+            self.seed,
+            self._readers[seat],
+            self._turn_notes[seat],
+            self._asked_at[seat],
+            match=self.name,
+            params=bot.params,
+        )
+        self._asked_at[seat] = referee.seq
         began = perf_counter()
-        action = ask(bot, turn, self.name, on_mistake)
+        decision = ask(bot, turn, on_mistake)
         took = perf_counter() - began
         self.thinking[seat] += took
         if took > self.slowest[seat]:
             self.slowest[seat] = took
-        if action is not None:
-            self.move(seat, action)
+        if decision.action is not None:
+            self.move(seat, decision.action)
+            if decision.note:
+                self.notes.append({"seq": referee.seq, "seat": seat, "note": decision.note})
+        if decision.stopped:
+            self._count_stop(seat, decision.stopped)
+        else:
+            self._crashes_in_a_row[seat] = 0
+
+    def _count_stop(self, seat: int, stopped: BotStopped) -> None:
+        """A hang forfeits at once, since waiting for it again would hold up the whole series."""
+        self._crashes_in_a_row[seat] += 1
+        forfeits = isinstance(stopped, BotHung) or self._crashes_in_a_row[seat] >= TIMEOUTS_TO_FORFEIT
+        if forfeits and not self.referee.over:
+            self.entries.append(self.referee.leave(seat, "forfeit", "clock"))
+            self._stand_ins[seat], self._by[seat] = Bot(STAND_IN, house_choose(STAND_IN)), "house"
 
     def play_out(self, bots: Sequence[Bot], on_mistake: OnMistake) -> None:
         seats = range(len(bots))
         while (seat := self.next_to_ask(seats)) is not None:
             self.ask_seat(seat, bots[seat], on_mistake)
+        for seat, bot in enumerate(bots):
+            bot.runner.forget(self.name, seat)
+            if bot.params:
+                self._params[seat] = bot.params
 
     def describe(self, seat: int | None) -> dict[str, Any]:
         return dict(self._json(seat))
@@ -72,6 +109,7 @@ class LocalMatch:
     def _json(self, seat: int | None) -> Match:
         """The match as a server would give it to this seat, or to a spectator."""
         referee, game, result = self.referee, self.referee.game, self.referee.result
+        left = {entry.seat: entry.kind for entry in self.entries if entry.kind != "move"} if referee.left else {}
         return match_json(
             referee,
             id=self.name,
@@ -79,12 +117,16 @@ class LocalMatch:
             rules_version=game.rules_version,
             status="finished" if result else "active",
             options=dict(game.options),
-            seats=[seat_json(number, player) for number, player in enumerate(self.players)],
+            seats=[seat_json(number, player, left=left.get(number)) for number, player in enumerate(self.players)],
             seq=referee.seq,
             you=None if seat is None else you_json(referee, seat),
             seed=self.seed.hex(),
             result=asdict(result) if result else None,
         )
 
-    def export(self) -> Export:
-        return export_json(self._json(None), self.entries)
+    def export(self) -> dict[str, Any]:
+        """A server's export, and also the bots' `notes`, and `params` on the seats that had any."""
+        export: dict[str, Any] = {**export_json(self._json(None), self.entries), "notes": self.notes}
+        for seat, params in self._params.items():
+            export["seats"][seat]["params"] = params
+        return export

@@ -1,15 +1,17 @@
 """Asking a bot for its move. A mistake costs it one default move, wherever it plays."""
 
 import json
+import re
 import reprlib
-import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cardhall.bots import Turn
+from cardhall.bots.messages import Answer, clean_note
+from cardhall.bots.runners import BotStopped
 from cardhall.rules import get_game
 
-from .loading import Bot, authors_traceback
+from .loading import Bot
 
 _SAFEST = ("pass", "draw", "accept")
 CALLS = ("catch", "uno")
@@ -34,32 +36,51 @@ def default_action(legal: Sequence[str]) -> str:
     return next((action for action in legal if action not in CALLS), legal[0])
 
 
-def ask(bot: Bot, turn: Turn, match: str, on_mistake: OnMistake) -> str | None:
-    """A legal action, or None to let a turn that is not due go by."""
-    legal = turn.legal[:]  # the bot may sort or empty its own list
+@dataclass(slots=True)
+class Decision:
+    action: str | None
+    """Legal, or None to let a turn that is not due go by."""
+    note: str | None = None
+    stopped: BotStopped | None = None
+
+
+def ask(bot: Bot, turn: Turn, on_mistake: OnMistake) -> Decision:
+    legal, stopped = turn.legal[:], None  # a bot in this process may sort or empty its own list
     try:
-        answer: object = bot.choose(turn)
-    except (Exception, SystemExit) as problem:
-        raised_at = traceback.extract_tb(problem.__traceback__)[-1]
-        kind = f"{type(problem).__name__} at {raised_at.filename}:{raised_at.lineno}"
-        cause = authors_traceback(problem)
+        action, note, error = bot.runner.ask(turn)
+    except BotStopped as problem:
+        (action, note, error), stopped = Answer(error=str(problem)), problem
+    if error is not None:
+        kind = _kind_of(error)
+    elif action is None:
+        if not turn.due:
+            return Decision(None, note)
+        kind, error = "no answer", "It gave no action, though the game waits for one."
+    elif action in legal:
+        return Decision(action, note)
+    elif (respelt := get_game(turn.game).canonical(action)) in legal:
+        return Decision(respelt, note)
     else:
-        if isinstance(answer, str):
-            action = answer if answer in legal else get_game(turn.game).canonical(answer)
-            if action in legal:
-                return action
-        elif answer is None and not turn.due:
-            return None
-        kind = "no answer" if answer is None else "an illegal answer"
-        cause = f"choose returned {reprlib.repr(answer)}, which is not one of turn.legal."
+        kind, error = "an illegal answer", f"It answered {reprlib.repr(action)}, which is not one of turn.legal."
 
     default = default_action(legal) if turn.due else None
+    move = f", move {turn.log[-1]['seq']}" if turn.log else ""
     report = (
-        f"{bot.name} made a mistake in match {match} ({turn.game}, seat {turn.seat}, turn {turn.number}):\n"
-        f"{cause}\n"
+        f"{bot.name} made a mistake in match {turn.match}{move} ({turn.game}, seat {turn.seat}, turn {turn.number}):\n"
+        f"{error}\n"
         f"  legal: {json.dumps(legal)}\n"
         f"  view: {json.dumps(turn.view, default=repr, skipkeys=True)}\n"
         f"  played instead: {default or 'nothing, as the turn was not due'}"
     )
     on_mistake(Mistake(bot.name, kind, report))
-    return default
+    return Decision(default, clean_note(f"Mistake: {kind}.\n{note or ''}".strip()), stopped)
+
+
+def _kind_of(error: str) -> str:
+    """An exception's type and line, or a sentence without the values in it."""
+    if raised := re.findall(r'^  File "(.*)", line (\d+).*\n(?: .*\n)*([\w.]+)', error, re.MULTILINE):
+        file, line, exception = raised[-1]
+        return f"{exception} at {file}:{line}"
+    if error.startswith(("choose returned", "The answer", "In the answer")):
+        return "an illegal answer"
+    return re.sub(r" in [\d.]+ s\b", " in time", error.partition("\n")[0])[:100].rstrip(".")

@@ -30,8 +30,8 @@ class Poller:
         session = self._session
         with session.changed:
             while matches is None or session.ended < matches:
-                if self._failure:
-                    raise self._failure
+                if failure := self._failure or session.failure:
+                    raise failure
                 if (pause := self._not_before - time.monotonic()) > 0:
                     session.changed.wait(pause)
                 elif _POLL_SECONDS not in self._open:

@@ -48,6 +48,8 @@ class WebhookServer(ThreadingHTTPServer):
         if self._client:
             threading.Thread(target=_ask_for_ping, args=(self._client,), daemon=True).start()
         while matches is None or self._session.ended < matches:
+            if self._session.failure:
+                raise self._session.failure
             self.handle_request()
 
     def answer(self, call: Json) -> Json:

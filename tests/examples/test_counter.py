@@ -1,3 +1,4 @@
+import runpy
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,11 @@ from cardhall.rules import GAMES
 COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")
 
 
+@pytest.mark.slow
 def test_it_beats_house_eager_with_no_mistakes():
     series = Series("uno-flip", {}, [COUNTER, "house:eager"], 2, "1")
     results = SeriesResults(["counter", "house:eager"])
-    for played in play_series(series, series.load_bots(), 50, jobs=1):
+    for played in play_series(series, 50, jobs=1):
         results.add(played)
     record = results.records[0].describe()
     assert record["mistakes"] == 0
@@ -30,10 +32,10 @@ def test_it_beats_house_eager_with_no_mistakes():
     ],
 )
 def test_its_count_agrees_with_the_table_at_every_turn(slug, counted, true_count):
-    bot, checked = load_bot(COUNTER), []
+    bot, checked = runpy.run_path(COUNTER)["choose"], []
 
     def choose(turn):
-        action = bot.choose(turn)
+        action = bot(turn)
         count = turn.notes[counted]
         checked.append(count.total() == true_count(turn.view) and min(count.values()) >= 0)
         return action

@@ -1,6 +1,15 @@
 """The ways to run a bot, behind one interface. What is exported here also runs inside the sandbox."""
 
-from .base import Runner
+from .base import BotCrashed, BotHung, BotStopped, LoadError, Runner
 from .function import FunctionRunner, authors_traceback, call_choose
 
-__all__ = ["FunctionRunner", "Runner", "authors_traceback", "call_choose"]
+__all__ = [
+    "BotCrashed",
+    "BotHung",
+    "BotStopped",
+    "FunctionRunner",
+    "LoadError",
+    "Runner",
+    "authors_traceback",
+    "call_choose",
+]

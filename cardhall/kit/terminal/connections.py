@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 from typing import Protocol
 
+from cardhall.bots.runners import LoadError
 from cardhall.rules import RulesError
 
 from ..client import Client, Json, path
@@ -54,11 +55,14 @@ class LocalConnection:
         self._match, self._seat, self._bots, self._delay = match, seat, bots, delay
         self._changed = threading.Condition()
         self._resigned = False
-        threading.Thread(target=self._let_bots_play, daemon=True).start()
+        self._failure: LoadError | None = None
+        threading.Thread(target=self._run_bots, daemon=True).start()
 
     def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
         with self._changed:
-            self._changed.wait_for(lambda: self._match.referee.seq > after)
+            self._changed.wait_for(lambda: self._match.referee.seq > after or self._failure)
+            if self._failure:
+                raise self._failure
             return self._match.describe(self._seat), self._match.log_told_to(self._seat)[after:]
 
     def move(self, turn: int, action: str) -> int:
@@ -77,6 +81,14 @@ class LocalConnection:
             self._resigned = True
             self._changed.notify_all()
             return self._match.referee.seq
+
+    def _run_bots(self) -> None:
+        try:
+            self._let_bots_play()
+        except LoadError as problem:
+            with self._changed:
+                self._failure = problem
+                self._changed.notify_all()
 
     def _let_bots_play(self) -> None:
         match, seats = self._match, list(self._bots)

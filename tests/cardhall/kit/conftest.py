@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from cardhall.kit.bot_session import BotSession
-from cardhall.kit.loading import Bot, load_bot
+from cardhall.kit.loading import Bot, house_choose, load_bot
 from cardhall.kit.local import LocalMatch
 from cardhall.rules import GAMES, RulesError
 
@@ -76,8 +76,8 @@ def fake_server():
 def session_for():
     with ExitStack() as sessions:
 
-        def open_session(choose=EAGER.choose):
-            session = BotSession(Bot("ada", choose), threads=4)
+        def open_session(choose=None):
+            session = BotSession(Bot("ada", choose or house_choose("house:eager")), threads=4)
             sessions.callback(session.close)
             return session
 

@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 
 from cardhall.kit.arena import Played, Series, play_series
-from cardhall.kit.errors import KitError
 from cardhall.kit.results import SeriesResults
 
 
@@ -13,9 +12,10 @@ def series(*sources, seats=2, seed="s"):
 
 
 def outcomes(series, matches, jobs):
-    return [(played.ranks, played.moves) for played in play_series(series, series.load_bots(), matches, jobs)]
+    return [(played.ranks, played.moves) for played in play_series(series, matches, jobs)]
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_matches_on_any_number_of_cores(tmp_path):
     bot = tmp_path / "dice.py"
     bot.write_text("import random\ndef choose(turn):\n    return random.choice(turn.legal)")
@@ -43,16 +43,18 @@ def test_bots_of_one_name_are_told_apart(tmp_path, monkeypatch):
     for folder in ("old", "new"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "bot.py").write_text("def choose(turn): ...")
-    bots = series("old/bot.py", "new/bot.py", "house:eager", "house:eager").load_bots()
-    assert [bot.name for bot in bots] == ["old/bot.py", "new/bot.py", "house:eager #1", "house:eager #2"]
+    names = series("old/bot.py", "new/bot.py", "house:eager", "house:eager").names
+    assert names == ["old/bot.py", "new/bot.py", "house:eager #1", "house:eager #2"]
 
 
-def test_a_bot_that_kills_its_process_stops_the_arena_with_a_message(tmp_path):
+@pytest.mark.slow
+def test_a_bot_that_kills_its_process_is_named_and_forfeits(tmp_path):
     bot = tmp_path / "crash.py"
     bot.write_text("import os\ndef choose(turn):\n    os._exit(1)")
     before = set(multiprocessing.active_children())
-    with pytest.raises(KitError, match="A process died"):
-        outcomes(series(str(bot), "house:eager"), 10, jobs=2)
+    for played in play_series(series(str(bot), "house:eager"), 2, jobs=2):
+        assert played.ranks[played.lineup.index(0)] == 2
+        assert [(one.bot, one.kind) for one in played.mistakes] == [("crash", "Its process ended with status 1")] * 3
     assert set(multiprocessing.active_children()) <= before
 
 

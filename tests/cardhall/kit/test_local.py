@@ -1,10 +1,10 @@
 import pytest
 
-from cardhall.kit.loading import Bot, load_bot
+from cardhall.kit.loading import Bot, house_choose
 from cardhall.kit.local import LocalMatch
 from cardhall.rules import GAMES
 
-EAGER = load_bot("house:eager")
+EAGER = house_choose("house:eager")
 
 
 def play(slug, *chooses, seed=0, **options):
@@ -41,9 +41,9 @@ def test_a_bot_gets_each_event_once_with_only_its_own_secrets():
     def listener(turn):
         heard.extend(turn.events)
         assert heard == [event for entry in turn.log for event in entry["events"]]
-        return EAGER.choose(turn)
+        return EAGER(turn)
 
-    play("uno-flip", listener, EAGER.choose, target_score=1)
+    play("uno-flip", listener, EAGER, target_score=1)
     shown = {(event["seat"], event["faces"] is not None) for event in heard if event["type"] in ("dealt", "drew")}
     assert shown == {(0, True), (1, False)}
 

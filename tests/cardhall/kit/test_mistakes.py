@@ -11,8 +11,8 @@ from cardhall.rules import GAMES, new_game
 
 def asked(choose, legal=("draw", "play red-5"), due=True):
     mistakes = []
-    turn = Turn("uno-flip", {}, seat=1, number=6, view={"top": "red-7"}, legal=list(legal), due=due)
-    return ask(Bot("ada", choose), turn, "m1", mistakes.append), [mistake.report for mistake in mistakes]
+    turn = Turn("uno-flip", {}, seat=1, number=6, view={"top": "red-7"}, legal=list(legal), due=due, match="m1")
+    return ask(Bot("ada", choose), turn, mistakes.append).action, [mistake.report for mistake in mistakes]
 
 
 def test_an_answer_is_taken_as_people_type_it():

@@ -1,0 +1,157 @@
+"""Running any program as a bot: a turn message on its standard input, and an answer on its standard output."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from ..messages import Answer, message_of, read_answer, write_message
+from ..turn import Turn
+from .base import BotStopped, LoadError, Runner
+from .processes import EXIT_SECONDS, crashed, how_it_ended, hung, time_limit
+
+MAX_ANSWER_BYTES = 2**20
+_FAILED_STARTS = 3
+_WATCH_SECONDS = 0.1
+
+
+def split_command(command: str) -> list[str]:
+    """The words of a command, quoted as in a shell. On Windows a backslash is part of a path, and escapes nothing."""
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+    except ValueError as problem:
+        raise LoadError(f"cmd:{command} can't be read: {problem}.") from None
+    if not words:
+        raise LoadError('`cmd:` needs a program, as in "cmd:node bot.mjs".')
+    return [os.path.expanduser(word) for word in words]
+
+
+class ProgramRunner(Runner):
+    """One process, which is asked one turn at a time."""
+
+    def __init__(self, command: str, move_seconds: float | None = None) -> None:
+        self._command, self._move_seconds = command, move_seconds
+        self._program: _Program | None = None
+        self._sent: dict[tuple[str, int], int] = {}
+        self._has_answered = self._closed = False
+        self._crashes = 0
+
+    def start(self) -> None:
+        self._running_program()
+
+    def ask(self, turn: Turn) -> Answer:
+        program, key = self._running_program(), (turn.match, turn.seat)
+        message = write_message(message_of(turn, self._sent.get(key, 0)))
+        self._sent[key] = len(turn.log)
+        seconds = time_limit(turn, self._move_seconds)
+        line = program.exchange(message.encode() + b"\n", seconds)
+        if line.endswith(b"\n") and not program.timed_out:
+            self._has_answered = True
+            return read_answer(line.decode("utf-8-sig", errors="replace"))
+
+        too_long = len(line) == MAX_ANSWER_BYTES
+        self._program = None
+        status = program.stop(0 if too_long else 1)
+        if program.timed_out:
+            raise hung(seconds)
+        if too_long:
+            raise BotStopped(f"Its answer was over {MAX_ANSWER_BYTES:,} bytes, so its process was stopped.")
+        self._crashes += 1
+        if self._crashes >= _FAILED_STARTS and not self._has_answered:
+            raise LoadError(
+                f"cmd:{self._command} {how_it_ended(status)} before its first answer, {self._crashes} times. "
+                "It must read a turn from standard input, print one line, and wait for the next turn."
+            )
+        raise crashed(status)
+
+    def forget(self, match: str, seat: int) -> None:
+        self._sent.pop((match, seat), None)
+
+    def close(self) -> None:
+        self._closed = True
+        if program := self._program:
+            program.stop(0 if program.busy else EXIT_SECONDS)
+
+    def _running_program(self) -> "_Program":
+        if self._closed:
+            raise LoadError("The bot has been shut down.")
+        if self._program is None:
+            name, *arguments = split_command(self._command)
+            try:
+                self._program, self._sent = _Program([shutil.which(name) or name, *arguments]), {}
+            except OSError as problem:
+                hint = f" Did you mean ./{name}?" if os.path.isfile(name) and not os.path.dirname(name) else ""
+                raise LoadError(f"cmd:{self._command} can't be started: {name}: {problem.strerror}.{hint}") from None
+        return self._program
+
+
+class _Program:
+    """Pipes have no timeout on Windows, so a thread watches the deadline, and ends a wait by killing the program."""
+
+    def __init__(self, arguments: list[str]) -> None:
+        self.timed_out = False
+        self._deadline: float | None = None
+        self._stopped = threading.Event()
+        self._process = subprocess.Popen(
+            arguments,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"PYTHONUNBUFFERED": "1", **os.environ},  # a Python script then needn't flush
+            start_new_session=True,  # so that what it starts can be killed with it
+        )
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def busy(self) -> bool:
+        return self._deadline is not None
+
+    def exchange(self, line: bytes, seconds: float) -> bytes:
+        """The answer, which lacks its line end if the program died or was killed."""
+        assert self._process.stdin
+        assert self._process.stdout
+        self._deadline = time.monotonic() + seconds
+        try:
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+            answer = self._process.stdout.readline(MAX_ANSWER_BYTES)
+        except (OSError, ValueError):
+            answer = b""
+        self._deadline = None
+        return answer
+
+    def stop(self, wait_seconds: float) -> int:
+        """The end of its input tells it to exit. It is killed if it has not done so in time."""
+        assert self._process.stdin
+        assert self._process.stdout
+        self._stopped.set()
+        try:
+            if wait_seconds:
+                with suppress(OSError):
+                    self._process.stdin.close()
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(wait_seconds)
+        finally:
+            self._kill()
+        for pipe in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                pipe.close()
+        return self._process.wait()
+
+    def _watch(self) -> None:
+        while not self._stopped.wait(_WATCH_SECONDS):
+            if (deadline := self._deadline) is not None and time.monotonic() > deadline:
+                self.timed_out = True
+                self._kill()
+                return
+
+    def _kill(self) -> None:
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/f", "/t", "/pid", str(self._process.pid)], capture_output=True)
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
