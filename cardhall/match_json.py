@@ -113,10 +113,18 @@ class MatchWithLog(Match):
     log: NotRequired[Annotated[list[Entry], Doc("The entries after the seq in `seen`.")]]
 
 
+class FieldsVersion(TypedDict):
+    """Which of the fields that a game gained over time an export must have. 0 is the game's first release."""
+
+    deal: Annotated[int, Doc("When the match was dealt: its options and its log have at least these.")]
+    export: Annotated[int, Doc("When it was exported: its view has these.")]
+
+
 class Export(Match):
     """A match that is over, with its seed and its whole log: all that is needed to check it."""
 
     format: Annotated[int, Doc("The version of this file's format.")]
+    fields_version: Annotated[FieldsVersion | None, Doc("Null if the match was never dealt.")]
     log: Annotated[list[Entry], Doc("Every entry, with its secrets.")]
 
 
@@ -206,6 +214,13 @@ def you_json(referee: Referee | None, seat: int, may_move: bool = True, time_lef
     }
 
 
-def export_json(match: Match, entries: Iterable[log.Entry]) -> Export:
+def export_json(match: Match, entries: Iterable[log.Entry], referee: Referee | None) -> Export:
     """`match` is over, and as a spectator sees it."""
-    return cast(Export, {"format": EXPORT_FORMAT, **match, "log": [entry.told_to(OPEN) for entry in entries]})
+    told = [entry.told_to(OPEN) for entry in entries]
+    export = cast(Export, {"format": EXPORT_FORMAT, "fields_version": None, **match, "log": told})
+    if referee:
+        game = referee.game
+        export["fields_version"] = {"deal": referee.fields_version, "export": game.fields_version()}
+        # A table that was opened before an upgrade, and dealt after it, is stored without the newer options.
+        export["options"] = {name: game.options[name] for name in game.options_as_of(referee.fields_version)}
+    return export

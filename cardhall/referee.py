@@ -21,13 +21,15 @@ class Referee:
     turns: list[int]
     left: list[int]  # seats that resigned or forfeited, in that order
     cut_short: str | None = None  # the ending, once all seats but one have left
+    fields_version: int = 0  # the game's, when the match was dealt: no entry of its log is older
 
     @classmethod
     def deal(
         cls, game: type[Game], seats: int, seed: bytes, options: Mapping[str, object] | None, at: str | None = None
     ) -> tuple[Self, Entry]:
         dealt, events = game.start(seats, seed, options)
-        return cls(dealt, 1, [0] * seats, []), Entry(1, "start", None, None, None, None, "house", at, events)
+        referee = cls(dealt, 1, [0] * seats, [], None, game.fields_version())
+        return referee, Entry(1, "start", None, None, None, None, "house", at, events)
 
     @property
     def over(self) -> bool:
@@ -74,7 +76,7 @@ class Referee:
         return Entry(self.seq, kind, seat, None, None, None, by, at, [])
 
     def copy(self) -> Self:
-        return type(self)(self.game.copy(), self.seq, self.turns[:], self.left[:], self.cut_short)
+        return type(self)(self.game.copy(), self.seq, self.turns[:], self.left[:], self.cut_short, self.fields_version)
 
     def save(self) -> dict[str, Any]:
         return {
@@ -83,8 +85,10 @@ class Referee:
             "turns": self.turns[:],
             "left": self.left[:],
             "cut_short": self.cut_short,
+            "fields_version": self.fields_version,
         }
 
     @classmethod
     def load(cls, game: type[Game], saved: Mapping[str, Any]) -> Self:
-        return cls(game.load(saved["game"]), saved["seq"], saved["turns"][:], saved["left"][:], saved["cut_short"])
+        loaded, version = game.load(saved["game"]), saved.get("fields_version", 0)
+        return cls(loaded, saved["seq"], saved["turns"][:], saved["left"][:], saved["cut_short"], version)

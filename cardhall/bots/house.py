@@ -1,16 +1,14 @@
 """The house bots of each game. They keep nothing between turns, so any process can play their next move."""
 
 from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
 from typing import Final
 
-from cardhall.rules import get_game
+from cardhall.rules import GAMES, Game, get_game
 
-from .flip import searcher as flip_searcher
-from .flip import tactician as flip_tactician
 from .simple import choose_at_random, choose_eagerly
 from .turn import Choose
-from .uno import searcher as uno_searcher
-from .uno import tactician as uno_tactician
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,21 +26,27 @@ _FOR_ANY_GAME: Final = (
 )
 
 
-def _skilled(tactician: Choose, searcher: Choose) -> tuple[HouseBot, ...]:
-    return (
-        HouseBot("house:tactician", "Has a good player's habits, but no memory.", tactician, quick=True),
-        HouseBot("house:searcher", "Counts cards, and tries its moves on deals that fit them.", searcher, quick=False),
-    )
+def tactician_bot(choose: Choose) -> HouseBot:
+    return HouseBot("house:tactician", "Has a good player's habits, but no memory.", choose, quick=True)
 
 
-_UNO: Final = _skilled(uno_tactician.choose, uno_searcher.choose)
-_SKILLED: Final = {
-    "uno-flip": _UNO,
-    "uno-power-grab": _UNO,
-    "flip": _skilled(flip_tactician.choose, flip_searcher.choose),
-}
+def searcher_bot(choose: Choose) -> HouseBot:
+    return HouseBot("house:searcher", "Counts cards, and tries its moves on deals that fit them.", choose, quick=False)
 
 
 def house_bots(game_slug: str) -> dict[str, HouseBot]:
     """A game's house bots by full name, weakest first. Raises BadSetup if there is no such game."""
-    return {bot.name: bot for bot in _FOR_ANY_GAME + _SKILLED.get(get_game(game_slug).slug, ())}
+    return {bot.name: bot for bot in _bots_of(get_game(game_slug))}
+
+
+@cache
+def _bots_of(game: type[Game]) -> tuple[HouseBot, ...]:
+    return (*_FOR_ANY_GAME, *(resolve_name(game.bots_path) if game.bots_path else ()))
+
+
+def preload() -> None:
+    """Import now all that a bot could ask the library for, in every game: for a process that can't import later."""
+    for game in GAMES.values():
+        _bots_of(game)
+        if game.observer_path:
+            resolve_name(game.observer_path)

@@ -126,7 +126,7 @@ class LocalMatch:
 
     def export(self) -> dict[str, Any]:
         """A server's export, and also the bots' `notes`, and `params` on the seats that had any."""
-        export: dict[str, Any] = {**export_json(self._json(None), self.entries), "notes": self.notes}
+        export: dict[str, Any] = {**export_json(self._json(None), self.entries, self.referee), "notes": self.notes}
         for seat, params in self._params.items():
             export["seats"][seat]["params"] = params
         return export

@@ -12,8 +12,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from cardhall.rules import BadSetup, Event, IllegalAction, Result, get_game, tell
 from cardhall.rules.game import SEED_BYTES
-
-from .observations import OBSERVERS
+from cardhall.rules.observer import observer_for
 
 # The one action that is not the game's: it lets a chance to call or catch UNO go by.
 WAIT: Final = "wait"
@@ -45,7 +44,8 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         self._rng = Random()
 
         self.game, _ = rules.start(seats, bytes(SEED_BYTES), self._options)
-        shape = self._vector(0).shape
+        self._observer = observer_for(rules, seats, self._options)
+        shape = (self._observer.size,)
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -109,7 +109,7 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
     def _vector(self, seat: int) -> NDArray[np.float32]:
-        return np.array(OBSERVERS[self._rules.slug](seat, self.game.view(seat)), np.float32)
+        return np.frombuffer(self._observer(seat, self.game.view(seat)), np.float32)
 
     def _choices(self, seat: int) -> list[str]:
         legal = self.game.legal(seat)

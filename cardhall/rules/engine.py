@@ -107,7 +107,7 @@ class Engine(Game):
 
     @classmethod
     def load(cls, saved: Mapping[str, Any]) -> Self:
-        game = cls(saved["seats"], bytes.fromhex(saved["seed"]), dict(saved["options"]))
+        game = cls(saved["seats"], bytes.fromhex(saved["seed"]), cls.with_defaults(saved["options"]))
         game.shuffles, game.moves = saved["shuffles"], saved["moves"]
         if saved["result"]:
             ranks, scores, ending = saved["result"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, Self
 
+from .additions import Addition
 from .errors import BadSetup
 from .events import Event
 from .options import Option, Options, read_options
@@ -43,6 +44,17 @@ class Game(ABC):
     # TypedDicts of what `view` and `tell` give, for the API's schema.
     view_type: ClassVar[type]
     event_types: ClassVar[tuple[type, ...]]
+    # What later releases added, so that older records still verify.
+    additions: ClassVar[tuple[Addition, ...]] = ()
+
+    # One sentence and a few cards that present the game on the site.
+    pitch: ClassVar[str] = ""
+    showcase: ClassVar[tuple[str, ...]] = ()
+    # The optional parts, each as "module:name". They are imported on first use, so the rules load without them.
+    bots_path: ClassVar[str | None] = None  # a sequence of HouseBot, weakest first
+    observer_path: ClassVar[str | None] = None  # a subclass of Observer
+    secrets_path: ClassVar[str | None] = None  # a subclass of conformance.Secrets
+    words_path: ClassVar[str] = "cardhall.rules.words:Words"
 
     seats: int
     options: Options
@@ -55,6 +67,22 @@ class Game(ABC):
             span = cls.min_seats if cls.min_seats == cls.max_seats else f"{cls.min_seats} to {cls.max_seats}"
             raise BadSetup({"seats": f"{cls.title} takes {span} seats, not {seats}."})
         return read_options(cls.known_options, options or {})
+
+    @classmethod
+    def with_defaults(cls, stored: Mapping[str, Any]) -> Options:
+        """Stored options, completed with the default of any option that was added since."""
+        return {option.name: option.default for option in cls.known_options} | dict(stored)
+
+    @classmethod
+    def fields_version(cls) -> int:
+        """The version of the options, views and events that this release writes."""
+        return max((addition.version for addition in cls.additions), default=0)
+
+    @classmethod
+    def options_as_of(cls, version: int) -> list[str]:
+        """The names of the options that the game had at a `fields_version`."""
+        later = {name for addition in cls.additions if addition.version > version for name in addition.options}
+        return [option.name for option in cls.known_options if option.name not in later]
 
     @classmethod
     def start(cls, seats: int, seed: bytes, options: Mapping[str, object] | None = None) -> tuple[Self, list[Event]]:
@@ -75,7 +103,7 @@ class Game(ABC):
     @classmethod
     def canonical(cls, typed: str) -> str:
         """An action as people type it, in the form that `legal` lists. Never raises."""
-        return " ".join(typed.lower().split())
+        return " ".join(typed.lower().replace("\ufeff", " ").split())
 
     @classmethod
     def is_race(cls, options: Options) -> bool:
@@ -99,13 +127,22 @@ class Game(ABC):
     def view(self, seat: int | None) -> View:
         """All that a seat, or a spectator (None), may know now."""
 
+    def open_view(self) -> View:
+        """The spectator's view with every seat's `hands` added. It holds secrets: show it only after the match."""
+        return self.view(None) | {"hands": [self.view(seat).get("hand") for seat in range(self.seats)]}
+
     def shown_action(self, action: str) -> str | None:
         """What the other seats may know of a legal action while the match runs: all, a part or nothing."""
         return action
 
-    @abstractmethod
+    @classmethod
+    def default_move(cls, view: View, legal: Sequence[str]) -> str:
+        """What is played for a seat in `to_act` that runs out of time or whose bot fails. A client can call it too."""
+        return legal[0]
+
     def default_action(self, seat: int) -> str:
-        """What is played for a seat in `to_act` that runs out of time."""
+        """`default_move` for a seat of this match."""
+        return self.default_move(self.view(seat), self.legal(seat))
 
     @abstractmethod
     def standing(self, ending: str) -> Result:

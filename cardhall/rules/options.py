@@ -18,6 +18,12 @@ class Option:
     least: int = 0
     most: int = 0
 
+    def few_values(self) -> Sequence[bool | int | str]:
+        """Every value, if there are few enough to list in a form. Otherwise none."""
+        if isinstance(self.default, bool):
+            return True, False
+        return self.choices or (range(self.least, self.most + 1) if self.most - self.least < 12 else ())
+
     def read(self, value: object) -> bool | int | str:
         """The value in its canonical form. Text is read as people type it on a command line."""
         text = str(value).strip().lower() if isinstance(value, str | int | float) else ""

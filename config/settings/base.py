@@ -1,3 +1,4 @@
+from cardhall.rules.folders import all_folders
 from runtime.environment import read, switch
 
 DEBUG = read("CARDHALL_DEBUG", False, switch)
@@ -50,6 +51,7 @@ WSGI_APPLICATION = "config.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": list(all_folders("templates").values()),  # each game keeps its own
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -63,6 +65,7 @@ TEMPLATES = [
 
 # Served from where they are installed, so that there is no collectstatic step and nothing to write.
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [(f"games/{package}", folder) for package, folder in all_folders("static").items()]
 WHITENOISE_USE_FINDERS = True
 
 TIME_ZONE = "UTC"

@@ -1,14 +1,16 @@
-"""The games that the site can draw. Each has a board in games/stage.js and a template in games/rules/."""
+"""Each installed game as the site's templates need it. All of it comes from the game's definition and its folder."""
 
-from typing import NamedTuple
+import inspect
+from dataclasses import dataclass
+from functools import cached_property
 
 from cardhall.rules import GAMES, Game
+from cardhall.rules.folders import folders_of
 
 
-class Showcase(NamedTuple):
+@dataclass(frozen=True)
+class Showcase:
     rules: type[Game]
-    pitch: str
-    cards: tuple[str, ...]
 
     @property
     def slug(self) -> str:
@@ -19,32 +21,42 @@ class Showcase(NamedTuple):
         return self.rules.title
 
     @property
+    def pitch(self) -> str:
+        return self.rules.pitch
+
+    @property
+    def cards(self) -> tuple[str, ...]:
+        return self.rules.showcase
+
+    @property
+    def description(self) -> str:
+        return inspect.cleandoc(self.rules.__doc__ or self.pitch)
+
+    @property
     def seats(self) -> str:
         least, most = self.rules.min_seats, self.rules.max_seats
         return str(least) if least == most else f"{least} to {most}"
 
-    @property
+    @cached_property
     def how_to_play(self) -> str:
-        return f"games/rules/{self.slug}.html"
+        """The name of the template with its rules. Without one, the docstring of its class is shown."""
+        name = f"{self.slug}-rules.html"
+        found = any((folder / name).exists() for folder in folders_of(self.rules, "templates").values())
+        return name if found else "games/plain_rules.html"
+
+    @cached_property
+    def board_script(self) -> str:
+        return next(iter(self._static("board.js")), "games/plain/board.js")
+
+    @cached_property
+    def board_styles(self) -> list[str]:
+        """Those of its base classes come first, so that its own can override them."""
+        plain = [] if self._static("board.js") else ["games/plain/board.css"]
+        return plain + self._static("board.css")[::-1]
+
+    def _static(self, name: str) -> list[str]:
+        folders = folders_of(self.rules, "static")
+        return [f"games/{package}/{name}" for package, folder in folders.items() if (folder / name).exists()]
 
 
-CATALOGUE = {
-    showcase.slug: showcase
-    for showcase in (
-        Showcase(
-            GAMES["uno-flip"],
-            "Every card has a dark side, and everyone can see yours but you.",
-            ("blue-7", "yellow-draw-one", "red-flip", "teal-draw-five", "pink-9"),
-        ),
-        Showcase(
-            GAMES["uno-power-grab"],
-            "Grab towers to block attacks. Hold all four and drop to one card.",
-            ("red-1-u", "blue-6-n", "wild-grab", "green-3-o", "yellow-8-bang"),
-        ),
-        Showcase(
-            GAMES["flip"],
-            "No turns. One up or one down, as fast as you can see it.",
-            ("9c", "10d", "joker", "qs", "kh"),
-        ),
-    )
-}
+CATALOGUE = {slug: Showcase(game) for slug, game in GAMES.items()}

@@ -1,3 +1,5 @@
+import hashlib
+import json
 import random
 
 import pytest
@@ -91,3 +93,25 @@ def test_rendering_shows_the_table():
     assert table.game.view(None)["tops"][0] in table.render()
     with pytest.raises(BadSetup, match="render_mode"):
         env("flip", render_mode="rgb_array")
+
+
+@pytest.mark.parametrize(
+    ("slug", "seats", "released"),
+    [
+        ("uno-flip", 2, "0f59ffc373c5a7b0"),
+        ("uno-flip", 4, "c72776c8e3247303"),
+        ("uno-power-grab", 2, "ee24c5f246b4c2d2"),
+        ("uno-power-grab", 5, "88adfdc3eb448538"),
+        ("flip", 2, "030b4baff91c379a"),
+    ],
+)
+def test_actions_observations_and_rewards_are_those_of_release_1_0_0(slug, seats, released):
+    table, rng = env(slug, seats, max_moves=400), random.Random(0)
+    table.reset(seed=5)
+    seen = hashlib.sha256(json.dumps(table.actions).encode())
+    for agent in table.agent_iter():
+        observed, reward, terminated, truncated, _ = table.last()
+        vector, mask = observed["observation"], observed["action_mask"]
+        seen.update(agent.encode() + vector.tobytes() + mask.tobytes() + repr((reward, terminated, truncated)).encode())
+        table.step(None if terminated or truncated else max(rng.choices(mask.nonzero()[0].tolist(), k=2)))
+    assert seen.hexdigest()[:16] == released

@@ -1,38 +1,26 @@
-"""Coloured cards. Each still spells its name, so colour is never the only cue."""
+"""Coloured cards, as each game's words draw them."""
 
 from collections.abc import Iterable
 
 from rich.text import Text
 
-_STYLES = {
-    "blue": "bright_white on blue3",
-    "green": "bright_white on dark_green",
-    "red": "bright_white on red3",
-    "yellow": "grey3 on gold1",
-    "orange": "grey3 on dark_orange",
-    "pink": "grey3 on hot_pink",
-    "purple": "bright_white on purple4",
-    "teal": "grey3 on dark_turquoise",
-    "wild": "bold bright_white on grey30",
-    "joker": "dark_magenta on grey93",
-}
-_SUITS = {"c": ("♣", "grey3"), "d": ("♦", "red3"), "h": ("♥", "red3"), "s": ("♠", "grey3")}
-_RANKS = ("a", "j", "q", "k", *map(str, range(2, 11)))
+from cardhall.rules import GAMES, get_game
+from cardhall.rules.words import Words, words_of
 
 
-def card(face: str) -> Text:
-    """A face of any game, or a colour. Any other word is left plain."""
-    if style := _STYLES.get(face.partition("-")[0]):
-        return Text.assemble((f" {face} ", style))
-    if face[:-1] in _RANKS and face[-1] in _SUITS:
-        suit, ink = _SUITS[face[-1]]
-        return Text.assemble((f" {face[:-1].upper()}{suit} ", f"{ink} on grey93"))
-    return Text(face)
+def words_for(game: str | None) -> list[Words]:
+    """The words of a game by its slug, or with None, of every game."""
+    return [words_of(rules) for rules in ([get_game(game)] if game else GAMES.values())]
 
 
-def cards(faces: Iterable[str]) -> Text:
-    # A no-break space keeps a card's padding with it when a long hand wraps.
-    shown = [card(face) for face in faces]
-    for one in shown:
-        one.plain = one.plain.replace(" ", "\N{NO-BREAK SPACE}")
-    return Text(" ").join(shown)
+def _drawn_by(face: str, game: str | None) -> Words:
+    return next((words for words in words_for(game) if words.card(face) != face), Words())
+
+
+def card(face: str, game: str | None = None) -> Text:
+    """A face or a colour. Any other word is left plain."""
+    return Text.assemble(_drawn_by(face, game).card(face))
+
+
+def cards(faces: Iterable[str], game: str | None = None) -> Text:
+    return Text(" ").join(Text.assemble(*_drawn_by(face, game).cards([face])) for face in faces)

@@ -1,1 +1,5 @@
 """Flip: a race with two ordinary packs and no turns."""
+
+from .game import Flip
+
+__all__ = ["Flip"]

@@ -34,6 +34,12 @@ class Flip(Engine):
     rated_options = {"pace": "beats"}
     view_type = FlipView
     event_types = FLIP_EVENTS
+    pitch = "No turns. One up or one down, as fast as you can see it."
+    showcase = ("9c", "10d", "joker", "qs", "kh")
+    bots_path = "cardhall.rules.flip.bots:BOTS"
+    observer_path = "cardhall.rules.flip.observer:FlipObserver"
+    secrets_path = "cardhall.rules.flip.secrets:FlipSecrets"
+    words_path = "cardhall.rules.flip.words:FlipWords"
 
     decks: list[bytearray]  # top card first
     rows: list[bytearray]
@@ -106,9 +112,6 @@ class Flip(Engine):
                 legal += plays[card]
         legal.sort()
         return legal
-
-    def default_action(self, seat: int) -> str:
-        return self.legal(seat)[0]
 
     def shown_action(self, action: str) -> str | None:
         """A choice is secret only while the other seat has yet to make its own."""

@@ -1,1 +1,1 @@
-"""UNO Flip and UNO Power Grab, over one core that never asks which of them it is playing."""
+"""The rules, bots and board that the UNO games share. Each game is a folder in here, and states only what differs."""

@@ -1,4 +1,4 @@
-"""The rules that both UNO games share: rounds, turns, action cards, challenges and calls."""
+"""The rules that all UNO games share: rounds, turns, action cards, challenges and calls."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -28,6 +28,10 @@ class Uno(Table):
         Option("reverse_skips", True, "With two seats, the player of a Reverse goes again."),
         MAX_MOVES,
     )
+    bots_path = "cardhall.rules.uno.bots:BOTS"
+    observer_path = "cardhall.rules.uno.observer:UnoObserver"
+    secrets_path = "cardhall.rules.uno.secrets:UnoSecrets"
+    words_path = "cardhall.rules.uno.words:UnoWords"
 
     plays: ClassVar[Mapping[str, Play]]
     faces: ClassVar[Mapping[str, Face]]
@@ -146,9 +150,10 @@ class Uno(Table):
     def _play_table(self) -> PlayTable:
         """The ways in which the current seat can play each face."""
 
-    def default_action(self, seat: int) -> str:
+    @classmethod
+    def default_move(cls, view: View, legal: Sequence[str]) -> str:
         """`accept`, `draw` and `pass` each come first in their phases, in ASCII order."""
-        return min(action for action in self.legal(seat) if action not in ("catch", "uno"))
+        return min(action for action in legal if action not in ("catch", "uno"))
 
     # What it does
 

@@ -4,8 +4,6 @@ from typing import Literal, TypedDict
 
 from ..engine import MatchEnded
 
-Tower = Literal["u", "n", "o", "bang"]
-
 
 class UnoView(TypedDict):
     round: int
@@ -21,29 +19,6 @@ class UnoView(TypedDict):
     scores: list[int]
     counts: list[int]
     hand: list[str] | None
-
-
-class UnoFlipView(UnoView):
-    """UNO Flip as one seat sees it. `backs` is null for the viewer's own seat, and all null for a spectator."""
-
-    side: Literal["light", "dark"]
-    draw_back: str | None
-    backs: list[list[str] | None]
-
-
-class TowerHolders(TypedDict):
-    """The seat that holds each tower, or null while it is in the middle."""
-
-    u: int | None
-    n: int | None
-    o: int | None
-    bang: int | None
-
-
-class UnoPowerGrabView(UnoView):
-    """UNO Power Grab as one seat sees it."""
-
-    towers: TowerHolders
 
 
 class RoundStarted(TypedDict):
@@ -177,49 +152,6 @@ class RoundEnded(TypedDict):
     points: int
     scores: list[int]
     hands: list[list[str]]
-
-
-class Flipped(TypedDict):
-    """Everything turned over. `side` is now in play, and `top` shows on the discard pile."""
-
-    type: Literal["flipped"]
-    side: Literal["light", "dark"]
-    top: str
-
-
-class TowerTaken(TypedDict):
-    """A seat took a tower from `holder`, or from the middle if that is null."""
-
-    type: Literal["tower_taken"]
-    seat: int
-    tower: Tower
-    holder: int | None
-
-
-class Blocked(TypedDict):
-    """The tower of `seat` stopped the card that `attacker` played."""
-
-    type: Literal["blocked"]
-    seat: int
-    attacker: int
-    tower: Tower
-
-
-class Kept(TypedDict):
-    """Instant UNO: a seat kept `face`, and put `count` cards beneath the discard pile. Only it is told the faces."""
-
-    type: Literal["kept"]
-    seat: int
-    count: int
-    face: str | None
-    discarded: list[str] | None
-
-
-class TowersReturned(TypedDict):
-    """The seat that held all four towers put them back in the middle."""
-
-    type: Literal["towers_returned"]
-    seat: int
 
 
 UNO_EVENTS: tuple[type, ...] = (

@@ -1,6 +1,6 @@
 // What each seat is called.
 
-import { capital } from "./cards/faces.js";
+import { capital } from "./story.js";
 
 export class Cast {
   /** `me` is the viewer's seat, or null. A house bot may hold several seats, and is then numbered. */

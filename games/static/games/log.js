@@ -1,7 +1,6 @@
 import { el, patch } from "../common/dom.js";
-import { colorIcon } from "./cards/shapes.js";
-import { isUno, readUno } from "./cards/faces.js";
-import { subjectCard, tell } from "./story.js";
+import { game } from "./game.js";
+import { tell } from "./story.js";
 
 export const LOG_LINES = 300;
 const NEAR_THE_END = 60;
@@ -21,15 +20,13 @@ export class Log {
   }
 
   line(entry) {
-    const face = subjectCard(entry);
-    const color = face && isUno(face) && readUno(face).color;
     const weighty = entry.events.some(({ type }) => type.startsWith("round_") || type === "match_ended");
     return el(
       "p",
       { class: weighty && "weighty", onclick: () => this.go?.(entry.seq - 1) },
       el("span", { class: "hint", "aria-hidden": "true" }, String(entry.seq - 1)),
       el("span", {}, tell(entry, this.cast)),
-      color && colorIcon(color),
+      game.story.icon?.(entry.events),
     );
   }
 }

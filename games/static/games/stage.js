@@ -4,16 +4,13 @@
 
 import { el, fill } from "../common/dom.js";
 import { Cast } from "./cast.js";
-import { FlipBoard } from "./flip/board.js";
+import { game } from "./game.js";
 import { Log } from "./log.js";
 import { roundSummary } from "./summary.js";
-import { UnoBoard } from "./uno/board.js";
-
-const BOARDS = { "uno-flip": UnoBoard, "uno-power-grab": UnoBoard, flip: FlipBoard };
 
 export const pageMatch = () => JSON.parse(document.getElementById("match").textContent);
 
-export const roundEnd = (events) => events.findLast(({ type }) => type === "round_ended");
+export const roundEnd = (events) => game.story.roundEnd?.(events);
 
 /** Say what is wrong, or with no words, that nothing is. */
 export function trouble(words) {
@@ -35,7 +32,7 @@ export class Stage {
   /** `act` makes a move for the seat `me`, and `go` jumps to a move of a replay. */
   constructor(match, { me = null, act, go }) {
     this.cast = new Cast(match.seats, me);
-    this.board = new BOARDS[match.game](this.cast, act);
+    this.board = new game.Board(this.cast, act);
     this.log = new Log(this.cast, go);
     this.cover = el("div", { class: "cover", hidden: true });
     this.felt = document.getElementById("table");

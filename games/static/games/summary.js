@@ -2,7 +2,7 @@
 
 import { avatar } from "../common/avatar.js";
 import { el } from "../common/dom.js";
-import { fan } from "./uno/fan.js";
+import { fan } from "./cards/fan.js";
 import { counted, verdict } from "./story.js";
 
 function line(cast, seat, rank, middle, score) {

@@ -1,1 +1,0 @@
-"""The house bots that know the two UNO games."""

@@ -1,0 +1,15 @@
+"""The tests that every game must pass, for pytest to run on a game of yours:
+
+class TestHighCard(Conformance):
+    game = HighCard
+"""
+
+from .matches import Match, Move, made_up, recorded
+from .rules import RulesChecks
+from .secrecy import SecrecyChecks, Secrets
+
+__all__ = ["Conformance", "Match", "Move", "Secrets", "made_up", "recorded"]
+
+
+class Conformance(RulesChecks, SecrecyChecks):
+    """Subclass it under a name that starts with `Test`, and set `game`."""

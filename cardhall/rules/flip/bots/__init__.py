@@ -1,0 +1,7 @@
+"""The house bots that know Flip."""
+
+from cardhall.bots.house import searcher_bot, tactician_bot
+
+from . import searcher, tactician
+
+BOTS = (tactician_bot(tactician.choose), searcher_bot(searcher.choose))

@@ -1,0 +1,73 @@
+// One seat of an UNO table: its plate, its towers and its cards.
+
+import { el, fill } from "../../common/dom.js";
+import { card } from "../cards/card.js";
+import { spread } from "../cards/fan.js";
+import { Plate } from "../plate.js";
+import { counted } from "../story.js";
+import { TOWERS, sorted } from "./faces.js";
+import { towerIcon } from "./shapes.js";
+
+const MOST_FACE_DOWN = 14;
+
+/** The towers of a seat, or with null, those in the middle. */
+export function towersOf(view, seat) {
+  return Object.entries(TOWERS)
+    .filter(([name]) => view.towers?.[name] === seat)
+    .map(([name, { letter, blocks }]) => {
+      const words = `Tower ${letter}, which blocks ${blocks}`;
+      return el("span", { role: "img", title: words, "aria-label": words, "data-tower": name }, towerIcon(name));
+    });
+}
+
+export class Seat {
+  /** With `pick`, the cards are buttons that call it with their face. */
+  constructor(cast, seat, pick) {
+    Object.assign(this, { seat, pick, plate: new Plate(cast, seat) });
+    this.towers = el("span", { class: "towers" });
+    this.cards = el("div", { class: "fan", role: "group" });
+    this.head = el("div", { class: "seat-head" }, this.plate.node, this.towers);
+    this.node = el("div", { class: "seat", "data-seat": seat }, this.head, this.cards);
+  }
+
+  /** Gives the cards that are new to it. */
+  show({ view, hands, toAct, left }) {
+    const { seat } = this;
+    const [count, hand, backs] = [view.counts[seat], hands[seat], view.backs?.[seat]];
+    this.plate.show(
+      { due: toAct.includes(seat), left: left[seat] },
+      counted(count, "card"),
+      `${view.scores[seat]} pts`,
+    );
+    this.node.classList.toggle("last-card", count === 1);
+    fill(this.towers, towersOf(view, seat));
+    this.cards.setAttribute("aria-label", hand ? "Hand" : "The backs of its cards");
+    this.cards.setAttribute("aria-hidden", !hand && !backs);
+    if (hand) return spread(this.cards, sorted(hand), view.side, this.pick && this.button.bind(this));
+    if (backs) return spread(this.cards, sorted(backs), view.side === "dark" ? "light" : "dark");
+    return spread(this.cards, Array(Math.min(count, MOST_FACE_DOWN)).fill(""));
+  }
+
+  button(face, side) {
+    const node = el(
+      "button",
+      { class: "pick", "data-face": face, onclick: () => this.pick(face, node) },
+      card(face, side),
+    );
+    return node;
+  }
+
+  /** Raise the cards that can be played. While there is a choice to make, the rest are dimmed. */
+  offer(faces, choosing) {
+    this.cards.classList.toggle("choosing", choosing);
+    for (const node of this.cards.children) {
+      node.classList.toggle("playable", faces.has(node.dataset.face));
+      node.setAttribute("aria-disabled", !faces.has(node.dataset.face));
+    }
+  }
+
+  /** Where a card of this face is, or else the hand as a whole. */
+  place(face) {
+    return [...this.cards.children].find((node) => node.dataset.key.endsWith(` ${face}`)) ?? this.cards.lastChild;
+  }
+}

@@ -1,0 +1,45 @@
+"""How a game reads in a terminal. This base serves a game that has no words of its own."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pkgutil import resolve_name
+from typing import ClassVar
+
+from .events import Event
+from .game import Game, View
+
+# A piece of a line: plain text, or text and its style in Rich's notation.
+Piece = str | tuple[str, str]
+Line = list[Piece]
+
+
+class Words:
+    sentences: ClassVar[Mapping[str, str]] = {}
+    """By event type. `{field}` stands for a field of the event: `{seat}` gives a name, and `{card}` a card."""
+
+    def sentence(self, event: Event) -> str | None:
+        """None for an event that tells a reader nothing new."""
+        return self.sentences.get(event["type"])
+
+    def card(self, face: str) -> Piece:
+        """A card in its colours. It must still spell its name. Any other word is given back as it is."""
+        return face
+
+    def cards(self, faces: Iterable[str]) -> Line:
+        line: Line = []
+        for piece in map(self.card, faces):
+            # A no-break space keeps a card's padding with it when a long hand wraps.
+            line += [" ", piece if isinstance(piece, str) else (piece[0].replace(" ", "\N{NO-BREAK SPACE}"), piece[1])]
+        return line[1:]
+
+    def table(self, view: View, names: Sequence[str], own: int) -> Iterator[Line]:
+        """The table as the seat `own` sees it."""
+        for field, value in view.items():
+            yield [(f"{field} ", "dim"), json.dumps(value)]
+
+
+@cache
+def words_of(game: type[Game]) -> Words:
+    words: Words = resolve_name(game.words_path)()
+    return words

@@ -1,0 +1,11 @@
+from django import template
+
+from cardhall.rules.folders import all_folders
+
+register = template.Library()
+
+
+@register.simple_tag
+def card_files(name: str) -> list[str]:
+    """The static path of each installed game's file of this name."""
+    return [f"games/{package}/{name}" for package, folder in all_folders("static").items() if (folder / name).exists()]
