@@ -111,7 +111,10 @@ class RulesChecks(Checks):
         types = {get_args(fields_of(hint)["type"])[0]: hint for hint in rules.event_types}
         seen: set[str] = set()
         for match in self.matches():
-            for game, events in [(match.dealt, match.deal_events), *((move.after, move.events) for move in match.moves)]:
+            for game, events in [
+                (match.dealt, match.deal_events),
+                *((move.after, move.events) for move in match.moves),
+            ]:
                 viewer = rng.choice([None, OPEN, *range(game.seats)])
                 if rng.random() < 0.1 or game.result:
                     assert conforms(game.view(viewer), rules.view_type), game.view(viewer)
@@ -142,4 +145,3 @@ class RulesChecks(Checks):
         for action in rules.every_action():
             assert rules.canonical(action) == action
             assert rules.canonical(f"\ufeff {action.upper().replace(' ', '  ')}\r\n") == action
-
