@@ -1,3 +1,5 @@
+import os
+
 from django import template
 
 from cardhall.rules.folders import all_folders
@@ -8,4 +10,5 @@ register = template.Library()
 @register.simple_tag
 def card_files(name: str) -> list[str]:
     """The static path of each installed game's file of this name."""
-    return [f"games/{package}/{name}" for package, folder in all_folders("static").items() if (folder / name).exists()]
+    folders = all_folders("static").items()
+    return [f"games/{package}/{name}" for package, folder in folders if os.path.exists(os.path.join(folder, name))]
