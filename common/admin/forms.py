@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 from django import forms
 from unfold import widgets
 
+from common.pages.editing import EditableForm
+
 _CLASSES: dict[type, list[str]] = {
     forms.CheckboxInput: widgets.CHECKBOX_CLASSES,
     forms.CheckboxSelectMultiple: widgets.CHECKBOX_CLASSES,
@@ -14,7 +16,7 @@ _CLASSES: dict[type, list[str]] = {
 }
 
 
-class Form(forms.Form):
+class Form(EditableForm):
     sections: ClassVar[Mapping[str, str]] = {}
     """The first field of each section, and its heading."""
     only_when: ClassVar[Mapping[str, tuple[str, Collection[str]]]] = {}

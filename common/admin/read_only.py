@@ -16,6 +16,8 @@ from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods, require_safe
 from unfold.enums import ActionVariant
 
+from common.pages.middleware import mark_refused
+
 from . import cells
 from .lists import UncountedList
 from .operations import Operation, history
@@ -207,6 +209,7 @@ class ReadOnlyAdmin(ModelAdmin):
         if changed := operation.attempt(form):
             gone = not type(changed)._default_manager.filter(pk=changed.pk).exists()
             return redirect(cells.list_url(type(changed)) if gone else cells.url_of(type(changed), changed.pk))
+        mark_refused(request)
         if form.is_bound and not form.fields:
             return redirect(back)
         facts = self._show(row, self.list_display) if row and not form.sections else ()

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 
-from common.models import Heartbeat, RateCount
+from common.models import FormSubmission, Heartbeat, RateCount
 
 from . import cells
 from .read_only import ReadOnlyAdmin
@@ -36,4 +36,13 @@ class RateCounts(ReadOnlyAdmin):
     sortable_by = ("count", "expires_at")
     search_fields = ("key",)
     search_help_text = "An address, or words from a limit"
+    list_filter = ("expires_at",)
+
+
+@admin.register(FormSubmission)
+class FormSubmissions(ReadOnlyAdmin):
+    columns = ("id", "expires_at")
+    unread = ("response",)
+    ordering = ("-expires_at",)
+    search_fields = ("id",)
     list_filter = ("expires_at",)

@@ -13,14 +13,26 @@ from cardhall.rules import BadSetup
 from common.api.inputs import Text
 from common.errors import Invalid, Problem
 
+from .editing import EditableForm
+from .middleware import mark_refused
 
-class Form(forms.Form):
+
+class Form(EditableForm):
     template_name = "common/form.html"
+    _request: HttpRequest | None = None
 
     @classmethod
     def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
         """Bound if the request is a POST."""
-        return cls(request.POST if request.method == "POST" else None, label_suffix="", **kwargs)
+        sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        form = cls(sent[0], **{"files": sent[1], "label_suffix": ""} | kwargs)
+        form._request = request
+        return form
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        super().add_error(field, error)
+        if self._request:
+            mark_refused(self._request)
 
     @contextmanager
     def showing_problems(self) -> Iterator[None]:
@@ -49,4 +61,5 @@ def flashing_problems(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
+        mark_refused(request)
         messages.error(request, problem.detail)

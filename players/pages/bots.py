@@ -28,7 +28,7 @@ def my_bots(request: HttpRequest) -> HttpResponse:
 def change(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
     form = forms.BotSettings.of(
-        request, initial={field: getattr(bot, field) for field in forms.BotSettings.base_fields}
+        request, saved={field: getattr(bot, field) for field in forms.BotSettings.base_fields}
     )
     if form.is_valid():
         with form.showing_problems():

@@ -1,4 +1,4 @@
-// What any page may ask for with an attribute: data-copy, data-opens, data-address and data-live.
+// What any page may ask for with an attribute: data-copy, data-opens, data-address, data-repeatable and data-live.
 
 const REFRESH_MS = 3000;
 
@@ -25,6 +25,22 @@ async function copy(button, input) {
 const renamed = document.querySelector("[data-address]");
 if (renamed) history.replaceState(null, "", renamed.dataset.address);
 
+// The server answers a form that is sent twice with its first response. A form with data-repeatable differs each time
+// that the page is shown, so that after Back it is sent anew, while a double click is still a repeat.
+let showing;
+let leaving = false;
+addEventListener("pageshow", () => {
+  showing = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  leaving = false;
+});
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (target.matches("[data-repeatable]")) formData.set("showing", showing);
+});
+// A newer copy of a form has another token, so a second click on it would not count as a repeat.
+addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
+  if (!defaultPrevented && (submitter?.formMethod || target.method) === "post") leaving = true;
+});
+
 // Each region with data-live and an id is replaced by its newer self, until the server stops marking it.
 async function refresh() {
   const regions = document.querySelectorAll("[data-live]");
@@ -32,7 +48,7 @@ async function refresh() {
   const newer = document.hidden ? null : await fetchPage();
   for (const region of regions) {
     const fresh = newer?.getElementById(region.id);
-    if (fresh && !fresh.isEqualNode(region) && !inUse(region)) replace(region, fresh);
+    if (fresh && !leaving && !fresh.isEqualNode(region) && !inUse(region)) replace(region, fresh);
   }
   setTimeout(refresh, REFRESH_MS);
 }
