@@ -7,6 +7,7 @@ from django import forms
 from unfold import widgets
 
 from common.pages.editing import EditableForm
+from common.wording import for_page
 
 _CLASSES: dict[type, list[str]] = {
     forms.CheckboxInput: widgets.CHECKBOX_CLASSES,
@@ -45,4 +46,6 @@ class Form(EditableForm):
     def show(self, errors: Mapping[str, str]) -> None:
         """Put each error beside the field that its path names, as `tournament.clock.move_seconds` does."""
         for path, why in errors.items():
-            self.add_error(next((part for part in reversed(path.split(".")) if part in self.fields), None), why)
+            self.add_error(
+                next((part for part in reversed(path.split(".")) if part in self.fields), None), for_page(why)
+            )

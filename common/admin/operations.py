@@ -10,6 +10,7 @@ from django.db import models, transaction
 from django.http import HttpRequest
 
 from common.errors import Invalid, Problem
+from common.wording import for_page
 
 from .forms import Form
 
@@ -69,7 +70,7 @@ class Operation(Generic[M]):
             if isinstance(problem, Invalid) and form.fields:
                 form.show(problem.errors)
             else:
-                messages.error(self.request, problem.detail)
+                messages.error(self.request, for_page(problem))
             return None
         messages.success(self.request, message)
         return about

@@ -42,7 +42,9 @@ class EditableForm(forms.Form):
         opened, merged, clashes = QueryDict(self.data[_OPENED_WITH]), self.data.copy(), []
         for field in self:
             saved = _saved_as_sent(field)
-            then, mine, now = map(_comparable, (opened.getlist(field.html_name), merged.getlist(field.html_name), saved))
+            then, mine, now = map(
+                _comparable, (opened.getlist(field.html_name), merged.getlist(field.html_name), saved)
+            )
             if now not in (then, mine):
                 if mine == then:
                     merged.setlist(field.html_name, saved)

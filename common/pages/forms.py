@@ -12,6 +12,7 @@ from rest_framework import serializers
 from cardhall.rules import BadSetup
 from common.api.inputs import Text
 from common.errors import Invalid, Problem
+from common.wording import for_page
 
 from .editing import EditableForm
 from .middleware import mark_refused
@@ -40,9 +41,9 @@ class Form(EditableForm):
             yield
         except (Invalid, BadSetup) as invalid:
             for field, why in invalid.errors.items():
-                self.add_error(field if field in self.fields else None, why)
+                self.add_error(field if field in self.fields else None, for_page(why))
         except Problem as problem:
-            self.add_error(None, problem.detail)
+            self.add_error(None, for_page(problem))
 
 
 class Line(forms.CharField):
@@ -62,4 +63,4 @@ def flashing_problems(request: HttpRequest) -> Iterator[None]:
         yield
     except Problem as problem:
         mark_refused(request)
-        messages.error(request, problem.detail)
+        messages.error(request, for_page(problem))

@@ -1,8 +1,8 @@
 """The stored responses to forms, through which web processes agree on which of two equal requests runs."""
 
 import base64
-import time
 from datetime import timedelta
+from time import monotonic, sleep
 from typing import Any
 
 import orjson
@@ -35,8 +35,8 @@ class Submission:
 
     def claim_or_wait(self) -> dict[str, Any] | None:
         """None if this request is the one to run. Otherwise what the first one passed to `finish`."""
-        give_up, waited = time.monotonic() + limits.REPEATED_FORM_WAIT_SECONDS, False
-        while time.monotonic() < give_up:
+        give_up, waited = monotonic() + limits.REPEATED_FORM_WAIT_SECONDS, False
+        while monotonic() < give_up:
             row = self._row.first()
             live = row is not None and row.expires_at > timezone.now()
             if row and row.response is not None and (live or waited):
@@ -44,11 +44,12 @@ class Submission:
             if not live and self._claim():
                 return None
             waited = True
-            time.sleep(_POLL_SECONDS)
+            sleep(_POLL_SECONDS)
         raise Busy("You sent this form a moment ago, and it is still being handled. Reload to see how it went.")
 
     def _claim(self) -> bool:
         now = timezone.now()
+        FormSubmission.objects.filter(expires_at__lt=now - _LEASE).delete()
         try:
             with transaction.atomic():
                 self._row.filter(expires_at__lte=now).delete()
@@ -63,17 +64,10 @@ class Submission:
         now = expires_at = timezone.now()
         if succeeded:
             # Only a browser's latest form can be repeated: after Enter and Withdraw, the same Enter is meant anew.
-            _expire(browser=self._browser, response__isnull=False, expires_at__gt=now)
+            earlier = FormSubmission.objects.filter(browser=self._browser, response__isnull=False, expires_at__gt=now)
+            earlier.update(expires_at=now)
             expires_at += timedelta(seconds=limits.REPEATED_FORM_SECONDS)
         self._row.update(response=self._cipher.encrypt(orjson.dumps(response)), expires_at=expires_at)
-
-
-def _expire(**lookups: Any) -> None:
-    FormSubmission.objects.filter(**lookups).update(expires_at=timezone.now())
-
-
-def forget_old() -> None:
-    FormSubmission.objects.filter(expires_at__lt=timezone.now() - _LEASE).delete()
 
 
 def _keyed_hash(purpose: str, content: bytes) -> bytes:

@@ -41,6 +41,7 @@ _FOLDED = {
     "Server": [
         ("Heartbeats", "monitor_heart", "common_heartbeat"),
         ("Rate counts", "speed", "common_ratecount"),
+        ("Form submissions", "send", "common_formsubmission"),
         ("Receipts", "receipt", "players_receipt"),
     ],
 }

@@ -96,7 +96,7 @@ class ChangeRole(Operation[Player]):
         return _has_account(self.row) and self.row != self.operator
 
     def form(self, data: Any) -> Form:
-        return forms.Role(data, initial={"role": role_of(self.row)})
+        return forms.Role(data, saved={"role": role_of(self.row)})
 
     def perform(self, given: dict[str, Any]) -> Done:
         was, role = role_of(self.row), given["role"]

@@ -3,8 +3,10 @@ from django.apps import apps
 from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from common.admin.cells import list_url, url_of
+from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, Webhook
 from players.models import Player, Receipt
 from ratings.models import Rating
@@ -35,6 +37,7 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models,
     Incident.objects.bulk_create(Incident(player=bot, kind="webhook", detail=MARKUP) for _ in range(3))
     Webhook.objects.create(player=bot, failures=1, last_error=MARKUP)
     Receipt.objects.create(player=bot, key=MARKUP)
+    FormSubmission.objects.create(id="a1", expires_at=timezone.now())
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)
     desk.do(league, "run")
     tasks.run()
