@@ -1,5 +1,6 @@
 """Visitors to the site: one without scripts, in this process, and a logged-in page of a real browser."""
 
+import html
 import re
 
 import pytest
@@ -19,9 +20,13 @@ class Visitor(Client):
         assert response.status_code == 200, f"{path}: {response.status_code}"
         return response.text
 
+    def form(self, page="/login", **fields):
+        """What a form on a newly opened page would send. Posting it twice is a double click."""
+        hidden = re.findall(r'name="(csrfmiddlewaretoken|opened_with)" value="([^"]*)"', self.read(page))
+        return {name: html.unescape(value) for name, value in hidden} | fields
+
     def submit(self, path, **fields):
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.read("/login"))[1]
-        return self.post(path, {"csrfmiddlewaretoken": token, **fields}, follow=True)
+        return self.post(path, self.form() | fields, follow=True)
 
     @property
     def name(self):

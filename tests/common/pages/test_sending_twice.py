@@ -23,7 +23,7 @@ from tests.support.clients import PASSWORD
 from tests.support.pages import Visitor
 from tests.support.servers import ROOT, wait_for
 
-NEW_MATCH = {"game": "flip", "quick": "1"}
+NEW_MATCH = {"game": "flip"}
 
 
 def key_in(response):
@@ -46,7 +46,7 @@ def routes(resolver=None, prefix=""):
 
 
 def test_every_form_in_a_template_carries_the_token_that_marks_a_repeat():
-    templates = [path for path in ROOT.glob("*/templates/**/*.html")]
+    templates = ROOT.glob("*/templates/**/*.html")
     forms = [
         (path.name, form)
         for path in templates
