@@ -39,7 +39,7 @@ class EditableForm(forms.Form):
 
     def _merge(self) -> list[forms.BoundField]:
         assert isinstance(self.data, QueryDict)
-        opened, merged, clashes = QueryDict(self.data[_OPENED_WITH]), self.data.copy(), []
+        opened, merged, clashes = QueryDict(str(self.data[_OPENED_WITH])), self.data.copy(), []
         for field in self:
             saved = _saved_as_sent(field)
             then, mine, now = map(

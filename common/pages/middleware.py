@@ -17,7 +17,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.signals import user_logged_in, user_login_failed
 from django.core.files.uploadedfile import UploadedFile
 from django.dispatch import receiver
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 
 from common.api.problems import DATABASE_AWAY, as_problem
 from common.errors import Busy, Forbidden
@@ -112,7 +112,9 @@ def _freeze(request: HttpRequest, response: HttpResponseBase) -> dict[str, Any]:
 
 
 def _thaw(frozen: dict[str, Any]) -> HttpResponse:
-    response = HttpResponse(base64.b64decode(frozen["body"]), status=frozen["status"], headers=frozen["headers"])
+    parts = {"content": base64.b64decode(frozen["body"]), "status": frozen["status"], "headers": frozen["headers"]}
+    location = frozen["headers"].get("Location")
+    response = HttpResponseRedirect(location, **parts) if location else HttpResponse(**parts)
     for cookie in frozen["cookies"]:
         response.cookies.load(cookie)
     return response
