@@ -36,8 +36,9 @@ MIDDLEWARE = [
     "common.middleware.NormalizeRequestMiddleware",
     "django.middleware.common.CommonMiddleware",
     "games.api.middleware.SkipBrowserMiddleware",  # all below it are for browsers
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "common.pages.middleware.SubmitOnceMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
