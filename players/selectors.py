@@ -1,9 +1,12 @@
+from django.db.models import Q, QuerySet
+
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES
 from common.errors import Forbidden, NotFound
+from common.wording import Worded
 
 from . import names
-from .models import Player
+from .models import Key, Player
 
 
 def find(name: str, caller: Player | None = None) -> Player | None:
@@ -30,9 +33,17 @@ def get(name: str, caller: Player | None = None) -> Player:
 def own_bot(caller: Player, name: str, *, or_itself: bool = False) -> Player:
     bot = find(name, caller)
     if bot and bot.is_house:
-        raise Forbidden(f"{bot.name} belongs to the house. Its profile is at /players/{bot.name}.")
+        house = f"{bot.name} belongs to the house."
+        raise Forbidden(Worded(f"{house} Its profile is at /players/{bot.name}.", page=house))
     if bot is None or not bot.is_bot:
         raise NotFound(f"No bot is named {name[:40]!r}. Check the name, or register it.")
     if bot.owner_id != caller.pk and not (or_itself and bot == caller):
-        raise Forbidden(f"Only the owner of {bot.name} may do this. Use the owner's key.")
+        only = f"Only the owner of {bot.name} may do this."
+        raise Forbidden(Worded(f"{only} Use the owner's key.", page=only))
     return bot
+
+
+def keys_of(person: Player) -> QuerySet[Key]:
+    """A person's own keys, then their bots'."""
+    holders = Player.objects.filter(Q(pk=person.pk) | Q(owner=person))
+    return Key.objects.filter(player__in=holders).select_related("player").order_by("player", "-id")

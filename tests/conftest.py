@@ -2,6 +2,7 @@ import pytest
 
 pytest_plugins = [
     "tests.support.fixtures",
+    "tests.support.admin",
     "tests.support.browser",
     "tests.support.hall",
     "tests.support.pages",

@@ -55,7 +55,7 @@ def plain(value: object) -> str:
         case float():
             return f"{round(value, 2):g}"
         case datetime():
-            return format_html('<time class="ch-time" datetime="{}">{}</time>', value.isoformat(), f"{value:%F %T}")
+            return format_html('<time class="ch-time" datetime="{}">{}</time>', value.isoformat(), f"{value:%F %T %Z}")
         case dict():
             return ", ".join(f"{name}: {each}" for name, each in value.items()) or EMPTY
         case list() | tuple():

@@ -5,12 +5,15 @@ from typing import Any
 
 from django.contrib.admin import SimpleListFilter
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
+from django.db import DataError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from cardhall.rules import GAMES
 
 _LAST_PAGE = 1_000_000
+OUT_OF_RANGE = (OverflowError, DataError)
+"""What a number or a date too large for its column raises. No row has such a value."""
 
 
 class UncountedList(ChangeList):
@@ -19,7 +22,10 @@ class UncountedList(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
         self.page_num = min(max(self.page_num, 1), _LAST_PAGE)
         start = (self.page_num - 1) * self.list_per_page
-        rows = list(self.queryset[start : start + self.list_per_page + 1])
+        try:
+            rows = list(self.queryset[start : start + self.list_per_page + 1])
+        except OUT_OF_RANGE:
+            rows = []
         self.result_list = rows[: self.list_per_page]
         self.result_count = self.full_result_count = len(self.result_list)
         self.first_row, self.last_row = start + 1, start + self.result_count

@@ -6,10 +6,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from django.contrib import messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import models, transaction
 from django.http import HttpRequest
 
-from common.errors import Invalid, Problem
+from common.errors import Conflict, Invalid, NotFound, Problem
 from common.wording import for_page
 
 from .forms import Form
@@ -47,7 +48,7 @@ class Operation(Generic[M]):
         return bool(self.operator.is_superuser) or not self.for_superusers
 
     def applies(self) -> bool:
-        """Whether its button is worth showing. The service has the last word."""
+        """Whether it would change the row. If not, it has no button, and a form opened earlier is refused."""
         return True
 
     def form(self, data: Any) -> Form:
@@ -56,16 +57,45 @@ class Operation(Generic[M]):
     def perform(self, given: dict[str, Any]) -> Done:
         raise NotImplementedError
 
+    def describe(self, row: models.Model) -> str:
+        """What the row is called on the operation's page and in the record of staff actions."""
+        return str(row)
+
+    def _applies_now(self) -> bool:
+        """Operations on one model take turns, so that of two at once the second sees what the first did.
+
+        They lock the model's ContentType, since locking the row could upset the order in which its services lock.
+        """
+        if hasattr(self, "row") and not self.slow:
+            model = type(self.row)
+            ContentType.objects.select_for_update(no_key=True).get(pk=ContentType.objects.get_for_model(model).pk)
+            try:
+                self.row.refresh_from_db()
+            except ObjectDoesNotExist:
+                raise gone(model) from None
+        return self.applies()
+
     def attempt(self, form: Form) -> models.Model | None:
         """The row that it changed. None if it was refused, with the reason in the form or in a message."""
         if not form.is_valid():
             return None
         try:
             with nullcontext() if self.slow else transaction.atomic():
+                applies = self._applies_now()
+                # It runs either way, since a service's own refusal says best why not.
                 message, about = self.perform(form.cleaned_data)
+                if not applies:
+                    raise Conflict(f"Nothing was changed: “{self.title}” has been done already, or no longer applies.")
                 about = about or self.row
                 flag = CHANGE if hasattr(self, "row") else ADDITION
-                LogEntry.objects.log_actions(self.operator.pk, [about], flag, message)
+                LogEntry.objects.create(
+                    user=self.operator,
+                    content_type=ContentType.objects.get_for_model(about),
+                    object_id=str(about.pk),
+                    object_repr=self.describe(about)[:200],
+                    action_flag=flag,
+                    change_message=message,
+                )
         except Problem as problem:
             if isinstance(problem, Invalid) and form.fields:
                 form.show(problem.errors)
@@ -76,9 +106,10 @@ class Operation(Generic[M]):
         return about
 
 
-def recorded(row: models.Model) -> models.QuerySet[LogEntry]:
-    return LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(row), object_id=str(row.pk))
+def gone(model: type[models.Model]) -> NotFound:
+    return NotFound(f"Nothing was changed: that {model._meta.verbose_name} is gone. It may have been removed already.")
 
 
 def history(row: models.Model) -> models.QuerySet[LogEntry]:
-    return recorded(row).select_related("user").order_by("-pk")[:_RECENT]
+    entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(row), object_id=str(row.pk))
+    return entries.select_related("user").order_by("-pk")[:_RECENT]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.utils import label_for_field, quote, unquote
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -18,9 +18,9 @@ from unfold.enums import ActionVariant
 
 from common.pages.middleware import mark_refused
 
-from . import cells
-from .lists import UncountedList
-from .operations import Operation, history
+from . import cells, menu, search
+from .lists import OUT_OF_RANGE, UncountedList
+from .operations import Operation, gone, history
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -39,6 +39,9 @@ class ReadOnlyAdmin(ModelAdmin):
     """Secret or bulky fields, which are left in the database."""
     operations: ClassVar[Sequence[type[Operation[Any]]]] = ()
     creation: ClassVar[type[Operation[Any]] | None] = None
+
+    search_any_word: ClassVar[bool] = False
+    """Whether a search for two words finds the rows with either, rather than those with both."""
 
     actions = None
     list_per_page = 50
@@ -136,12 +139,21 @@ class ReadOnlyAdmin(ModelAdmin):
         return Q(pk=term.lower()) if name == "id" else Q((f"{name}__icontains", term))
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[QuerySet[Any], bool]:
-        if term := search_term.strip():
-            queryset = queryset.filter(Q(*(self.found_by(name, term) for name in self.search_fields), _connector=Q.OR))
-        return queryset, False
+        """A row is found by the whole text, or by each of its words."""
+        term = search.subject(search_term)
+        if not term:
+            return queryset, False
+        condition, words = self._found_by_any_field(term), search.words(term)
+        if words and words != [term]:
+            condition |= Q(*map(self._found_by_any_field, words), _connector=Q.OR if self.search_any_word else Q.AND)
+        return queryset.filter(condition), False
+
+    def _found_by_any_field(self, term: str) -> Q:
+        return Q(*(self.found_by(name, term) for name in self.search_fields), _connector=Q.OR)
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        response: Any = super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
+        title = menu.title(request.path) or capfirst(self.opts.verbose_name_plural)
+        response: Any = super().changelist_view(request, {"title": title})
         if self.creation and self.creation(request).permitted() and hasattr(response, "context_data"):
             response.context_data["actions_list"] = [self._button(self.creation, ActionVariant.PRIMARY)]
         return response  # type: ignore[no-any-return]
@@ -169,10 +181,11 @@ class ReadOnlyAdmin(ModelAdmin):
         url = reverse(f"admin:{self._prefix}_{kind.slug}", args=[quote(str(each)) for each in pk])
         return {"title": kind.title, "icon": kind.icon, "variant": variant, "path": url}
 
-    def _row(self, request: HttpRequest, object_id: str) -> models.Model:
-        row: models.Model | None = self.get_object(request, unquote(object_id))
-        if row is None:
-            raise Http404
+    def _row(self, request: HttpRequest, object_id: str) -> models.Model | None:
+        try:
+            row: models.Model | None = self.get_object(request, unquote(object_id))
+        except OUT_OF_RANGE:
+            return None
         return row
 
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -185,6 +198,8 @@ class ReadOnlyAdmin(ModelAdmin):
 
     def _row_page(self, request: HttpRequest, object_id: str) -> HttpResponse:
         row = self._row(request, object_id)
+        if row is None:
+            raise Http404
         offered = [kind for kind in self.operations if kind(request, row).permitted() and kind(request, row).applies()]
         return self._page(
             request,
@@ -201,17 +216,26 @@ class ReadOnlyAdmin(ModelAdmin):
 
     def _operation_page(self, request: HttpRequest, kind: type[Operation[Any]], object_id: str = "") -> HttpResponse:
         row = self._row(request, object_id) if object_id else None
+        if object_id and row is None:
+            messages.warning(request, gone(self.model).detail)
+            return redirect(cells.list_url(self.model))
         operation = kind(request, row)
         if not operation.permitted():
             raise PermissionDenied
         back = cells.url_of(self.model, row.pk) if row else cells.list_url(self.model)
         form = operation.form(request.POST if request.method == "POST" else None)
         if changed := operation.attempt(form):
-            gone = not type(changed)._default_manager.filter(pk=changed.pk).exists()
-            return redirect(cells.list_url(type(changed)) if gone else cells.url_of(type(changed), changed.pk))
+            return redirect(_page_of(changed))
         mark_refused(request)
         if form.is_bound and not form.fields:
-            return redirect(back)
+            return redirect(_page_of(row) if row else back)
         facts = self._show(row, self.list_display) if row and not form.sections else ()
         context = {"operation": operation, "form": form, "facts": facts, "back": back}
+        context["subject"] = operation.describe(row) if row else ""
         return self._page(request, "operation", title=kind.title, original=row, **context)
+
+
+def _page_of(row: models.Model) -> str:
+    """Its list, if an operation has removed it."""
+    model = type(row)
+    return cells.url_of(model, row.pk) if model._default_manager.filter(pk=row.pk).exists() else cells.list_url(model)

@@ -19,7 +19,8 @@ class StaffActions(ReadOnlyAdmin):
 
     def about(self, entry: LogEntry) -> str:
         model = ContentType.objects.get_for_id(entry.content_type_id).model_class() if entry.content_type_id else None
-        return cells.link(model, entry.object_id, entry.object_repr) if model else entry.object_repr
+        has_page = model is not None and self.admin_site.is_registered(model)
+        return cells.link(model, entry.object_id, entry.object_repr) if model and has_page else entry.object_repr
 
 
 @admin.register(Heartbeat)

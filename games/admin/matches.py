@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.db.models import Q
 from django.urls import reverse
@@ -17,6 +18,7 @@ from players.models import Player
 from .logs import log_table
 
 _LAST_ENTRIES = 20
+_MOST_TOURNAMENTS = 1000
 
 
 class Void(Operation[Match]):
@@ -46,7 +48,7 @@ class Matches(ReadOnlyAdmin):
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("id", "tournament", "seats")
-    search_help_text = "A player, or a match or tournament id"
+    search_help_text = "Players, a tournament, or a match's address"
     list_filter = ("status", GameFilter, "rated", "void_reason", "created_at")
     operations = (Void,)
 
@@ -54,6 +56,9 @@ class Matches(ReadOnlyAdmin):
         if name == "seats":
             player = Player.objects.filter(Q(handle=names.handle(term)) | Q(name=term)).only("pk").first()
             return Q(pk__in=Seat.objects.filter(player=player).values("match") if player else [])
+        if name == "tournament":  # by its model's name, since tournaments are a layer above
+            tournaments = apps.get_model("tournaments.Tournament").objects.filter(name__icontains=term)
+            return Q(tournament__in=[term.lower(), *tournaments.values_list("pk", flat=True)[:_MOST_TOURNAMENTS]])
         return Q((name, term.lower()))
 
     def players(self, match: Match) -> str:

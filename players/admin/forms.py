@@ -36,7 +36,10 @@ class NewPerson(_Passwords):
 
 class NewPassword(_Passwords):
     revoke_keys = forms.BooleanField(
-        label="Revoke their keys too", required=False, help_text="If the account was stolen. Their bots' keys stay."
+        label="Revoke their keys", required=False, initial=True, help_text="Whoever knew the password could make one."
+    )
+    revoke_bot_keys = forms.BooleanField(
+        label="Revoke their bots' keys too", required=False, help_text="Each bot stops until it is given a new key."
     )
 
 

@@ -2,12 +2,14 @@ from typing import Any
 
 from axes.models import AccessAttempt
 from django.contrib.auth import update_session_auth_hash
+from django.db.models import Model
+from django.template.defaultfilters import pluralize
 
 from common.admin.forms import Form
 from common.admin.operations import Done, Operation
 from common.errors import Conflict
 from players.models import Key, Player
-from players.services import accounts, keys
+from players.services import accounts, keys, staff_log
 
 from . import forms
 
@@ -76,15 +78,14 @@ class ResetPassword(Operation[Player]):
     def perform(self, given: dict[str, Any]) -> Done:
         if not self.applies():
             raise Conflict("Only a person who has signed up has a password.")
-        accounts.set_password(self.row, given["password"])
+        revoked = accounts.set_password(
+            self.row, given["password"], keep_keys=not given["revoke_keys"], revoke_bot_keys=given["revoke_bot_keys"]
+        )
         accounts.lift_lock_out(self.row.handle)
         if self.row == self.operator:
             update_session_auth_hash(self.request, self.row)
-        if not given["revoke_keys"]:
-            return Done("Reset the password.")
-        for key in self.row.keys.all():
-            keys.revoke(key)
-        return Done("Reset the password, and revoked every key.")
+        also = f", and revoked {revoked} key{pluralize(revoked)}" if revoked else ""
+        return Done(f"Reset the password{also}.")
 
 
 class ChangeRole(Operation[Player]):
@@ -101,6 +102,8 @@ class ChangeRole(Operation[Player]):
     def perform(self, given: dict[str, Any]) -> Done:
         was, role = role_of(self.row), given["role"]
         accounts.set_role(self.operator, self.row, staff=role == "staff", superuser=role == "superuser")
+        if role == was:
+            raise Conflict(f"The role is {role} already. Nothing was changed.")
         return Done(f"Changed the role from {was} to {role}.")
 
 
@@ -124,5 +127,9 @@ class Lift(Operation[AccessAttempt]):
     for_superusers = True
 
     def perform(self, given: dict[str, Any]) -> Done:
-        accounts.lift_lock_out(self.row.username or "")
-        return Done("Lifted the lock-out.", Player.objects.filter(handle=self.row.username).first())
+        name = self.row.username or ""
+        accounts.lift_lock_out(name)
+        return Done(staff_log.lifted_message(name), Player.objects.filter(handle=name).first())
+
+    def describe(self, row: Model) -> str:
+        return (row.username or "") if isinstance(row, AccessAttempt) else str(row)

@@ -1,10 +1,8 @@
-from typing import Any
 from urllib.parse import urlsplit
 
 from axes.models import AccessAttempt
 from django.contrib import admin
 from django.db.models import Q
-from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
@@ -12,13 +10,13 @@ from django.utils.http import urlencode
 from common import limits
 from common.admin import cells
 from common.admin.lists import named_filter
-from common.admin.operations import recorded
 from common.admin.read_only import ReadOnlyAdmin
-from players import names, signals
+from players import names
 from players.models import Key, Player, Receipt
 
 from . import operations
 
+_HINT_LENGTH = len("ch_123456")
 # By the names of their routes, since they belong to the apps above this one.
 _LISTS = {
     "Matches": "games_match",
@@ -44,13 +42,18 @@ class Players(ReadOnlyAdmin):
     unread = ("password", "webhook_secret")
     sortable_by = ("name", "created_at")
     search_fields = ("name", "owner")
-    search_help_text = "Part of a name, or an owner's name"
+    search_help_text = "Part of a name, an owner's name, or a key"
+    search_any_word = True
     list_filter = ("kind", named_filter("state", states), "is_staff", "is_guest", "created_at")
     creation = operations.CreatePerson
     operations = (operations.ResetPassword, operations.ChangeRole, operations.Suspend, operations.Reinstate)
 
     def named(self, term: str) -> Q:
         return Q(handle=names.handle(term)) | Q(name=term)
+
+    def found_by(self, name: str, term: str) -> Q:
+        by_key = Q(pk__in=Key.objects.filter(hint=term[:_HINT_LENGTH]).values("player"))
+        return super().found_by(name, term) | (by_key if term.startswith("ch_") else Q())
 
     def state(self, player: Player) -> str:
         if not player.is_active:
@@ -88,7 +91,7 @@ class Keys(ReadOnlyAdmin):
     def found_by(self, name: str, term: str) -> Q:
         """A whole key that has leaked is found by its start too."""
         if name == "hint" and term.startswith("ch_"):
-            term = term[: len("ch_123456")]
+            term = term[:_HINT_LENGTH]
         return super().found_by(name, term)
 
 
@@ -115,10 +118,3 @@ class WrongPasswords(ReadOnlyAdmin):
         rate = limits.WRONG_PASSWORDS
         lately = (timezone.now() - attempt.attempt_time).total_seconds() < rate.seconds
         return cells.badge("locked out") if lately and attempt.failures_since_start >= rate.most else cells.EMPTY
-
-
-@receiver(signals.changed)
-def forget_name(player: Player, **_: Any) -> None:
-    """A deleted person's name leaves the record of staff actions too."""
-    if player.retired_at:
-        recorded(player).update(object_repr=player.name)

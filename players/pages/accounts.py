@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -11,11 +12,12 @@ from django.views.decorators.http import require_POST
 
 from common.errors import Invalid, NotAuthenticated
 from common.rates import client_address
+from players import names, selectors
 from players.models import Player
-from players.services import accounts
+from players.services import accounts, keys
 
 from . import forms
-from .visitors import members_only, start_session
+from .visitors import member, members_only, start_session
 
 
 @never_cache
@@ -31,8 +33,10 @@ def log_in(request: HttpRequest) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
-    form = forms.SignUp.of(request)
+    form, person = forms.SignUp.of(request), member(request)
     if form.is_valid():
+        if person and person.handle == names.handle(form.cleaned_data["name"]):  # signed up in another tab
+            return _welcome(request, person)
         with form.showing_problems():
             return _welcome(request, accounts.sign_up(address=client_address(request), **form.cleaned_data))
     return render(request, "players/sign_up.html", {"form": form, "open": settings.SIGN_UP})
@@ -51,6 +55,7 @@ def log_out(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
+@never_cache
 @sensitive_post_parameters()
 @members_only
 def account(request: HttpRequest, person: Player) -> HttpResponse:
@@ -58,11 +63,26 @@ def account(request: HttpRequest, person: Player) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             _confirm(request, person, form.cleaned_data["current"])
-            accounts.set_password(person, form.cleaned_data["password"])
+            given = form.cleaned_data
+            revoked = accounts.set_password(
+                person, given["password"], keep_keys=given["keep_keys"], revoke_bot_keys=given["revoke_bot_keys"]
+            )
             auth.update_session_auth_hash(request, person)
-            messages.success(request, "Your password is changed, and your other browsers are logged out.")
+            also = f" {revoked} API key{pluralize(revoked, ' is,s are')} revoked." if revoked else ""
+            messages.success(request, f"Your password is changed, and your other browsers are logged out.{also}")
             return redirect("account")
-    return render(request, "players/account.html", {"form": form})
+    return render(request, "players/account.html", {"form": form, "keys": selectors.keys_of(person)})
+
+
+@require_POST
+@members_only
+def revoke_key(request: HttpRequest, person: Player, id: int) -> HttpResponse:
+    if key := selectors.keys_of(person).filter(pk=id).first():
+        keys.revoke(key)
+        messages.success(request, f"The key {key} is revoked.")
+    else:
+        messages.info(request, "You have no such key. It may have been revoked already.")
+    return redirect("account")
 
 
 @sensitive_post_parameters()

@@ -36,6 +36,14 @@ class SignUp(Form):
 class ChangePassword(Form):
     current = _password("Current password")
     password = _password("New password", new=True)
+    keep_keys = forms.BooleanField(
+        label="Keep my API keys", required=False, help_text="Otherwise they are revoked, in case one was stolen."
+    )
+    revoke_bot_keys = forms.BooleanField(
+        label="Revoke my bots' keys too",
+        required=False,
+        help_text="If someone else has been in your account. Each bot stops until you give it a new key.",
+    )
 
 
 class DeleteAccount(Form):

@@ -7,6 +7,7 @@ urlpatterns = [
     path("logout", accounts.log_out, name="logout"),
     path("signup", accounts.sign_up, name="signup"),
     path("account", accounts.account, name="account"),
+    path("account/keys/<int:id>/revoke", accounts.revoke_key, name="revoke-key"),
     path("account/delete", accounts.delete, name="delete-account"),
     path("bots", bots.my_bots, name="bots"),
     path("bots/<str:name>/settings", bots.change, name="bot-settings"),

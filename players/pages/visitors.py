@@ -41,6 +41,12 @@ def members_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if person := member(request):
             return view(request, person, **kwargs)
-        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else _page_of_form(request))
 
     return guarded
+
+
+def _page_of_form(request: HttpRequest) -> str:
+    """Where a form was sent from. Its own address may take nothing but a POST."""
+    site, referrer = request.build_absolute_uri("/"), request.headers.get("Referer", "")
+    return "/" + referrer.removeprefix(site) if referrer.startswith(site) else "/"

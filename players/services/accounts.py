@@ -13,7 +13,9 @@ from django.utils import timezone
 from common import limits, rates
 from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
 from players import names, signals
-from players.models import Player
+from players.models import Key, Player
+
+from . import keys, staff_log
 
 LOCKED_OUT = RateLimited(
     f"{limits.WRONG_PASSWORDS.most} wrong passwords in a row. Wait {limits.WRONG_PASSWORDS.seconds // 60} minutes.",
@@ -87,9 +89,16 @@ def _choose_password(person: Player, password: str) -> None:
     person.set_password(password)
 
 
-def set_password(person: Player, password: str) -> None:
-    _choose_password(person, password)
-    person.save(update_fields=["password"])
+def set_password(person: Player, password: str, *, keep_keys: bool = False, revoke_bot_keys: bool = False) -> int:
+    """Returns how many keys it revoked: whoever knew the old password could have made one."""
+    _choose_password(person, password)  # hashing is slow, so it comes before the transaction
+    holders = [*([] if keep_keys else [person]), *(person.bots.all() if revoke_bot_keys else [])]
+    with transaction.atomic():
+        person.save(update_fields=["password"])
+        revoked = list(Key.objects.filter(player__in=holders))
+        for key in revoked:
+            keys.revoke(key)
+    return len(revoked)
 
 
 def log_in(request: HttpRequest, name: str, password: str) -> Player:
@@ -121,10 +130,13 @@ def delete(person: Player) -> None:
         raise Forbidden("A bot is retired by its owner, with DELETE /api/v1/bots/NAME.")
     for bot in person.bots.filter(retired_at=None):
         retire(bot)
+    old_handle = person.handle
     person.handle, person.name = names.tombstone(person.name), f"deleted:{person.pk}"
     person.is_staff = person.is_superuser = False
     person.last_login = None
     person.set_unusable_password()
+    lift_lock_out(old_handle)
+    staff_log.replace_name(person, old_handle)
     retire(person)
 
 

@@ -58,3 +58,18 @@ def test_errors_show_the_owner_no_card_while_the_match_runs(ada, visit):
     assert "juggle" not in owner.read("/bots/robot")
     bot.ok("POST", f"/matches/{match['id']}/resign")
     assert "juggle" in owner.read("/bots/robot")
+
+
+def test_a_refusal_speaks_of_keys_to_a_program_and_not_to_a_person(ada, bob, visit):
+    ada.new_bot("robot")
+    page = visit(bob).submit("/bots/robot/key").text
+    assert "Only the owner of robot may do this.</p>" in page
+    assert bob.post("/bots/robot/key").json()["detail"].endswith("Use the owner's key.")
+
+
+def test_a_second_save_shows_the_same_webhook_secret(ada, visit):
+    ada.new_bot("robot")
+    owner = visit(ada)
+    form = owner.form("/bots/robot/settings", **SETTINGS | {"webhook_url": HOOK})
+    pages = [owner.post("/bots/robot/settings", form).text for _ in range(2)]
+    assert all(Player.objects.get(name="robot").webhook_secret in page for page in pages)

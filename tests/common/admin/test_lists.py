@@ -1,6 +1,10 @@
+import re
+
+import pytest
 from axes.models import AccessAttempt
 from django.apps import apps
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -85,3 +89,46 @@ def test_pages_reach_every_row_once(desk):
     assert len({*first.result_list, *second.result_list}) == 100
     assert desk.rows(Player, p=10**30) == []
     assert desk.get(url_of(Player, "nobody")).status_code == 404
+
+
+def test_searches_take_addresses_several_names_titles_and_headers(desk, ada, bob, cup, tasks):
+    own, other = (person.new_match("me", "house:random")["id"] for person in (ada, bob))
+    desk.do(cup, "start")
+    tasks.run()
+    for typed in [
+        f"https://cards.example/matches/{own}?invite=x#log",
+        f"cards.example/matches/{own}/",
+        f"/api/v1/matches/{own}/stream",
+        f"http://localhost:8000{url_of(Match, own)}",
+        "https://cards.example/players/ada",
+        "ada house:random",
+        "Ada, house:random",
+        "house:random vs ADA",
+    ]:
+        assert [match.pk for match in desk.rows(Match, q=typed)] == [own], typed
+    assert desk.rows(Match, q="ada bob") == desk.rows(Match, q="http://[") == desk.rows(Match, q="/players/%00x") == []
+    assert {row.match_id for row in desk.rows(LogRow, q=f"https://cards.example/matches/{other}")} == {other}
+    assert len(desk.rows(Match, q="cup")) == len(desk.rows(Match, q=f"/tournaments/{cup.pk}")) == 2
+    assert {each.name for each in desk.rows(Player, q="ada bob")} == {"ada", "bob"}
+    for typed in (f"Bearer {ada.key}", f'"Authorization: bearer {ada.key}"'):
+        assert [key.player.name for key in desk.rows(Key, q=typed)] == ["ada"]
+        assert [each.name for each in desk.rows(Player, q=typed)] == ["ada"]
+
+
+@pytest.mark.parametrize("value", ["9" * 23, "0001-01-01T00:00:00+14:00"])
+def test_a_value_too_large_for_its_column_is_no_error(desk, models, value):
+    for model in models:
+        names = [field.name for field in model._meta.concrete_fields]
+        model_admin = admin.site.get_model_admin(model)
+        for lookup in (*names, *(f"{name}__gte" for name in names)):
+            if model_admin.lookup_allowed(lookup, value) and model._meta.get_field(lookup.split("__")[0]).db_index:
+                assert desk.get(list_url(model), {lookup: value}).status_code in (200, 302), (model, lookup)
+        assert desk.get(url_of(model, value)).status_code == 404
+
+
+def test_a_page_has_the_title_that_the_menu_gives_it_and_times_have_their_zone(desk):
+    for model, title in [(LogEntry, "Staff actions"), (AccessAttempt, "Wrong passwords"), (LogRow, "Log entries")]:
+        page = desk.page(list_url(model)).text
+        assert re.search(rf"<title>\s*{title} \|", page)
+        assert title in re.search(r"<h1.*?</h1>", page, re.DOTALL)[0]
+    assert re.search(r"\d\d:\d\d UTC</time>", desk.page(url_of(Player, Player.objects.get(name="steward").pk)).text)

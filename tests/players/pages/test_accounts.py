@@ -1,4 +1,9 @@
+import html
+import re
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
 
 from common import limits
 from players.models import Player
@@ -82,3 +87,63 @@ def test_a_guest_is_sent_to_log_in_for_a_members_pages(visit):
         assert guest.get(path).url == f"/login?next={path}"
     guest.submit("/bots", name="robot")
     assert not Player.objects.filter(kind="bot").exists()
+
+
+def test_a_new_password_revokes_the_keys_that_are_not_kept(api, ada, visit):
+    bot, visitor = ada.new_bot("robot"), visit(ada)
+
+    def working():
+        return [client.get("/me").is_success for client in (ada, bot)]
+
+    visitor.submit("/account", current=PASSWORD, password=NEW_PASSWORD, keep_keys="on")
+    assert working() == [True, True]
+    assert "1 API key is revoked" in visitor.submit("/account", current=NEW_PASSWORD, password=PASSWORD).text
+    assert working() == [False, True]
+    visitor.submit("/account", current=PASSWORD, password=NEW_PASSWORD, revoke_bot_keys="on")
+    assert working() == [False, False]
+
+
+def test_a_person_lists_and_revokes_their_own_keys_and_their_bots(ada, bob, visit):
+    bot, visitor = ada.new_bot("robot"), visit(ada)
+    page = visitor.read("/account")
+    assert [client.key[:9] in page for client in (ada, bot, bob)] == [True, True, False]
+    assert ada.key not in page
+    for client in (ada, bot, bob):
+        path = f"/account/keys/{Player.objects.get(name=client.name).keys.get().pk}/revoke"
+        visitor.submit(path)
+        assert "may have been revoked already" in visitor.submit(path).text
+    assert [client.get("/me").status_code for client in (ada, bot, bob)] == [401, 401, 200]
+    assert visitor.submit(f"/account/keys/{10**30}/revoke").status_code == 200
+
+
+def test_a_deleted_persons_name_is_in_no_table(api, visit):
+    person = api.sign_up("Zebedee")
+    person.new_match("me", "house:eager")
+    visit().submit("/login", name="ZEBEDEE", password="wrong")
+    person.ok("DELETE", "/me")
+    dump = StringIO()
+    call_command("dumpdata", stdout=dump)
+    assert "deleted:" in dump.getvalue()
+    assert "zebedee" not in dump.getvalue().lower()
+
+
+def test_signing_up_or_logging_in_from_any_page_comes_back_to_it(visit):
+    visitor, place = visit(), "/matches?game=flip&status=active"
+
+    def link(to, page):
+        return html.unescape(re.search(f'href="(/{to}[^"]*)"', visitor.read(page))[1])
+
+    sign_up = link("signup", link("login", link("signup", place)))
+    assert visitor.submit(sign_up, name="grace", password=PASSWORD).redirect_chain == [(place, 302)]
+
+
+def test_signing_up_again_in_a_second_tab_does_not_say_that_the_name_is_taken(visit):
+    visitor = visit()
+    tabs = [visitor.form(name="grace", password=PASSWORD) for _ in range(2)]
+    assert [visitor.post("/signup", form).status_code for form in tabs] == [302, 302]
+
+
+def test_a_form_sent_after_the_session_ended_leads_back_to_its_page(visit):
+    visitor = visit()
+    sent = visitor.post("/bots/robot/key", visitor.form(), headers={"Referer": "http://localhost/bots/robot"})
+    assert sent.url == "/login?next=/bots/robot"

@@ -1,4 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from axes.models import AccessAttempt
 from django.contrib.admin.models import LogEntry
+from django.db import connection
 
 from common.admin.cells import list_url, url_of
 from games.models import Match
@@ -153,3 +158,44 @@ def test_no_row_is_edited_or_deleted_directly(desk, models):
         for suffix in ("", "change/", "delete/"):
             assert desk.post(f"{url_of(model, 1)}{suffix}", {"post": "yes"}).status_code == 405
         assert desk.post(list_url(model), {"action": "delete_selected", "_selected_action": 1}).status_code == 405
+
+
+def test_what_is_done_a_second_time_is_refused_and_recorded_once(desk, ada, league):
+    match = Match.objects.get(pk=ada.new_match("me", "house:eager")["id"])
+    for row, slug, fields in [
+        (match, "void", {}),
+        (league, "pause", {}),
+        (league, "resume", {}),
+        (player("ada"), "suspend", {}),
+        (player("ada"), "reinstate", {}),
+        (player("ada"), "role", {"role": "staff"}),
+        (player("ada").keys.get(), "revoke", {}),
+    ]:
+        before = len(record())
+        desk.do(row, slug, **fields)
+        assert "Nothing was changed" in desk.says(row, slug, **fields), slug
+        assert len(record()) == before + 1, slug
+
+
+def test_two_staff_who_pause_at_once_are_recorded_once(staff, desk_of, league):
+    desks, together = [desk_of("steward") for _ in range(4)], Barrier(4)
+
+    def pause(desk):
+        together.wait(60)
+        try:
+            return desk.post(f"{url_of(Schedule, league.pk)}pause/").status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(pause, desks)) == {302}
+    assert len(record()) == 1
+
+
+def test_a_lifted_lock_out_is_recorded_with_the_name_until_its_owner_is_deleted(desk, api, ada):
+    for name in ("ada", "nobody"):
+        api.post("/keys", json={"name": name, "password": "wrong"})
+        desk.do(AccessAttempt.objects.get(), "lift")
+    assert record() == [("steward", name, f"Lifted the lock-out of “{name}”.") for name in ("ada", "nobody")]
+    ada.ok("DELETE", "/me")
+    assert "ada" not in str(record())

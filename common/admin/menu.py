@@ -1,0 +1,7 @@
+from django.conf import settings
+
+
+def title(url: object) -> str | None:
+    """What the menu calls the page at this address, which is what the page calls itself too."""
+    items = (item for group in settings.UNFOLD["SIDEBAR"]["navigation"] for item in group["items"])
+    return next((item["title"] for item in items if str(item["link"]) == str(url)), None)

@@ -1,0 +1,86 @@
+"""Forms as people use them, in Chromium with its back/forward cache on."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import assert_accessible, go_back
+from tests.support.clients import PASSWORD, Api
+from tests.support.servers import unique
+
+
+def double_click(page, name):
+    """The server handles the first click, but the browser never hears of it, as when a second click cuts it off."""
+    lost = []
+
+    def lose_the_first(route):
+        if route.request.method != "POST" or lost:
+            return route.fallback()
+        cookies = page.context.cookies()
+        lost.append(route.fetch(max_redirects=0).status)
+        page.context.clear_cookies()
+        page.context.add_cookies(cookies)
+        return route.fulfill(status=204)
+
+    page.route("**/*", lose_the_first)
+    button = page.get_by_role("button", name=name, exact=True).first
+    with page.expect_response(lambda response: response.status == 204):
+        button.click(no_wait_after=True)
+    with page.expect_navigation():
+        button.click()
+    page.unroute("**/*")
+    assert lost[0] < 400
+
+
+def test_a_new_visitor_double_clicks_play_now_goes_back_and_uses_a_second_tab(server, new_page):
+    page = new_page(server.url)
+    page.goto("/")
+    tab = page.context.new_page()
+    tab.goto("/")
+    double_click(page, "Play now")
+    guest = page.request.get("/api/v1/me").json()["name"]
+
+    def matches():
+        return len(server.api.ok("GET", "/matches", player=guest)["results"])
+
+    assert matches() == 1
+    go_back(page)
+    for each, expected in [(page, 2), (tab, 3)]:
+        each.get_by_role("button", name="Play now").first.click()
+        each.wait_for_url("**/matches/*")
+        assert matches() == expected
+
+
+def test_an_author_double_clicks_sign_up_register_and_revoke(server, new_page):
+    page, name = new_page(server.url), unique("bot")
+    page.goto("/bots")
+    page.get_by_role("banner").get_by_role("link", name="Sign up").click()
+    page.get_by_label("Name").fill(unique("author"))
+    page.get_by_label("Password").fill(PASSWORD)
+    double_click(page, "Sign up")
+    expect(page).to_have_url("/bots")
+    page.get_by_label("Name").fill(name)
+    double_click(page, "Register")
+    bot = Api(server.url, name, page.get_by_label("Key").input_value())
+    assert bot.get("/me").status_code == 200
+
+    page.goto("/account")
+    assert_accessible(page)
+    page.get_by_role("button", name=f"Revoke {bot.key[:9]}").click()
+    double_click(page, "Revoke it")
+    expect(page.get_by_role("status")).to_contain_text("is revoked")
+    assert bot.get("/me").status_code == 401
+
+
+def test_a_page_goes_on_updating_around_a_form_that_is_being_filled_in(server, page_of):
+    owner = server.person()
+    second = [owner.new_bot(unique(f"bot{number}")).name for number in range(3)][1]
+    cup = owner.ok("POST", "/tournaments", {"name": unique("cup"), "game": "flip", "format": "swiss"})
+    page = page_of(owner)
+    page.goto(f"/tournaments/{cup['id']}")
+    choice = page.locator("[data-live] select[name=bot]")
+    choice.select_option(second)
+    choice.focus()
+    assert "house:eager" not in page.get_by_role("link").all_inner_texts()
+    owner.ok("POST", f"/tournaments/{cup['id']}/entries", {"bot": "house:eager"})
+    expect(page.get_by_role("link", name="house:eager")).to_be_visible()
+    expect(choice).to_have_value(second)
+    expect(choice).to_be_focused()
