@@ -12,7 +12,7 @@ from django.utils import timezone
 from common.admin.cells import list_url, url_of
 from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, Webhook
-from players.models import Player, Receipt
+from players.models import Key, Player, Receipt
 from ratings.models import Rating
 from ratings.services import strengths
 from tournaments.models import Pairing, Tournament

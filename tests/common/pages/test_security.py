@@ -21,7 +21,7 @@ def every_address(filler):
 
 def test_no_page_takes_a_post_without_a_csrf_token(ada, visit):
     visitor = visit(ada)
-    for path in every_address("x"):
+    for path in every_address("1"):
         response = visitor.post(path)
         assert (response.status_code, "This form is out of date" in response.text) == (403, True), path
 
