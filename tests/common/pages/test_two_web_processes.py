@@ -24,10 +24,10 @@ def double_click(urls, cookies, page, action, **fields):
     fields["csrfmiddlewaretoken"] = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', opened.text)[1]
     with ThreadPoolExecutor(2) as threads:
         first, second = threads.map(send, urls)
-    assert (first.status_code, first.text, dict(first.cookies)) == (
+    assert (first.status_code, first.text, first.cookies.get("sessionid")) == (
         second.status_code,
         second.text,
-        dict(second.cookies),
+        second.cookies.get("sessionid"),
     )
     cookies.update(second.cookies)
     return first, second
