@@ -36,10 +36,15 @@ def build_runner() -> Path:
 def _sources() -> dict[str, Path]:
     """The files that go in, by their path inside."""
     library = {path for pattern in _LIBRARY_FILES for path in _LIBRARY.glob(pattern)}
-    library = {path for path in library if path.parent.name != "runners" or path.name in _RUNNERS_FOR_GUEST}
+    library = set(filter(_is_for_bots, library))
     named = {f"cardhall/{path.relative_to(_LIBRARY).as_posix()}": path for path in library}
     named |= {f"cardhall_guest/{path.name}": path for path in _GUEST.iterdir()}
     return {name: path for name, path in sorted(named.items()) if path.suffix in (".py", ".csv", ".json", ".wit")}
+
+
+def _is_for_bots(path: Path) -> bool:
+    """Not the runners that start processes, nor a game's `secrets.py`, which is for the conformance suite."""
+    return path.name in _RUNNERS_FOR_GUEST if path.parent.name == "runners" else path.name != "secrets.py"
 
 
 def _build(target: Path) -> None:
@@ -59,4 +64,4 @@ def _build(target: Path) -> None:
             command, cwd=source, env=environment, capture_output=True, text=True, check=True, timeout=_WALL_SECONDS
         )
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-        raise SandboxUnavailable(f"The Python runner could not be built: {error.stderr!s:.4000}") from error
+        raise SandboxUnavailable(f"The Python runner could not be built: {str(error.stderr)[-4000:]}") from error

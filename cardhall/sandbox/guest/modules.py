@@ -28,6 +28,7 @@ def import_all() -> None:
     library = importlib.import_module("cardhall")
     for module in pkgutil.walk_packages(library.__path__, "cardhall."):
         importlib.import_module(module.name)
+    importlib.import_module("cardhall.bots.house").preload()
 
 
 def let_shadow(names: list[str]) -> None:
