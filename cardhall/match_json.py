@@ -42,6 +42,7 @@ class Seat(TypedDict):
 
     seat: Annotated[int, Doc("Its number, from 0.")]
     player: Annotated[str | None, Doc("Null while the seat is open.")]
+    display_name: Annotated[str | None, Doc("What its app calls a guest.")]
     version: Annotated[str | None, Doc("The bot's version when it took the seat.")]
     seated: Annotated[bool, Doc("False while the seat is open, or its player is only invited.")]
     left: Annotated[Left | None, Doc("How its player left the match, if it did.")]
@@ -82,13 +83,17 @@ class Match(TypedDict):
     seats: Annotated[list[Seat], Doc("In seat order.")]
     seq: Annotated[int, Doc("That of the last log entry.")]
     to_act: Annotated[list[int], Doc("The seats that the game waits for.")]
-    view: Annotated[View | None, Doc("The caller's. Null until the cards are dealt.", ref="View")]
+    view: Annotated[
+        View | None, Doc("The caller's, or a spectator's once it has left. Null until the deal.", ref="View")
+    ]
     you: Annotated[You | None, Doc("Null for a spectator.")]
     seed_hash: Annotated[str, Doc("The SHA-256 of the seed, published before the deal.")]
     seed: Annotated[str | None, Doc("Null until the match is over.")]
     seed_given: Annotated[bool, Doc("The creator chose the seed, and so can know every card.")]
     invite_only: Annotated[bool, Doc("Whether an open seat needs the invitation's token.")]
     invite_token: Annotated[str | None, Doc("Shown to the creator alone.")]
+    private: Annotated[bool, Doc("Whether it is hidden from all who have no part in it.")]
+    metadata: Annotated[dict[str, Any] | None, Doc("The creator's own object, shown to the creator alone.")]
     result: Annotated[Result | None, Doc("Null unless the match is finished.")]
     void_reason: Annotated[VoidReason | None, Doc("Null unless the match is void.")]
     created_at: Annotated[str | None, Doc("When it was made.", "date-time", null_only_locally=True)]
@@ -149,6 +154,8 @@ def match_json(
     seed_given: bool = False,
     invite_only: bool = False,
     invite_token: str | None = None,
+    private: bool = False,
+    metadata: dict[str, Any] | None = None,
     void_reason: str | None = None,
     created_at: str | None = None,
     ended_at: str | None = None,
@@ -157,6 +164,9 @@ def match_json(
 
     `referee` is None before the deal. The defaults are those of a match played without a server.
     """
+    viewer = you["seat"] if you else None
+    if referee and status == "active" and viewer in referee.left:
+        viewer = None  # the hand is now its stand-in's
     return {
         "id": id,
         "game": game,
@@ -171,13 +181,15 @@ def match_json(
         "seats": seats,
         "seq": seq,
         "to_act": list(referee.to_act) if referee and status == "active" else [],
-        "view": referee.game.view(you["seat"] if you else None) if referee else None,
+        "view": referee.game.view(viewer) if referee else None,
         "you": you,
         "seed_hash": sha256(bytes.fromhex(seed)).hexdigest(),
         "seed": seed if status in ("finished", "void") else None,
         "seed_given": seed_given,
         "invite_only": invite_only,
         "invite_token": invite_token,
+        "private": private,
+        "metadata": metadata,
         "result": result,  # type: ignore[typeddict-item]
         "void_reason": void_reason,  # type: ignore[typeddict-item]
         "created_at": created_at,
@@ -193,10 +205,12 @@ def seat_json(
     left: str | None = None,
     bank_ms: int | None = None,
     deadline: str | None = None,
+    display_name: str | None = None,
 ) -> Seat:
     return {
         "seat": seat,
         "player": player,
+        "display_name": display_name,
         "version": version,
         "seated": seated,
         "left": left,  # type: ignore[typeddict-item]

@@ -1,16 +1,15 @@
 """Checks that each match is what its log makes it. It is safe on a live server, and tells no card or seed."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import Any
 
-import orjson
 from django.db import Error as DatabaseError
 from django.db.models import F, Sum
 
 from cardhall.log import Entry
 from cardhall.referee import Referee
-from cardhall.rules.errors import RulesError
+from cardhall.replay import Mismatch, replay, same_save
 from common.snapshots import snapshot
 
 from .models import LogPack, LogRow, Match, Seat
@@ -79,10 +78,11 @@ def _log_makes_match(match: Match, log: Sequence[Entry]) -> Iterator[str]:
     status = Status.VOID if void else Status.FINISHED if result else Status.ACTIVE if referee else Status.WAITING
     if (match.status, match.over) != (status, status in (Status.FINISHED, Status.VOID)):
         yield f"its log makes it {status}, but it is stored as {match.status}, {'' if match.over else 'not '}ended."
-    if match.result != _as_stored(result and asdict(result)):
+    if match.result != (result and asdict(result)):
         yield "its result is not what the replay gives."
     # After a fault of ours, the state is whatever could be saved.
-    if match.state != _as_stored(referee and referee.save()) and match.void_reason != Match.VoidReason.FAULT:
+    same_state = same_save(referee, match.state) if referee and match.state else not (referee or match.state)
+    if not same_state and match.void_reason != Match.VoidReason.FAULT:
         yield "its state is not what the replay gives."
     if match.moves != sum(entry.kind == "move" for entry in played):
         yield "its count of moves differs from its log."
@@ -96,27 +96,10 @@ def _log_makes_match(match: Match, log: Sequence[Entry]) -> Iterator[str]:
 def _replay(match: Match, log: Sequence[Entry]) -> Referee:
     if match.rules_version != match.rules.rules_version:
         raise _Damage(f"it has rules version {match.rules_version}, which this release can't replay.")
-    referee, dealt = Referee.deal(match.rules, len(match.seat_states), bytes.fromhex(match.seed), match.options)
-    _compare(log[0], dealt)
-    for entry in log[1:]:
-        if entry.seat is None or entry.kind not in ("move", "resign", "forfeit"):
-            raise _Damage(f"entry {entry.seq} is of a kind that can't come there.")
-        try:
-            if entry.kind == "move":
-                _compare(entry, referee.move(entry.seat, entry.action or "", entry.by))
-            else:
-                _compare(entry, referee.leave(entry.seat, entry.kind, entry.by))
-        except (RulesError, ValueError):
-            raise _Damage(f"entry {entry.seq} is against the rules.") from None
-    return referee
-
-
-def _compare(stored: Entry, replayed: Entry) -> None:
-    replayed = replayed._replace(at=stored.at, events=_as_stored(replayed.events))
-    if stored != replayed:
-        wrong = [name for name, one, other in zip(Entry._fields, stored, replayed, strict=True) if one != other]
-        raise _Damage(f"entry {stored.seq} differs from the replay in its {', '.join(wrong)}.")
-
-
-def _as_stored(value: object) -> Any:
-    return orjson.loads(orjson.dumps(value))
+    dealt_under = match.referee.fields_version if match.referee else 0
+    seats, seed = len(match.seat_states), bytes.fromhex(match.seed)
+    try:
+        steps = replay(match.rules, seats, seed, match.options, log, check=True, fields_version=dealt_under)
+        return deque(steps, maxlen=1)[0].referee
+    except Mismatch as mismatch:
+        raise _Damage(mismatch.summary) from None

@@ -8,7 +8,9 @@ from django.utils import timezone
 
 from players.models import Player
 
+from . import access
 from .models import Match, Seat
+from .storage import notes
 
 _RECENT_MATCHES = 100
 
@@ -24,6 +26,12 @@ def rated_today(person_id: int, other_id: int) -> int:
 def _recent_seats(person_id: int) -> QuerySet[Seat]:
     players = Player.objects.filter(Q(pk=person_id) | Q(owner=person_id))
     return Seat.objects.filter(player__in=players, created_at__gt=timezone.now() - timedelta(days=1))
+
+
+def own_notes(match: Match, viewer: Player) -> list[notes.Note]:
+    """The notes of the viewer's seats, and of its bots' and guests'. None while the match runs."""
+    own = match.seats.filter(player__in=access.own_players(viewer)).values_list("number", flat=True)
+    return notes.read(match, list(own)) if match.over else []
 
 
 def uncounted() -> QuerySet[Match]:

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from common import rates
+from common.sweeps import run_steps
 from players.services import receipts
 
 from .services import house_moves, maintenance
@@ -9,8 +10,7 @@ from .webhooks import delivery
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
-    maintenance.sweep()
-    delivery.sweep()
+    run_steps(maintenance.sweep, delivery.sweep)
 
 
 @shared_task(name="games.play_house")
@@ -25,6 +25,4 @@ def call_webhook(player_id: int, even_if_empty: bool = False) -> None:
 
 @shared_task(name="games.clean_up")
 def clean_up() -> None:
-    maintenance.clean_up()
-    receipts.forget_old()
-    rates.forget_past_windows()
+    run_steps(maintenance.clean_up, receipts.forget_old, rates.forget_past_windows)

@@ -1,4 +1,4 @@
-"""What waiters listen for: news of one match, or news for one player."""
+"""What waiters listen for: news of one match, for one player, or for an account's guests."""
 
 from collections.abc import Iterable
 
@@ -11,6 +11,10 @@ def of_match(match_id: str) -> str:
 
 def of_player(player_id: int) -> str:
     return f"p:{player_id}"
+
+
+def of_guests(owner_id: int) -> str:
+    return f"g:{owner_id}"
 
 
 def players_in(topics: Iterable[str]) -> list[int]:
@@ -27,4 +31,10 @@ def seats_with_news(match: Match) -> list[int]:
 
 
 def news_of(match: Match) -> list[str]:
-    return [of_match(match.id), *(of_player(match.seat_states[seat].player_id) for seat in seats_with_news(match))]
+    news = [of_match(match.id)]
+    for seat in seats_with_news(match):
+        state = match.seat_states[seat]
+        news.append(of_player(state.player_id))
+        if state.guest_of:
+            news.append(of_guests(state.guest_of))
+    return news

@@ -34,11 +34,21 @@ class Player(AbstractBaseUser, PermissionsMixin):
     name = models.CharField(max_length=40, unique=True)
     handle = models.CharField(max_length=40, unique=True, editable=False)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.PERSON)
-    is_guest = models.BooleanField(default=False, help_text="A person who plays on the site without signing up.")
+    is_guest = models.BooleanField(default=False, help_text="A person with no password, of the site or of an app.")
     is_staff = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True, help_text="False while suspended, and once retired or deleted.")
     created_at = models.DateTimeField(default=timezone.now)
     retired_at = models.DateTimeField(null=True, blank=True)
+
+    guest_of = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="guests",
+        help_text="The app's account that made it.",
+    )
+    display_name = models.CharField(max_length=40, blank=True, help_text="What an app calls its guest.")
 
     owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
     version = models.CharField(max_length=40, blank=True)

@@ -39,6 +39,10 @@ class Feed(ABC):
     def read(self, last: bool) -> bytes:
         """What there is to send, if anything. Sets `done` with the final chunk; a long poll must when `last`."""
 
+    @abstractmethod
+    def waiting(self, begins: bool) -> None:
+        """Called when the request begins to wait after its first read, and when it ends."""
+
 
 class Wait:
     __slots__ = ("_caps", "feed", "subscription", "until")
@@ -53,6 +57,7 @@ class Wait:
             caps[f"key {request.user.pk}"] = limits.WAITERS_PER_KEY
         waiter_counts.enter(caps)
         self._caps = caps
+        self.feed.waiting(True)
 
     def read(self) -> bytes:
         self.subscription.notified = False
@@ -62,7 +67,7 @@ class Wait:
         return chunk
 
     def seconds_to_sleep(self) -> float:
-        """Seconds until the next read, if no bell rings first."""
+        """Seconds until the next read, unless a notification comes first."""
         if self.subscription.notified:
             return 0
         seconds = self.until - time.monotonic()
@@ -72,6 +77,7 @@ class Wait:
 
     def close(self) -> None:
         self.subscription.close()
+        self.feed.waiting(False)
         waiter_counts.leave(self._caps)
         self._caps = {}
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from cardhall.bots.turn import MAX_NOTE_LENGTH
 from common import limits
 from common.api.inputs import Count, Input
 from common.api.problems import as_problem
@@ -15,11 +16,23 @@ _ID_LENGTH = 40
 
 
 class NewMove(Input):
+    """A move."""
+
     turn = Count(help_text="`you.turn`: how many moves your seat has made. It makes the move safe to send again.")
     action = serializers.CharField(max_length=limits.ACTION_LENGTH, help_text="One of `you.legal`.")
+    note = serializers.CharField(
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text=f"A bot's reason, shown to its owner once the match is over. Cut to {MAX_NOTE_LENGTH} characters.",
+    )
+    player = serializers.CharField(max_length=100, required=False, help_text="The guest of yours that makes it.")
 
 
 class BatchMove(NewMove):
+    """A move in one of your matches."""
+
     match = serializers.CharField(max_length=_ID_LENGTH)
 
 
@@ -33,7 +46,10 @@ def read_moves(given: Any) -> list[Move]:
     if len(given) > limits.BATCH_MOVES:
         raise TooLarge(f"A batch may hold {limits.BATCH_MOVES} moves. Send the rest in another call.")
     moves = [move if _is_plain(move) else _checked(index, move) for index, move in enumerate(given)]
-    return [Move(read_id(move["match"]), move["turn"], move["action"]) for move in moves]
+    return [
+        Move(read_id(move["match"]), move["turn"], move["action"], move.get("note"), move.get("player"))
+        for move in moves
+    ]
 
 
 def _is_plain(move: Any) -> bool:

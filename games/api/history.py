@@ -1,4 +1,4 @@
-"""What has happened in a match: its log, as pages, as a stream and as an export."""
+"""What has happened in a match: its log, as pages, as a stream and as an export, and its bots' notes."""
 
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -6,38 +6,38 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common import uptime
 from common.api.paging import next_url, page_of
 from common.errors import Conflict, Invalid
 from common.waiting.feeds import respond
-from games import present
+from games import present, selectors
 from games.realtime.feeds import MatchStream
-from games.services import maintenance
 from games.storage import logs
-from players.api.base import ApiView
 
 from . import replies, requests
 from .batch import read_id
+from .matches import MatchView
 
 _STREAM_SECONDS = 600
+_TOKEN = OpenApiParameter("token", description="The `invite_token` of a private match.")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="The last seq received.")
 
 
 @extend_schema(tags=["matches"])
-class Log(ApiView):
+class Log(MatchView):
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="get_log", parameters=[requests.LogQuery], responses=page_of(replies.Entry))
     def get(self, request: Request, id: str) -> Response:
         """The turn log, as you may see it. It is open to all once the match is over."""
-        query, match = requests.LogQuery.query(request), maintenance.current(read_id(id), uptime.in_request())
+        query = requests.LogQuery.query(request)
+        viewer, match = present.Viewer(self.viewer, self.guest(query)), self.read_match(id, query)
         entries = logs.read(match, query["after"], query["limit"])
         following = next_url(request, "after", entries[-1].seq) if entries and entries[-1].seq < match.seq else None
-        return Response({"results": present.entries(match, self.viewer, entries), "next": following})
+        return Response({"results": viewer.entries(match, entries), "next": following})
 
 
 @extend_schema(tags=["matches"])
-class Stream(ApiView):
+class Stream(MatchView):
     permission_classes = (AllowAny,)
 
     @extend_schema(
@@ -51,25 +51,41 @@ class Stream(ApiView):
         The stream closes when the match is over, or after ten minutes. Resuming it after the last entry of a match that
         is over gives 204, which tells a browser to stop.
         """
-        after = requests.StreamQuery.query(request)["after"]
+        query = requests.StreamQuery.query(request)
+        viewer, after = present.Viewer(self.viewer, self.guest(query)), query["after"]
         if last_id := request.headers.get("Last-Event-ID", "").strip():
             if not (last_id.isascii() and last_id.isdigit() and len(last_id) < 10):
                 raise Invalid({"Last-Event-ID": "Give the seq of the last entry that you received."})
             after = int(last_id)
-            match = maintenance.current(read_id(id), uptime.in_request())
+            match = self.read_match(id, query)
             if match.over and after >= match.seq:
                 return HttpResponse(status=204)
-        return respond(request, MatchStream(read_id(id), self.viewer, after), _STREAM_SECONDS)
+        return respond(request, MatchStream(request, read_id(id), viewer, query.get("token"), after), _STREAM_SECONDS)
 
 
 @extend_schema(tags=["matches"])
-class Export(ApiView):
+class Export(MatchView):
     permission_classes = (AllowAny,)
 
-    @extend_schema(operation_id="export_match", responses=replies.Export)
+    @extend_schema(operation_id="export_match", parameters=[_TOKEN], responses=replies.Export)
     def get(self, request: Request, id: str) -> Response:
         """A match that is over, with its seed and whole log. `cardhall verify` checks it."""
-        match = maintenance.current(read_id(id), uptime.in_request())
+        match = self.read_match(id, {"token": request.query_params.get("token")})
         if not match.over:
             raise Conflict("A match can be exported once it is over. Until then, read its log.")
         return Response(present.export(match))
+
+
+@extend_schema(tags=["matches"])
+class Notes(MatchView):
+    @extend_schema(operation_id="get_notes", responses=page_of(replies.Note))
+    def get(self, request: Request, id: str) -> Response:
+        """Read your bots' notes on their moves, once the match is over."""
+        match = self.read_match(id, {})
+        if not match.over:
+            raise Conflict("Notes can be read once the match is over, since they may tell a bot's cards.")
+        notes = [
+            {"seq": note.seq, "seat": note.seat, "turn": note.turn, "note": note.text}
+            for note in selectors.own_notes(match, self.caller)
+        ]
+        return Response({"results": notes, "next": None})

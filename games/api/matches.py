@@ -1,4 +1,4 @@
-"""Creating, finding, joining and leaving matches."""
+"""Creating and finding matches."""
 
 from typing import Any
 
@@ -15,21 +15,34 @@ from common import uptime
 from common.api.paging import page, page_of
 from common.errors import NotAuthenticated
 from common.waiting.feeds import respond
-from games import present
+from games import access, present
 from games.models import Match, Seat
 from games.realtime.feeds import MatchPoll
-from games.services import lobby, maintenance, moves
+from games.services import creation, maintenance
 from players import names
 from players import selectors as players
 from players.api.base import IDEMPOTENCY_KEY, ApiView
+from players.models import Player
+from players.services import guests
 
 from . import replies, requests
 from .batch import read_id
 
 
 class MatchView(ApiView):
-    def show(self, match: Match, status: int = 200) -> Response:
-        return Response(present.match(match, self.viewer, uptime.in_request().downtime), status=status)
+    def show(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
+        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
+
+    def guest(self, given: dict[str, Any]) -> Player | None:
+        """The caller's guest that a request names as `player`."""
+        if not given.get("player"):
+            return None
+        if self.viewer is None:
+            raise NotAuthenticated("`player` needs the key of the guest's owner. Send `Authorization: Bearer KEY`.")
+        return guests.own(self.viewer, given["player"])
+
+    def read_match(self, id: str, given: dict[str, Any]) -> Match:
+        return maintenance.current_for(self.viewer, read_id(id), uptime.in_request(), given.get("token"))
 
 
 def _option(option: Option) -> dict[str, Any]:
@@ -66,16 +79,23 @@ class Matches(MatchView):
 
     @extend_schema(operation_id="list_matches", parameters=[requests.MatchFilter], responses=page_of(replies.Match))
     def get(self, request: Request) -> Response:
-        """Matches, newest first. `player=me&status=waiting` includes your invitations."""
+        """List matches, newest first.
+
+        `player=me&status=waiting` includes your invitations. Private matches that you may see are listed only under
+        a `player` or a `tournament`.
+        """
         query, downtime = requests.MatchFilter.query(request), uptime.in_request().downtime
         wanted = {name: read_id(query[name]) for name in ("game", "status", "tournament") if name in query}
         if "player" not in query:
-            matches = Match.objects.filter(**wanted)
+            listed = access.visible_to(self.viewer if "tournament" in query else None)
+            matches = Match.objects.filter(listed, **wanted)
             return page(
                 request, query, matches, ["-created_at", "-id"], lambda m: present.match(m, self.viewer, downtime)
             )
         seats = Seat.objects.of_player(self._player_id(query["player"])).select_related("match")
-        seats = seats.filter(**{f"match__{name}": value for name, value in wanted.items()})
+        seats = seats.filter(
+            access.visible_to(self.viewer, "match__"), **{f"match__{name}": value for name, value in wanted.items()}
+        )
         order = ["-created_at", "-match_id"]
         return page(request, query, seats, order, lambda seat: present.match(seat.match, self.viewer, downtime))
 
@@ -93,40 +113,18 @@ class Matches(MatchView):
     def post(self, request: Request) -> Response:
         """Create a match. The cards are dealt as soon as everyone sits."""
         given, now = requests.NewMatch.read(request.data), uptime.in_request()
-        match_id = self.create_once(lambda: lobby.create(self.caller, **given).id)
+        match_id = self.create_once(lambda: creation.create(self.caller, **given).id)
         return self.show(maintenance.current(match_id, now), status=201)
 
 
 @extend_schema(tags=["matches"])
-class OneMatch(ApiView):
+class OneMatch(MatchView):
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="get_match", parameters=[requests.Poll], responses=replies.Match)
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The match as you may see it. With `after` and `wait`, as soon as there is something new."""
         query = requests.Poll.query(request)
-        return respond(request, MatchPoll(read_id(id), self.viewer, query.get("after", -1)), query["wait"])
-
-
-@extend_schema(tags=["matches"])
-class Join(MatchView):
-    @extend_schema(operation_id="join_match", request=requests.Join, responses=replies.Match)
-    def post(self, request: Request, id: str) -> Response:
-        """Take the seat that you were invited to, or an open one."""
-        return self.show(lobby.join(self.caller, read_id(id), **requests.Join.read(request.data)))
-
-
-@extend_schema(tags=["matches"])
-class Decline(MatchView):
-    @extend_schema(operation_id="decline_match", request=None, responses=replies.Match)
-    def post(self, request: Request, id: str) -> Response:
-        """Turn down an invitation, which voids the match."""
-        return self.show(lobby.decline(self.caller, read_id(id)))
-
-
-@extend_schema(tags=["matches"])
-class Resign(MatchView):
-    @extend_schema(operation_id="resign_match", request=None, responses=replies.Match)
-    def post(self, request: Request, id: str) -> Response:
-        """Give up, or cancel a match that has not begun."""
-        return self.show(moves.resign(self.caller, read_id(id), uptime.in_request()))
+        viewer = present.Viewer(self.viewer, self.guest(query))
+        feed = MatchPoll(request, read_id(id), viewer, query.get("token"), query.get("after", -1))
+        return respond(request, feed, query["wait"])

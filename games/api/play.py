@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from common import uptime
 from common.api.paging import PageQuery, page, page_of
-from common.errors import Conflict
+from common.errors import Conflict, Invalid
 from common.times import rfc3339
 from common.waiting.feeds import respond
 from games.models import Incident
@@ -34,12 +34,13 @@ class Moves(MatchView):
     def post(self, request: Request, id: str) -> Response:
         """Make a move. It is durable when the answer comes, and safe to send again if none does."""
         now = uptime.in_request()
-        move = moves.Move(read_id(id), **NewMove.read(request.data))
+        given = NewMove.read(request.data)
+        move = moves.Move(read_id(id), **given)
         played = request.META[moves.PLAYED] = moves.play(self.caller, [move], now)
         self.excuse_or_count(played.applied > 0)
         if problem := played.problems[0]:
             raise problem
-        return self.show(played.matches[move.match])
+        return self.show(played.matches[move.match], guest=self.guest(given))
 
 
 @extend_schema(tags=["moves"])
@@ -52,11 +53,15 @@ class Play(ApiView):
         now = uptime.in_request()
         given = requests.Play.read(request.data)
         batch = given.get("moves") or []
-        presence.heard_from(self.caller)
+        for_guests = given.get("as") == "guests"
+        if not for_guests:
+            presence.heard_from(self.caller)
+        elif unnamed := [index for index, move in enumerate(batch) if move.player is None]:
+            raise Invalid({f"moves.{unnamed[0]}.player": "Name the guest that makes this move."})
         played = request.META[moves.PLAYED] = moves.play(self.caller, batch, now)
         self.excuse_or_count(played.applied > 0)
         results = inbox.results(batch, played.problems)
-        feed = PlayPoll(self.caller, given.get("seen") or {}, results, given["limit"])
+        feed = PlayPoll(request, self.caller, given.get("seen") or {}, results, given["limit"], for_guests=for_guests)
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
 
 

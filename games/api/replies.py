@@ -141,3 +141,12 @@ class Incident(Shape):
     kind = s.ChoiceField(models.Incident.Kind.values)
     match = s.CharField(allow_null=True)
     detail = s.CharField()
+
+
+class Note(Shape):
+    """A bot's reason for one move."""
+
+    seq = s.IntegerField(help_text="That of the move's log entry.")
+    seat = s.IntegerField()
+    turn = s.IntegerField()
+    note = s.CharField()

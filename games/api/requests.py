@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import orjson
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from cardhall.rules import GAMES
-from common import limits
+from common import app_limits, limits
 from common.api.inputs import Choice, Count, Input, Number
 from common.api.paging import PageQuery
 from games.models import Clock, Match
@@ -18,7 +20,7 @@ _DAY = 86_400
 
 
 class ClockInput(Input):
-    """Gives a Clock. A part that is left out keeps its usual value."""
+    """The time that each seat has. A part that is left out keeps its usual value."""
 
     usual = DEFAULT_CLOCK
 
@@ -29,7 +31,19 @@ class ClockInput(Input):
         return self.usual._replace(**attrs)
 
 
+@extend_schema_field({"type": "object", "additionalProperties": {}})
+class _Metadata(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise serializers.ValidationError("Expected a JSON object.")
+        if len(orjson.dumps(data)) > app_limits.METADATA_BYTES:
+            raise serializers.ValidationError(f"It may take {app_limits.METADATA_BYTES} bytes at most, as JSON.")
+        return data
+
+
 class NewMatch(Input):
+    """A match to create."""
+
     game = Choice(list(GAMES))
     seats = serializers.ListField(
         child=serializers.CharField(max_length=100),
@@ -46,13 +60,41 @@ class NewMatch(Input):
         min_value=0, max_value=30, required=False, allow_null=True, help_text="Seconds before each house move."
     )
     invite_only = serializers.BooleanField(required=False, help_text="Open seats need the match's `invite_token`.")
+    private = serializers.BooleanField(
+        required=False,
+        help_text="Unrated, unlisted, and seen only by its players and by holders of its `invite_token`.",
+    )
+    metadata = _Metadata(required=False, allow_null=True, help_text="Any small object of your own, shown to you alone.")
 
     def validate_seed(self, seed: str | None) -> str | None:
         return seed and seed.lower()
 
 
-class Join(Input):
-    token = serializers.CharField(max_length=100, required=False, allow_null=True, allow_blank=True)
+class ForGuest(Input):
+    """Whom the request is for, if not for you."""
+
+    player = serializers.CharField(max_length=100, required=False, help_text="A guest of yours, to act or see for.")
+
+    @classmethod
+    def read_if_sent(cls, request: Request) -> dict[str, Any]:
+        """For /resign and /decline, which have always ignored whatever else a body holds."""
+        return (
+            cls.read({"player": request.data["player"]})
+            if b'"player"' in request.body and "player" in request.data
+            else {}
+        )
+
+
+class WithToken(ForGuest):
+    """Whom the request is for, and what admits it to a match that is private or by invitation."""
+
+    token = serializers.CharField(
+        max_length=100, required=False, allow_null=True, allow_blank=True, help_text="The match's `invite_token`."
+    )
+
+
+class Join(WithToken):
+    """Who takes a seat."""
 
 
 class MatchFilter(PageQuery):
@@ -70,16 +112,16 @@ class _Wait(Number):
         return min(super().to_internal_value(data), limits.WAIT_SECONDS)
 
 
-class Poll(Input):
+class Poll(WithToken):
     after = Count(required=False, help_text="Wait until the match's `seq` is above this.")
     wait = _Wait()
 
 
-class StreamQuery(Input):
+class StreamQuery(WithToken):
     after = Count(default=0, help_text="Send the entries after this seq. `Last-Event-ID` overrides it.")
 
 
-class LogQuery(Input):
+class LogQuery(WithToken):
     after = Count(default=0)
     limit = Count(min_value=1, max_value=limits.LOG_PAGE, default=limits.LOG_PAGE)
 
@@ -97,7 +139,13 @@ class _Seen(serializers.Field[Any, Any, Any, Any]):
 
 
 class Play(Input):
+    """Moves to make, and how long to wait for turns."""
+
     moves = _Moves(required=False, allow_null=True)
     seen = _Seen(required=False, allow_null=True, help_text="The last `seq` that you know of each match.")
     wait = _Wait()
     limit = Count(min_value=1, max_value=limits.BATCH_TURNS, default=100, help_text="The most turns to answer with.")
+
+    def get_fields(self) -> dict[str, Any]:
+        whose = Choice(["me", "guests"], required=False, help_text="`guests` is for all the seats of your guests.")
+        return {**super().get_fields(), "as": whose}

@@ -1,15 +1,18 @@
 from django.urls import path
 
-from . import history, matches, play
+from . import history, matches, play, seats
 
 urlpatterns = [
     path("play", play.Play.as_view()),
     path("matches/<str:id>/moves", play.Moves.as_view()),
     path("matches/<str:id>", matches.OneMatch.as_view()),
     path("matches", matches.Matches.as_view()),
-    path("matches/<str:id>/join", matches.Join.as_view()),
-    path("matches/<str:id>/decline", matches.Decline.as_view()),
-    path("matches/<str:id>/resign", matches.Resign.as_view()),
+    path("matches/<str:id>/join", seats.Join.as_view()),
+    path("matches/<str:id>/decline", seats.Decline.as_view()),
+    path("matches/<str:id>/resign", seats.Resign.as_view()),
+    path("matches/<str:id>/leave", seats.Leave.as_view()),
+    path("matches/<str:id>/start", seats.Start.as_view()),
+    path("matches/<str:id>/notes", history.Notes.as_view()),
     path("matches/<str:id>/log", history.Log.as_view()),
     path("matches/<str:id>/stream", history.Stream.as_view()),
     path("matches/<str:id>/export", history.Export.as_view()),

@@ -20,6 +20,8 @@ class SeatState:
     player_id: int | None = None
     name: str | None = None
     version: str = ""
+    guest_of: int | None = None  # the app's account that may act for this guest
+    display_name: str = ""
     seated: bool = False  # False while the seat is open, or its player is only invited
     driver: DriverName | None = None  # its player's; None while the seat is open
     challenged: bool = False  # a bot that someone other than its owner put here
@@ -33,6 +35,7 @@ class SeatState:
     ready_at: int = 0  # a house bot makes no move before this wall time
     passed_seq: int = 0  # the position in which it let a chance to catch or call go by
 
+    note_length: int = 0  # of all its notes so far
     timeouts: int = 0
     replies: int = 0
     reply_ms: int = 0

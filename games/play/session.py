@@ -3,8 +3,10 @@
 import random
 from dataclasses import asdict
 
+from cardhall.bots.messages import clean_note
 from cardhall.log import Entry
 from cardhall.referee import Referee
+from common import app_limits
 from common.times import now_ms, rfc3339, to_datetime
 from common.uptime import Uptime
 from games.models import Incident, Match, SeatState
@@ -23,6 +25,7 @@ class MatchSession:
         self.seat_states: list[SeatState] = match.seat_states
         self.entries: list[Entry] = []
         self.incidents: list[Incident] = []
+        self.notes: dict[int, list[tuple[int, int | None, str]]] = {}
         self.tasks: list[Task] = []
         self.changed = self.seats_changed = self.just_ended = False
         self.refresh_now(now)
@@ -43,12 +46,24 @@ class MatchSession:
             player_id=player.pk,
             name=player.name,
             version=player.version,
+            guest_of=player.guest_of_id,
+            display_name=player.display_name,
             driver=driver_name(player),
             seated=seated,
             challenged=challenged,
         )
         if self.match.clock and not state.in_server:
             state.bank_ms = round(self.match.clock.bank_seconds * 1000)
+        self.changed = self.seats_changed = True
+
+    def vacate(self, seat: int) -> None:
+        """Open a seat again, before the deal."""
+        self.seat_states[seat] = SeatState()
+        self.changed = self.seats_changed = True
+
+    def drop_empty_seats(self) -> None:
+        """Before the deal. The players who sit keep their order."""
+        self.seat_states[:] = [state for state in self.seat_states if state.seated]
         self.changed = self.seats_changed = True
 
     def deal_if_full(self) -> None:
@@ -59,13 +74,15 @@ class MatchSession:
             match.status, match.started_at = Match.Status.ACTIVE, self.moment
             self._record(entry, {})
 
-    def move(self, seat: int, action: str, by: str) -> None:
+    def move(self, seat: int, action: str, by: str, note: str | None = None) -> None:
         """Raises IllegalAction, and then nothing has changed."""
         choices_before = self._choices_in_a_race()
         entry = self.referee.move(seat, action, by, self._at)
         self.match.moves += 1
         if by == "player":
             self.seat_states[seat].timeouts_in_a_row = 0
+        if note:
+            self._keep_note(seat, entry, note)
         self._record(entry, choices_before)
 
     def let_pass(self, seat: int) -> None:
@@ -109,6 +126,13 @@ class MatchSession:
     def _clock_time(self) -> int:
         """A move is timed by its arrival, not by when it got the lock."""
         return self.uptime.alive_at - self.uptime.downtime
+
+    def _keep_note(self, seat: int, entry: Entry, note: str) -> None:
+        """A note past a limit is cut short, since refusing it would cost the move."""
+        state = self.seat_states[seat]
+        if kept := clean_note(note[: app_limits.NOTES_LENGTH - state.note_length]):
+            state.note_length += len(kept)
+            self.notes.setdefault(seat, []).append((entry.seq, entry.turn, kept))
 
     def _record(self, entry: Entry, choices_before: dict[int, set[str]]) -> None:
         match = self.match

@@ -19,6 +19,8 @@ from games.storage import match_cache
 from games.storage import matches as stored
 from players.services import presence
 
+from . import revocation
+
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.04
@@ -36,6 +38,7 @@ def start() -> None:
     jobs: list[Callable[[], None]] = [
         lambda: _repeat(_pulse, uptime.PULSE_MS / 1000),
         lambda: _repeat(_keep_waiters_online, _PRESENCE_SECONDS),
+        lambda: _repeat(revocation.end_revoked_feeds, revocation.CHECK_SECONDS),
         lambda: _repeat(_Poll().look, _POLL_SECONDS),
     ]
     if settings.REDIS_URL:

@@ -4,26 +4,30 @@ from collections.abc import Mapping
 from typing import Any
 
 import orjson
+from rest_framework.request import Request
 
 from common import uptime
 from common.times import to_ms
-from common.waiting.feeds import Feed
-from games import present, topics
+from games import topics
 from games.models import Match
+from games.present import Viewer
 from games.services import maintenance
 from games.storage import logs
 from players.models import Player
 
 from . import inbox
+from .revocation import CheckedFeed
 
 
-class _MatchFeed(Feed):
-    def __init__(self, match_id: str, viewer: Player | None, after: int) -> None:
-        self.topic, self.match_id, self.viewer, self.after = topics.of_match(match_id), match_id, viewer, after
+class _MatchFeed(CheckedFeed):
+    def __init__(self, request: Request, match_id: str, viewer: Viewer, token: str | None, after: int) -> None:
+        super().__init__(request)
+        self.topic, self.match_id, self.after = topics.of_match(match_id), match_id, after
+        self.viewer, self.token = viewer, token
 
-    def _look(self) -> tuple[Match, int]:
+    def _read_match(self) -> tuple[Match, int]:
         now = uptime.in_request()
-        match = maintenance.current(self.match_id, now)
+        match = maintenance.current_for(self.viewer.caller, self.match_id, now, self.token)
         self.due_at = to_ms(match.due_at) if match.due_at else None
         return match, now.downtime
 
@@ -31,10 +35,10 @@ class _MatchFeed(Feed):
 class MatchPoll(_MatchFeed):
     """The match, as soon as it is past a seq."""
 
-    def read(self, last: bool) -> bytes:
-        match, downtime = self._look()
+    def read_news(self, last: bool) -> bytes:
+        match, downtime = self._read_match()
         self.done = last or match.seq > self.after
-        return orjson.dumps(present.match(match, self.viewer, downtime)) if self.done else b""
+        return orjson.dumps(self.viewer.match(match, downtime)) if self.done else b""
 
 
 class MatchStream(_MatchFeed):
@@ -43,29 +47,39 @@ class MatchStream(_MatchFeed):
     streams = True
     _revision: int | None = None
 
-    def read(self, last: bool) -> bytes:
-        match, downtime = self._look()
+    def read_news(self, last: bool) -> bytes:
+        match, downtime = self._read_match()
         if match.revision == self._revision:
             return b": waiting\n\n"
         events = [b"retry: 1000\n\n"] if self._revision is None else []
         self._revision = match.revision
-        for entry in present.entries(match, self.viewer, logs.read(match, self.after)):
+        for entry in self.viewer.entries(match, logs.read(match, self.after)):
             events.append(b"id: %d\nevent: entry\ndata: %s\n\n" % (entry["seq"], orjson.dumps(entry)))
         self.after = max(self.after, match.seq)
-        events.append(b"event: match\ndata: %s\n\n" % orjson.dumps(present.match(match, self.viewer, downtime)))
+        events.append(b"event: match\ndata: %s\n\n" % orjson.dumps(self.viewer.match(match, downtime)))
         self.done = match.over
         return b"".join(events)
 
 
-class PlayPoll(Feed):
-    """A bot's inbox, as soon as there is something in it."""
+class PlayPoll(CheckedFeed):
+    """An inbox, as soon as there is something in it."""
 
-    def __init__(self, player: Player, seen: Mapping[str, int], results: list[dict[str, Any]], limit: int) -> None:
-        self.topic = topics.of_player(player.pk)
-        self.player, self.seen, self.results, self.limit = player, seen, results, limit
+    def __init__(
+        self,
+        request: Request,
+        player: Player,
+        seen: Mapping[str, int],
+        results: list[dict[str, Any]],
+        limit: int,
+        *,
+        for_guests: bool,
+    ) -> None:
+        super().__init__(request)
+        self.topic = topics.of_guests(player.pk) if for_guests else topics.of_player(player.pk)
+        self.player, self.seen, self.results, self.limit, self.for_guests = player, seen, results, limit, for_guests
 
-    def read(self, last: bool) -> bytes:
-        news = inbox.read(self.player, self.seen, self.limit, uptime.in_request())
+    def read_news(self, last: bool) -> bytes:
+        news = inbox.read(self.player, self.seen, self.limit, uptime.in_request(), for_guests=self.for_guests)
         self.due_at = news.due_at
         self.done = last or bool(news)
         return orjson.dumps(news.reply(self.results)) if self.done else b""

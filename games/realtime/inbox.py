@@ -1,4 +1,4 @@
-"""All that a bot needs to hear, over all of its matches: the reply to POST /play, and the body of a webhook call."""
+"""A player's turns and endings over all of its matches: the reply to POST /play, and the body of a webhook call."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,90 +20,120 @@ from players.models import Player
 _NEVER = 2**62
 _LIVE_SEATS = (
     "SELECT m.id, s.number, m.seq, m.revision, m.movable, m.due_at "
-    "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.player_id = %s AND s.live"
+    "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.live AND s.player_id"
 )
+_OWN_SEATS = f"{_LIVE_SEATS} = %s"
+_GUESTS_SEATS = f"{_LIVE_SEATS} IN (SELECT id FROM players_player WHERE guest_of_id = %s)"
 
 
 @dataclass(slots=True)
 class Inbox:
     player: Player
+    for_guests: bool
+    """It is for the seats of the player's guests, and not for the player's own."""
     uptime: Uptime
+    seen: Mapping[str, int]
     turns: list[Match]
     ended: list[Match]
-    seen: Mapping[str, int]
-    due_at: int | None
-    """When one of the player's matches will next move on by itself."""
+    due_at: int | None = None
+    """When one of the matches will next move on by itself."""
 
     def __bool__(self) -> bool:
         return bool(self.turns or self.ended)
 
+    def seats(self, match: Match) -> list[int]:
+        """The inbox's seats that have a move to make, or all of them once the match is over."""
+        pk = self.player.pk
+        return [
+            seat
+            for seat, state in enumerate(match.seat_states)
+            if (state.guest_of if self.for_guests else state.player_id) == pk
+            and (match.movable >> seat & 1 or (state.seated and match.over))
+        ]
+
     def reply(self, results: list[dict[str, Any]]) -> dict[str, Any]:
         log = self._unseen_entries()
 
-        def show(match: Match) -> dict[str, Any]:
-            shown = present.match(match, self.player, self.uptime.downtime)
+        def show(match: Match, seat: int) -> Any:
+            shown: Any = present.match_at_seat(match, self.player, seat, self.uptime.downtime)
             if match.id in log:
-                shown["log"] = present.entries(match, self.player, log[match.id])
+                shown["log"] = present.entries_at_seat(match, seat, log[match.id])
+            if self.for_guests:
+                shown["player"] = match.seat_states[seat].name
             return shown
 
-        return {"results": results, "turns": list(map(show, self.turns)), "ended": list(map(show, self.ended))}
+        turns, ended = ([show(m, seat) for m in each for seat in self.seats(m)] for each in (self.turns, self.ended))
+        return {"results": results, "turns": turns, "ended": ended}
 
     def _unseen_entries(self) -> dict[str, list[Entry]]:
-        at_hand, spans = {}, {}
+        cached, spans = {}, {}
         for match in self.turns + self.ended:
             if (after := self.seen.get(match.id)) is None:
                 continue
             if (entries := match_cache.entries(match, after)) is None:
                 spans[match.id] = (after, match.seq)
             else:
-                at_hand[match.id] = entries
-        return at_hand | logs.read_many(spans)
+                cached[match.id] = entries
+        return cached | logs.read_many(spans)
 
 
 def results(moves: Sequence[Move], problems: Sequence[Problem | None]) -> list[dict[str, Any]]:
     return [
-        {"match": move.match, "turn": move.turn, "ok": problem is None, **(problem.body() if problem else {})}
+        {
+            "match": move.match,
+            "turn": move.turn,
+            **({"player": move.player} if move.player else {}),
+            "ok": problem is None,
+            **(problem.body() if problem else {}),
+        }
         for move, problem in zip(moves, problems, strict=True)
     ]
 
 
-def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime) -> Inbox:
-    wanted, overdue, due_times, gone, matches = [], [], [], set(seen), {}
-    for match_id, seat, seq, revision, movable, due_at in sql.rows(_LIVE_SEATS, [player.pk]):
-        gone.discard(match_id)
+def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, *, for_guests: bool = False) -> Inbox:
+    inbox = Inbox(player, for_guests, uptime, seen, [], [])
+    turns, ended = [], []
+    for match in _matches_with_news(inbox).values():
+        if not (seats := inbox.seats(match)):
+            continue
+        if match.over:
+            if match.id in seen:
+                ended.append(match)
+        elif match.installed and match.seq > seen.get(match.id, 0):
+            turns.append((min(_urgency(match, seat, uptime) for seat in seats), match.id, match))
+    nearest = [match for *_, match in sorted(turns)[:limit]]
+    for match in _fitting(nearest + ended[:limit], seen):
+        (inbox.ended if match.over else inbox.turns).append(match)
+    return inbox
+
+
+def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
+    """Those that may have a turn or an ending for the inbox. It also sets `inbox.due_at`."""
+    unread, overdue, due_times, no_longer_live, matches = [], [], [], set(inbox.seen), {}
+    live_seats = sql.rows(_GUESTS_SEATS if inbox.for_guests else _OWN_SEATS, [inbox.player.pk])
+    for match_id, seat, seq, revision, movable, due_at in live_seats:
+        no_longer_live.discard(match_id)
         due_ms = to_ms(due_at) if due_at else _NEVER
-        if due_ms <= uptime.alive_at:
+        if due_ms <= inbox.uptime.alive_at:
             overdue.append(match_id)
             continue
         due_times.append(due_ms)
-        if movable >> seat & 1 and seq > seen.get(match_id, 0):
-            if at_hand := match_cache.match(match_id, revision):
-                matches[match_id] = at_hand
+        if movable >> seat & 1 and seq > inbox.seen.get(match_id, 0):
+            if cached := match_cache.match(match_id, revision):
+                matches[match_id] = cached
             else:
-                wanted.append(match_id)
+                unread.append(match_id)
     if overdue:
-        advanced = maintenance.advance(overdue, uptime)
+        advanced = maintenance.advance(overdue, inbox.uptime)
         due_times += [to_ms(match.due_at) for match in advanced.values() if match.due_at]
         matches |= advanced
-    matches |= {match.id: match for match in stored.read([*wanted, *gone])}
-
-    turns, ended = [], []
-    for match in matches.values():
-        if (seat := match.seat_of(player)) is None:
-            continue
-        if match.over and match.id in seen:
-            ended.append(match)
-        elif match.movable >> seat & 1 and match.seq > seen.get(match.id, 0):
-            turns.append((_urgency(match, seat, uptime), match.id))
-    nearest = [matches[match_id] for _, match_id in sorted(turns)[:limit]]
-    fitting = _fitting(nearest + ended[:limit], seen)
-    due_at = min(due_times, default=None)
-    return Inbox(player, uptime, [m for m in fitting if not m.over], [m for m in fitting if m.over], seen, due_at)
+    inbox.due_at = min(due_times, default=None)
+    return matches | {match.id: match for match in stored.read([*unread, *no_longer_live])}
 
 
 def _urgency(match: Match, seat: int, uptime: Uptime) -> tuple[bool, int]:
-    seat_state = match.seat_states[seat]
-    return not seat_state.due, seat_state.deadline(match.clock, uptime.downtime) or _NEVER
+    state = match.seat_states[seat]
+    return not state.due, state.deadline(match.clock, uptime.downtime) or _NEVER
 
 
 def _fitting(matches: list[Match], seen: Mapping[str, int]) -> list[Match]:

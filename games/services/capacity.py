@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from common import limits
+from common import app_limits, limits
 from common.errors import Conflict, RateLimited
+from games import access
 from games.models import LIVE, Match, Seat
 from games.models.clock import DEFAULT_CLOCK
 from players.models import Player
@@ -48,8 +49,8 @@ def check_challenge(challenger: Player, bot: Player) -> None:
         raise Conflict(f'{bot.name} takes matches only from its owner, who can set `accepts` to "anyone".')
     if not bot.online:
         raise Conflict(f"{bot.name} is offline. Try again when it is running.")
-    person = challenger.person_id
-    theirs = Q(challenged=True) & (Q(match__creator=person) | Q(match__creator__owner=person))
+    person = challenger.guest_of or challenger.owner or challenger
+    theirs = Q(challenged=True, match__creator__in=access.own_players(person))
     _check_room(bot, bot.seats.filter(_busy() | theirs, live=True))
 
 
@@ -59,9 +60,18 @@ def check_deal(match: Match) -> None:
         _check_room(bot, bot.seats.filter(_busy(), live=True))
 
 
-def check_open_matches(player: Player) -> None:
-    """The quota counts the matches that a player made or chose to sit in, and none that others gave it."""
-    created = Match.objects.filter(status__in=LIVE, creator=player).count()
+def check_open_matches(player: Player, *, for_guests: bool = False) -> None:
+    """The quota counts the matches that a player made or chose to sit in, and none that others gave it.
+
+    An app's matches for its guests have a larger quota of their own.
+    """
+    live = Match.objects.filter(status__in=LIVE, creator=player)
+    with_guests = Exists(Seat.objects.filter(match=OuterRef("pk"), player__guest_of=player))
+    if for_guests:
+        if limits.reached(live.count(), app_limits.OPEN_GUEST_MATCHES):
+            raise RateLimited(f"An app may have {app_limits.OPEN_GUEST_MATCHES} open matches. End one first.", 60)
+        return
+    created = live.exclude(with_guests).count()
     chosen = player.seats.filter(live=True, challenged=False, match__creator__isnull=False).count()
     if limits.reached(max(created, chosen), limits.OPEN_MATCHES):
         raise RateLimited(f"A player may have {limits.OPEN_MATCHES} open matches. Finish or resign one first.", 60)

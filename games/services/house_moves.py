@@ -1,5 +1,8 @@
 """House moves that a worker makes: searches, and matches between house bots."""
 
+import math
+import time
+
 from common import uptime
 from games.drivers import house
 from games.play import timeouts
@@ -23,7 +26,9 @@ def play(match_id: str, seq: int) -> None:
         if timeouts.late_seats(session) or not session.match.installed:
             maintenance.advance([match_id], session.uptime)
             return
+        began = time.thread_time()
         house.play_for(session, _SLICE_SECONDS)
+        session.match.worker_ms += math.ceil((time.thread_time() - began) * 1000)
         if not session.changed:
             return
         session.refresh_now()

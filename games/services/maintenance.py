@@ -12,10 +12,12 @@ from django.utils import timezone
 from common import uptime
 from common.times import to_ms
 from common.uptime import Uptime
+from games import access
 from games.models import Incident, Match
 from games.play.session import MatchSession
 from games.storage import logs
 from games.storage import matches as stored
+from players.models import Player
 
 from . import sessions
 
@@ -38,9 +40,16 @@ def current(match_id: str, now: Uptime) -> Match:
     """A match as it stands now. Whoever looks at a match advances its clock."""
     found = stored.read([match_id])
     if not found:
-        raise sessions.missing(match_id)
+        raise access.missing(match_id)
     match = found[0]
     return advance([match_id], now)[match_id] if match.due_at and to_ms(match.due_at) <= now.alive_at else match
+
+
+def current_for(viewer: Player | None, match_id: str, now: Uptime, token: str | None = None) -> Match:
+    """The same, if the viewer may see it. Routes and pages read a match through this."""
+    match = current(match_id, now)
+    access.check(match, viewer, token)
+    return match
 
 
 def sweep() -> None:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from cardhall.rules import IllegalAction
 from common.errors import Forbidden, Illegal, NotActive, Problem, StaleTurn
 from common.uptime import Uptime
+from games import access
 from games.models import Incident, Match
 from games.play.session import MatchSession
 from games.storage import logs
+from players import names
 from players.models import Player
 
 from . import sessions
@@ -18,6 +20,9 @@ class Move(NamedTuple):
     match: str
     turn: int
     action: str
+    note: str | None = None
+    player: str | None = None
+    """The name of the caller's guest that makes the move, if the caller doesn't."""
 
 
 class Played(NamedTuple):
@@ -41,7 +46,7 @@ def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
         for move in moves:
             try:
                 if move.match not in locked:
-                    raise sessions.missing(move.match)
+                    raise access.missing(move.match)
                 applied += _play(locked[move.match], player, move)
                 problems.append(None)
             except Problem as problem:
@@ -52,9 +57,14 @@ def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
 def _play(session: MatchSession, player: Player, move: Move) -> bool:
     """False if the move was made already."""
     match = session.match
-    seat = match.seat_of(player)
+    seat = match.seat_of(player) if move.player is None else _guests_seat(match, player, move.player)
     if seat is None:
+        access.check(match, player)
+        if move.player is not None:
+            raise Forbidden(f"No guest of yours named {move.player[:40]!r} has a seat in this match.")
         raise Forbidden("You have no seat in this match. A bot moves with its own key, not its owner's.")
+    if not match.installed:
+        raise NotActive(f"The game {match.game} is no longer installed here.")
     action = match.rules.canonical(move.action)
     turn = match.referee.turns[seat] if match.referee else 0
     earlier = _earlier_move(session, seat, move.turn) if move.turn < turn else None
@@ -68,13 +78,20 @@ def _play(session: MatchSession, player: Player, move: Move) -> bool:
         why = "The clock moved for you on that turn. " if earlier and earlier[1] == "clock" else ""
         raise StaleTurn(f"{why}You are on turn {turn}, not {move.turn}. Read the match again and use `you.turn`.")
     try:
-        session.move(seat, action, "player")
+        session.move(seat, action, "player", move.note)
     except IllegalAction as error:
         # One report a match is enough for a batch, and a move that lost a race is no mistake.
         if not session.incidents and not match.rules.is_race(match.options):
             session.report(seat, Incident.Kind.ILLEGAL_ACTION, f"An illegal action on turn {turn}.", str(error))
         raise Illegal(str(error), legal=error.legal) from None
     return True
+
+
+def _guests_seat(match: Match, owner: Player, name: str) -> int | None:
+    for seat, state in enumerate(match.seat_states):
+        if state.guest_of == owner.pk and state.seated and state.name == names.handle(name):
+            return seat
+    return None
 
 
 def _earlier_move(session: MatchSession, seat: int, turn: int) -> tuple[str | None, str] | None:
@@ -86,6 +103,7 @@ def resign(player: Player, match_id: str, uptime: Uptime) -> Match:
     """Give up, or cancel a match that has not begun. Doing so again changes nothing."""
     with sessions.lock_one(match_id, uptime) as session:
         match = session.match
+        access.check(match, player)
         seat = match.seat_of(player)
         begun = match.started_at is not None
         if seat is None and (begun or match.creator_id != player.pk):

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
@@ -34,6 +35,8 @@ class Plan:
     invited: frozenset[int] = frozenset()
     """The ids of players who don't sit until they join."""
     invite_only: bool = False
+    private: bool = False
+    metadata: dict[str, Any] | None = None
     queued: bool = False
     tournament: str = ""
     staff_event: bool = False
@@ -43,6 +46,10 @@ def lock_players(player_ids: Iterable[int]) -> dict[int, Player]:
     """Hold these while counting their matches and opening more, and take them before any match's lock."""
     locked = Player.objects.select_for_update(no_key=True).filter(pk__in=set(player_ids)).order_by("pk")
     return {player.pk: player for player in locked}
+
+
+def lock_with_owners(players: Sequence[Player]) -> None:
+    lock_players(id for player in players if player.person_id for id in (player.pk, player.person_id))
 
 
 @transaction.atomic
@@ -68,6 +75,8 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
         unrated_reason=plan.unrated_reason,
         creator=plan.creator,
         invite_token=secrets.token_hex(12) if plan.invite_only else "",
+        private=plan.private,
+        metadata=plan.metadata,
         queued=plan.queued,
         tournament=plan.tournament,
         staff_event=plan.staff_event,

@@ -39,7 +39,7 @@ def _copy(player: Player, session: MatchSession) -> None:
     for seat, state in enumerate(session.seat_states):
         if state.player_id != player.pk:
             continue
-        state.name, session.changed = player.name, True
+        state.name, state.display_name, session.changed = player.name, player.display_name, True
         if state.driver in ("dial_out", "webhook"):
             state.driver = "webhook" if player.webhook_url else "dial_out"
             if state.due and state.since is None:

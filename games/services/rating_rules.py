@@ -5,6 +5,7 @@ from itertools import combinations
 
 from cardhall.rules import Game, Options
 from common import limits
+from common.errors import RateLimited
 from games import selectors
 from games.models import Clock
 from games.models.clock import LEAST_RATED_CLOCK
@@ -40,6 +41,11 @@ def unrated_reason_in_quota(players: Sequence[Player]) -> str | None:
         if limits.reached(selectors.rated_today(*pair), limits.RATED_MATCHES_PER_DAY):
             return f"Two owners get {limits.RATED_MATCHES_PER_DAY} rated matches a day, and these have had theirs."
     return None
+
+
+def check_quota(players: Sequence[Player]) -> None:
+    if reason := unrated_reason_in_quota(players):
+        raise RateLimited(f"{reason} Play unrated, or later.", 3600)
 
 
 def _people(players: Sequence[Player]) -> list[int]:

@@ -8,24 +8,19 @@ from functools import partial
 from django.db import transaction
 
 from common.enqueue import enqueue_on_commit
-from common.errors import NotFound
 from common.times import now_ms, to_datetime
 from common.uptime import Uptime
 from common.waiting import notifications
-from games import signals, topics
+from games import access, signals, topics
 from games.models import Incident, Match
 from games.play import bot_turns, due_times, timeouts
 from games.play.session import MatchSession
-from games.storage import logs, match_cache, matches
+from games.storage import logs, match_cache, matches, notes
 from players.services import presence
 
 # PostgreSQL updates a row far more cheaply if no indexed column changes. So in quick play `changed_at` may lag by this
 # much, and `due_at` stays at an earlier time that is still this far off. Looking at a match too soon does no harm.
 SLACK = timedelta(seconds=2)
-
-
-def missing(match_id: str) -> NotFound:
-    return NotFound(f"There is no match {match_id[:40]!r}. Check its id.")
 
 
 @contextmanager
@@ -48,7 +43,7 @@ def lock(match_ids: Collection[str], uptime: Uptime) -> Iterator[dict[str, Match
 def lock_one(match_id: str, uptime: Uptime) -> Iterator[MatchSession]:
     with lock([match_id], uptime) as locked:
         if match_id not in locked:
-            raise missing(match_id)
+            raise access.missing(match_id)
         yield locked[match_id]
 
 
@@ -67,6 +62,7 @@ def save(sessions: Sequence[MatchSession]) -> None:
     matches.write_moves([each.match for each in saved if not each.seats_changed])
     matches.write_whole([each.match for each in saved if each.seats_changed])
     logs.append((each.match, each.entries) for each in saved)
+    notes.append((each.match, each.notes) for each in saved)
     if incidents := [incident for each in sessions for incident in each.incidents]:
         Incident.objects.bulk_create(incidents)
     for task in dict.fromkeys(task for each in saved for task in each.tasks):

@@ -13,7 +13,7 @@ from players.services import keys
 
 
 class KeyAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Player, None] | None:
+    def authenticate(self, request: Request) -> tuple[Player, str] | None:
         words = request.META.get("HTTP_AUTHORIZATION", "").split()
         if not words:
             return None
@@ -25,7 +25,7 @@ class KeyAuthentication(BaseAuthentication):
             )
         if not player.is_active:
             raise Forbidden(f"{player.name} is suspended. Ask the operator.")
-        return player, None
+        return player, words[1]
 
 
 class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import views
+from . import guests, views
 
 urlpatterns = [
     path("users", views.Users.as_view()),
@@ -10,4 +10,6 @@ urlpatterns = [
     path("bots", views.Bots.as_view()),
     path("bots/<str:name>", views.OneBot.as_view()),
     path("bots/<str:name>/key", views.BotKey.as_view()),
+    path("guests", guests.Guests.as_view()),
+    path("guests/<str:name>", guests.OneGuest.as_view()),
 ]

@@ -11,7 +11,7 @@ from players.models import Key, Player
 _PLAYERS = Rows(Player)
 
 
-def _digest(key: str) -> str:
+def digest(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
@@ -20,7 +20,7 @@ def issue(player: Player) -> tuple[Key, str]:
     if limits.reached(player.keys.count(), limits.KEYS_PER_PLAYER):
         raise TooLarge(f"A player may have {limits.KEYS_PER_PLAYER} keys. Revoke one with DELETE /api/v1/keys/ID.")
     text = "ch_" + secrets.token_hex(32)
-    return Key.objects.create(player=player, digest=_digest(text), hint=text[:9]), text
+    return Key.objects.create(player=player, digest=digest(text), hint=text[:9]), text
 
 
 @transaction.atomic
@@ -34,5 +34,5 @@ def revoke(key: Key) -> None:
 
 
 def holder(key: str) -> Player | None:
-    found = _PLAYERS.select("WHERE id = (SELECT player_id FROM players_key WHERE digest = %s)", [_digest(key)])
+    found = _PLAYERS.select("WHERE id = (SELECT player_id FROM players_key WHERE digest = %s)", [digest(key)])
     return found[0] if found else None

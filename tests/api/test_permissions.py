@@ -11,6 +11,7 @@ CREDENTIALS = {"name": "ada", "password": PASSWORD}
 TERMS = {"game": "uno-flip", "format": "round_robin", "entrants": ["house:random", "house:eager"]}
 SCHEDULE = {"name": "Nightly", "cron": "@daily", "tournament": TERMS}
 PUBLIC = "200 200 200 200 200"
+PRIVATE = "404 404 200 200 200"
 
 # Route, body, and the status for: a stranger, Bob, Zed, Ada, staff.
 TABLE = [
@@ -29,6 +30,9 @@ TABLE = [
     ("POST /bots/{bot}/key", None, "401 403 403 201 403"),
     ("POST /bots/{bot}/ping", None, "401 403 204 204 403"),
     ("GET /bots/{bot}/incidents", None, "401 403 200 200 403"),
+    ("GET /guests", None, "401 200 200 200 200"),
+    ("POST /guests", {}, "401 201 403 201 201"),
+    ("DELETE /guests/{guest}", None, "401 404 404 204 404"),
     ("GET /games", None, PUBLIC),
     ("GET /matches", None, PUBLIC),
     ("POST /matches", {"game": "flip", "seats": ["zed", "open"]}, "401 409 201 201 409"),
@@ -45,6 +49,21 @@ TABLE = [
     ("POST /matches/{bob_invited}/resign", None, "401 403 200 200 403"),
     ("POST /matches/{bob_invited}/join", None, "401 200 200 409 409"),
     ("POST /matches/{bob_invited}/decline", None, "401 200 403 403 403"),
+    ("POST /matches/{bob_invited}/leave", None, "401 200 200 403 403"),
+    ("POST /matches/{half_full}/start", None, "401 403 403 200 403"),
+    ("GET /matches/{finished}/notes", None, "401 200 200 200 200"),
+    ("GET /matches/{active}/notes", None, "401 409 409 409 409"),
+    ("GET /matches/{private}", None, PRIVATE),
+    ("GET /matches/{private}/log", None, PRIVATE),
+    ("GET /matches/{private}/stream", None, PRIVATE),
+    ("GET /matches/{private}/export", None, PRIVATE),
+    ("GET /matches/{private}/notes", None, "401 404 200 200 200"),
+    ("POST /matches/{private}/moves", {"turn": 0, "action": "draw"}, "401 404 409 403 403"),
+    ("POST /matches/{private}/resign", None, "401 404 200 403 403"),
+    ("POST /matches/{private}/join", None, "401 404 200 409 409"),
+    ("POST /matches/{private}/decline", None, "401 404 403 403 403"),
+    ("POST /matches/{private}/leave", None, "401 404 409 403 403"),
+    ("POST /matches/{private}/start", None, "401 404 403 409 403"),
     ("GET /tournaments", None, PUBLIC),
     ("POST /tournaments", {"name": "Cup", **TERMS}, "401 201 403 201 201"),
     ("GET /tournaments/{cup}", None, PUBLIC),
@@ -79,7 +98,12 @@ TABLE = [
 def furnish(ada, zed, staff):
     finished = zed.new_match("me", "house:eager")
     zed.ok("POST", f"/matches/{finished['id']}/resign")
+    private = ada.new_match("zed", "house:eager", private=True)
+    zed.ok("POST", f"/matches/{private['id']}/resign")
     made = {
+        "private": private,
+        "half_full": ada.new_match("zed", "house:eager", "open"),
+        "guest": {"id": ada.ok("POST", "/guests")["name"]},
         "key": ada.all("/keys")[0],
         "finished": finished,
         "active": ada.new_match("zed", "house:eager", seed="01" * 32),

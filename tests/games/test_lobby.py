@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from common import limits
+from games import audit
 from tests.support.clients import problem
 
 DAY = 86_400
@@ -157,3 +158,28 @@ def test_lists_page_newest_first_with_each_match_once(ada, time, filters):
     newest_first = sorted(made, key=lambda match: (match["created_at"], match["id"]), reverse=True)
     assert [match["id"] for match in ada.all("/matches", limit=2, **filters)] == [match["id"] for match in newest_first]
     assert ada.all("/matches", status="void", **filters) == []
+
+
+def test_a_friend_gives_up_a_seat_and_the_table_goes_on_waiting(api, ada, bob):
+    match, cyd = ada.new_match("me", "open", "open"), api.sign_up("cyd")
+    act(bob, match, "join")
+    left = act(bob, match, "leave").json()
+    assert (left["status"], left["you"], left["seats"][1]["player"]) == ("waiting", None, None)
+    assert bob.all("/matches", player="me") == []
+    assert act(cyd, match, "join").json()["you"]["seat"] == 1
+    assert list(audit.problems()) == []
+
+
+def test_the_host_starts_with_whoever_came(api, ada, bob):
+    api.sign_up("cyd")
+    match = ada.new_match("me", "cyd", "open", "open")
+    assert "needs 2 players" in problem(act(ada, match, "start"), 409, "conflict")["detail"]
+    act(bob, match, "join")
+    problem(act(bob, match, "start"), 403, "forbidden")
+    started = act(ada, match, "start").json()
+    assert (started["status"], [seat["player"] for seat in started["seats"]]) == ("active", ["ada", "bob"])
+    assert act(ada, match, "start").json()["seq"] == started["seq"]
+    assert bob.match(match)["you"]["seat"] == 1
+    assert api.all("/matches", player="cyd") == []
+    assert "resign" in problem(act(bob, match, "leave"), 409, "conflict")["detail"]
+    assert list(audit.problems()) == []

@@ -60,3 +60,12 @@ def test_a_choice_in_a_beat_is_hidden_from_the_other_seat_for_the_whole_match(se
     assert bob.match(race)["view"] == before["view"]
     bob.move(before)
     assert bob.log(race, after=before["seq"])[0] == hidden
+
+
+def test_a_player_who_has_left_is_a_spectator(api, ada, tasks):
+    match = ada.new_match("me", "house:eager", "house:eager", seed="01" * 32, house_delay=0)
+    resigned = ada.ok("POST", f"/matches/{match['id']}/resign")
+    assert resigned["status"] == "active"
+    assert resigned["view"] == ada.match(match)["view"] == api.match(match)["view"]
+    assert resigned["you"]["legal"] == []
+    assert ada.log(match) == api.log(match)

@@ -1,0 +1,50 @@
+"""Who may see a match. A private match is 404 to everyone else, by every route and page."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from common.errors import NotFound
+from players.models import Player
+
+from .models import Match, Seat
+
+TOURNAMENT_GRANTS: list[Callable[[Player], QuerySet[Any, Any]]] = []
+"""Each gives the ids of private tournaments whose matches a player may see. `games` knows no tournament itself."""
+
+
+def missing(match_id: str) -> NotFound:
+    return NotFound(f"There is no match {match_id[:40]!r}. Check its id.")
+
+
+def visible_to(viewer: Player | None, prefix: str = "") -> Q:
+    """A filter for the matches that a viewer may see with no token. From another model, `prefix` is "match__"."""
+    public = Q((f"{prefix}private", False))
+    if viewer is None:
+        return public
+    if viewer.is_staff:
+        return Q()
+    own = own_players(viewer).values("pk")
+    seated = Exists(Seat.objects.filter(match=OuterRef(f"{prefix}pk"), player__in=own))
+    granted = [(f"{prefix}tournament__in", grant(viewer)) for grant in TOURNAMENT_GRANTS]
+    return Q(public, (f"{prefix}creator__in", own), seated, *granted, _connector=Q.OR)
+
+
+def own_players(person: Player) -> QuerySet[Player]:
+    """A player, with its bots and its guests."""
+    return Player.objects.filter(Q(pk=person.pk) | Q(owner=person) | Q(guest_of=person))
+
+
+def has_token(match: Match, token: str | None) -> bool:
+    typed = (token or "").strip().lower().encode(errors="replace")
+    return bool(match.invite_token) and secrets.compare_digest(typed, match.invite_token.encode())
+
+
+def check(match: Match, viewer: Player | None, token: str | None = None) -> None:
+    """Raises what a match that doesn't exist would."""
+    if not match.private or match.seat_of(viewer) is not None or has_token(match, token):
+        return
+    if not Match.objects.filter(visible_to(viewer), pk=match.pk).exists():
+        raise missing(match.pk)

@@ -1,0 +1,57 @@
+"""Taking and giving up seats."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common import uptime
+from games.services import lobby, moves
+
+from . import replies, requests
+from .batch import read_id
+from .matches import MatchView
+
+
+@extend_schema(tags=["matches"])
+class Join(MatchView):
+    @extend_schema(operation_id="join_match", request=requests.Join, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Take the seat that you were invited to, or an open one."""
+        given = requests.Join.read(request.data)
+        guest = self.guest(given)
+        return self.show(lobby.join(self.caller, read_id(id), given.get("token"), guest=guest), guest=guest)
+
+
+@extend_schema(tags=["matches"])
+class Leave(MatchView):
+    @extend_schema(operation_id="leave_match", request=requests.ForGuest, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Give up your seat before the deal. The match goes on waiting."""
+        guest = self.guest(requests.ForGuest.read(request.data))
+        return self.show(lobby.leave(guest or self.caller, read_id(id)), guest=guest)
+
+
+@extend_schema(tags=["matches"])
+class Start(MatchView):
+    @extend_schema(operation_id="start_match", request=None, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Deal to those who have come. For the match's creator; the empty seats are dropped."""
+        return self.show(lobby.start(self.caller, read_id(id)))
+
+
+@extend_schema(tags=["matches"])
+class Decline(MatchView):
+    @extend_schema(operation_id="decline_match", request=requests.ForGuest, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Turn down an invitation, which voids the match."""
+        guest = self.guest(requests.ForGuest.read_if_sent(request))
+        return self.show(lobby.decline(guest or self.caller, read_id(id)), guest=guest)
+
+
+@extend_schema(tags=["matches"])
+class Resign(MatchView):
+    @extend_schema(operation_id="resign_match", request=requests.ForGuest, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Give up, or cancel a match that has not begun."""
+        guest = self.guest(requests.ForGuest.read_if_sent(request))
+        return self.show(moves.resign(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)

@@ -1,0 +1,63 @@
+"""The key or session that a request came with, kept so that a request that stays open can be checked again."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+from rest_framework.request import Request
+
+from .models import Key, Player
+from .services import keys
+
+# SQLite allows only so many parameters in one query.
+_BATCH = 500
+
+
+class Credential(NamedTuple):
+    player_id: int
+    is_staff: bool
+    key_digest: str = ""
+    session_key: str = ""
+    password: str = ""
+    """The password's hash, for a session: Django ends a session when the password changes."""
+
+
+def of(request: Request) -> Credential | None:
+    player = request.user
+    if not isinstance(player, Player):
+        return None
+    if isinstance(request.auth, str):
+        return Credential(player.pk, player.is_staff, key_digest=keys.digest(request.auth))
+    session_key = request.session.session_key or ""
+    return Credential(player.pk, player.is_staff, session_key=session_key, password=player.password)
+
+
+def revoked(credentials: Collection[Credential]) -> set[Credential]:
+    """Those that would now be refused, or whose player has gained or lost the staff role."""
+    checked, valid = list(credentials), set[Credential]()
+    for start in range(0, len(checked), _BATCH):
+        batch = checked[start : start + _BATCH]
+        valid |= _valid_keys([each for each in batch if each.key_digest])
+        valid |= _valid_sessions([each for each in batch if not each.key_digest])
+    return set(checked) - valid
+
+
+def _valid_keys(credentials: list[Credential]) -> set[Credential]:
+    if not credentials:
+        return set()
+    found = Key.objects.filter(digest__in=[each.key_digest for each in credentials], player__is_active=True)
+    return {Credential(*row) for row in found.values_list("player", "player__is_staff", "digest")}
+
+
+def _valid_sessions(credentials: list[Credential]) -> set[Credential]:
+    if not credentials:
+        return set()
+    sessions = Session.objects.filter(pk__in=[each.session_key for each in credentials], expire_date__gt=timezone.now())
+    players = Player.objects.filter(pk__in=[each.player_id for each in credentials], is_active=True)
+    live, active = set(sessions.values_list("pk", flat=True)), set(players.values_list("pk", "is_staff", "password"))
+    return {
+        each
+        for each in credentials
+        if each.session_key in live and (each.player_id, each.is_staff, each.password) in active
+    }

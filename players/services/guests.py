@@ -1,0 +1,62 @@
+"""Guests that an app makes for its users. The app's account owns them, and may act for them."""
+
+import secrets
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from common import app_limits, limits, rates
+from common.errors import Forbidden, NotFound, TooLarge
+from players import names, signals
+from players.models import Key, Player
+
+from . import keys
+
+
+@transaction.atomic
+def create(owner: Player, display_name: str = "") -> tuple[Player, str]:
+    """A new guest and its key."""
+    if owner.kind != Player.Kind.PERSON or owner.is_guest:
+        raise Forbidden("Only a person who has signed up can have guests. Use that person's key.")
+    Player.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    if limits.reached(of(owner).count(), app_limits.GUESTS_PER_PERSON):
+        raise TooLarge(f"A person may have {app_limits.GUESTS_PER_PERSON} guests. Remove one first.")
+    rates.spend(app_limits.NEW_GUESTS, owner.pk)
+    guest = Player(name=f"guest-{secrets.token_hex(8)}", is_guest=True, guest_of=owner, display_name=display_name)
+    guest.set_unusable_password()
+    guest.save()
+    return guest, keys.issue(guest)[1]
+
+
+def of(owner: Player) -> QuerySet[Player]:
+    return owner.guests.filter(retired_at=None)
+
+
+def own(owner: Player, name: str) -> Player:
+    if guest := of(owner).filter(handle=names.handle(name)).first():
+        return guest
+    raise NotFound(f"You have no guest named {name[:40]!r}. GET /api/v1/guests lists them.")
+
+
+@transaction.atomic
+def remove(guests: QuerySet[Player]) -> None:
+    """They resign their matches, and lose their keys and display names. Their results stay."""
+    have_played = list(guests.filter(seats__isnull=False).distinct().values_list("pk", flat=True))
+    Key.objects.filter(player__in=guests).delete()
+    guests.update(is_active=False, retired_at=timezone.now(), display_name="")
+    for guest in Player.objects.in_bulk(have_played).values():
+        signals.leaving.send(Player, player=guest)
+        signals.changed.send(Player, player=guest)
+
+
+@transaction.atomic
+def follow_owner(owner: Player) -> None:
+    """Guests are removed, suspended and reinstated with their owner."""
+    if owner.retired_at:
+        remove(of(owner))
+        return
+    of(owner).exclude(is_active=owner.is_active).update(is_active=owner.is_active)
+    if not owner.is_active:
+        for guest in of(owner).filter(seats__live=True).distinct():
+            signals.leaving.send(Player, player=guest)
