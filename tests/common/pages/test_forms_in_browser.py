@@ -21,10 +21,10 @@ def double_click(page, name):
         return route.fulfill(status=204)
 
     page.route("**/*", lose_the_first)
-    button = page.get_by_role("button", name=name, exact=True).first
+    button = page.get_by_role("button", name=name).first
     with page.expect_response(lambda response: response.status == 204):
         button.click(no_wait_after=True)
-    with page.expect_navigation():
+    with page.expect_event("load"):
         button.click()
     page.unroute("**/*")
     assert lost[0] < 400
