@@ -1,15 +1,13 @@
 """Queueing Celery tasks. A message may be lost: the database says what is due, and the sweep finds it again."""
 
 import logging
-import time
 
 from celery import current_app
 from django.db import transaction
 
-logger = logging.getLogger(__name__)
+from . import redis
 
-_REST_SECONDS = 1
-_resting_until = 0.0
+logger = logging.getLogger(__name__)
 
 
 def enqueue_on_commit(task: str, *args: str | int, queue: str | None = None) -> None:
@@ -18,11 +16,10 @@ def enqueue_on_commit(task: str, *args: str | int, queue: str | None = None) -> 
 
 
 def _send(task: str, args: tuple[str | int, ...], queue: str | None) -> None:
-    global _resting_until
-    if time.monotonic() < _resting_until:
+    if redis.is_away():
         return
     try:
         current_app.send_task(task, args, queue=queue, retry=False, ignore_result=True)
     except Exception as error:
         logger.warning("Could not queue %s, so the sweep will: %r", task, error)
-        _resting_until = time.monotonic() + _REST_SECONDS
+        redis.mark_away()

@@ -2,7 +2,12 @@
 
 import math
 from http import HTTPStatus
+from itertools import islice
 from typing import Any, ClassVar
+
+MOST_ERRORS = 20
+_FIELD_LENGTH = 100
+_PROBLEM_LENGTH = 1000
 
 
 class Problem(Exception):
@@ -22,11 +27,20 @@ class Problem(Exception):
         return {}
 
 
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
 class Invalid(Problem):
     status, code = 400, "invalid"
 
     def __init__(self, errors: dict[str, str]) -> None:
-        super().__init__(" ".join(f"{field}: {problem}" for field, problem in errors.items()), errors=errors)
+        """However much was sent, the answer stays small."""
+        left_out = len(errors) - MOST_ERRORS
+        shown = islice(errors.items(), MOST_ERRORS)
+        errors = {_cut(field, _FIELD_LENGTH): _cut(problem, _PROBLEM_LENGTH) for field, problem in shown}
+        detail = " ".join(f"{field}: {problem}" for field, problem in errors.items())
+        super().__init__(f"{detail} Further errors are left out." if left_out > 0 else detail, errors=errors)
         self.errors = errors
 
 
@@ -63,6 +77,10 @@ class NotActive(Problem):
 
 class TooLarge(Problem):
     status, code = 413, "too_large"
+
+
+class HeadersTooLarge(Problem):
+    status, code = 431, "too_large"
 
 
 class Illegal(Problem):

@@ -2,13 +2,16 @@ from django.db import models
 
 
 class Heartbeat(models.Model):
-    """When one part of the service was last known to be running."""
+    """When one part of the service was last known to be running, or a periodic task last failed."""
 
-    WEB, WORKER, SCHEDULER = "web", "worker", "scheduler"
+    WEB, SCHEDULER = "web", "scheduler"
+    CLOCK_STEP = "clock step"
+    """When the wall clock last stepped back. Its `downtime_ms` is the sum of all the steps."""
 
-    name = models.CharField(primary_key=True, max_length=16)
+    name = models.CharField(primary_key=True, max_length=100)
     at = models.DateTimeField()
     downtime_ms = models.BigIntegerField(default=0, help_text="For the web tier: all the time that clocks stood still.")
+    excused_until = models.BigIntegerField(default=0, help_text="For the web tier: when that total last grew, in ms.")
 
     def __str__(self) -> str:
         return self.name

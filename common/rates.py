@@ -23,12 +23,12 @@ _local: dict[int, Counter[str]] = {}
 
 
 def client_address(request: HttpRequest) -> str:
-    """X-Forwarded-For is believed only as far back as our own proxies wrote it. An IPv6 /64 is one client."""
+    """Only the X-Forwarded-For entries that our own proxies wrote are trusted. An IPv6 /64 is one client."""
     text: str = request.META.get("REMOTE_ADDR", "")
     if settings.PROXIES:
         hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
         if len(hops) >= settings.PROXIES and hops[-settings.PROXIES].strip():
-            text = hops[-settings.PROXIES].strip()
+            text = _without_port(hops[-settings.PROXIES].strip())
     try:
         address = ipaddress.ip_address(text)
     except ValueError:
@@ -36,6 +36,13 @@ def client_address(request: HttpRequest) -> str:
     if isinstance(address, ipaddress.IPv6Address):
         return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> 64 << 64))
     return text
+
+
+def _without_port(hop: str) -> str:
+    """Some proxies write `203.0.113.5:4711` or `[2001:db8::1]:4711`."""
+    if hop.startswith("["):
+        return hop[1:].partition("]")[0]
+    return hop.partition(":")[0] if hop.count(":") == 1 else hop
 
 
 def spend(rate: Rate, who: object) -> None:

@@ -1,13 +1,15 @@
 """Redis, where there is one. Nothing that must be kept lives in it, so its failures are never a caller's problem."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import TypeVar
 
 from django.conf import settings
-from redis import Redis, RedisError
+from redis import ConnectionError, Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -15,23 +17,50 @@ T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
-_REST_SECONDS = 1
-_resting_until = 0.0
+_RETRY_SECONDS = 0.5
+
+# The thread that pings a Redis that has failed, until it answers. No request waits on Redis while it lives.
+_pinger: threading.Thread | None = None
+_pinger_lock = threading.Lock()
 
 
 @cache
 def client(url: str) -> Redis:
-    return Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1, retry=Retry(NoBackoff(), 1))
+    # One retry, for a pooled connection that a restart of Redis has closed. None after a timeout.
+    retry = Retry(NoBackoff(), 1, supported_errors=(ConnectionError,))
+    seconds = settings.REDIS_TIMEOUT
+    return Redis.from_url(
+        url, socket_timeout=seconds, socket_connect_timeout=seconds, retry=retry, **settings.REDIS_TLS
+    )
 
 
 def attempt(command: Callable[[Redis], T]) -> T | None:
-    """None if there is no Redis or it failed. After a failure it is left alone, so that requests don't queue on it."""
-    global _resting_until
-    if not settings.REDIS_URL or time.monotonic() < _resting_until:
+    """None if there is no Redis, or it is away."""
+    if not settings.REDIS_URL or is_away():
         return None
     try:
         return command(client(settings.REDIS_URL))
     except RedisError as error:
         logger.warning("Redis is away: %s", error)
-        _resting_until = time.monotonic() + _REST_SECONDS
+        mark_away()
         return None
+
+
+def is_away() -> bool:
+    return _pinger is not None and _pinger.is_alive()
+
+
+def mark_away() -> None:
+    global _pinger
+    with _pinger_lock:
+        if settings.REDIS_URL and not is_away():
+            _pinger = threading.Thread(target=_ping_until_back, args=[settings.REDIS_URL], name="redis", daemon=True)
+            _pinger.start()
+
+
+def _ping_until_back(url: str) -> None:
+    while url == settings.REDIS_URL:
+        time.sleep(_RETRY_SECONDS)
+        with suppress(RedisError):
+            client(url).ping()
+            return

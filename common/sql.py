@@ -51,7 +51,7 @@ class _LoggedCursor(CursorDebugWrapper):
             return CursorWrapper.execute(self, sql, params)
 
 
-def revive(model: type[M], values: dict[str, Any]) -> M:
+def from_row(model: type[M], values: dict[str, Any]) -> M:
     """A stored row as an instance, as unpickling makes one. A model's constructor takes longer than making a move."""
     instance, state = model.__new__(model), ModelState()
     state.adding, state.db = False, DEFAULT_DB_ALIAS
@@ -86,7 +86,7 @@ class Rows(Generic[M]):
             values = dict(zip(self._fields, row, strict=True))
             for name, convert, column in self._converters:
                 values[name] = convert(values[name], column, db)
-            found.append(revive(self.model, values))
+            found.append(from_row(self.model, values))
         return found
 
     def insert(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:

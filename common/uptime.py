@@ -1,21 +1,23 @@
-"""Time that the server was down is charged to no one.
+"""Time during which the server could not take a move is charged to no one.
 
-Clocks run on *clock time*: wall time less all the downtime there has ever been. The web tier keeps a heartbeat, and
-whoever finds a gap in it adds the gap to that total, which moves every deadline at once.
+Match clocks run on *clock time*: wall time less all the downtime there has ever been. The web processes share a
+heartbeat row. Whoever finds a gap in it adds the gap to that total, which moves every deadline at once.
 """
 
 import threading
 from typing import NamedTuple
 
-from django.db import transaction
-from django.utils import timezone
+from django.db import OperationalError, connection, transaction
 
+from . import clock_steps
+from .database import outage
 from .models import Heartbeat
 from .times import now_ms, to_datetime, to_ms
 
-PULSE_MS = 400
+HEARTBEAT_MS = 400
 GAP_MS = 1500
 RECONNECT_MS = 10_000
+"""Added after an outage, so that clients have time to come back."""
 _TRUSTED_MS = 1000
 
 
@@ -25,41 +27,102 @@ class Uptime(NamedTuple):
     downtime: int
 
 
-_lock = threading.Lock()
+class _Stall(NamedTuple):
+    """Trouble that this process saw while the heartbeat went on."""
+
+    since: int
+    extra_ms: int
+
+
 _last: Uptime | None = None
+_stall: _Stall | None = None
+_stall_lock = threading.Lock()
 
 
-def pulse() -> Uptime:
-    """Record that the web tier is up. For web processes only."""
-    global _last
-    with transaction.atomic():
-        beats = Heartbeat.objects.select_for_update()
-        beat, _ = beats.get_or_create(name=Heartbeat.WEB, defaults={"at": timezone.now()})
-        now, before = now_ms(), to_ms(beat.at)
-        if now - before > GAP_MS:
-            beat.downtime_ms += now - before + RECONNECT_MS
-        beat.at = to_datetime(max(now, before))
-        beat.save(force_update=True)
-    _last = Uptime(now, beat.downtime_ms)
-    return _last
+def record_heartbeat() -> Uptime:
+    """Record that the web tier is up. For web processes only.
+
+    It takes no lock that outlasts a statement, so a process that hangs in here holds up no other.
+    """
+    global _last, _stall
+    with _stall_lock:
+        stall, _stall = _stall, None
+    try:
+        while (recorded := _try_to_record(stall)) is None:
+            pass
+    except BaseException:
+        if stall:
+            excuse(*stall)
+        raise
+    _last = recorded
+    return recorded
+
+
+def excuse(since: int, extra_ms: int = 0) -> None:
+    """Take the time from `since` until the next heartbeat off every clock, and `extra_ms` besides."""
+    global _last, _stall
+    with _stall_lock:
+        earlier = _stall or _Stall(since, 0)
+        _stall = _Stall(min(since, earlier.since), max(extra_ms, earlier.extra_ms))
+    _last = None
 
 
 def in_request() -> Uptime:
     """For a request, which proves that the web tier is up now. Call it before taking any lock."""
     now, last = now_ms(), _last
     if last is None or not 0 <= now - last.alive_at < _TRUSTED_MS:
-        with _lock:
-            last = _last if _last is not last and _last is not None else pulse()
-    return Uptime(max(now, last.alive_at), last.downtime)
+        if outage.unwritable:
+            raise OperationalError("The last heartbeat could not be written.")
+        # A write inside a transaction would keep the row locked, and might be rolled back. The next heartbeat makes it.
+        return _as_if_recorded() if connection.in_atomic_block else record_heartbeat()
+    return Uptime(now, last.downtime)
 
 
 def in_worker() -> Uptime:
-    """For a task or a command, which must not take the web tier's word for granted."""
-    beat = Heartbeat.objects.filter(name=Heartbeat.WEB).values_list("at", "downtime_ms").first()
-    return Uptime(to_ms(beat[0]), beat[1]) if beat else Uptime(0, 0)
+    """For a task or a command, which must not assume that the web tier is up."""
+    if (row := _read()) is None:
+        return Uptime(0, 0)
+    at, now = to_ms(row.at), now_ms()
+    if at - now > clock_steps.LEAST_MS:  # the wall clock has stepped back, and no web process has noticed yet
+        return Uptime(now, row.downtime_ms - (at - now))
+    return Uptime(at, row.downtime_ms)
 
 
-def heard(name: str) -> None:
-    """Record that a worker or the scheduler is running."""
-    beat = Heartbeat(name=name, at=timezone.now())
-    Heartbeat.objects.bulk_create([beat], update_conflicts=True, unique_fields=["name"], update_fields=["at"])
+def _read() -> Heartbeat | None:
+    return next(iter(Heartbeat.objects.filter(name=Heartbeat.WEB)), None)
+
+
+def _as_if_recorded() -> Uptime:
+    row, now = _read(), now_ms()
+    return Uptime(now, _advance(row, now, _stall).downtime_ms if row else 0)
+
+
+def _try_to_record(stall: _Stall | None) -> Uptime | None:
+    """None if another process wrote the row in the meantime."""
+    row = _read() or Heartbeat.objects.get_or_create(name=Heartbeat.WEB, defaults={"at": to_datetime(now_ms())})[0]
+    now = now_ms()
+    new, step_back = _advance(row, now, stall), to_ms(row.at) - now
+    unchanged = Heartbeat.objects.filter(name=row.name, at=row.at, downtime_ms=row.downtime_ms)
+    changes = {"at": new.at, "downtime_ms": new.downtime_ms, "excused_until": new.excused_until}
+    if step_back > clock_steps.LEAST_MS:
+        with transaction.atomic():
+            if written := unchanged.update(**changes):
+                clock_steps.shift_deadlines(step_back)
+    else:
+        written = unchanged.update(**changes)
+    return Uptime(now, new.downtime_ms) if written else None
+
+
+def _advance(row: Heartbeat, now: int, stall: _Stall | None) -> Heartbeat:
+    at, downtime, excused_until = to_ms(row.at), row.downtime_ms, row.excused_until
+    if at - now > clock_steps.LEAST_MS:
+        downtime, at, excused_until = downtime - (at - now), now, 0  # so that clock time does not step
+    elif now - at > GAP_MS:
+        downtime, excused_until = downtime + now - at + RECONNECT_MS, now
+    if stall:
+        since, extra_ms = stall
+        # Several requests and processes may report one stall. It counts once.
+        reconnect = RECONNECT_MS if since > excused_until else 0
+        downtime += max(0, now - max(since, excused_until)) + max(reconnect, extra_ms)
+        excused_until = now
+    return Heartbeat(at=to_datetime(max(now, at)), downtime_ms=downtime, excused_until=excused_until)

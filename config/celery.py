@@ -1,8 +1,11 @@
 import os
+from typing import Any
 
 import celery
 from celery import signals
+from django.conf import settings
 
+from common.database import timeouts
 from runtime.base_task import Task
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -14,7 +17,21 @@ def _keep_djangos_logging(**_: object) -> None:
     """While this has a receiver, Celery leaves logging alone."""
 
 
-app = celery.Celery("cardhall", task_cls=Task)
+@signals.celeryd_init.connect
+@signals.beat_init.connect
+def _limit_database_waits(**_: object) -> None:
+    timeouts.use(timeouts.WORKER)
+
+
+class _Celery(celery.Celery):
+    def connection_for_write(self, *args: Any, **kwargs: Any) -> Any:
+        """Sending gives up sooner than receiving, since a request may be waiting for it."""
+        quick = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], settings.REDIS_TIMEOUT)
+        kwargs["transport_options"] = quick | (kwargs.get("transport_options") or {})
+        return super().connection_for_write(*args, **kwargs)
+
+
+app = _Celery("cardhall", task_cls=Task)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()

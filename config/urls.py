@@ -6,7 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from common import errors
-from common.api.problems import FAULT
+from common.api.problems import FAULT, as_problem
 from common.middleware import refuse
 from runtime import health, metrics
 
@@ -34,8 +34,7 @@ urlpatterns = [
 
 
 def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
-    problem = "It is malformed, or names a host that the operator has not listed in CARDHALL_HOSTS."
-    return refuse(request, errors.Invalid({"request": problem}))
+    return refuse(request, as_problem(exception) or errors.Invalid({"request": "It is malformed."}))
 
 
 def handler403(request: HttpRequest, exception: Exception) -> HttpResponse:

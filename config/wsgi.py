@@ -4,8 +4,11 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
+from common.database import timeouts
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
+timeouts.use(timeouts.WEB)
 application = get_wsgi_application()
 
 from games.realtime import background  # noqa: E402 (models load only after set-up)

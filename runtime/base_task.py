@@ -1,11 +1,16 @@
 """The base class of every Celery task."""
 
 import logging
+import time
+from contextlib import suppress
 from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 import celery
+from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, close_old_connections
+
+from common.database import timeouts
 
 from . import logs
 
@@ -16,22 +21,51 @@ if TYPE_CHECKING:
 else:
     _Task = celery.Task
 
+_HEARTBEAT_SECONDS = 4
+_heartbeat_due: dict[str, float] = {}
+
 
 class Task(_Task):
-    """Treats a task as Django does a request: its log lines say what it is, and its connection is kept if sound."""
+    """Treats a task as Django does a request: its log lines name it, and a broken database connection is dropped.
+
+    Every task also counts as a heartbeat of its queue, so a long queue that is moving is not taken for a stuck one.
+    """
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         before = logs.about.set(lambda: self._describe(args))
         close_old_connections()
         try:
             return self.run(*args, **kwargs)
-        except (OperationalError, InterfaceError) as error:
-            logger.warning("The database is away, so the sweep will begin this again: %s", error)
-        except Exception:
-            logger.exception("The task failed")
+        except Exception as error:
+            close_old_connections()
+            for failure in error.exceptions if isinstance(error, ExceptionGroup) else [error]:
+                self._report(failure)
+            raise
         finally:
+            self._record_heartbeat()
             close_old_connections()
             logs.about.reset(before)
+
+    def _report(self, error: Exception) -> None:
+        from common import health  # this module is imported before the models can be
+
+        periodic = self.name in self.app.conf.beat_schedule
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.warning("The database is away, so the sweep will begin this again: %s", error)
+        else:
+            logger.error("The task failed", exc_info=error, extra={logs.REPEATS: periodic})
+        if periodic and not (timeouts.is_stall(error) or isinstance(error, InterfaceError)):
+            with suppress(DatabaseError):
+                health.record_failure(self.name)
+
+    def _record_heartbeat(self) -> None:
+        from common import health
+
+        queue, now = (self.request.delivery_info or {}).get("routing_key"), time.monotonic()
+        if queue and now >= _heartbeat_due.get(queue, now):
+            _heartbeat_due[queue] = now + _HEARTBEAT_SECONDS
+            with suppress(DatabaseError):
+                health.record(health.queue_part(queue))
 
     def _describe(self, args: tuple[Any, ...]) -> dict[str, Any]:
         named = zip(signature(self.run).parameters, args, strict=False)

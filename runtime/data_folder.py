@@ -12,8 +12,8 @@ _LOCK = "serve.lock"
 
 
 @contextmanager
-def claim(folder: Path, holder: str) -> Iterator[None]:
-    """The lock is this process's alone, and goes when it does, however it ends."""
+def locked(folder: Path, holder: str) -> Iterator[None]:
+    """Children do not inherit the lock, and it is released however this process ends."""
     with (folder / _LOCK).open("a+") as lock:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -32,7 +32,7 @@ def claim(folder: Path, holder: str) -> Iterator[None]:
 def refuse_if_served(database: Path) -> None:
     """A copy of a database that is still in use would lack the moves made after it."""
     if database.name == EMBEDDED_DATABASE.name and database.with_name(_LOCK).exists():
-        with claim(database.parent, ""):
+        with locked(database.parent, ""):
             pass
 
 

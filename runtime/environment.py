@@ -1,4 +1,8 @@
-"""Reading the environment. A wrong setting stops the start, by name."""
+"""Reading the environment. A wrong setting stops the start, with a message that names it.
+
+django-environ parses DATABASE_URL for us, but its readers are too lenient for the rest: `env.bool` takes a typing slip
+for False, which would turn the rate limits off, and `env.int` fails with a traceback that does not name the setting.
+"""
 
 import os
 from collections.abc import Callable

@@ -7,6 +7,7 @@ import asyncio
 import io
 import logging
 import sys
+import time
 from collections.abc import Awaitable, Callable, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,9 +17,10 @@ from urllib.parse import unquote_to_bytes
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
-from common import limits
+from common import limits, uptime
 from common.api.problems import FAULT, as_problem, problem_response
-from common.errors import Invalid, Problem, TooLarge
+from common.errors import Busy, Invalid, Problem, TooLarge
+from common.times import now_ms
 from common.uploads import body_limit_at
 from common.waiting import notifications
 from common.waiting.feeds import WAITS, Wait
@@ -29,7 +31,8 @@ Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-_BODY_SECONDS = 20
+_OVERLOADED = Busy("The server is too busy to take this. Send the same request again in a moment.")
+_ANY_ORIGIN = [("Access-Control-Allow-Origin", "*")]
 
 
 class Answer(NamedTuple):
@@ -45,7 +48,7 @@ class Gateway:
         self._closing = False
 
     def release_waiters(self) -> None:
-        """Answer all who wait, so that a shutdown needn't wait for them."""
+        """Answer every long poll and end every stream, so that a shutdown need not wait for them."""
         self._closing = True
         notifications.notify_this_process(notifications.topics())
 
@@ -55,14 +58,16 @@ class Gateway:
         try:
             body = await _read_body(scope["path"], receive)
         except Problem as problem:
-            return await _send(send, _refusal(problem, [("Access-Control-Allow-Origin", "*")]))
+            return await _send(send, _refusal(problem, _ANY_ORIGIN))
         if body is None:
             return None
         waits: list[Wait] = []
         try:
             loop = asyncio.get_running_loop()
-            answer = await loop.run_in_executor(self._pool, self._ask_django, scope, body, waits)
-            if waits and answer.status == 200:
+            answer = await loop.run_in_executor(self._pool, self._ask_django, scope, body, waits, time.monotonic())
+            if scope["method"] == "HEAD":
+                await _send_head_only(send, answer, length_known=not waits)
+            elif waits and answer.status == 200:
                 await self._wait(waits[0], answer, receive, send)
             else:
                 await _send(send, answer)
@@ -70,7 +75,11 @@ class Gateway:
             for wait in waits:
                 wait.close()
 
-    def _ask_django(self, scope: Message, body: bytes, waits: list[Wait]) -> Answer:
+    def _ask_django(self, scope: Message, body: bytes, waits: list[Wait], arrived: float) -> Answer:
+        if (queued := time.monotonic() - arrived) > limits.QUEUED_SECONDS:
+            logger.warning("Requests are refused, since they wait over %d s for a thread", limits.QUEUED_SECONDS)
+            uptime.excuse(since=now_ms() - round(queued * 1000))
+            return _refusal(_OVERLOADED, _ANY_ORIGIN)
         started: list[Any] = []
         environ = {**_environ(scope, body), WAITS: waits}
         response = self._django(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
@@ -128,7 +137,7 @@ async def _read_body(path: str, receive: Receive) -> bytes | None:
     """None if the client has gone."""
     body = bytearray()
     try:
-        async with asyncio.timeout(_BODY_SECONDS):
+        async with asyncio.timeout(limits.SLOW_CLIENT_SECONDS):
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
                 if len(body) > limits.BODY_BYTES and len(body) > (most := body_limit_at(path)):
@@ -136,7 +145,7 @@ async def _read_body(path: str, receive: Receive) -> bytes | None:
                 if not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:
-        raise Invalid({"body": f"It did not all arrive within {_BODY_SECONDS} seconds."}) from None
+        raise Invalid({"body": f"It did not all arrive within {limits.SLOW_CLIENT_SECONDS} seconds."}) from None
     return None
 
 
@@ -186,3 +195,10 @@ def _head(answer: Answer, length: int | None = None) -> Message:
 async def _send(send: Send, answer: Answer) -> None:
     await send(_head(answer, None if answer.status in (204, 304) else len(answer.body)))
     await send({"type": "http.response.body", "body": answer.body})
+
+
+async def _send_head_only(send: Send, answer: Answer, *, length_known: bool) -> None:
+    """The answer to HEAD. A static file comes with its length but no body, and a stream has no length."""
+    length = int(dict(answer.headers).get("Content-Length", len(answer.body)))
+    await send(_head(answer, length if length_known and answer.status not in (204, 304) else None))
+    await send({"type": "http.response.body", "body": b""})

@@ -7,9 +7,10 @@ import socket
 import time
 from functools import partial
 from ipaddress import ip_address
+from pathlib import Path
 
 from . import manage, supervisor, web, worker
-from .data_folder import claim, empty_scratch
+from .data_folder import empty_scratch, locked
 from .environment import DATA, URL
 from .roles import PROCESSES
 from .supervisor import Child
@@ -17,22 +18,22 @@ from .supervisor import Child
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-class _Stop:
+class _StopSignal:
     """Notes a signal. A threading.Event would deadlock if the signal came while its lock was held."""
 
-    asked = False
+    received = False
 
     def __init__(self) -> None:
         for number in _STOP_SIGNALS:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                signal.signal(number, self._ask)
+                signal.signal(number, self._note)
 
-    def _ask(self, *_: object) -> None:
-        self.asked = True
+    def _note(self, *_: object) -> None:
+        self.received = True
 
-    def within(self, seconds: float) -> bool:
+    def wait(self, seconds: float) -> bool:
         time.sleep(seconds)
-        return self.asked
+        return self.received
 
 
 def _address(listener: socket.socket) -> str:
@@ -48,34 +49,38 @@ def _address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _set_up(league: bool, stop: _Stop) -> None:
+def _set_up(league: bool, stop: _StopSignal) -> None:
     command = ["cardhall", "bootstrap", "--migrate", *([] if league else ["--no-league"])]
     step = Child("set-up", partial(manage.main, command))
     step.start()
-    while step.status is None and not stop.within(0.02):
+    while step.status is None and not stop.wait(0.02):
         pass
     supervisor.stop([step])
-    if step.status and not stop.asked:
+    if step.status and not stop.received:
         raise SystemExit(step.status)
 
 
-def _work(role: str, listener: socket.socket) -> None:
+def _work(role: str, listener: socket.socket, alive: Path) -> None:
     listener.close()  # or a worker that is slow to die would keep the port from the next start
-    worker.work(role)
+    worker.work(role, alive=alive)
 
 
-def _keep_running(listener: socket.socket, address: str, stop: _Stop) -> None:
-    family = [Child("web", partial(web.serve, listener))]
-    family += [Child(role, partial(_work, role, listener)) for role in PROCESSES]
+def _supervise(listener: socket.socket, address: str, scratch: Path, stop: _StopSignal) -> None:
+    children = []
+    for name in ("web", *PROCESSES):
+        alive = scratch / f"{name}.alive"
+        alive.touch()  # now, since a full disk would have no room for it later
+        job = partial(web.serve, listener, alive) if name == "web" else partial(_work, name, listener, alive)
+        children.append(Child(name, job, alive))
     try:
-        for child in family:
+        for child in children:
             child.start()
         print(f"Cardhall is at {address}  (API docs: /api/docs, admin: /admin/). Ctrl-C stops it.", flush=True)
-        while not stop.within(0.1):
-            for child in family:
-                child.revive()
+        while not stop.wait(supervisor.CHECK_SECONDS):
+            for child in children:
+                child.restart_if_needed()
     finally:
-        supervisor.stop(family)
+        supervisor.stop(children)
 
 
 def main() -> None:
@@ -84,14 +89,15 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--no-league", dest="league", action="store_false")
     given = parser.parse_args()
-    stop = _Stop()
+    stop = _StopSignal()
 
     # The launcher holds the socket, so a request that comes before the web process is up just waits for it.
     listener = web.listen(given.host, given.port)
     address = _address(listener)
-    with claim(DATA, f"`cardhall serve` at {address}"):
-        os.environ["TMPDIR"] = str(empty_scratch(DATA))
+    with locked(DATA, f"`cardhall serve` at {address}"):
+        scratch = empty_scratch(DATA)
+        os.environ["TMPDIR"] = str(scratch)
         supervisor.preload()
         _set_up(given.league, stop)
-        if not stop.asked:
-            _keep_running(listener, address, stop)
+        if not stop.received:
+            _supervise(listener, address, scratch, stop)

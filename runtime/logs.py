@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+import traceback
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -11,7 +12,10 @@ from typing import Any
 import orjson
 
 about: ContextVar[Callable[[], Mapping[str, Any]]] = ContextVar("about", default=dict)
-"""Describes the request or task in hand. It is called only if a line is logged."""
+"""Describes the current request or task. It is called only if a line is logged."""
+
+REPEATS = "repeats"
+"""Set in `extra` for an error that would come again each second."""
 
 _EXTRAS = ("request_id", "match", "status", "ms")
 
@@ -59,24 +63,30 @@ class PlainFormatter(JSONFormatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = self.fields(record)
         head = [fields.pop("time"), fields.pop("level").upper(), f"{fields.pop('logger')}:", fields.pop("message")]
-        traceback = [f"  {line}" for line in fields.pop("traceback", "").splitlines()]
+        frames = [f"  {line}" for line in fields.pop("traceback", "").splitlines()]
         line = " ".join(head + [f"{name}={value}" for name, value in fields.items()])
-        return "\n".join(map(_printable, [line, *traceback]))
+        return "\n".join(map(_printable, [line, *frames]))
 
 
 class Repeats(logging.Filter):
-    """Lets each kind of warning through once in a while: in an outage, every request would give the same one."""
+    """Logs each kind of warning once in a while, since in an outage every request would give the same one.
+
+    The same goes for Celery's own errors, and for an error that is marked with REPEATS.
+    """
 
     SECONDS = 10
 
     def __init__(self) -> None:
         super().__init__()
-        self._quiet_until: dict[tuple[str, int], float] = {}
+        self._quiet_until: dict[object, float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if record.levelno != logging.WARNING:
+        marked = getattr(record, REPEATS, False) or record.name.startswith(("celery.", "kombu."))
+        if record.levelno != logging.WARNING and not marked:
             return True
-        kind, now = (record.pathname, record.lineno), time.monotonic()
+        frames = traceback.walk_tb(record.exc_info[2]) if record.exc_info else ()
+        kind = (record.pathname, record.lineno, *((frame.f_code, line) for frame, line in frames))
+        now = time.monotonic()
         if now < self._quiet_until.get(kind, 0):
             return False
         self._quiet_until[kind] = now + self.SECONDS

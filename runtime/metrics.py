@@ -24,7 +24,7 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from common import limits, rates
+from common import health, limits, rates
 from common.errors import Forbidden, NotAuthenticated
 from common.models import Heartbeat
 from common.waiting import waiter_counts
@@ -52,6 +52,7 @@ _SECONDS = Histogram(
 Gauge("cardhall_waiters", "Long polls and streams in this process.", registry=REGISTRY).set_function(
     waiter_counts.waiting_here
 )
+Gauge("cardhall_disk_free_bytes", "Free space for the data folder.", registry=REGISTRY).set_function(health.free_bytes)
 
 
 @cache
@@ -87,12 +88,19 @@ def _overdue(now: datetime) -> Iterator[GaugeMetricFamily]:
     yield _gauge("overdue_seconds", "How long the oldest of that work has waited.", "work", ages)
 
 
-def _heartbeats(now: datetime) -> Iterator[GaugeMetricFamily]:
-    beats = Heartbeat.objects.in_bulk()
-    parts = (Heartbeat.WEB, Heartbeat.WORKER, Heartbeat.SCHEDULER)
-    ages = {part: (now - beats[part].at).total_seconds() if part in beats else float("inf") for part in parts}
-    yield _gauge("heartbeat_age_seconds", "Time since each part was last heard from.", "part", ages)
-    stood_still = sum(beat.downtime_ms for beat in beats.values()) / 1000
+def _seconds(part: health.Part) -> float:
+    return float("inf") if part.age is None else abs(part.age.total_seconds())
+
+
+def _heartbeats() -> Iterator[GaugeMetricFamily]:
+    state = health.Health()
+    queues = {queue: _seconds(part) for queue, part in state.queues.items()}
+    parts = {name: _seconds(state.part(name)) for name in (Heartbeat.WEB, Heartbeat.SCHEDULER)}
+    parts["worker"] = queues["celery"]
+    yield _gauge("heartbeat_age_seconds", "Time since each part's last heartbeat.", "part", parts)
+    yield _gauge("queue_heartbeat_age_seconds", "Time since a task from each queue was finished.", "queue", queues)
+    yield GaugeMetricFamily("cardhall_problems", "Problems that the dashboard shows.", len(state.problems()))
+    stood_still = sum(beat.downtime_ms for beat in state.beats.values()) / 1000
     yield GaugeMetricFamily("cardhall_downtime_seconds", "All the time that clocks have stood still.", stood_still)
 
 
@@ -100,7 +108,7 @@ class _Database(Collector):
     def collect(self) -> list[GaugeMetricFamily]:
         now = timezone.now()
         try:
-            gauges = [*_live(), *_overdue(now), *_heartbeats(now)]
+            gauges = [*_live(), *_overdue(now), *_heartbeats()]
         except DatabaseError:
             gauges = []
         return [GaugeMetricFamily("cardhall_database_up", "Whether the database answered.", int(bool(gauges))), *gauges]

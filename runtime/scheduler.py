@@ -1,24 +1,52 @@
 """The scheduler. It keeps no file, since the database knows what is due, and any number of them may run."""
 
 import logging
+import time
 from typing import Any
 
 from celery import beat
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from common import uptime
+from common import health
 from common.models import Heartbeat
 
 logger = logging.getLogger(__name__)
 
+_HEARTBEAT_SECONDS = 5
+
 
 class Scheduler(beat.Scheduler):
-    def apply_entry(self, entry: Any, producer: Any = None) -> None:
-        super().apply_entry(entry, producer)
-        if entry.task == "runtime.heartbeat":
-            try:
-                uptime.heard(Heartbeat.SCHEDULER)
-            except DatabaseError as error:
-                logger.warning("The database is away: %s", error)
-                connection.close()
+    """Sends each task at its interval on the monotonic clock. Celery's own stalls if the wall clock steps back."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._next_at: dict[str, float] = {}
+
+    def tick(self, *_: Any, **__: Any) -> float:
+        """Returns the seconds until the next tick."""
+        now = time.monotonic()
+        for name, entry in self.app.conf.beat_schedule.items():
+            if self._is_due(name, entry["schedule"], now):
+                self._send(entry["task"], entry["options"])
+        if self._is_due(Heartbeat.SCHEDULER, _HEARTBEAT_SECONDS, now):
+            self._record_heartbeat()
+        return max(0, min(self._next_at.values()) - time.monotonic())
+
+    def _is_due(self, name: str, seconds: float, now: float) -> bool:
+        if due := self._next_at.get(name, now) <= now:
+            self._next_at[name] = (now // seconds + 1) * seconds  # on a grid, so that one wake-up serves several
+        return due
+
+    def _send(self, task: str, options: dict[str, Any]) -> None:
+        try:
+            self.app.send_task(task, retry=False, ignore_result=True, **options)
+        except Exception as error:
+            logger.warning("Could not queue %s: %r", task, error)
+
+    def _record_heartbeat(self) -> None:
+        try:
+            health.record(Heartbeat.SCHEDULER)
+        except DatabaseError as error:
+            logger.warning("The database is away: %s", error)
+            connection.close()

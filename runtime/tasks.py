@@ -2,8 +2,6 @@ from celery import current_app, shared_task
 from django.conf import settings
 from django.core.management import call_command
 
-from common import uptime
-from common.models import Heartbeat
 from common.sweeps import run_steps
 
 
@@ -15,7 +13,7 @@ def sweep() -> None:
 
 @shared_task(name="runtime.heartbeat")
 def heartbeat() -> None:
-    uptime.heard(Heartbeat.WORKER)
+    """Gives an idle queue a task. The base class records the heartbeat."""
 
 
 @shared_task(name="runtime.clear_sessions")

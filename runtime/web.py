@@ -1,4 +1,4 @@
-"""One web process: `python -m runtime.web`. For more load, run more of them."""
+"""One web process: `python -m config.web`. For more load, run more of them."""
 
 import argparse
 import errno
@@ -6,6 +6,7 @@ import gc
 import os
 import resource
 import socket
+from pathlib import Path
 
 import django
 import uvicorn
@@ -14,10 +15,11 @@ from django.utils.module_loading import import_string
 
 from .environment import WEB_THREADS
 
-# The threads that run Django, and the three of games.realtime.background, which seldom all want a connection at once.
+# The threads that run Django, and those of games.realtime.background, which seldom all want a connection at once.
 _BACKGROUND_CONNECTIONS = 2
 # At Python's 700, one batch of moves sets off several collections that find nothing.
 _ALLOCATIONS_A_COLLECTION = 20_000
+_TICKS_A_TOUCH = 20  # uvicorn ticks ten times a second
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,6 +34,13 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
+    alive_file: Path | None = None
+
+    async def on_tick(self, counter: int) -> bool:
+        if self.alive_file and counter % _TICKS_A_TOUCH == 0:
+            self.alive_file.touch()
+        return await super().on_tick(counter)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         from games.realtime import background
 
@@ -52,7 +61,7 @@ def _load() -> None:
     get_resolver().check()  # loads every view now, rather than during the first request
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: socket.socket, alive: Path | None = None) -> None:
     _load()
 
     # Importing the application starts the heartbeat, so it comes once we are ready to take moves.
@@ -63,6 +72,7 @@ def serve(listener: socket.socket) -> None:
     _allow_many_connections()
     config = uvicorn.Config(
         application,
+        http="runtime.http_protocol:HttpProtocol",
         lifespan="off",
         ws="none",
         log_config=None,
@@ -73,8 +83,10 @@ def serve(listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
+    server = _Server(config)
+    server.alive_file = alive
     try:
-        _Server(config).run([listener])
+        server.run([listener])
     except KeyboardInterrupt:
         return
 
@@ -84,6 +96,6 @@ def main() -> None:
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000)
     given = parser.parse_args()
-    # Until then callers are refused, and go to another process. If they queued here, their clocks would run.
+    # The port opens only after loading, so that clients go to another process rather than queue with clocks running.
     _load()
     serve(listen(given.host, given.port))

@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,14 @@ from celery import bootsteps, signals
 from celery.worker import state
 from django.utils.module_loading import import_string
 
+from .orphans import end_with_parent
 from .roles import PROCESSES, ROLES, SCHEDULER
 
 _LAST_CALLS_SECONDS = 1
 _ALIVE_SECONDS = 2
 _THREAD_POOL_CONNECTIONS = "4"
+
+_forked = False
 
 
 def _celery_arguments(name: str) -> list[str]:
@@ -32,8 +36,8 @@ def _celery_arguments(name: str) -> list[str]:
     ]
 
 
-def _leave(*_: object) -> None:
-    """A task may be cut short anywhere, so Celery's slow and wordy shutdown gains nothing."""
+def _exit_now(*_: object) -> None:
+    """Every task is safe to cut short and run again, so Celery's slow, noisy warm shutdown is not needed."""
     if pool := [child.pid for child in active_children() if child.pid]:
         for pid in pool:
             with suppress(OSError):
@@ -46,16 +50,23 @@ def _leave(*_: object) -> None:
     os._exit(0)
 
 
-def _leave_on_signals(*_: object, **__: object) -> None:
+def _exit_on_signals(*_: object, **__: object) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, _leave)
+        signal.signal(number, _exit_now)
+
+
+def _tie_to(worker: int) -> None:
+    global _forked
+    if not _forked:  # a pool process, rather than something that a task starts
+        _forked = True
+        end_with_parent(worker, signal.SIGKILL)
 
 
 def _take_over_signals(instance: Any, **_: object) -> None:
-    instance.install_platform_tweaks = _leave_on_signals
+    instance.install_platform_tweaks = _exit_on_signals
 
 
-def _touching(path: Path) -> type[bootsteps.StartStopStep]:
+def _alive_step(path: Path) -> type[bootsteps.StartStopStep]:
     class Alive(bootsteps.StartStopStep):
         """A consumer's steps run only while it has the broker."""
 
@@ -80,14 +91,17 @@ def work(role: str, more: Sequence[str] = (), alive: Path | None = None) -> None
     # Celery's worry about root is pickle, which we don't accept.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     signals.celeryd_init.connect(_take_over_signals)
-    signals.beat_init.connect(_leave_on_signals)
+    signals.beat_init.connect(_exit_on_signals)
+
+    # Celery ties a pool process to its parent only once it is up, so a stop during the start could leave one behind.
+    os.register_at_fork(after_in_child=partial(_tie_to, os.getpid()))
 
     app = import_string("config.celery.app")
 
     if alive and role == SCHEDULER:
         signals.after_task_publish.connect(lambda **_: alive.touch(), weak=False)
     elif alive:
-        app.steps["consumer"].add(_touching(alive))
+        app.steps["consumer"].add(_alive_step(alive))
     app.start([*_celery_arguments(role), *more])
 
 

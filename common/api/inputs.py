@@ -4,10 +4,13 @@ import difflib
 import math
 from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
+
+from common.errors import MOST_ERRORS
 
 
 class Input(serializers.Serializer[Any]):
@@ -30,7 +33,8 @@ class Input(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         given = data if isinstance(data, Mapping) else {}
-        unknown = {name: [self._unknown(name)] for name in given if name not in self.fields}
+        strays = islice((name for name in given if name not in self.fields), MOST_ERRORS + 1)
+        unknown = {name: [self._unknown(name)] for name in strays}
         try:
             value = super().to_internal_value(data)
         except serializers.ValidationError as error:

@@ -5,13 +5,20 @@ from collections.abc import Iterator
 from typing import Any
 
 import orjson
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import (
+    DisallowedHost,
+    PermissionDenied,
+    RequestDataTooBig,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+)
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse
 from rest_framework import exceptions
 
 from cardhall.rules import BadSetup
-from common import errors
+from common import errors, limits
+from common.database import outage, timeouts
 from common.errors import Problem
 
 logger = logging.getLogger(__name__)
@@ -43,8 +50,18 @@ def as_problem(error: Exception) -> Problem | None:
             return errors.NotFound("There is nothing at this address. /api/docs lists the routes.")
         case exceptions.MethodNotAllowed():
             return errors.WrongMethod(f"{error} The Allow header lists those that are.")
+        case TooManyFieldsSent():
+            return errors.Invalid({"request": f"A query or a form may have {limits.FORM_FIELDS} fields at most."})
+        case TooManyFilesSent():
+            return errors.Invalid({"request": "It has too many files."})
+        case RequestDataTooBig():
+            return errors.TooLarge(f"A body may be {limits.BODY_BYTES} bytes at most, not counting uploaded files.")
+        case DisallowedHost():
+            return errors.Invalid({"request": "It names a host that the operator has not listed in CARDHALL_HOSTS."})
     if isinstance(error, DATABASE_AWAY):
         logger.warning("The database is away: %s", error)
+        if timeouts.is_stall(error):
+            outage.request_stalled.send(None)
         return errors.Busy("The database is away or busy. Send the same request again in a moment.")
     return None
 

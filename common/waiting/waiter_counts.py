@@ -1,4 +1,4 @@
-"""How many requests wait for each key and address. Processes swap their counts through Redis, a pulse behind."""
+"""How many requests wait for each key and address. Web processes share their counts through Redis at each heartbeat."""
 
 import threading
 import time
@@ -14,10 +14,11 @@ from common.errors import RateLimited
 from .notifications import only_web_process, process_id
 
 _KEY = "cardhall:waiters"
-_STALE_SECONDS = 3
+STALE_SECONDS = 3
 _lock = threading.Lock()
 _here: Counter[str] = Counter()
 _elsewhere: Counter[str] = Counter()
+_peers: set[str] = set()
 
 
 def enter(caps: Mapping[str, int]) -> None:
@@ -41,28 +42,38 @@ def waiting_here() -> int:
         return sum(count for who, count in _here.items() if who.startswith("address"))
 
 
-def share() -> None:
+def share() -> bool:
+    """Publish this process's counts and read the others'. True if another has just died or hung."""
     global _elsewhere
-    others = redis.attempt(_swap)
+    others, lost = redis.attempt(_exchange) or (None, False)
     _elsewhere = sum(others or [], Counter())
     if others == []:
         only_web_process.set()
     else:
         only_web_process.clear()
+    if others is None:
+        _peers.clear()  # their reports will be old because Redis was away
+    return lost
 
 
-def _swap(store: Redis) -> list[Counter[str]]:
-    """The counts of each other web process."""
+def withdraw() -> None:
+    """Tell the others that this process is stopping in good order."""
+    redis.attempt(lambda store: store.hdel(_KEY, process_id()))
+
+
+def _exchange(store: Redis) -> tuple[list[Counter[str]], bool]:
+    global _peers
     with _lock:
         mine = orjson.dumps([time.time(), _here])
-    others = []
     both = store.pipeline()
     both.hset(_KEY, process_id(), mine)
     both.hgetall(_KEY)
-    for process, report in both.execute()[1].items():
-        at, counts = orjson.loads(report)
-        if time.time() - at > _STALE_SECONDS:
-            store.hdel(_KEY, process)
-        elif process.decode() != process_id():
-            others.append(Counter(counts))
-    return others
+    others, lost = {}, False
+    for name, report in both.execute()[1].items():
+        process, (at, counts) = name.decode(), orjson.loads(report)
+        if abs(time.time() - at) > STALE_SECONDS:
+            lost |= bool(store.hdel(_KEY, process)) and process in _peers  # only one process's delete succeeds
+        elif process != process_id():
+            others[process] = Counter(counts)
+    _peers = set(others)
+    return list(others.values()), lost

@@ -22,6 +22,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING" if _level == "INFO" else _level},
     "loggers": {
         **{name: {"level": _level} for name in _PACKAGES},
+        "celery.app.trace": {"level": "CRITICAL"},  # our base task logs each failure, and says which match it was
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR", "filters": ["not_busy"]},
     },

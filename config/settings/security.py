@@ -63,6 +63,7 @@ SIGN_UP = read("CARDHALL_SIGN_UP", True, switch)
 RATE_LIMITS = read("CARDHALL_RATE_LIMITS", True, switch)
 WEBHOOK_ALLOW = read("CARDHALL_WEBHOOK_ALLOW", _networks(""), _networks)
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FORM_FIELDS
 
 LOGIN_URL = "login"
 CSRF_FAILURE_VIEW = "common.pages.security.csrf_failure"

@@ -1,10 +1,11 @@
 from runtime.environment import DATA
 from runtime.roles import QUEUES
 
-from .storage import REDIS_URL
+from .storage import REDIS_TLS, REDIS_URL
 
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_USE_SSL = REDIS_TLS or False
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
         "socket_timeout": 5,
         "socket_connect_timeout": 1,
@@ -13,10 +14,7 @@ if REDIS_URL:
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "runtime.file_broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": str(DATA / "broker"),
-        "polling_interval": 0.02,
-    }
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"data_folder_in": str(DATA / "broker")}
 
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
 CELERY_TASK_ROUTES = {"games.call_webhook": {"queue": "webhooks"}, "games.clean_up": {"queue": "bulk"}}
@@ -30,7 +28,6 @@ SWEEPS = [
 # Other tasks that repeat, and the seconds between their runs.
 _PERIODIC = {
     "runtime.sweep": 1,
-    "runtime.heartbeat": 2,
     "games.clean_up": 10,
     "runtime.clear_sessions": 3600,
 }
@@ -41,9 +38,17 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 3 * seconds}}
     for task, seconds in _PERIODIC.items()
 }
+# Any task counts as a heartbeat of its queue. These give one to the queues that the sweep does not pass through.
+CELERY_BEAT_SCHEDULE |= {
+    f"{queue} heartbeat": {"task": "runtime.heartbeat", "schedule": 5, "options": {"expires": 15, "queue": queue}}
+    for queue in QUEUES
+    if queue != "celery"
+}
 
 CELERY_ACCEPT_CONTENT = ["json"]
 CELERY_TASK_IGNORE_RESULT = True
+# A pool process that hangs in a task is killed and replaced after this many seconds.
+CELERY_TASK_TIME_LIMIT = 600
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # we have none; unset, it warns at each loss

@@ -49,7 +49,7 @@ def has(match_id: str, revision: int) -> bool:
 def match(match_id: str, revision: int) -> Match | None:
     """For showing only. It has a game of its own, since asking one for legal actions is not safe across threads."""
     if (saved := _at(match_id, revision)) and (referee := saved.match.referee):
-        return sql.revive(Match, {**vars(saved.match), "referee": referee.copy()})
+        return sql.from_row(Match, {**vars(saved.match), "referee": referee.copy()})
     return None
 
 

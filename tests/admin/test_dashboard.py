@@ -4,9 +4,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from common import uptime
+from common import health
 from games.models import Incident, Match, Webhook
 from players.models import Player
+from runtime.roles import QUEUES
 
 
 def figures(page):
@@ -39,18 +40,19 @@ def test_it_counts_what_is_live_and_links_to_just_those_rows(desk, ada, cup, tim
 
 
 def test_silence_and_overdue_work_are_called_out(desk, cup, time, tasks):
-    assert desk.page("/admin/").context["silent"] == ["worker", "scheduler"]
-    uptime.heard("worker")
+    assert all(part["silent"] for part in desk.page("/admin/").context["parts"])
+    health.record("bulk queue")
     desk.do(cup, "start")
     time.passes(300)
-    uptime.heard("scheduler")
+    for part in ("scheduler", *(health.queue_part(queue) for queue in QUEUES if queue != "bulk")):
+        health.record(part)
     page = desk.page("/admin/")
-    assert "Nothing has been heard lately from the worker." in page.text
+    assert "No worker has finished a task lately from these queues: bulk." in page.text
     assert "silent for 5 min" in page.text
     late = [work for work in page.context["overdue"] if work["count"]]
     assert late == [{"title": "Tournament steps", "count": 1, "oldest": "5 min"}]
 
-    uptime.heard("worker")
+    health.record("bulk queue")
     assert "1 task is overdue" in desk.page("/admin/").text
     tasks.tick()
     assert desk.page("/admin/").context["late"] == 0

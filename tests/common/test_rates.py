@@ -15,7 +15,7 @@ from tests.support.servers import Redis
 def shared_redis(tmp_path, settings, monkeypatch):
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
-    monkeypatch.setattr(redis, "_resting_until", 0.0)
+    monkeypatch.setattr(redis, "_pinger", None)
     with Redis(tmp_path) as running:
         settings.REDIS_URL = running.url
         yield running
@@ -85,6 +85,9 @@ def test_waiters_in_other_processes_count_until_they_fall_silent(shared_redis, t
         (0, "192.0.2.1", "127.0.0.1"),
         (1, "192.0.2.1, 192.0.2.2", "192.0.2.2"),
         (2, "192.0.2.1, 192.0.2.2", "192.0.2.1"),
+        (1, "203.0.113.5:4711", "203.0.113.5"),
+        (1, "[2001:db8:0:7::1]:4711", "2001:db8:0:7::"),
+        (1, "[2001:db8:0:7::1]", "2001:db8:0:7::"),
         (1, "", "127.0.0.1"),
         (1, "2001:db8::1:2:3:4", "2001:db8::"),
     ],

@@ -10,7 +10,7 @@ from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
 from games.models import Match
-from games.services import maintenance, moves
+from games.services import house_moves, moves
 from games.tasks import play_house
 from runtime import logs, metrics
 from tests.support.clients import PASSWORD
@@ -90,8 +90,9 @@ def test_no_secret_is_logged_even_from_an_exception(api, log, monkeypatch, setti
 
 def test_a_failed_task_is_logged_with_its_match_and_an_outage_only_once(transactional_db, log, monkeypatch):
     for error in (RuntimeError("odd"), OperationalError("away"), OperationalError("away")):
-        monkeypatch.setattr(maintenance, "play_house", raising(error))
-        play_house("abcdefghjkmn", 7)
+        monkeypatch.setattr(house_moves, "play", raising(error))
+        with pytest.raises(type(error)):  # so that Celery knows of it too
+            play_house("abcdefghjkmn", 7)
     fault, outage = log()
     assert (fault["task"], fault["match"], fault["level"]) == ("games.play_house", "abcdefghjkmn", "error")
     assert (outage["level"], "traceback" in outage) == ("warning", False)

@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from runtime import environment
-from runtime.data_folder import claim
+from runtime.data_folder import locked
 from tests.support.servers import CARDHALL, ROOT, clean_environment, free_port, manage
 
 WRONG = [
@@ -109,7 +109,7 @@ def test_behind_tls_plain_http_is_redirected_but_for_probes(db, load, settings):
 
 
 def test_a_second_serve_on_a_data_folder_is_told_who_has_it(tmp_path):
-    with claim(tmp_path, "the first"):
+    with locked(tmp_path, "the first"):
         env = clean_environment(CARDHALL_DATA=str(tmp_path))
         second = subprocess.run([*CARDHALL, "serve", "--port", "0"], env=env, capture_output=True, text=True)
     assert (second.returncode, second.stdout) == (1, "")

@@ -49,7 +49,7 @@ class Time:
         from common import uptime
         from common.models import Heartbeat
 
-        uptime.pulse()
+        uptime.record_heartbeat()
         self.passes_while_down(seconds)
         Heartbeat.objects.filter(name=Heartbeat.WEB).update(at=timezone.now())
 

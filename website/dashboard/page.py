@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
+from common import health
 from common.admin.cells import list_url
 from common.models import Heartbeat
 from games.models import LIVE, Incident, Match, Webhook
@@ -18,18 +19,19 @@ from tournaments.models import Schedule, Tournament
 
 from . import activity, backlog
 
-SILENT_AFTER = timedelta(seconds=15)
 # Longer than a sweep's round and a webhook's call together.
 OVERDUE_AFTER = timedelta(seconds=15)
 _TROUBLE_WITHIN = timedelta(hours=1)
 _LATEST_INCIDENTS = 500
 _SHOWN = 6
+_LOW_DISK_BYTES = 2**30
 
 
 def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     now = timezone.now()
     span = activity.SPANS.get(request.GET.get("span", ""), activity.SPANS["day"])
-    parts, overdue, failing = _parts(now), _overdue(now), _failing(now)
+    state, overdue, failing = health.Health(), _overdue(now), _failing(now)
+    free_bytes = health.free_bytes()
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING).defer(*Tournament.BULKY)
     return context | {
         "now": now,
@@ -37,9 +39,11 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "spans": activity.SPANS,
         "span": span,
         "charts": activity.charts(span, now),
-        "parts": parts,
+        "parts": _parts(state),
+        "free_bytes": free_bytes,
+        "disk_is_low": free_bytes < _LOW_DISK_BYTES,
         "overdue": overdue,
-        "silent": [part["name"] for part in parts if part["silent"]],
+        "problems": state.problems(),
         "late": sum(work["count"] for work in overdue),
         "running": running.order_by("created_at")[:_SHOWN],
         "coming": Schedule.objects.exclude(next_at=None).order_by("next_at")[:_SHOWN],
@@ -77,15 +81,10 @@ def _figures(failing: int) -> list[tuple[str, int, str, str]]:
     ]
 
 
-def _parts(now: datetime) -> list[dict[str, Any]]:
-    heard = dict(Heartbeat.objects.values_list("name", "at"))
+def _parts(state: health.Health) -> list[dict[str, Any]]:
     return [
-        {
-            "name": name,
-            "ago": name in heard and _age(now - heard[name]),
-            "silent": name not in heard or now - heard[name] > SILENT_AFTER,
-        }
-        for name in (Heartbeat.WORKER, Heartbeat.SCHEDULER)
+        {"name": part.name, "ago": part.age is not None and _age(abs(part.age)), "silent": part.silent}
+        for part in (state.part(Heartbeat.SCHEDULER), *state.queues.values())
     ]
 
 

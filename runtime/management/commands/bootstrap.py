@@ -1,4 +1,3 @@
-import secrets
 from argparse import ArgumentParser
 from typing import Any
 
@@ -10,8 +9,8 @@ from redis import RedisError
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES
 from common import redis
-from players import names, selectors
-from players.models import Player
+from players import selectors
+from players.services import first_admin
 from runtime import environment
 
 
@@ -32,9 +31,11 @@ class Command(BaseCommand):
                 if connection.settings_dict["NAME"] == environment.EMBEDDED_DATABASE:
                     environment.EMBEDDED_DATABASE.touch(mode=0o600)  # it will hold the seeds of running matches
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-            self._first_admin()
+            admin = first_admin.create_if_missing()
         except DatabaseError as error:
             raise CommandError(f"The database is not ready: {error}\nCheck DATABASE_URL, or add --migrate.") from None
+        if admin:
+            self.stdout.write(f"Admin name: {admin[0]}\nAdmin password: {admin[1]}\nThis is shown once. Keep it.")
         for name in dict.fromkeys(name for game in GAMES for name in house_bots(game)):
             selectors.get(name)
         if not no_league:
@@ -49,11 +50,3 @@ class Command(BaseCommand):
                 redis.client(settings.REDIS_URL).ping()
         except RedisError as error:
             raise CommandError(f"Redis does not answer: {error}\nCheck REDIS_URL.") from None
-
-    def _first_admin(self) -> None:
-        if Player.objects.filter(is_superuser=True).exists():
-            return
-        taken = Player.objects.filter(handle__in=["admin", names.tombstone("admin")]).exists()
-        name, password = f"admin-{secrets.token_hex(2)}" if taken else "admin", secrets.token_urlsafe(15)
-        Player.objects.create_superuser(name, password)
-        self.stdout.write(f"Admin name: {name}\nAdmin password: {password}\nThis is shown once. Keep it.")

@@ -1,0 +1,85 @@
+"""Whether each part of the service works. /readyz, the metrics and the dashboard all read it from here."""
+
+import shutil
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+
+from . import clock_steps
+from .models import Heartbeat
+
+SILENT_AFTER = timedelta(seconds=15)
+FULL_DISK_BYTES = 16 * 2**20
+_FAILED = "failed "
+
+
+def record(name: str) -> None:
+    beat = Heartbeat(name=name, at=timezone.now())
+    Heartbeat.objects.bulk_create([beat], update_conflicts=True, unique_fields=["name"], update_fields=["at"])
+
+
+def queue_part(queue: str) -> str:
+    """The name of the heartbeat that says that a worker has finished a task from this queue."""
+    return f"{queue} queue"
+
+
+def record_failure(task: str) -> None:
+    record(_FAILED + task)
+
+
+def free_bytes() -> int:
+    return shutil.disk_usage(settings.DATA_FOLDER).free
+
+
+def disk_problem() -> str | None:
+    return "The disk that holds the data folder is full." if free_bytes() < FULL_DISK_BYTES else None
+
+
+class Part(NamedTuple):
+    name: str
+    age: timedelta | None
+    """Since its last heartbeat. None if it has never had one."""
+
+    @property
+    def silent(self) -> bool:
+        return self.age is None or abs(self.age) > SILENT_AFTER
+
+
+class Health:
+    """The heartbeats as they are now."""
+
+    def __init__(self) -> None:
+        self.beats = Heartbeat.objects.in_bulk()
+        self.now: datetime = timezone.now()
+
+    def part(self, name: str) -> Part:
+        return Part(name, self.now - self.beats[name].at if name in self.beats else None)
+
+    @property
+    def queues(self) -> dict[str, Part]:
+        return {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
+
+    @property
+    def failing_tasks(self) -> list[str]:
+        failures = (name for name in self.beats if name.startswith(_FAILED))
+        return sorted(name.removeprefix(_FAILED) for name in failures if not self.part(name).silent)
+
+    @property
+    def clock_is_unsteady(self) -> bool:
+        ahead = self.now + timedelta(milliseconds=clock_steps.LEAST_MS)
+        recent_step = not self.part(Heartbeat.CLOCK_STEP).silent
+        return recent_step or any(beat.at > ahead for beat in self.beats.values())
+
+    def problems(self) -> list[str]:
+        """In an operator's words, causes before their effects."""
+        found = [problem] if (problem := disk_problem()) else []
+        if self.clock_is_unsteady:
+            found.append("The wall clock has just stepped back, or the machines' clocks disagree.")
+        if self.part(Heartbeat.SCHEDULER).silent:
+            found.append("Nothing has been heard lately from the scheduler.")
+        if silent := [queue for queue, part in self.queues.items() if part.silent]:
+            found.append(f"No worker has finished a task lately from these queues: {', '.join(silent)}.")
+        found += [f"The task {task} is failing. The worker's log says why." for task in self.failing_tasks]
+        return found
