@@ -1,8 +1,9 @@
 """Bradley–Terry strengths: the ratings that best explain all the results at once, in whatever order they came."""
 
 import math
-from collections.abc import Hashable, Iterable
-from typing import TypeVar
+from collections.abc import Hashable, Iterable, Mapping
+from statistics import fmean
+from typing import NamedTuple, TypeVar
 
 from .elo import ELO_PER_LOGIT, expected_score
 from .intervals import Z95, Estimate
@@ -11,9 +12,12 @@ from .precision import Precision, dot
 Player = TypeVar("Player", bound=Hashable)
 Record = tuple[int, int, float, float]
 
-# Before any match, a strength is taken to lie about this many Elo from the mean. It keeps the unbeaten finite.
+# The standard deviation of a strength before any match, in Elo. It keeps an unbeaten player finite.
 PRIOR_ELO = 500
-PRIOR = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
+# With anchors, the field need not be centred on them, so less is assumed.
+ANCHORED_PRIOR_ELO = 1000
+# An anchor is a player whose prior is too narrow for any results to move.
+_ANCHOR_PRECISION = 1e12
 MAX_STEPS = 100
 
 
@@ -25,10 +29,13 @@ def pair_weight(seats: int) -> float:
     return 3 / (seats + 1)
 
 
-def bradley_terry(results: Iterable[tuple[Player, Player, float, float]]) -> dict[Player, Estimate]:
+def bradley_terry(
+    results: Iterable[tuple[Player, Player, float, float]], *, anchors: Mapping[Player, float] | None = None
+) -> dict[Player, Estimate]:
     """Each player's strength in Elo above the mean of the field, with its 95% interval.
 
     A result is `(one, other, one's points, other's points)`, for one match or for many between those two.
+    `anchors` fixes some players' strengths. The rest are then measured against them, and not against the mean.
     """
     index: dict[Player, int] = {}
     records: list[Record] = []
@@ -38,45 +45,65 @@ def bradley_terry(results: Iterable[tuple[Player, Player, float, float]]) -> dic
         records.append((index.setdefault(one, len(index)), index.setdefault(other, len(index)), won, lost))
     if not records:
         return {}
-    logits, precision = _fit(len(index), records)
+    prior = _prior(list(index), anchors or {})
+    logits, precision = _fit(prior, records)
+    centre = 0 if anchors else fmean(logits)
     estimates = {}
-    for player, logit, variance in zip(index, logits, precision.variances(), strict=True):
-        value, margin = ELO_PER_LOGIT * logit, ELO_PER_LOGIT * Z95 * math.sqrt(variance)
+    for player, logit, variance in zip(index, logits, precision.variances(centred=not anchors), strict=True):
+        value, margin = ELO_PER_LOGIT * (logit - centre), ELO_PER_LOGIT * Z95 * math.sqrt(variance)
+        if anchors and player in anchors:
+            value, margin = anchors[player], 0
         estimates[player] = Estimate(value, value - margin, value + margin)
     return estimates
 
 
-def _fit(size: int, records: list[Record]) -> tuple[list[float], Precision]:
+class _Prior(NamedTuple):
+    """What is assumed of each player's strength before any match, in logits."""
+
+    means: list[float]
+    precisions: list[float]
+
+
+def _prior(players: list[Player], anchors: Mapping[Player, float]) -> _Prior:
+    if not all(map(math.isfinite, anchors.values())):
+        raise ValueError(f"An anchor's strength must be a finite number of Elo, not {dict(anchors)}.")
+    mean, spread = (fmean(anchors.values()), ANCHORED_PRIOR_ELO) if anchors else (0, PRIOR_ELO)
+    return _Prior(
+        [anchors.get(player, mean) / ELO_PER_LOGIT for player in players],
+        [_ANCHOR_PRECISION if player in anchors else (ELO_PER_LOGIT / spread) ** 2 for player in players],
+    )
+
+
+def _fit(prior: _Prior, records: list[Record]) -> tuple[list[float], Precision]:
     """Newton's method. A step is halved until it helps, since a whole one can overshoot on lopsided records."""
-    logits = [0.0] * size
-    cost = _cost(logits, records)
+    logits = prior.means
+    cost = _cost(logits, prior, records)
     for _ in range(MAX_STEPS):
-        gradient, precision = _slope(logits, records)
+        gradient, precision = _slope(logits, prior, records)
         step = precision.solve(gradient, tolerance=1e-3)
         if dot(gradient, step) < 1e-9:
             break
         for halvings in range(30):
             trial = [logit + change / 2**halvings for logit, change in zip(logits, step, strict=True)]
-            if (trial_cost := _cost(trial, records)) < cost:
+            if (trial_cost := _cost(trial, prior, records)) < cost:
                 logits, cost = trial, trial_cost
                 break
         else:
             break
-    mean = sum(logits) / size
-    return [logit - mean for logit in logits], precision
+    return logits, precision
 
 
-def _cost(logits: list[float], records: list[Record]) -> float:
+def _cost(logits: list[float], prior: _Prior, records: list[Record]) -> float:
     """Minus the log of the posterior."""
-    cost = PRIOR * dot(logits, logits) / 2
+    cost = sum(precision * (logit - mean) ** 2 for logit, mean, precision in zip(logits, *prior, strict=True)) / 2
     for one, other, won, lost in records:
         gap = logits[one] - logits[other]
         cost += (won + lost) * math.log1p(math.exp(-abs(gap))) + (lost * gap if gap > 0 else -won * gap)
     return cost
 
 
-def _slope(logits: list[float], records: list[Record]) -> tuple[list[float], Precision]:
-    gradient = [-PRIOR * logit for logit in logits]
+def _slope(logits: list[float], prior: _Prior, records: list[Record]) -> tuple[list[float], Precision]:
+    gradient = [precision * (mean - logit) for logit, mean, precision in zip(logits, *prior, strict=True)]
     edges = []
     for one, other, won, lost in records:
         share = expected_score(ELO_PER_LOGIT * (logits[one] - logits[other]))
@@ -84,4 +111,4 @@ def _slope(logits: list[float], records: list[Record]) -> tuple[list[float], Pre
         gradient[one] += surprise
         gradient[other] -= surprise
         edges.append((one, other, (won + lost) * share * (1 - share)))
-    return gradient, Precision(len(logits), edges, PRIOR)
+    return gradient, Precision(len(logits), edges, prior.precisions)

@@ -17,8 +17,9 @@ def dot(left: Iterable[float], right: Iterable[float]) -> float:
 class Precision:
     """The inverse covariance of some strengths: a weighted graph's Laplacian plus `prior` on the diagonal."""
 
-    def __init__(self, size: int, edges: Sequence[tuple[int, int, float]], prior: float) -> None:
-        self.size, self.edges, self.prior = size, edges, prior
+    def __init__(self, size: int, edges: Sequence[tuple[int, int, float]], prior: float | Sequence[float]) -> None:
+        self.size, self.edges = size, edges
+        self.priors = list(prior) if isinstance(prior, Sequence) else [prior] * size
         self.neighbours: list[list[int]] = [[] for _ in range(size)]
         self.weights: list[list[float]] = [[] for _ in range(size)]
         for one, other, weight in edges:
@@ -26,7 +27,7 @@ class Precision:
             self.neighbours[other].append(one)
             self.weights[one].append(weight)
             self.weights[other].append(weight)
-        self.diagonal = [prior + sum(weights) for weights in self.weights]
+        self.diagonal = [own + sum(weights) for own, weights in zip(self.priors, self.weights, strict=True)]
 
     def times(self, vector: list[float]) -> list[float]:
         rows = zip(self.diagonal, vector, self.neighbours, self.weights, strict=True)
@@ -50,13 +51,13 @@ class Precision:
             direction = [s + error / previous * d for s, d in zip(scaled, direction, strict=True)]
         return answer
 
-    def variances(self) -> list[float]:
-        """The variance of each strength less the mean of them all."""
-        return self.exact_variances() if self.size <= EXACT_UP_TO else self.sampled_variances()
+    def variances(self, centred: bool = True) -> list[float]:
+        """The variance of each strength; if `centred`, less the mean of them all, which needs equal priors."""
+        return self.exact_variances(centred) if self.size <= EXACT_UP_TO else self.sampled_variances(centred)
 
-    def exact_variances(self) -> list[float]:
+    def exact_variances(self, centred: bool = True) -> list[float]:
         factor = self._cholesky()
-        of_the_mean = 1 / (self.prior * self.size)
+        of_the_mean = 1 / sum(self.priors) if centred else 0
         variances = []
         for start in range(self.size):
             column = [1 / factor[start][start]]  # of the factor's inverse
@@ -65,18 +66,18 @@ class Precision:
             variances.append(max(dot(column, column) - of_the_mean, 0.0))
         return variances
 
-    def sampled_variances(self) -> list[float]:
+    def sampled_variances(self, centred: bool = True) -> list[float]:
         """Exact given the neighbours' strengths, plus what the doubt about those adds, found from seeded samples."""
         rng = random.Random(0)
         variances = [1 / own for own in self.diagonal]
         for _ in range(SAMPLES):
-            noise = [rng.gauss(0, math.sqrt(self.prior)) for _ in range(self.size)]
+            noise = [rng.gauss(0, math.sqrt(prior)) for prior in self.priors]
             for one, other, weight in self.edges:
                 push = math.sqrt(weight) if rng.random() < 0.5 else -math.sqrt(weight)
                 noise[one] += push
                 noise[other] -= push
             sample = self.solve(noise, tolerance=0.003)
-            mean = sum(sample) / self.size
+            mean = sum(sample) / self.size if centred else 0
             for i, own in enumerate(self.diagonal):
                 variances[i] += (sample[i] - noise[i] / own - mean) ** 2 / SAMPLES
         return variances
