@@ -19,6 +19,8 @@ from .clients import Api
 
 ROOT = Path(__file__).resolve().parents[2]
 CARDHALL = [sys.executable, "-m", "cardhall"]
+# The ladder would play beside every test. A test that wants it sets its share.
+_NO_LADDER = {"CARDHALL_LADDER_CPU": "0"}
 
 
 def wait_for(condition, seconds=60, what=None):
@@ -38,7 +40,7 @@ def free_port():
 def clean_environment(**settings):
     """This process's environment, less what would steer a child to the suite's own settings or database."""
     ours = ("CARDHALL_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL")
-    return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | settings
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | _NO_LADDER | settings
 
 
 class Process:
