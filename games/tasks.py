@@ -4,13 +4,13 @@ from common import rates
 from common.sweeps import run_steps
 from players.services import receipts
 
-from .services import house_moves, maintenance
+from .services import house_moves, maintenance, webhook_schedule
 from .webhooks import delivery
 
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
-    run_steps(maintenance.sweep, delivery.sweep)
+    run_steps(maintenance.sweep, webhook_schedule.sweep)
 
 
 @shared_task(name="games.play_house")

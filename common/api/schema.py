@@ -1,7 +1,9 @@
 """What every operation in the OpenAPI schema has in common."""
 
+import re
 from typing import Any
 
+import orjson
 from drf_spectacular.openapi import AutoSchema as BaseSchema
 
 from .inputs import Input
@@ -30,7 +32,20 @@ _REFUSALS = {
 class AutoSchema(BaseSchema):
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        return {**schema, "additionalProperties": False} if isinstance(serializer, Input) else schema
+        if not isinstance(serializer, Input):
+            return schema
+        if not type(serializer).__doc__:
+            schema.pop("description", None)  # a base class's docstring says nothing of this body
+        for field in schema.get("properties", {}).values():
+            # Code generators take a field that has a default for a required one.
+            if "default" in field:
+                default = orjson.dumps(field.pop("default")).decode()
+                field["description"] = f"{field.get('description', '')} Default: `{default}`.".lstrip()
+        return {**schema, "additionalProperties": False}
+
+    def get_summary(self) -> str | None:
+        """The first sentence of the view's docstring."""
+        return re.split(r"\.\s|\.$", self.get_description(), maxsplit=1)[0] or None
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         return False  # a list's schema is its page

@@ -15,8 +15,7 @@ from common.waiting.feeds import respond
 from games.models import Incident
 from games.realtime import inbox
 from games.realtime.feeds import PlayPoll
-from games.services import moves
-from games.webhooks import delivery
+from games.services import moves, webhook_schedule
 from players import selectors as players
 from players.api.base import ApiView
 from players.services import presence
@@ -73,7 +72,7 @@ class Ping(ApiView):
         bot = players.own_bot(self.caller, name, or_itself=True)
         if not bot.webhook_url:
             raise Conflict(f"{bot.name} has no `webhook_url`, so the server will never call it. Its owner can set one.")
-        delivery.follow(bot)
+        webhook_schedule.start_or_stop(bot)
         return Response(status=204)
 
 

@@ -1,96 +1,59 @@
-"""The shapes of the match routes' answers, for the schema. `games.present` builds the answers themselves."""
+"""The answers of the match routes, for the schema. A match's own JSON is defined in `cardhall.match_json`."""
 
-from typing import Any
+from typing import Annotated, Any, ClassVar, NotRequired
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
+from cardhall import match_json
+from cardhall.match_json import Doc
 from games import models
 
 Shape = s.Serializer[Any]
 
 
-@extend_schema_field({"oneOf": [{"$ref": "#/components/schemas/View"}]})
-class _View(s.JSONField):
-    pass
+class InboxMatch(match_json.MatchWithLog):
+    """A match with the log entries that the caller has not seen."""
+
+    player: NotRequired[Annotated[str, Doc("In a call for guests: the guest whose seat `you` is.")]]
 
 
-@extend_schema_field({"$ref": "#/components/schemas/Event"})
-class _Event(s.JSONField):
-    pass
+class InboxTurn(InboxMatch):
+    """A match in which the caller may move."""
+
+    you: Annotated[match_json.You, Doc("The seat that may move.")]  # type: ignore[misc]
 
 
-class Clock(Shape):
-    move_seconds = s.FloatField()
-    bank_seconds = s.FloatField()
+class FromTypedDict(Shape):
+    """Stands for a TypedDict where the schema needs a serializer. `games.api.schema` describes it."""
+
+    typed_dict: ClassVar[type]
+
+
+class Clock(FromTypedDict):
+    typed_dict = match_json.Clock
 
     def to_representation(self, instance: models.Clock) -> dict[str, float]:
         return instance.shown()
 
 
-class Seat(Shape):
-    seat = s.IntegerField()
-    player = s.CharField(allow_null=True, help_text="Null while the seat is open.")
-    version = s.CharField(allow_null=True)
-    seated = s.BooleanField(help_text="False while the seat is open, or its player is only invited.")
-    left = s.ChoiceField(["resign", "forfeit"], allow_null=True)
-    bank_ms = s.IntegerField(allow_null=True)
-    deadline = s.DateTimeField(allow_null=True)
+class Match(FromTypedDict):
+    typed_dict = match_json.Match
 
 
-class You(Shape):
-    seat = s.IntegerField()
-    turn = s.IntegerField(help_text="Send it with your move.")
-    legal = s.ListField(child=s.CharField())
-    time_left_ms = s.IntegerField(allow_null=True)
+class MatchWithLog(FromTypedDict):
+    typed_dict = InboxMatch
 
 
-class Result(Shape):
-    ranks = s.ListField(child=s.IntegerField())
-    scores = s.ListField(child=s.IntegerField())
-    ending = s.ChoiceField(["won", "drawn", "move_limit", "forfeit", "resigned"])
+class Turn(FromTypedDict):
+    typed_dict = InboxTurn
 
 
-class Match(Shape):
-    id = s.CharField()
-    game = s.CharField()
-    rules_version = s.IntegerField()
-    status = s.ChoiceField(models.Match.Status.values)
-    rated = s.BooleanField()
-    unrated_reason = s.CharField(allow_null=True)
-    tournament = s.CharField(allow_null=True)
-    options = s.DictField()
-    clock = Clock(allow_null=True)
-    house_delay = s.FloatField()
-    seats = Seat(many=True)
-    seq = s.IntegerField(help_text="That of the last log entry.")
-    to_act = s.ListField(child=s.IntegerField())
-    view = _View(allow_null=True, help_text="The caller's. Null until the cards are dealt.")
-    you = You(allow_null=True, help_text="Null for a spectator.")
-    seed_hash = s.CharField()
-    seed = s.CharField(allow_null=True, help_text="Null until the match is over.")
-    seed_given = s.BooleanField(help_text="The creator chose the seed, and so can know every card.")
-    invite_only = s.BooleanField()
-    invite_token = s.CharField(allow_null=True, help_text="Shown to the creator alone.")
-    result = Result(allow_null=True)
-    void_reason = s.ChoiceField(models.Match.VoidReason.values, allow_null=True)
-    created_at = s.DateTimeField()
-    ended_at = s.DateTimeField(allow_null=True)
+class Entry(FromTypedDict):
+    typed_dict = match_json.Entry
 
 
-class Entry(Shape):
-    seq = s.IntegerField()
-    kind = s.ChoiceField(["start", "move", "resign", "forfeit", "void"])
-    seat = s.IntegerField(allow_null=True)
-    action = s.CharField(allow_null=True, help_text="Cut short, or null, where the caller may not know it yet.")
-    by = s.ChoiceField(["player", "clock", "house", "staff"])
-    at = s.DateTimeField()
-    events = s.ListField(child=_Event())
-
-
-class Export(Match):
-    format = s.IntegerField()
-    log = Entry(many=True)
+class Export(FromTypedDict):
+    typed_dict = match_json.Export
 
 
 class StreamEvent(Shape):
@@ -99,13 +62,10 @@ class StreamEvent(Shape):
     data = s.CharField(required=False, allow_blank=True, help_text="An Entry or a Match.")  # type: ignore[assignment]
 
 
-class MatchWithLog(Match):
-    log = Entry(many=True, required=False, help_text="The entries after the seq in `seen`.")
-
-
 class MoveResult(Shape):
     match = s.CharField()
     turn = s.IntegerField()
+    player = s.CharField(required=False, help_text="The guest that the move named.")
     ok = s.BooleanField()
     code = s.CharField(required=False)
     detail = s.CharField(required=False)
@@ -114,7 +74,7 @@ class MoveResult(Shape):
 
 class Inbox(Shape):
     results = MoveResult(many=True)
-    turns = MatchWithLog(many=True)
+    turns = Turn(many=True)
     ended = MatchWithLog(many=True)
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import history, matches, play, seats
+from . import history, matches, play, schema, seats  # noqa: F401 (`schema` registers its extension)
 
 urlpatterns = [
     path("play", play.Play.as_view()),

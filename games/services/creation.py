@@ -10,6 +10,7 @@ from cardhall.bots import house_bots
 from cardhall.rules import Game, get_game
 from common import app_limits, limits, rates, uptime
 from common.errors import Conflict, Invalid
+from common.wording import Worded
 from games.models import Clock, Match
 from games.models.clock import DEFAULT_CLOCK
 from players import names
@@ -95,7 +96,10 @@ def _read_seats(caller: Player, game: type[Game], seats: Sequence[str]) -> list[
         if name.startswith(names.HOUSE_PREFIX) and name not in house_bots(game.slug):
             errors[f"seats.{seat}"] = f"No such house bot. This game has: {', '.join(house_bots(game.slug))}."
         elif player is None and name != "open":
-            errors[f"seats.{seat}"] = f'No player is named {typed!r}. A seat is "me", "open", or a name.'
+            errors[f"seats.{seat}"] = Worded(
+                f'No player is named {typed!r}. A seat is "me", "open", or a name.',
+                page=f"No player is named {typed!r}. Check the spelling.",
+            )
         elif player and not player.is_house and player in lineup:
             errors[f"seats.{seat}"] = f"{player.name} has a seat already. Only a house bot may hold several."
         elif player and not player.is_active:

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from common import uptime
 from common.errors import Conflict, Forbidden, NotActive
+from common.wording import Worded
 from games import access
 from games.models import Match
 from games.play.session import MatchSession
@@ -115,7 +116,12 @@ def _seat_for(caller: Player, session: MatchSession, admitted: bool) -> int:
     if not free:
         raise Conflict("Every seat is taken, or kept for someone else.")
     if not admitted:
-        raise Forbidden("This match is by invitation. Send the `token` from its link.")
+        raise Forbidden(
+            Worded(
+                "This match is by invitation. Send the `token` from its link.",
+                page="This match is by invitation. Open the link that its host sent you.",
+            )
+        )
     if match.rated:
         named = [caller, *Player.objects.filter(pk__in=[state.player_id for state in session.seat_states])]
         if reason := rating_rules.unrated_reason_in_seats(named):

@@ -6,12 +6,16 @@ import socket
 import ssl
 from functools import cache
 from ipaddress import ip_address
+from itertools import chain, zip_longest
 
 import httpx
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
 from common import addresses, limits
+
+# For each address of a name but the last, so that one that is silent leaves time for the others.
+CONNECT_SECONDS = 1.5
 
 
 class CallFailed(Exception):
@@ -47,10 +51,10 @@ async def _post(url: httpx.URL, headers: dict[str, str], body: bytes) -> bytes:
     *others, final = await _resolve(url)
     for address in others:
         try:
-            return await _post_to(address, url, headers, body)
-        except httpx.ConnectError:
+            return await _post_to(address, url, headers, body, CONNECT_SECONDS)
+        except (httpx.ConnectError, httpx.ConnectTimeout):
             continue
-    return await _post_to(final, url, headers, body)
+    return await _post_to(final, url, headers, body, None)
 
 
 async def _resolve(url: httpx.URL) -> list[str]:
@@ -61,13 +65,20 @@ async def _resolve(url: httpx.URL) -> list[str]:
     allowed = [str(each[4][0]) for each in found if addresses.may_call(ip_address(each[4][0]))]
     if not allowed:
         raise CallFailed(f"{url.host} {addresses.NOT_ALLOWED}")
-    return allowed
+    # The families take turns, since a broken IPv6 route silences every IPv6 address.
+    same, other = (
+        [each for each in allowed if (":" in each) == is_v6] for is_v6 in (":" in allowed[0], ":" not in allowed[0])
+    )
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(same, other)))))
 
 
-async def _post_to(address: str, url: httpx.URL, headers: dict[str, str], body: bytes) -> bytes:
+async def _post_to(
+    address: str, url: httpx.URL, headers: dict[str, str], body: bytes, connect_seconds: float | None
+) -> bytes:
     """Connects to the very address that was checked, so that the name can't change its meaning in between."""
+    timeout = httpx.Timeout(None, connect=connect_seconds)
     async with (
-        httpx.AsyncClient(verify=_tls(), trust_env=False, timeout=None, follow_redirects=False) as client,
+        httpx.AsyncClient(verify=_tls(), trust_env=False, timeout=timeout, follow_redirects=False) as client,
         client.stream(
             "POST",
             url.copy_with(host=address),

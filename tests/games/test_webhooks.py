@@ -1,4 +1,7 @@
 import json
+import socket
+import ssl
+import subprocess
 import threading
 from contextlib import suppress
 from datetime import timedelta
@@ -11,6 +14,7 @@ from standardwebhooks import Webhook as Verifier
 
 from common import limits
 from games.models import Webhook
+from games.webhooks import call, lease
 
 
 def play_well(handler, told):
@@ -78,7 +82,7 @@ def test_calls_are_signed_and_batched_and_tell_each_entry_once(ada, bot, hook, t
     for headers, body in hook.calls:
         Verifier(bot.webhook_secret).verify(body, headers)
     assert {match["id"] for match in told(hook)[1]["turns"]} == {first["id"], second["id"]}
-    mentions = [m for call in told(hook) for m in call["turns"] + call["ended"] if m["id"] == first["id"]]
+    mentions = [m for body in told(hook) for m in body["turns"] + body["ended"] if m["id"] == first["id"]]
     assert [entry["seq"] for match in mentions for entry in match["log"]] == list(range(1, 22))
     assert mentions[-1]["result"]["ending"] == "move_limit"
     assert Webhook.objects.get().seen == {}
@@ -101,8 +105,8 @@ def dribble(handler, _):
         handler.wfile.write(b"x-slow: 1\r\n")
 
 
-def illegal(handler, call):
-    moves = [{"match": match["id"], "turn": match["you"]["turn"], "action": "dance"} for match in call["turns"]]
+def illegal(handler, told):
+    moves = [{"match": match["id"], "turn": match["you"]["turn"], "action": "dance"} for match in told["turns"]]
     handler.answer(json.dumps({"moves": moves}).encode())
 
 
@@ -186,3 +190,58 @@ def test_removing_the_webhook_starts_the_clocks_that_waited_for_a_call(ada, bot)
     ada.ok("PATCH", "/bots/zed", {"webhook_url": None})
     assert ada.match(match)["seats"][0]["deadline"] is not None
     assert not Webhook.objects.exists()
+
+
+def test_a_late_worker_leaves_its_successors_lease_alone(ada, bot, hook, time):
+    player_id = Webhook.objects.get().pk
+    late, _ = lease.acquire(player_id)
+    time.passes(14)
+    successor, interrupted = lease.acquire(player_id)
+    late.seen = {"stale": 1}
+    lease.release(late)
+    assert interrupted
+    assert Webhook.objects.values_list("busy_until", "seen").get() == (successor.busy_until, {})
+    assert lease.acquire(player_id)[0] is None
+
+
+def test_a_silent_first_address_leaves_time_for_the_next(hook, settings, monkeypatch):
+    settings.WEBHOOK_ALLOW = [ip_network("127.0.0.0/8")]
+    silent_address = ("127.0.0.2", hook.server_port)
+    found = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (host, 0)) for host in ("127.0.0.2", "127.0.0.1")]
+    # A listener whose backlog is full drops new connections without a word.
+    with socket.create_server(silent_address, backlog=0), socket.create_connection(silent_address):
+        resolve = socket.getaddrinfo
+        monkeypatch.setattr(
+            socket, "getaddrinfo", lambda host, *a, **k: found if host == "localhost" else resolve(host, *a, **k)
+        )
+        assert json.loads(call.call(hook.url, "whsec_c2VjcmV0", b'{"turns": []}')) == {"moves": []}
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """A self-signed one for `localhost`, with its key."""
+    path = tmp_path / "localhost.pem"
+    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", tmp_path / "key.pem"]
+    name = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    subprocess.run(["openssl", "req", "-x509", *key, *name, "-out", path], check=True, capture_output=True)
+    call._tls.cache_clear()
+    yield path
+    call._tls.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("host", "trusted", "plays"), [("localhost", True, True), ("localhost", False, False), ("127.0.0.1", True, False)]
+)
+def test_https_needs_a_trusted_certificate_for_the_name(
+    ada, hook, tasks, certificate, monkeypatch, host, trusted, plays
+):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, certificate.with_name("key.pem"))
+    hook.get_request = lambda: (context.wrap_socket((accepted := hook.socket.accept())[0], True), accepted[1])
+    if trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    ada.new_bot("zed", webhook_url=f"https://{host}:{hook.server_port}/bot")
+    match = start(ada)
+    tasks.run()
+    assert (ada.match(match)["status"] == "finished") == plays == bool(hook.calls)
+    assert plays or "CERTIFICATE_VERIFY_FAILED" in ada.all("/bots/zed/incidents")[0]["detail"]
