@@ -1,3 +1,3 @@
-"""What every app's admin is built from, and the admin of the server's own tables."""
+"""Base classes for every app's admin, and the admin of the server's own tables."""
 
 from . import server  # noqa: F401 (registers its models)

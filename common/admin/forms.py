@@ -1,4 +1,4 @@
-"""The forms of operations, in the admin's dress."""
+"""The base of an operation's form, with Unfold's CSS classes."""
 
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, ClassVar

@@ -22,7 +22,7 @@ _RECENT = 10
 class Done(NamedTuple):
     message: str
     about: models.Model | None = None
-    """Whose history it goes in, and whose page comes next, if not the operation's own row."""
+    """The row to record it against and to redirect to, if not the operation's own."""
 
 
 class Operation(Generic[M]):
@@ -34,7 +34,7 @@ class Operation(Generic[M]):
     dangerous: ClassVar[bool] = False
     for_superusers: ClassVar[bool] = False
     slow: ClassVar[bool] = False
-    """Recorded after its service commits, rather than with it: on SQLite a transaction holds up every move."""
+    """Runs outside a transaction and is recorded afterwards, since on SQLite a long transaction blocks every move."""
 
     row: M
 
@@ -56,6 +56,10 @@ class Operation(Generic[M]):
 
     def perform(self, given: dict[str, Any]) -> Done:
         raise NotImplementedError
+
+    def explain(self) -> str:
+        """What its page says will happen. Override it where that depends on the row."""
+        return self.explanation
 
     def describe(self, row: models.Model) -> str:
         """What the row is called on the operation's page and in the record of staff actions."""

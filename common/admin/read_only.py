@@ -1,4 +1,13 @@
-"""The base of every model's admin. It shows, searches and filters by what is named, and by nothing else."""
+"""The base of every model's admin. It shows, searches and filters only the fields that a subclass names.
+
+It has its own row page and operations, after a trial of a plain read-only ModelAdmin with Unfold 0.91's actions:
+
+- There `?seed__startswith=` told whether a guess at a running match's seed was right, though no page showed the seed.
+- An action without a dialog ran on a GET, with no CSRF check. With a dialog it is a fragment for htmx, not a page that
+  Back, a reload or a link can return to.
+- An action has no transaction, no record of who ran it and no way to show a refusal, so `Operation` would still be
+  needed. Only its routing here would go.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -34,9 +43,9 @@ class ReadOnlyAdmin(ModelAdmin):
     columns: ClassVar[Sequence[str]]
     """Fields and methods for the list. The first is the link to a row's page."""
     details: ClassVar[Sequence[str]] = ()
-    """What a row's page shows besides."""
+    """Further fields and methods, for a row's page only."""
     unread: ClassVar[Sequence[str]] = ()
-    """Secret or bulky fields, which are left in the database."""
+    """Secret or bulky fields, which queries never load."""
     operations: ClassVar[Sequence[type[Operation[Any]]]] = ()
     creation: ClassVar[type[Operation[Any]] | None] = None
 
@@ -56,7 +65,7 @@ class ReadOnlyAdmin(ModelAdmin):
         self._facts = [*self.list_display, *map(self._cell, self.details)]
 
     def _cell(self, name: str) -> str:
-        """The name of the method that shows a column, which is made here for a field."""
+        """The name of the method that displays a column. For a model field, this makes that method."""
         if name not in self._fields:
             return name
         field = self._fields[name]
@@ -104,7 +113,7 @@ class ReadOnlyAdmin(ModelAdmin):
         return [f"{name}_cell" for name in self.sortable_by]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        """Related rows are fetched apart, so that no join can lead the database away from the list's index."""
+        """Prefetches related rows, since with a join the database may stop using the index that orders the list."""
         related = [
             Prefetch(name, other.model._default_manager.defer(*other.unread)) for name, other in self._relations()
         ]
@@ -120,7 +129,7 @@ class ReadOnlyAdmin(ModelAdmin):
         return model and self.admin_site.get_model_admin(model)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django allows any of a model's own fields, and `?seed__startswith=` would spell a secret out."""
+        """Only the list's filters and relations. Django allows any field, which lets a secret be guessed."""
         filters = [getattr(each, "parameter_name", each) for each in self.list_filter]
         name, _, comparison = lookup.partition("__")
         return name in (*filters, *dict(self._relations())) and comparison in _COMPARISONS
@@ -129,11 +138,11 @@ class ReadOnlyAdmin(ModelAdmin):
         return False
 
     def named(self, term: str) -> Q:
-        """The rows that a search of another list means by this term."""
+        """Which rows the term names, when another list is searched by its relation to this model."""
         return Q(pk=term.lower())
 
     def found_by(self, name: str, term: str) -> Q:
-        """Ids and relations are matched whole, so that an index finds them."""
+        """The condition for one search field. Ids and relations match exactly, so that an index is used."""
         if other := self._admin_of(name):
             return Q((f"{name}__in", list(other.model.objects.filter(other.named(term)).values_list("pk", flat=True))))
         return Q(pk=term.lower()) if name == "id" else Q((f"{name}__icontains", term))
@@ -161,12 +170,13 @@ class ReadOnlyAdmin(ModelAdmin):
     # Pages.
 
     def get_urls(self) -> list[URLPattern]:
-        asking = require_http_methods(["GET", "HEAD", "POST"])(self._operation_page)
+        operation_page = require_http_methods(["GET", "HEAD", "POST"])(self._operation_page)
         urls = [self._route("", "changelist", require_safe(self.changelist_view))]
         if self.creation:
-            urls.append(self._route("add/", "add", asking, kind=self.creation))
+            urls.append(self._route("add/", "add", operation_page, kind=self.creation))
         urls += [
-            self._route(f"<path:object_id>/{kind.slug}/", kind.slug, asking, kind=kind) for kind in self.operations
+            self._route(f"<path:object_id>/{kind.slug}/", kind.slug, operation_page, kind=kind)
+            for kind in self.operations
         ]
         return [*urls, self._route("<path:object_id>/", "change", require_safe(self._row_page))]
 

@@ -47,7 +47,7 @@ class Form(EditableForm):
 
 
 class Line(forms.CharField):
-    """One line of a user's own words, read as the API reads it."""
+    """One line of text, cleaned by the same rules as in the API."""
 
     def to_python(self, value: Any) -> str:
         try:

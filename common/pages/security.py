@@ -1,4 +1,4 @@
-"""What keeps a page's visitor safe from other people's text and other sites' forms."""
+"""The Content-Security-Policy header, and the page for a failed CSRF check."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase

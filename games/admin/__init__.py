@@ -1,3 +1,3 @@
-"""The admin of matches. Staff are spectators: they see a running match's secrets no more than anyone else does."""
+"""The admin of matches. Staff see a running match as spectators do, without its seed or hands."""
 
 from . import bots, logs, matches  # noqa: F401 (registers their models)

@@ -1,4 +1,4 @@
-"""How bots are faring."""
+"""Bots' incidents and webhooks."""
 
 from django.contrib import admin
 from django.db.models import Q
@@ -27,10 +27,10 @@ class Webhooks(ReadOnlyAdmin):
     sortable_by = ("failures", "last_called_at")
     search_fields = ("player", "last_error")
     search_help_text = "A bot's name, or words from an error"
-    list_filter = (named_filter("state", lambda: {"failing": Q(failures__gt=0), "sound": Q(failures=0)}),)
+    list_filter = (named_filter("state", lambda: {"failing": Q(failures__gt=0), "healthy": Q(failures=0)}),)
 
     def state(self, hook: Webhook) -> str:
-        return cells.badge("failing" if hook.failures else "sound")
+        return cells.badge("failing" if hook.failures else "healthy")
 
     def related(self, row: Webhook) -> dict[str, str]:
         return {"Incidents": cells.list_url(Incident, player=row.pk)}

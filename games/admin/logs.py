@@ -1,4 +1,4 @@
-"""Turn logs, told as they are to a spectator."""
+"""Match logs, showing only what a spectator may see."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from games.models import LogPack, LogRow, Match
 from games.storage import logs
 
 
-def _told(match: Match, after: int, limit: int) -> list[dict[str, Any]]:
+def _spectator_entries(match: Match, after: int, limit: int) -> list[dict[str, Any]]:
     return present.entries(match, None, logs.read(match, after, limit))
 
 
@@ -27,7 +27,7 @@ def log_table(match: Match, after: int, limit: int) -> str:
             entry["by"],
             [e["type"] for e in entry["events"]],
         ]
-        for entry in _told(match, after, limit)
+        for entry in _spectator_entries(match, after, limit)
     ]
     return cells.table(["Seq", "Seat", "Action", "By", "Events"], rows)
 
@@ -35,7 +35,7 @@ def log_table(match: Match, after: int, limit: int) -> str:
 @admin.register(LogRow)
 class LogRows(ReadOnlyAdmin):
     columns = ("id", "match", "seq", "kind", "seat", "move", "by", "at")
-    details = ("told_events",)
+    details = ("public_events",)
     unread = ("events",)
     search_fields = ("match",)
     search_help_text = "A match's id"
@@ -49,8 +49,8 @@ class LogRows(ReadOnlyAdmin):
         return cells.plain(row.action if row.match.over else row.shown_action)
 
     @admin.display(description="Events")
-    def told_events(self, row: LogRow) -> str:
-        entries = _told(row.match, row.seq - 1, 1)
+    def public_events(self, row: LogRow) -> str:
+        entries = _spectator_entries(row.match, row.seq - 1, 1)
         return " ".join(orjson.dumps(event).decode() for entry in entries for event in entry["events"]) or cells.EMPTY
 
 

@@ -24,10 +24,18 @@ _MOST_TOURNAMENTS = 1000
 class Void(Operation[Match]):
     slug, title, icon = "void", "Void", "cancel"
     explanation = (
-        "The match ends with no result, and this can't be undone. If it had finished, it is taken out of the ratings "
-        "and its tournament's standings. Its log stays."
+        "The match ends with no result, and this can't be undone. If it had finished, it is taken out of the ratings. "
+        "Its log stays."
     )
     dangerous = True
+
+    def explain(self) -> str:
+        if not self.row.tournament:
+            return self.explanation
+        return (
+            f"{self.explanation} Its tournament deals the match again if it is running and has not moved past it. "
+            "Otherwise the match is struck from the standings, but a knockout's bracket is not redrawn."
+        )
 
     def applies(self) -> bool:
         return self.row.status != Match.Status.VOID

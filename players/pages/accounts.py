@@ -100,7 +100,7 @@ def delete(request: HttpRequest, person: Player) -> HttpResponse:
 
 
 def _confirm(request: HttpRequest, person: Player, password: str) -> None:
-    """By logging in, so that guesses made from a browser left open count toward the lock-out too."""
+    """Checks the password as a log-in does, so that wrong guesses here count toward the lock-out too."""
     try:
         accounts.log_in(request, person.name, password)
     except NotAuthenticated:

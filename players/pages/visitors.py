@@ -35,7 +35,7 @@ def viewer_or_new_guest(request: HttpRequest) -> Player:
 
 
 def members_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Hands the view the member after the request, and sends anyone else to log in."""
+    """Passes the member as the view's second argument, and redirects anyone else to log in."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:

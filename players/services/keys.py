@@ -16,7 +16,7 @@ def digest(key: str) -> str:
 
 
 def issue(player: Player) -> tuple[Key, str]:
-    """A new key, and its text, which can't be had again."""
+    """A new key and its text. Only a hash is stored, so the text can't be shown again."""
     if limits.reached(player.keys.count(), limits.KEYS_PER_PLAYER):
         raise TooLarge(f"A player may have {limits.KEYS_PER_PLAYER} keys. Revoke one with DELETE /api/v1/keys/ID.")
     text = "ch_" + secrets.token_hex(32)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from players.models import Player
 
 AFTER_A_CALL = timedelta(seconds=10)
-# Saves a write on most calls, at the price of being online a little longer.
+# Added to each write, so that the calls of the next two seconds need none.
 _SLACK = timedelta(seconds=2)
 
 
@@ -25,7 +25,7 @@ def heard_from(player: Player, lasting: timedelta = AFTER_A_CALL) -> None:
 def still_waiting(player_ids: Collection[int]) -> None:
     until = timezone.now() + AFTER_A_CALL
     lapsing = Player.objects.filter(Q(online_until=None) | Q(online_until__lt=until), pk__in=player_ids)
-    # Skipping locked rows keeps two web processes from deadlocking; the next pulse gets them.
+    # Skipping locked rows keeps two web processes from deadlocking; the next call updates them.
     free = lapsing.select_for_update(skip_locked=True, no_key=True).values("pk")
     Player.objects.filter(pk__in=free).update(online_until=until + _SLACK)
 
