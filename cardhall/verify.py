@@ -14,11 +14,19 @@ from .referee import Referee
 from .replay import replay
 from .rules import BadSetup, Game, get_game
 
-__all__ = ["EXPORT_FORMAT", "Mismatch", "read_export", "verify"]
+__all__ = ["EXPORT_FORMAT", "MAX_EXPORT_BYTES", "Mismatch", "read_export", "verify"]
+
+MAX_EXPORT_BYTES = 64 * 2**20
+# A value takes far more memory than its text does. The longest possible match has under a million.
+MAX_EXPORT_VALUES = 3_000_000
 
 
 def read_export(saved: bytes) -> dict[str, Any]:
     """Parse a saved export, in whichever encoding an editor or a shell left it."""
+    if len(saved) > MAX_EXPORT_BYTES:
+        raise Mismatch(f"It is too large: the limit is {MAX_EXPORT_BYTES // 2**20} MB.")
+    if sum(map(saved.count, b",[{")) > MAX_EXPORT_VALUES:
+        raise Mismatch(f"It is too large: the limit is {MAX_EXPORT_VALUES:,} JSON values.")
     # All that we check is ASCII, so a byte of some other code page can do no harm.
     text = saved.decode(json.detect_encoding(saved), errors="replace").strip("\ufeff\x00\x1a \t\r\n")
     if not text:

@@ -8,14 +8,15 @@ from cardhall.bots.runners import LoadError
 from cardhall.kit.errors import KitError
 from cardhall.rules import BadSetup
 
-from . import account, arena, bots, matches, play, records, server, tournaments
+from . import account, arena, bots, export, matches, play, records, reproduce, rerun, server, tournaments
 from .output import warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "With no server": [bots.new, arena.arena, arena.duel, play.play, records.verify, records.replay],
+    "With no server": [bots.new, arena.arena, arena.duel, play.play],
+    "Looking into a match": [records.replay, rerun.rerun, records.verify, reproduce.reproduce],
     "Your account": [account.signup, account.login, account.logout, account.whoami],
     "Your bots": [bots.register, bots.run, bots.bots, bots.incidents],
-    "Matches": [matches.challenge, matches.queue, matches.resign, matches.matches, records.export, matches.ratings],
+    "Matches": [matches.challenge, matches.queue, matches.resign, matches.matches, export.export, matches.ratings],
     "Tournaments": [
         tournaments.tournaments,
         tournaments.schedules,

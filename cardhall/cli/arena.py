@@ -14,14 +14,14 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from cardhall.kit.arena import Series, all_cores, play_series
 from cardhall.kit.errors import KitError
-from cardhall.kit.loading import RunSettings
+from cardhall.kit.loading import RunSettings, load_bot
 from cardhall.kit.results import BotResults, SeriesResults
 from cardhall.kit.wording import printable
 from cardhall.rules import get_game
 from cardhall.stats import Sprt, elo_difference
 
-from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, rated_options
-from .output import console, say, show_json, show_table, warn
+from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
+from .output import console, say, show_json, show_table, slow_sandbox_notice, warn
 
 _REPORTS_OF_EACH_MISTAKE = 2
 
@@ -48,12 +48,13 @@ def arena(
     jobs: JobsOption = None,
     save: SaveOption = None,
     move_seconds: MoveSecondsOption = None,
+    sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play bots against each other with no server, and show their win rates."""
     sources = bots if len(bots) > 1 else [*bots, "house:eager"]
     seats = min(len(sources), get_game(game).max_seats) if seats is None else seats
-    run = _SeriesRun(game, sources, seats, option, seed, save, RunSettings(move_seconds))
+    run = _SeriesRun(game, sources, seats, option, seed, save, RunSettings(move_seconds, sandbox=sandbox))
     run.play(matches, jobs, _leader)
     records = sorted(run.results.records, key=lambda record: -record.win_rate)
     if as_json:
@@ -90,6 +91,7 @@ def duel(
     jobs: JobsOption = None,
     save: SaveOption = None,
     move_seconds: MoveSecondsOption = None,
+    sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Find out whether A is better than B: play, with no server, until the evidence is enough."""
@@ -97,7 +99,7 @@ def duel(
         test = Sprt(elo0, elo1, alpha, beta)
     except ValueError as problem:
         raise KitError(str(problem)) from None
-    run = _SeriesRun(game, [new, old], 2, option, seed, save, RunSettings(move_seconds))
+    run = _SeriesRun(game, [new, old], 2, option, seed, save, RunSettings(move_seconds, sandbox=sandbox))
     ours, theirs = run.results.records
     run.play(max_matches, jobs, lambda _: _evidence(test, ours), until=lambda: test.verdict(*ours.counts) is not None)
     verdict = test.verdict(*ours.counts)
@@ -150,6 +152,10 @@ class _SeriesRun:
         self._mistakes: Counter[tuple[str, str]] = Counter()
         self._seconds = 0.0
         self._stopped_by: int | None = None
+        for spec in self.series.specs:
+            if spec.kind == "wasm" or (spec.kind == "python" and settings.sandbox):
+                with slow_sandbox_notice():
+                    load_bot(spec, settings).close()  # compiled once here, and not under the progress bar
         if save:
             if any(save.glob("match-*.json")):
                 raise KitError(f"{save} holds saved matches already. Name another folder, or empty it.")

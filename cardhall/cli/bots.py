@@ -21,8 +21,8 @@ from cardhall.kit.specs import read_spec
 from cardhall.kit.webhook import WebhookServer
 
 from .logins import Logins, logins_file
-from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, ServerOption
-from .output import say, show_json, show_kit_log, show_table
+from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, SandboxOption, ServerOption
+from .output import say, show_json, show_kit_log, show_table, slow_sandbox_notice
 
 logger = logging.getLogger("cardhall.kit")
 
@@ -130,6 +130,7 @@ def run(
         typer.Option("--secret", envvar="CARDHALL_WEBHOOK_SECRET", metavar="SECRET", help="By default, the saved one."),
     ] = None,
     move_seconds: MoveSecondsOption = None,
+    sandbox: SandboxOption = False,
     server: ServerOption = None,
     key: KeyOption = None,
 ) -> None:
@@ -138,8 +139,11 @@ def run(
     name = bot_name(name or spec.name)
     show_kit_log()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    bot = load_bot(spec, RunSettings(move_seconds, threads, debuggable=True, print_to_stderr=False))
-    with closing(BotSession(bot, threads)) as session, suppress(KeyboardInterrupt):
+    with slow_sandbox_notice(sandbox or spec.kind == "wasm"):
+        bot = load_bot(
+            spec, RunSettings(move_seconds, threads, debuggable=True, print_to_stderr=False, sandbox=sandbox)
+        )
+    with closing(BotSession(bot, threads, key or logins.bot(name).get("key"))) as session, suppress(KeyboardInterrupt):
         if webhook:
             _serve_webhook(logins, name, key, secret, session, (host, port), matches)
         else:

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from cardhall.kit.client import Client, server_address
+from cardhall.kit.client import Client, Refused, server_address
 from cardhall.kit.errors import KitError
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
@@ -39,6 +39,17 @@ class Logins:
 
     def anyone(self) -> Client:
         return Client(self.server)
+
+    def whoever(self, key: str | None) -> Client:
+        """For what anyone may read, but where a key shows more. A saved key that no longer works is left out."""
+        if key or not self._saved.get("key"):
+            return Client(self.server, key)
+        try:
+            client = self.as_person(None)
+            client.get("/me")
+        except Refused:
+            return self.anyone()
+        return client
 
     def as_person(self, key: str | None) -> Client:
         if not (key := key or self._saved.get("key")):

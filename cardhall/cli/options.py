@@ -23,6 +23,7 @@ MoveSecondsOption = Annotated[
     float | None,
     typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="Stop a bot as hung after this long. By default 30."),
 ]
+SandboxOption = Annotated[bool, typer.Option("--sandbox", help="Run Python bots as a server that hosts them would.")]
 ServerOption = Annotated[
     str | None,
     typer.Option(

@@ -3,11 +3,14 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from cardhall.kit.wording import printable
 
@@ -24,6 +27,27 @@ def say(text: str) -> None:
 
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def show_lines(lines: Iterable[Text]) -> None:
+    """Rich is slow, so it is used only where there are colours to show."""
+    screen = console()
+    for line in lines:
+        if screen.color_system:
+            screen.print(line, soft_wrap=True)
+        else:
+            print(line.plain.replace("\N{NO-BREAK SPACE}", "").rstrip())
+
+
+@contextmanager
+def slow_sandbox_notice(sandboxed: bool = True) -> Iterator[None]:
+    notice = threading.Timer(3, warn, ["Getting the sandbox ready. The first time takes about a minute."])
+    if sandboxed:
+        notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
 
 
 def show_json(data: object) -> None:

@@ -1,27 +1,24 @@
-"""Saved matches: getting one, checking it and reading it."""
+"""Checking and reading a saved match."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cardhall import verify as checks
-from cardhall.kit.client import path
+from cardhall.exports import load_export
 from cardhall.kit.errors import KitError
-from cardhall.kit.terminal.story import narrate
+from cardhall.kit.terminal.replay import ReplayText
 from cardhall.kit.wording import names_at, outcome
 
-from .logins import Logins
-from .options import ServerOption
-from .output import console, say, show_json, warn
+from .output import say, show_lines, warn
 
 _STDIN = Path("-")
 
-
-def export(match: Annotated[str, typer.Argument(help="The match's id.")], server: ServerOption = None) -> None:
-    """Print a match that is over, with its seed and its whole log, as JSON."""
-    show_json(Logins(server).anyone().get(path("matches", match, "export")))
+ExportFile = Annotated[Path, typer.Argument(metavar="FILE", help="An export, or - for standard input.")]
 
 
 def verify(
@@ -37,23 +34,58 @@ def verify(
     for file in found:
         label = f"{file}: " if len(found) > 1 else ""
         try:
-            match = _verified(file)
+            with verified(file) as match:
+                say(f"{label}Verified: {len(match['log']):,} entries follow from the seed. {outcome(match)}.")
         except KitError as problem:
             failed = True
             warn(str(problem))
-        else:
-            say(f"{label}Verified: {len(match['log']):,} entries follow from the seed. {outcome(match)}.")
     if failed:
         raise typer.Exit(1)
 
 
-def replay(file: Annotated[Path, typer.Argument(help="An export, or - for standard input.")]) -> None:
-    """Tell a saved match move by move, with all cards shown."""
-    match, screen = _verified(file), console()
-    for entry in match["log"]:
-        for sentence in narrate(entry, names_at(match)):
-            screen.print(sentence)
-    say(f"{outcome(match)}.")
+def replay(
+    file: ExportFile,
+    move: Annotated[
+        int | None,
+        typer.Option("--move", "-m", metavar="N", help="The table before and after this move. 0 is the deal."),
+    ] = None,
+    seat: Annotated[
+        str | None, typer.Option("--seat", "-s", metavar="SEAT", help="Only what this seat saw: its number or player.")
+    ] = None,
+    tables: Annotated[bool, typer.Option("--tables", help="Show the table after every move.")] = False,
+) -> None:
+    """Tell a saved match move by move, with all cards and the bots' notes."""
+    with verified(file) as match:
+        if not was_dealt(match):
+            return say("The match is void, and was never dealt.")
+        text = ReplayText(match, None if seat is None else read_seat(match, seat))
+        if move is not None:
+            check_move(match, move, least=0)
+            return show_lines(text.one_move(move))
+        say(", ".join(f"Seat {number}: {name}" for number, name in enumerate(names_at(match))))
+        show_lines(text.all_moves(tables))
+        return say(f"{outcome(match)}.")
+
+
+def was_dealt(match: dict[str, Any]) -> bool:
+    return bool(match["log"][0]["kind"] == "start")
+
+
+def read_seat(match: dict[str, Any], typed: str) -> int:
+    names, wanted = names_at(match), typed.strip().lower()
+    for labels in (map(str, range(len(names))), map(str.lower, names)):
+        if len(found := [seat for seat, label in enumerate(labels) if label == wanted]) == 1:
+            return found[0]
+    raise KitError(f"{typed!r} doesn't name one seat of this match. {list_seats(match)}")
+
+
+def list_seats(match: dict[str, Any]) -> str:
+    return f"Its seats are {', '.join(f'{seat} ({name})' for seat, name in enumerate(names_at(match)))}."
+
+
+def check_move(match: dict[str, Any], move: int, least: int) -> None:
+    if not least <= move < len(match["log"]):
+        raise KitError(f"There is no move {move}. Give one from {least} to {len(match['log']) - 1}.")
 
 
 def _exports_in(given: Path) -> list[Path]:
@@ -64,13 +96,19 @@ def _exports_in(given: Path) -> list[Path]:
     raise KitError(f"{given} is a folder with no .json files in it.")
 
 
-def _verified(file: Path) -> dict[str, Any]:
+@contextmanager
+def verified(file: Path) -> Iterator[dict[str, Any]]:
+    """Read and verify an export. A fault that the block finds in its other fields is reported in the same way."""
     name = "Standard input" if file == _STDIN else file
     try:
-        match = checks.read_export(sys.stdin.buffer.read() if file == _STDIN else file.read_bytes())
+        try:
+            if file == _STDIN:
+                match = checks.read_export(sys.stdin.buffer.read(checks.MAX_EXPORT_BYTES + 1))
+            else:
+                match = load_export(file)
+        except OSError as problem:
+            raise KitError(f"{name} can't be read: {problem.strerror}.") from None
         checks.verify(match)
-    except OSError as problem:
-        raise KitError(f"{name} can't be read: {problem.strerror}.") from None
+        yield match
     except checks.Mismatch as problem:
         raise KitError(f"{name} does not verify. {problem}") from None
-    return match

@@ -1,14 +1,25 @@
-"""Running a server. These commands hand over to another program, so that the library never imports Django."""
+"""Running a server. These commands start another program, so that the library never imports Django."""
 
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
+_NO_SERVER = """\
+This is Cardhall's kit for bot authors, which has no server in it. To run one, on Linux, macOS or WSL,
+go to a clone of Cardhall and type `make run`, or put the whole of Cardhall in place of the kit:
+
+  pip uninstall cardhall-kit
+  pip install ."""
+
 
 def exec_module(module: str, arguments: Sequence[str]) -> NoReturn:
+    if not (Path(__file__).parents[2] / "config" / "manage.py").exists():
+        print(_NO_SERVER, file=sys.stderr)
+        raise SystemExit(1)
     # -P keeps a `config` folder in the working directory from standing in for ours.
     os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])
 

@@ -3,6 +3,7 @@
 Polling and webhooks both work through this. A reply may come late, twice or out of order.
 """
 
+import hmac
 import itertools
 import logging
 import threading
@@ -15,6 +16,7 @@ from typing import Any
 
 from cardhall.bots import Turn
 from cardhall.bots.runners import LoadError
+from cardhall.bots.turn import turn_seed
 
 from .client import Json
 from .loading import Bot
@@ -65,15 +67,20 @@ def _same_choice(one: Json, other: Json) -> bool:
     return all(one["you"][part] == other["you"][part] for part in ("turn", "legal")) and one["view"] == other["view"]
 
 
+def seed_for_match(key: str, match: str) -> bytes:
+    """What `turn.rng` comes from on a server. No one else can foresee it, and `cardhall rerun` can make it again."""
+    return hmac.digest(key.strip().encode(errors="replace"), f"turn.rng:{match}".encode(errors="replace"), "sha256")
+
+
 class BotSession:
-    def __init__(self, bot: Bot, threads: int) -> None:
+    def __init__(self, bot: Bot, threads: int, key: str | None = None) -> None:
         self.changed = threading.Condition()
         """Hold this to use the session. It is notified when the bot has answered a turn."""
         self.thinking = 0
         self.ended = 0
         self.failure: LoadError | None = None
         """Set if the bot stopped and can't be started again. It must then go offline."""
-        self._bot = bot
+        self._bot, self._key = bot, key
         self._closed = False
         self._states: dict[str, _MatchState] = {}
         self._over: deque[str] = deque(maxlen=MAX_SEEN)
@@ -160,7 +167,7 @@ class BotSession:
 
     def _think(self, state: _MatchState) -> None:
         with self.changed:
-            asked, turn = state.match, _next_turn(state, self._bot)
+            asked, turn = state.match, _next_turn(state, self._bot, self._key)
         decision = Decision(None)
         try:
             decision = ask(self._bot, turn, lambda mistake: logger.error("%s", mistake.report))
@@ -184,7 +191,7 @@ class BotSession:
             self._ask_or_queue_move(state)
 
 
-def _next_turn(state: _MatchState, bot: Bot) -> Turn:
+def _next_turn(state: _MatchState, bot: Bot, key: str | None) -> Turn:
     match, you, log = state.match, state.match["you"], state.log[:]
     shown, state.entries_shown = state.entries_shown, len(log)
     waited = time.monotonic() - state.received_at
@@ -199,6 +206,7 @@ def _next_turn(state: _MatchState, bot: Bot) -> Turn:
         notes=state.notes,
         time_left=None if you.get("time_left_ms") is None else max(0, you["time_left_ms"] / 1000 - waited),
         _read_log=lambda: log,
+        _seed=turn_seed(seed_for_match(key, match["id"]), you["seat"], you["turn"]) if key else None,
         _events_after=shown,
         match=match["id"],
         params=bot.params,

@@ -21,6 +21,7 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 # Short, because a restarted server allows only so long to reconnect before clocks run again.
 _MAX_PAUSE = 2.0
 _MAX_RETRY_AFTER = 60.0
+_FILE_SECONDS = 120.0
 
 
 class Unavailable(KitError):
@@ -89,22 +90,27 @@ class Client:
     ) -> Any:
         """One try. Raises Refused or Unavailable."""
         params = {name: value for name, value in (query or {}).items() if value is not None}
+        return self._read(self._send(method, route, timeout, json=body, params=params or None, headers=headers))
+
+    def upload(self, route: str, filename: str, data: bytes, **fields: str | None) -> Any:
+        given = {name: value for name, value in fields.items() if value is not None}
+        return self._read(self._send("POST", route, _FILE_SECONDS, files={"file": (filename, data)}, data=given))
+
+    def download(self, route: str) -> bytes:
+        response = self._send("GET", route, _FILE_SECONDS, headers={"Accept": "*/*"})
+        if not response.is_success:
+            self._read(response)  # raises
+        return response.content
+
+    def _send(self, method: str, route: str, timeout: float, **request: Any) -> httpx.Response:
         url = self.server + API_PATH + route
         try:
-            response = self._http.request(
-                method,
-                url,
-                json=body,
-                params=params or None,
-                headers=headers,
-                timeout=httpx.Timeout(timeout, connect=5),
-            )
+            return self._http.request(method, url, timeout=httpx.Timeout(timeout, connect=5), **request)
         except UnicodeEncodeError:
             raise KitError("Some of that is not text in this terminal's encoding. Type it again.") from None
         except httpx.RequestError as problem:
             reason = str(problem).rstrip(".") or type(problem).__name__
             raise Unavailable(f"No answer from {self.server}: {reason}.") from None
-        return self._read(response)
 
     def get(self, route: str, **query: Any) -> Any:
         return self.call("GET", route, query=query)
@@ -136,10 +142,10 @@ class Client:
                 backoff.reset()
                 return answer
 
-    def pages(self, route: str, **query: Any) -> Iterator[Json]:
+    def pages(self, route: str, retry: bool = False, **query: Any) -> Iterator[Json]:
         """Every item of a list. Only the query of `next` is used, so the key goes to no other address."""
         while True:
-            page = self.get(route, **query)
+            page = self.call_with_retries("GET", route, **query) if retry else self.get(route, **query)
             yield from page["results"]
             if not page.get("next"):
                 return

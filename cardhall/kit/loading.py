@@ -22,6 +22,7 @@ class RunSettings:
     debuggable: bool = False
     print_to_stderr: bool = True
     sandbox: bool = False
+    """Whether Python runs in the sandbox. A component always does."""
 
 
 class Bot:
@@ -59,6 +60,10 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
     if spec.kind == "program":
         copies = [ProgramRunner(spec.target, settings.move_seconds) for _ in range(settings.threads)]
         return RunnerPool(copies) if settings.threads > 1 else copies[0]
+    if spec.kind == "wasm" or settings.sandbox:
+        from .sandboxed import SandboxRunner  # wasmtime is slow to load, and most runs don't need it
+
+        return SandboxRunner(spec.target)
     return PythonRunner(
         spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
     )

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from cardhall.bots.order import next_to_ask
-from cardhall.bots.runners import BotHung, BotStopped
+from cardhall.bots.runners import BotHung, BotStopped, OutOfFuel
 from cardhall.bots.turn import turn_at
 from cardhall.match_json import Match, export_json, match_json, seat_json, you_json
 from cardhall.referee import TIMEOUTS_TO_FORFEIT, Referee
@@ -18,6 +18,8 @@ from .mistakes import OnMistake, ask
 from .specs import is_house
 
 STAND_IN = "house:eager"
+# So that a saved match stays well inside the size that can be read back.
+MAX_NOTE_CHARS_A_SEAT = 200_000
 
 
 class LocalMatch:
@@ -32,9 +34,10 @@ class LocalMatch:
         self.slowest = [0.0] * len(players)
         self.notes: list[dict[str, Any]] = []
         """The bots' reasons for their moves."""
-        self._params: dict[int, dict[str, Any]] = {}
+        self._note_chars = [0] * len(players)
+        self._seat_fields: list[dict[str, Any]] = []
         self._stand_ins: dict[int, Bot] = {}
-        self._crashes_in_a_row = [0] * len(players)
+        self._stops_in_a_row = [0] * len(players)
         self._by = ["house" if is_house(player) else "player" for player in players]
         self._turn_notes: list[dict[str, Any]] = [{} for _ in players]
         self._told: list[list[dict[str, Any]]] = [[] for _ in players]
@@ -77,19 +80,22 @@ class LocalMatch:
         self.thinking[seat] += took
         if took > self.slowest[seat]:
             self.slowest[seat] = took
-        if decision.action is not None:
-            self.move(seat, decision.action)
-            if decision.note:
-                self.notes.append({"seq": referee.seq, "seat": seat, "note": decision.note})
+        if decision.action is None:
+            return
+        by = "clock" if decision.stopped and isinstance(decision.stopped, BotHung | OutOfFuel) else self._by[seat]
+        self.entries.append(referee.move(seat, decision.action, by))
+        if decision.note and self._note_chars[seat] < MAX_NOTE_CHARS_A_SEAT:
+            self._note_chars[seat] += len(decision.note)
+            self.notes.append({"seq": referee.seq, "seat": seat, "note": decision.note})
         if decision.stopped:
             self._count_stop(seat, decision.stopped)
         else:
-            self._crashes_in_a_row[seat] = 0
+            self._stops_in_a_row[seat] = 0
 
     def _count_stop(self, seat: int, stopped: BotStopped) -> None:
         """A hang forfeits at once, since waiting for it again would hold up the whole series."""
-        self._crashes_in_a_row[seat] += 1
-        forfeits = isinstance(stopped, BotHung) or self._crashes_in_a_row[seat] >= TIMEOUTS_TO_FORFEIT
+        self._stops_in_a_row[seat] += 1
+        forfeits = isinstance(stopped, BotHung) or self._stops_in_a_row[seat] >= TIMEOUTS_TO_FORFEIT
         if forfeits and not self.referee.over:
             self.entries.append(self.referee.leave(seat, "forfeit", "clock"))
             self._stand_ins[seat], self._by[seat] = Bot(STAND_IN, house_choose(STAND_IN)), "house"
@@ -99,9 +105,9 @@ class LocalMatch:
         while (seat := self.next_to_ask(seats)) is not None:
             self.ask_seat(seat, bots[seat], on_mistake)
         for seat, bot in enumerate(bots):
+            params = {"params": bot.params} if bot.params else {}
+            self._seat_fields.append(bot.runner.seat_fields(self.name, seat) | params)
             bot.runner.forget(self.name, seat)
-            if bot.params:
-                self._params[seat] = bot.params
 
     def describe(self, seat: int | None) -> dict[str, Any]:
         return dict(self._json(seat))
@@ -127,6 +133,6 @@ class LocalMatch:
     def export(self) -> dict[str, Any]:
         """A server's export, and also the bots' `notes`, and `params` on the seats that had any."""
         export: dict[str, Any] = {**export_json(self._json(None), self.entries, self.referee), "notes": self.notes}
-        for seat, params in self._params.items():
-            export["seats"][seat]["params"] = params
+        for seat, fields in zip(export["seats"], self._seat_fields, strict=False):
+            seat.update(fields)
         return export

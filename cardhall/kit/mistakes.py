@@ -3,7 +3,7 @@
 import json
 import re
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cardhall.bots import Turn
@@ -12,9 +12,6 @@ from cardhall.bots.runners import BotStopped
 from cardhall.rules import get_game
 
 from .loading import Bot
-
-_SAFEST = ("pass", "draw", "accept")
-CALLS = ("catch", "uno")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +23,6 @@ class Mistake:
 
 
 OnMistake = Callable[[Mistake], None]
-
-
-def default_action(legal: Sequence[str]) -> str:
-    """What the server's clock would play, worked out with no game at hand."""
-    for action in _SAFEST:
-        if action in legal:
-            return action
-    return next((action for action in legal if action not in CALLS), legal[0])
 
 
 @dataclass(slots=True)
@@ -49,7 +38,7 @@ def ask(bot: Bot, turn: Turn, on_mistake: OnMistake) -> Decision:
     try:
         action, note, error = bot.runner.ask(turn)
     except BotStopped as problem:
-        (action, note, error), stopped = Answer(error=str(problem)), problem
+        (action, note, error), stopped = Answer(None, problem.note, str(problem)), problem
     if error is not None:
         kind = _kind_of(error)
     elif action is None:
@@ -63,7 +52,7 @@ def ask(bot: Bot, turn: Turn, on_mistake: OnMistake) -> Decision:
     else:
         kind, error = "an illegal answer", f"It answered {reprlib.repr(action)}, which is not one of turn.legal."
 
-    default = default_action(legal) if turn.due else None
+    default = get_game(turn.game).default_move(turn.view, legal) if turn.due else None
     move = f", move {turn.log[-1]['seq']}" if turn.log else ""
     report = (
         f"{bot.name} made a mistake in match {turn.match}{move} ({turn.game}, seat {turn.seat}, turn {turn.number}):\n"
@@ -81,6 +70,8 @@ def _kind_of(error: str) -> str:
     if raised := re.findall(r'^  File "(.*)", line (\d+).*\n(?: .*\n)*([\w.]+)', error, re.MULTILINE):
         file, line, exception = raised[-1]
         return f"{exception} at {file}:{line}"
-    if error.startswith(("choose returned", "The answer", "In the answer")):
+    if error.startswith("It ran out of fuel"):
+        return "out of fuel"
+    if error.startswith(("It answered", "choose returned", "The answer", "In the answer")):
         return "an illegal answer"
     return re.sub(r" in [\d.]+ s\b", " in time", error.partition("\n")[0])[:100].rstrip(".")

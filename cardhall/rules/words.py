@@ -34,7 +34,7 @@ class Words:
         return line[1:]
 
     def table(self, view: View, names: Sequence[str], own: int) -> Iterator[Line]:
-        """The table as the seat `own` sees it."""
+        """The table as the seat `own` sees it, or with every hand, if `view` is an `open_view`."""
         for field, value in view.items():
             yield [(f"{field} ", "dim"), json.dumps(value)]
 

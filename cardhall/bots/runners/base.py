@@ -1,6 +1,7 @@
 """The interface of a running bot."""
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 from ..messages import Answer
 from ..turn import Turn
@@ -13,6 +14,10 @@ class LoadError(Exception):
 class BotStopped(Exception):
     """The bot gave no answer, and its memory is lost. It is started again for its next turn."""
 
+    def __init__(self, reason: str, note: str | None = None) -> None:
+        super().__init__(reason)
+        self.note = note
+
 
 class BotCrashed(BotStopped):
     """Its process died."""
@@ -20,6 +25,10 @@ class BotCrashed(BotStopped):
 
 class BotHung(BotStopped):
     """It ran past its time limit, and was killed."""
+
+
+class OutOfFuel(BotStopped):
+    """It used up its fuel in the sandbox, which counts as a timeout."""
 
 
 class Runner(ABC):
@@ -31,6 +40,10 @@ class Runner(ABC):
     @abstractmethod
     def ask(self, turn: Turn) -> Answer:
         """An exception in the bot's code is the answer's `error`. Raises BotStopped or LoadError."""
+
+    def seat_fields(self, match: str, seat: int) -> dict[str, Any]:
+        """What a saved match records of how this seat was run. Call it before `forget`."""
+        return {}
 
     def forget(self, match: str, seat: int) -> None:  # noqa: B027
         """Free what is kept for a seat whose match is over."""

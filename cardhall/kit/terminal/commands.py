@@ -6,13 +6,13 @@ from typing import Any
 from cardhall.rules import get_game
 
 from ..errors import KitError
-from ..mistakes import CALLS
 
 HELP = (
     "Type a move's number, or enough of it: `red 5`, `wild blue`, `7h` for 7♥, `d` for draw.\n"
     "Add `uno` to a play that leaves you one card, and type `catch` when someone else forgets to.\n"
     "`resign` gives up, and `quit` leaves the table."
 )
+_CALLS = ("catch", "uno")
 _VERBS = ("", "play ", "color ", "keep ")
 
 
@@ -20,7 +20,7 @@ def numbered(match: Mapping[str, Any]) -> list[str]:
     """The moves that get a number. One that can appear or vanish during typing gets none: it would shift the rest."""
     if get_game(match["game"]).is_race(match["options"]):
         return []
-    return [action for action in match["you"]["legal"] if action not in CALLS]
+    return [action for action in match["you"]["legal"] if action not in _CALLS]
 
 
 def read_move(typed: str, match: Mapping[str, Any]) -> str:

@@ -63,9 +63,15 @@ class UnoWords(Words):
                 ("   no UNO call!" if seat == view["exposed"] else "", "bold"),
                 *self.beside_seat(view, seat),
             ]
+            if "hands" in view:
+                yield ["    ", *self.open_hand(view, seat)]
         yield []
         yield self.middle(view)
-        yield ["Hand  ", *self.cards(sorted(view["hand"]))]
+        if view["hand"] is not None:
+            yield ["Hand  ", *self.cards(sorted(view["hand"]))]
+
+    def open_hand(self, view: View, seat: int) -> Line:
+        return self.cards(sorted(view["hands"][seat]))
 
     def beside_seat(self, view: View, seat: int) -> Line:
         return []

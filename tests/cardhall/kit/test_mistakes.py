@@ -5,7 +5,7 @@ import pytest
 
 from cardhall import Turn
 from cardhall.kit.loading import Bot
-from cardhall.kit.mistakes import ask, default_action
+from cardhall.kit.mistakes import ask
 from cardhall.rules import GAMES, new_game
 
 
@@ -51,5 +51,6 @@ def test_the_default_is_what_the_servers_clock_would_play(slug):
         while game.result is None:
             seat = game.to_act[0]
             legal = game.legal(seat)
-            assert default_action(legal) == game.default_action(seat)
+            turn = Turn(slug, game.options, seat, 0, game.view(seat), legal[:], due=True)
+            assert ask(Bot("ada", lambda turn: None), turn, [].append).action == game.default_action(seat)
             game.apply(seat, rng.choice([action for action in legal if action != "draw"] or legal))

@@ -14,7 +14,14 @@ class UnoFlipWords(UnoWords):
 
     def beside_seat(self, view: View, seat: int) -> Line:
         backs = view["backs"][seat]
-        return [("\n    backs ", "dim"), *self.cards(backs)] if backs else []
+        return [("\n    backs ", "dim"), *self.cards(backs)] if backs and "hands" not in view else []
+
+    def open_hand(self, view: View, seat: int) -> Line:
+        """Each card as its face in play, a slash and its back."""
+        line: Line = []
+        for face, back in sorted(zip(view["hands"][seat], view["backs"][seat], strict=True)):
+            line += ["  ", *self.cards([face]), "/", *self.cards([back])]
+        return line[1:]
 
     def middle(self, view: View) -> Line:
         line = super().middle(view)

@@ -1,0 +1,96 @@
+"""Downloading matches that are over."""
+
+import itertools
+import json
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from cardhall.kit.client import Client, Json, path
+from cardhall.kit.errors import KitError
+
+from .bots import bot_name
+from .logins import Logins
+from .options import GameFilter, KeyOption, ServerOption, game_slug
+from .output import console, say, show_json, show_kit_log
+
+
+def export(
+    matches: Annotated[list[str] | None, typer.Argument(metavar="[MATCH]...", help="Ids, or pages' addresses.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option("--save", "--to", metavar="FOLDER", help="Save each match here, as ID.json.")
+    ] = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's matches.")] = None,
+    game: GameFilter = None,
+    tournament: Annotated[str | None, typer.Option(metavar="ID", help="Only this tournament's.")] = None,
+    rated: Annotated[bool, typer.Option("--rated", help="Only rated ones.")] = False,
+    lost: Annotated[bool, typer.Option("--lost", help="Only those that --player did not come first in.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")] = None,
+    server: ServerOption = None,
+    key: KeyOption = None,
+) -> None:
+    """Print a match that is over as JSON, with its seed and whole log, or save many matches to a folder."""
+    ids = list(dict.fromkeys(map(_id_in, matches or ())))
+    if ids and (player or game or tournament or rated or lost or limit):
+        raise KitError("Give matches or filters, not both.")
+    if lost and not player:
+        raise KitError("--lost needs --player.")
+    if folder is None and len(ids) != 1:
+        raise KitError("Name one match to print, or give --save FOLDER to save many.")
+    client = Logins(server).whoever(key)
+    if folder is None:
+        return show_json(_with_notes(client, client.get(path("matches", ids[0], "export"))))
+
+    show_kit_log(logging.WARNING)
+    client.get("/games")  # a wrong address fails here; from now on, a server that is away or busy is waited for
+    folder.mkdir(parents=True, exist_ok=True)
+    if not ids:
+        query = {"player": player and bot_name(player), "game": game_slug(game)}
+        listed = client.pages(
+            "/matches", retry=True, status="finished", tournament=tournament and _id_in(tournament), limit=200, **query
+        )
+        wanted = _filtered(listed, rated, _name_of(client, query["player"]) if lost else None)
+        ids = [match["id"] for match in itertools.islice(wanted, limit)]
+    return _save(client, ids, folder)
+
+
+def _id_in(typed: str) -> str:
+    found = re.search(r"/(?:matches|tournaments)/([^/?#]+)", typed)
+    return found[1] if found else typed.strip()
+
+
+def _name_of(client: Client, player: str | None) -> str:
+    return str(client.get("/me")["name"] if player == "me" else player).lower()
+
+
+def _filtered(matches: Iterator[Json], rated: bool, loser: str | None) -> Iterator[Json]:
+    for match in matches:
+        seats = zip(match["seats"], match["result"]["ranks"], strict=True)
+        has_lost = any(str(seat["player"]).lower() == loser and rank > 1 for seat, rank in seats)
+        if (match["rated"] or not rated) and (has_lost or loser is None):
+            yield match
+
+
+def _save(client: Client, ids: list[str], folder: Path) -> None:
+    """A match that is in the folder already is skipped, so an interrupted export goes on where it stopped."""
+    if odd := [one for one in ids if not re.fullmatch(r"[\w-]+", one, re.ASCII)]:
+        raise KitError(f"{odd[0]!r} is not a match's id.")
+    missing = [one for one in ids if not (folder / f"{one}.json").exists()]
+    screen, columns = console(stderr=True), (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as progress:
+        for one in progress.track(missing):
+            match = _with_notes(client, client.call_with_retries("GET", path("matches", one, "export")))
+            draft = folder / f"{one}.part"
+            draft.write_text(json.dumps(match) + "\n")
+            draft.replace(folder / f"{one}.json")
+    skipped = f" {len(ids) - len(missing):,} were there already." if len(missing) < len(ids) else ""
+    say(f"Saved {len(missing):,} {'match' if len(missing) == 1 else 'matches'} in {folder}.{skipped}")
+
+
+def _with_notes(client: Client, match: Json) -> Json:
+    return match

@@ -1,0 +1,171 @@
+"""Asking a bot again about a match that it has played: "why did I lose?"."""
+
+import pdb
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, nullcontext, redirect_stdout, suppress
+from typing import Annotated, Any
+
+import typer
+
+from cardhall.bots.runners.python_file import load_choose
+from cardhall.exports import PastTurn, hosted_fields, turns_of_verified
+from cardhall.kit.bot_session import seed_for_match
+from cardhall.kit.errors import KitError
+from cardhall.kit.loading import Bot, RunSettings, load_bot
+from cardhall.kit.mistakes import Decision, Mistake, ask
+from cardhall.kit.rerun import InProcessRunner, quietly
+from cardhall.kit.specs import BotSpec, read_spec
+from cardhall.kit.terminal.position import table
+from cardhall.kit.wording import names_at
+
+from .logins import Logins
+from .options import JsonOption, SandboxOption, ServerOption
+from .output import say, show_json, show_lines, show_table, slow_sandbox_notice, warn
+from .records import ExportFile, check_move, list_seats, read_seat, verified, was_dealt
+
+
+def rerun(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="A file, a folder, cmd:PROGRAM or house:NAME.")],
+    file: ExportFile,
+    seat: Annotated[
+        str | None, typer.Option("--seat", "-s", metavar="SEAT", help="Its number or player; by default, who moved.")
+    ] = None,
+    move: Annotated[
+        int | None, typer.Option("--move", "-m", metavar="N", help="Without it, list every move that would change.")
+    ] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Stop in pdb as `choose` begins that move.")] = False,
+    sandbox: SandboxOption = False,
+    server: ServerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Ask a bot again at one move of a saved match, with the notes, log and randomness that it had."""
+    spec = read_spec(bot)
+    if debug and (move is None or spec.kind != "python" or sandbox):
+        raise KitError("--debug needs --move, and a Python bot outside the sandbox.")
+    with verified(file) as match:
+        if not was_dealt(match):
+            raise KitError("The match was never dealt, so it has no moves.")
+        if move is not None:
+            check_move(match, move, least=1)
+        own = _default_seat(match, spec, move) if seat is None else read_seat(match, seat)
+        turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
+        with closing(_load(spec, sandbox)) as loaded:
+            if move is None:
+                _show_changes(_ask_each(loaded, turns), as_json)
+            else:
+                _rerun_move(match, loaded, _turns_until(turns, own, move), debug, as_json)
+
+
+def _default_seat(match: dict[str, Any], spec: BotSpec, move: int | None) -> int:
+    if move is not None and match["log"][move]["kind"] == "move":
+        return int(match["log"][move]["seat"])
+    # The arena adds a bot's parameters to its name.
+    named = [
+        seat for seat, name in enumerate(names_at(match)) if f"{name}:".lower().startswith(f"{spec.name.lower()}:")
+    ]
+    if len(named) != 1:
+        raise KitError(f"Give --seat. {list_seats(match)}")
+    return named[0]
+
+
+def _remote_seed(match: dict[str, Any], seat: int, server: str | None) -> bytes | None:
+    """Under `cardhall run`, `turn.rng` came from the bot's key and not from the match's seed."""
+    player = names_at(match)[seat]
+    if not match.get("created_at") or player.startswith("house:") or hosted_fields(match, seat) is not None:
+        return None
+    with suppress(KitError):
+        if key := Logins(server).bot(player).get("key"):
+            return seed_for_match(key, str(match.get("id")))
+    warn(f"No key of {player}'s is saved here, so turn.rng is not the one that it had.")
+    return None
+
+
+def _load(spec: BotSpec, sandbox: bool) -> Bot:
+    if spec.kind == "python" and not sandbox:
+        with redirect_stdout(sys.stderr):
+            return Bot(spec.name, InProcessRunner(load_choose(spec.file)), spec.params)
+    with slow_sandbox_notice(sandbox or spec.kind == "wasm"):
+        return load_bot(spec, RunSettings(sandbox=sandbox))
+
+
+def _turns_until(turns: Iterable[PastTurn], seat: int, move: int) -> list[PastTurn]:
+    earlier = []
+    for past in turns:
+        earlier.append(past)
+        if past.move == move:
+            return earlier
+        if past.move > move:
+            break
+    near = [str(past.move) for past in earlier[-2:]]
+    hint = f"The nearest moves where it was: {' and '.join(near)}." if near else "It had no turn in this match."
+    raise KitError(f"Seat {seat} was not asked at move {move}. {hint}")
+
+
+def _ask(bot: Bot, past: PastTurn) -> tuple[Decision, list[Mistake]]:
+    """Parameters that are typed now take the place of those that the seat had."""
+    mistakes: list[Mistake] = []
+    past.turn.params |= bot.params
+    return ask(bot, past.turn, mistakes.append), mistakes
+
+
+def _ask_each(bot: Bot, turns: Iterable[PastTurn]) -> list[dict[str, Any]]:
+    with quietly():
+        return [_compare(past, *_ask(bot, past)) for past in turns]
+
+
+def _compare(past: PastTurn, now: Decision, mistakes: list[Mistake]) -> dict[str, Any]:
+    return {
+        "move": past.move,
+        "seat": past.turn.seat,
+        "played": past.action,
+        "action": now.action,
+        "note": now.note,
+        "mistake": mistakes[0].kind if mistakes else None,
+    }
+
+
+def _show_changes(answers: list[dict[str, Any]], as_json: bool) -> None:
+    changes = [answer for answer in answers if answer["action"] != answer["played"] or answer["mistake"]]
+    if as_json:
+        return show_json({"turns": len(answers), "changes": changes})
+    rows = [(one["move"], _show(one["played"]), _show(one["action"]), (one["note"] or "")[:80]) for one in changes]
+    if rows:
+        show_table(("Move", "Played", "Now", "Note"), rows)
+    return say(f"It answers {len(answers) - len(changes):,} of its {len(answers):,} turns as before.")
+
+
+def _rerun_move(match: dict[str, Any], bot: Bot, turns: list[PastTurn], debug: bool, as_json: bool) -> None:
+    past = turns.pop()
+    earlier = _ask_each(bot, _emptying(turns))
+    changed = [answer["move"] for answer in earlier if answer["action"] != answer["played"]]
+    turn, names = past.turn, names_at(match)
+    if not as_json:
+        say(f"Move {past.move}, as {names[turn.seat]} (seat {turn.seat}) saw it:\n")
+        show_lines(table(turn.game, turn.view, names, turn.seat))
+        say(f"Legal {', '.join(turn.legal)}\n")
+    if debug and isinstance(bot.runner, InProcessRunner):
+        choose = bot.runner.choose
+        bot.runner.choose = lambda turn: pdb.runcall(choose, turn)
+    with redirect_stdout(sys.stderr) if as_json else nullcontext():
+        now, mistakes = _ask(bot, past)
+    for mistake in mistakes:
+        warn(mistake.report)
+    if as_json:
+        return show_json(_compare(past, now, mistakes) | {"earlier_changes": changed})
+    for label, action, note in (("Played", past.action, past.note), ("Now", now.action, now.note)):
+        say("\n       # ".join([f"{label:6} {_show(action)}", *(note or "").splitlines()]))
+    if changed:
+        say(f"\nIt also answers {len(changed):,} of its earlier turns differently, the first at move {changed[0]}.")
+    return None
+
+
+def _emptying(turns: list[PastTurn]) -> Iterator[PastTurn]:
+    """Let go of each turn once it is asked, since it then holds a copy of the log."""
+    turns.reverse()
+    while turns:
+        yield turns.pop()
+
+
+def _show(action: str | None) -> str:
+    return action or "(nothing)"

@@ -1,0 +1,94 @@
+"""Playing the hosted seats of a saved match again in the sandbox, to the move and to the unit of fuel."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from cardhall import sandbox
+from cardhall.bots.runners import OutOfFuel
+from cardhall.exports import hosted_fields, turns_of_verified
+from cardhall.mismatch import Mismatch, field
+from cardhall.sandbox.components import check_imports
+
+from .errors import KitError
+from .loading import Bot
+from .mistakes import ask
+from .sandboxed import SandboxRunner, as_load_error
+
+_MAX_FUEL = 10**13
+
+
+class HostedSeat(NamedTuple):
+    seat: int
+    code_hash: str
+    runner: str | None
+    """The SHA-256 of the Python runner. A component needs none."""
+    fuel: int
+    limits: sandbox.FuelLimits
+
+
+class Reproduction(NamedTuple):
+    moves: int
+    fuel: int
+    difference: str | None
+
+
+def hosted_seats(export: Mapping[str, Any]) -> list[HostedSeat]:
+    found = []
+    for seat in range(len(export["seats"])):
+        if (hosted := hosted_fields(export, seat)) is None:
+            continue
+        where = f"seats[{seat}].hosted."
+        fuel, *limits = (field(hosted, name, int, where) for name in ("fuel", "allowance", "bank"))
+        if not all(0 <= limit <= _MAX_FUEL for limit in limits):
+            raise Mismatch(f"{where}allowance and bank must be from 0 to {_MAX_FUEL:,}.")
+        runner = None if hosted.get("runner") is None else _sha256(hosted, "runner", where)
+        found.append(HostedSeat(seat, _sha256(hosted, "code_hash", where), runner, fuel, sandbox.FuelLimits(*limits)))
+    return found
+
+
+def _sha256(hosted: Mapping[str, Any], name: str, where: str) -> str:
+    digest = field(hosted, name, str, where).lower()
+    if not re.fullmatch("[0-9a-f]{64}", digest):
+        raise Mismatch(f"{where}{name}: must be 64 hex digits.")
+    return digest
+
+
+def fetch_runner(sha256: str, download: Callable[[], bytes]) -> sandbox.PythonRunner:
+    """`download` is called only if this machine has never compiled that runner."""
+
+    def checked() -> bytes:
+        wasm = download()
+        if hashlib.sha256(wasm).hexdigest() != sha256:
+            raise KitError(f"What the server sent is not the runner {sha256}: its SHA-256 differs.")
+        check_imports(wasm)
+        return wasm
+
+    with as_load_error(f"The runner {sha256}"):
+        return sandbox.PythonRunner.from_hash(sha256, checked)
+
+
+def reproduce(
+    export: Mapping[str, Any], hosted: HostedSeat, path: str, python: sandbox.PythonRunner | None
+) -> Reproduction:
+    """Ask the code at `path` every turn that the seat was asked, and stop at the first answer that differs."""
+    runner = SandboxRunner(path, python, hosted.limits)
+    bot, moves, fuel, difference = Bot(path, runner), 0, 0, None
+    for past in turns_of_verified(export, range(hosted.seat, hosted.seat + 1)):
+        now = ask(bot, past.turn, lambda mistake: None)
+        fuel = runner.fuel_used(past.turn.match, hosted.seat)
+        if past.action is None:
+            continue  # its answer may have lost a race, so only its fuel is known
+        then_text = _describe(past.action, past.by == "clock")
+        if (now_text := _describe(now.action, isinstance(now.stopped, OutOfFuel))) != then_text:
+            difference = f"at move {past.move} it played {then_text}, and now it plays {now_text}"
+            break
+        moves += 1
+    if difference is None and fuel != hosted.fuel:
+        difference = f"its moves are the same, but it used {hosted.fuel:,} fuel, and now it uses {fuel:,}"
+    return Reproduction(moves, fuel, difference)
+
+
+def _describe(action: str | None, out_of_fuel: bool) -> str:
+    return (f"`{action}`" if action else "nothing") + (" for lack of fuel" if out_of_fuel else "")

@@ -1,0 +1,84 @@
+"""Running a bot in the sandbox, as a server that hosts it would."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+from cardhall import sandbox
+from cardhall.bots import Turn
+from cardhall.bots.messages import Answer, message_of
+from cardhall.bots.runners import LoadError, OutOfFuel, Runner
+
+
+@contextmanager
+def as_load_error(path: str) -> Iterator[None]:
+    try:
+        yield
+    except sandbox.BadUpload as problem:
+        raise LoadError(f"{path}: {problem}") from None
+    except sandbox.SandboxUnavailable as problem:
+        raise LoadError(str(problem)) from None
+
+
+def read_code(path: str) -> sandbox.Upload:
+    with as_load_error(path):
+        return sandbox.read_path(path)
+
+
+class SandboxRunner(Runner):
+    """Each seat of each match gets a fresh instance. Python runs on `python`, or else on a runner built here."""
+
+    def __init__(
+        self, path: str, python: sandbox.PythonRunner | None = None, fuel: sandbox.FuelLimits | None = None
+    ) -> None:
+        self._code, self._fuel = read_code(path), fuel or sandbox.FuelLimits()
+        with as_load_error(path):
+            self._python = None if self._code.is_component else python or _local_runner()
+            self._program = sandbox.load_program(self._code, self._python)
+        self._seats: dict[tuple[str, int], _Seat] = {}
+
+    def ask(self, turn: Turn) -> Answer:
+        key = turn.match, turn.seat
+        if (seat := self._seats.get(key)) is None:
+            seat = self._seats[key] = _Seat(sandbox.SandboxedSeat(self._program, self._fuel))
+        message = message_of(turn, seat.sent)
+        message["log"] = [{**entry, "at": None} for entry in message["log"]]
+        seat.sent = len(turn.log)
+        reply = seat.sandboxed.ask(message)
+        if reply.action is None and not turn.due:
+            seat.passes.append(seat.sent)
+        if reply.mistake == "out_of_fuel":
+            raise OutOfFuel(reply.detail, reply.note)
+        return reply.answer
+
+    def fuel_used(self, match: str, seat: int) -> int:
+        played = self._seats.get((match, seat))
+        return played.sandboxed.fuel_used if played else 0
+
+    def seat_fields(self, match: str, seat: int) -> dict[str, Any]:
+        played = self._seats.get((match, seat))
+        hosted = {
+            "code_hash": self._code.code_hash,
+            "runner": self._python and self._python.sha256,
+            "fuel": self.fuel_used(match, seat),
+            **self._fuel._asdict(),
+            "passes": played.passes if played else [],
+        }
+        return {"hosted": hosted}
+
+    def forget(self, match: str, seat: int) -> None:
+        # Not closed: another thread may be inside it. It is freed with its last reference.
+        self._seats.pop((match, seat), None)
+
+
+class _Seat:
+    def __init__(self, sandboxed: sandbox.SandboxedSeat) -> None:
+        self.sandboxed, self.sent = sandboxed, 0
+        self.passes: list[int] = []
+
+
+def _local_runner() -> sandbox.PythonRunner:
+    if find_spec("componentize_py") is None:
+        raise LoadError("Building the sandbox's Python needs another package: pip install componentize-py")
+    return sandbox.local_runner()
