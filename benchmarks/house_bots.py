@@ -16,7 +16,7 @@ from cardhall.bots import house_bots
 from cardhall.kit.loading import Bot
 from cardhall.kit.local import LocalMatch
 from cardhall.kit.mistakes import Mistake
-from cardhall.rules import GAMES
+from cardhall.rules import GAMES, Options
 from cardhall.stats import pair_score, win_interval
 
 # Beyond an interval clear of 50%, the share that a bot must win.
@@ -27,12 +27,12 @@ def fail(mistake: Mistake) -> NoReturn:
     raise RuntimeError(mistake.report)
 
 
-def play(slug: str, stronger: str, weaker: str, number: int) -> float:
+def play(slug: str, stronger: str, weaker: str, number: int, options: Options | None = None) -> float:
     """What the stronger bot scores in one match."""
     seat, game, bots = number % 2, GAMES[slug], house_bots(slug)
     names = [weaker, stronger] if seat else [stronger, weaker]
     seed = hashlib.sha256(f"{slug} {stronger} {number}".encode()).digest()
-    match = LocalMatch(str(number), game, names, seed, game.rated_options)
+    match = LocalMatch(str(number), game, names, seed, {**game.rated_options, **(options or {})})
     match.play_out([Bot(name, bots[name].choose) for name in names], fail)
     result = match.referee.result
     assert result is not None

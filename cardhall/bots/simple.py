@@ -14,9 +14,7 @@ def keen_actions(legal: list[str]) -> list[str]:
         return legal
     if not _CALLS.isdisjoint(legal):
         return [action for action in legal if action in _CALLS]
-    if legal[-1].endswith(" uno"):
-        return [action for action in legal if action.endswith(" uno")]
-    return [action for action in legal if action not in _IDLE] or legal
+    return [action for action in legal if action not in _IDLE and action + " uno" not in legal] or legal
 
 
 def _any_of(actions: list[str], turn: Turn) -> str:
@@ -30,4 +28,6 @@ def choose_at_random(turn: Turn) -> str | None:
 
 def choose_eagerly(turn: Turn) -> str | None:
     actions = keen_actions(turn.legal)
-    return "accept" if "accept" in actions else _any_of(actions, turn)
+    if "accept" in actions:
+        actions = [action for action in actions if action.startswith("play")] or ["accept"]
+    return _any_of(actions, turn)

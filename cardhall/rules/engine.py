@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cache
 from hashlib import shake_256
 from struct import unpack
 from typing import Any, Literal, Self, TypedDict
@@ -31,6 +32,12 @@ def shuffled(cards: Sequence[int], seed: bytes, count: int) -> bytearray:
     return places.translate(bytes(cards).ljust(256))
 
 
+@cache
+def _house_rules_off(game: type[Game]) -> frozenset[tuple[str, object]]:
+    """These are left out of a save, which is written after every move. `load` fills them in."""
+    return frozenset((option.name, option.default) for option in game.known_options if option.house_rule)
+
+
 class Engine(Game):
     """The base of the games. A card is a small number and a pile is a bytearray, so both copy and save cheaply."""
 
@@ -46,6 +53,11 @@ class Engine(Game):
         # The last answer of `legal` is kept until the next move, which `apply` is likely to check against it.
         self._asked: object = _NO_SEAT
         self._legal: list[str]
+
+    @classmethod
+    def _new(cls, seats: int, seed: bytes, options: Options) -> Self:
+        """An empty game. Override it to choose a subclass by the options."""
+        return cls(seats, seed, options)
 
     @abstractmethod
     def _find_legal(self, seat: int) -> list[str]:
@@ -95,11 +107,11 @@ class Engine(Game):
         return twin
 
     def save(self) -> dict[str, Any]:
-        result = self.result
+        result, off = self.result, _house_rules_off(type(self))
         return {
             "seats": self.seats,
             "seed": self.seed.hex(),
-            "options": dict(self.options),
+            "options": {name: value for name, value in self.options.items() if (name, value) not in off},
             "shuffles": self.shuffles,
             "moves": self.moves,
             "result": result and [result.ranks[:], result.scores[:], result.ending],
@@ -107,7 +119,7 @@ class Engine(Game):
 
     @classmethod
     def load(cls, saved: Mapping[str, Any]) -> Self:
-        game = cls(saved["seats"], bytes.fromhex(saved["seed"]), cls.with_defaults(saved["options"]))
+        game = cls._new(saved["seats"], bytes.fromhex(saved["seed"]), cls.with_defaults(saved["options"]))
         game.shuffles, game.moves = saved["shuffles"], saved["moves"]
         if saved["result"]:
             ranks, scores, ending = saved["result"]

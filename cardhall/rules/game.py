@@ -41,6 +41,8 @@ class Game(ABC):
     known_options: ClassVar[tuple[Option, ...]]
     # Where rated play and tournaments differ from the defaults.
     rated_options: ClassVar[Mapping[str, Any]] = {}
+    # The options that one click on "family rules" sets.
+    family_rules: ClassVar[Mapping[str, Any]] = {}
     # TypedDicts of what `view` and `tell` give, for the API's schema.
     view_type: ClassVar[type]
     event_types: ClassVar[tuple[type, ...]]

@@ -48,5 +48,5 @@ class Observer(ABC):
 def observer_for(game: type[Game], seats: int, options: Options) -> Observer:
     if game.observer_path is None:
         raise BadSetup({"game": f"{game.title} has no observer, which turns its view into a vector."})
-    observer: Observer = resolve_name(game.observer_path)(game, seats, options)
+    observer: Observer = resolve_name(game.observer_path)(game, seats, game.with_defaults(options))
     return observer

@@ -1,7 +1,7 @@
 """A game's options: what each may be, and its default."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .errors import BadSetup
@@ -17,6 +17,15 @@ class Option:
     choices: tuple[str, ...] = ()
     least: int = 0
     most: int = 0
+    label: str = ""
+    """Its name in a form, in a player's words."""
+    choice_labels: Mapping[str, str] = field(default_factory=dict, compare=False)
+    house_rule: bool = False
+    """Whether it departs from the printed rules."""
+
+    def __post_init__(self) -> None:
+        if not self.label:
+            object.__setattr__(self, "label", self.name.replace("_", " ").capitalize())
 
     def few_values(self) -> Sequence[bool | int | str]:
         """Every value, if there are few enough to list in a form. Otherwise none."""
@@ -44,7 +53,12 @@ class Option:
 
 
 MAX_MOVES = Option(
-    "max_moves", 5000, "The match ends, ranked as it stands, after this many moves.", least=1, most=20_000
+    "max_moves",
+    5000,
+    "The match ends, ranked as it stands, after this many moves.",
+    least=1,
+    most=20_000,
+    label="Move limit",
 )
 
 

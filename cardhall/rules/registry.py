@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from .errors import BadSetup
 from .flip import Flip
 from .game import SEED_BYTES, Game
+from .uno.classic import ClassicUno
 from .uno.flip import UnoFlip
 from .uno.power_grab import UnoPowerGrab
 
-BUILT_IN: tuple[type[Game], ...] = (UnoFlip, UnoPowerGrab, Flip)
+BUILT_IN: tuple[type[Game], ...] = (UnoFlip, UnoPowerGrab, Flip, ClassicUno)
 ENTRY_POINT_GROUP = "cardhall.games"
 
 _SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,31}")

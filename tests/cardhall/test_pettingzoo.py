@@ -11,6 +11,7 @@ pettingzoo_test = pytest.importorskip("pettingzoo.test")
 from cardhall.pettingzoo import WAIT, env  # noqa: E402
 
 SETUPS = [(slug, seats, {}) for slug, game in GAMES.items() for seats in {2, min(4, game.max_seats)}]
+SETUPS += [(slug, 3, game.family_rules) for slug, game in GAMES.items() if game.family_rules]
 SETUPS.append(("flip", 2, {"pace": "live"}))
 
 

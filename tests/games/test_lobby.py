@@ -15,7 +15,7 @@ def act(client, match, verb, **body):
 
 def test_games_are_listed_with_defaults_and_house_bots(api):
     games = {game["slug"]: game for game in api.all("/games")}
-    assert list(games) == ["uno-flip", "uno-power-grab", "flip"]
+    assert list(games) == ["uno-flip", "uno-power-grab", "flip", "uno"]
     assert games["uno-flip"]["options"] == {"target_score": 500, "reverse_skips": True, "max_moves": 5000}
     assert games["flip"]["house_bots"] == ["house:random", "house:eager", "house:tactician", "house:searcher"]
 

@@ -1,12 +1,10 @@
 import hashlib
 import json
-from pathlib import Path
 
 from players.models import Player
 from players.services import keys
+from tests.cardhall.rules.matches import VECTORS
 from tests.support.clients import Api
-
-VECTORS = [json.loads(line) for line in (Path(__file__).parents[1] / "data/vectors.jsonl").read_text().splitlines()]
 
 
 def checksum(clients, spectator, ids):

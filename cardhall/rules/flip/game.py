@@ -27,8 +27,21 @@ class Flip(Engine):
     title = "Flip"
     min_seats = max_seats = 2
     known_options = (
-        Option("pace", "live", "Whether actions land as they arrive, or both seats choose unseen.", ("live", "beats")),
-        Option("identical", "rank", "What the two top cards must share for a call of Flip.", ("rank", "card")),
+        Option(
+            "pace",
+            "live",
+            "Whether actions land as they arrive, or both seats choose unseen.",
+            ("live", "beats"),
+            choice_labels={"live": "A live race", "beats": "In beats"},
+        ),
+        Option(
+            "identical",
+            "rank",
+            "What the two top cards must share for a call of Flip.",
+            ("rank", "card"),
+            label="Call Flip on",
+            choice_labels={"rank": "The same rank", "card": "The same rank and suit"},
+        ),
         MAX_MOVES,
     )
     rated_options = {"pace": "beats"}

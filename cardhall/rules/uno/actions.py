@@ -20,9 +20,11 @@ class Play:
     color: str | None  # named by a wild
     towers: tuple[str, ...]
     uno: bool
+    target: int | None = None  # the seat that a 7 swaps hands with
 
     def __str__(self) -> str:
-        words = ("play", self.face.name, self.color, *self.towers, "uno" if self.uno else None)
+        target = None if self.target is None else str(self.target)
+        words = ("play", self.face.name, self.color, *self.towers, target, "uno" if self.uno else None)
         return " ".join(word for word in words if word)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-DECK_SIZE: Final = 112
 LIGHT_COLORS: Final = ("blue", "green", "red", "yellow")
 
+NO_LIMIT: Final = 256  # more cards than any deck has
+
 # How many cards each kind makes the next seat draw.
-UNTIL_COLOR: Final = DECK_SIZE
+UNTIL_COLOR: Final = NO_LIMIT
 PENALTIES: Final = {
     "draw-one": 1,
     "draw-two": 2,
@@ -24,11 +25,15 @@ class Face:
     name: str
     color: str | None
     kind: str  # the number or symbol that it is matched by
-    number: int  # 0 for a symbol
+    number: int  # 0 for a symbol too
     icon: str | None  # the tower shown on a Power Grab number
     points: int
     penalty: int
     code: int  # its place among the faces of its side
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind.isdigit()
 
     @property
     def is_wild_draw(self) -> bool:
@@ -45,12 +50,13 @@ def _read_face(name: str, code: int, points: Mapping[str, int]) -> Face:
 class Side:
     """One side of a deck, with the tables that make its rules quick to look up."""
 
-    __slots__ = ("by_name", "cards_named", "codes", "colors", "faces", "name", "names", "unplayable")
+    __slots__ = ("by_name", "cards_named", "codes", "colors", "deck", "faces", "name", "names", "unplayable")
 
     def __init__(self, name: str, names: Sequence[str], points: Mapping[str, int]) -> None:
         self.name = name
         self.by_name = {face: _read_face(face, code, points) for code, face in enumerate(sorted(set(names)))}
         self.colors = tuple(sorted({face.color for face in self.by_name.values() if face.color}))
+        self.deck = range(len(names))
         # These three are indexed by card. `codes` is padded to serve as a table for `translate`.
         self.names = tuple(names)
         self.faces = tuple(self.by_name[face] for face in names)

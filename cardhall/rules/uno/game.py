@@ -1,19 +1,20 @@
 """The rules that all UNO games share: rounds, turns, action cards, challenges and calls."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from random import Random
-from typing import ClassVar, Final, Self
+from typing import Any, ClassVar, Final, Self, cast
 
+from ..additions import Addition
 from ..events import Event, private
 from ..game import SEED_BYTES, View
 from ..options import MAX_MOVES, Option, Options
 from .actions import Play, PlayTable, respell
-from .cards import DECK_SIZE, UNTIL_COLOR, Face
+from .cards import UNTIL_COLOR, Face
 from .sampling import Holdings, Sampler
 from .table import Table
 
-HAND_SIZE: Final = 7
 CAUGHT_PENALTY: Final = 2
 FAILED_CHALLENGE_PENALTY: Final = 2
 
@@ -23,10 +24,33 @@ class Uno(Table):
 
     min_seats = 2
     max_seats = 10
-    known_options = (
-        Option("target_score", 500, "The first seat to reach this total wins; 1 plays one round.", least=1, most=10**6),
-        Option("reverse_skips", True, "With two seats, the player of a Reverse goes again."),
+    known_options: ClassVar[tuple[Option, ...]] = (
+        Option(
+            "target_score",
+            500,
+            "The first seat to reach this total wins; 1 plays one round.",
+            least=1,
+            most=10**6,
+            label="Points to win",
+        ),
+        Option("reverse_skips", True, "With two seats, the player of a Reverse goes again.", label="Reverse skips"),
         MAX_MOVES,
+        Option(
+            "hand_size",
+            7,
+            "How many cards are dealt to each seat.",
+            least=3,
+            most=10,
+            label="Cards dealt",
+            house_rule=True,
+        ),
+    )
+    additions: ClassVar[tuple[Addition, ...]] = (
+        Addition(
+            1,
+            options=("hand_size", "draw_until_playable", "force_play", "stacking", "jump_in"),
+            event_fields={"challenged": ("color",)},
+        ),
     )
     bots_path = "cardhall.rules.uno.bots:BOTS"
     observer_path = "cardhall.rules.uno.observer:UnoObserver"
@@ -35,6 +59,14 @@ class Uno(Table):
 
     plays: ClassVar[Mapping[str, Play]]
     faces: ClassVar[Mapping[str, Face]]
+    house_rules: ClassVar[tuple[type["HouseRule"], ...]] = ()  # that a match may turn on
+
+    @classmethod
+    def _new(cls, seats: int, seed: bytes, options: Options) -> Self:
+        """A match's class is the game's, under the house rules that are on. So a rule that is off costs nothing."""
+        printed = cls.__bases__[-1] if issubclass(cls, HouseRule) else cls
+        chosen = [rule for rule in cls.house_rules if options[rule.option.name] != rule.option.default]
+        return cast(Self, (_under(printed, *chosen) if chosen else printed)(seats, seed, options))
 
     @classmethod
     def every_action(cls) -> list[str]:
@@ -49,14 +81,14 @@ class Uno(Table):
 
     @classmethod
     def _deal(cls, seats: int, seed: bytes, options: Options) -> tuple[Self, list[Event]]:
-        game = cls(seats, seed, options)
+        game = cls._new(seats, seed, options)
         game.round, game.scores = 0, [0] * seats
         events: list[Event] = []
         game._start_round(game._cut_for_dealer(), events)
         return game, events
 
     def _cut_for_dealer(self) -> int:
-        numbers = [self.sides[0].faces[card].number for card in self._shuffled(range(DECK_SIZE))]
+        numbers = [self.sides[0].faces[card].number for card in self._shuffled(self.sides[0].deck)]
         tied = list(range(self.seats))
         while 1 < len(tied) <= len(numbers):
             cut, numbers = numbers[: len(tied)], numbers[len(tied) :]
@@ -67,14 +99,14 @@ class Uno(Table):
         self.round += 1
         self.dealer, self.direction, self.side = dealer, 1, self.sides[0]
         self.current = first = self.seat_after(dealer)
-        self.phase, self.opening, self.exposed, self.wild_draw = "play", True, None, None
+        self.phase, self.opening, self.exposed, self.wild_draw, self.pending = "play", True, None, None, 0
         events.append({"type": "round_started", "round": self.round, "dealer": dealer})
 
-        deck, seats = self._shuffled(range(DECK_SIZE)), self.seats
-        dealt = seats * HAND_SIZE
+        deck, seats = self._shuffled(self.side.deck), self.seats
+        dealt = seats * self.options["hand_size"]
         self.hands = [deck[(seat - first) % seats : dealt : seats] for seat in range(seats)]
         for seat, hand in enumerate(self.hands):
-            unseen = {"type": "dealt", "seat": seat, "count": HAND_SIZE, "faces": None}
+            unseen = {"type": "dealt", "seat": seat, "count": len(hand), "faces": None}
             events.append(private(seat, {**unseen, "faces": self.side.show(hand)}, unseen))
 
         pile = self.draw_pile = deck[dealt:][::-1]
@@ -90,8 +122,7 @@ class Uno(Table):
         if face.color is None:
             self.phase = "color"
         elif face.penalty:
-            self._penalize(self.current, "penalty", events)
-            self._skip(self.current, events)
+            self._draw_and_lose_turn(self.current, events)
         elif face.kind == "skip":
             self._skip(self.current, events)
         elif face.kind == "reverse":
@@ -128,7 +159,7 @@ class Uno(Table):
             cards, legal = (hand, ["draw"]) if phase == "play" else (hand[-1:], ["pass"])
             # One pass drops the cards that can't be played, and turns the rest into their faces' codes.
             if faces := cards.translate(side.codes, side.unplayable[self.color][self.kind]):
-                table = self._play_table()
+                table = self._play_table(seat)
                 for face in set(faces):
                     legal += table[face]
                 if len(hand) == 2:
@@ -147,8 +178,18 @@ class Uno(Table):
         return [f"color {color}" for color in self.side.colors]
 
     @abstractmethod
-    def _play_table(self) -> PlayTable:
-        """The ways in which the current seat can play each face."""
+    def _play_table(self, seat: int) -> PlayTable:
+        """The ways in which a seat can play each face."""
+
+    def _ways_to_play(self, seat: int, faces: Iterable[Face]) -> list[str]:
+        """The actions that play these faces. `_find_legal` does the same inline, for speed."""
+        table = self._play_table(seat)
+        plays = [play for face in set(faces) for play in table[face.code]]
+        return plays + [f"{play} uno" for play in plays] if len(self.hands[seat]) == 2 else plays
+
+    def fits(self, face: Face) -> bool:
+        """Whether a face is playable on the discard pile."""
+        return face.color in (None, self.color) or face.kind == self.kind
 
     @classmethod
     def default_move(cls, view: View, legal: Sequence[str]) -> str:
@@ -160,7 +201,7 @@ class Uno(Table):
     def _act(self, seat: int, action: str, events: list[Event]) -> None:
         exposed, self.exposed = self.exposed, None
         if action == "draw":
-            if self._draw(seat, 1, "turn", events):
+            if self._draw_for_turn(seat, events):
                 self.phase = "drawn"
             else:
                 self._end_round(self._cheapest_hand(seat), events)
@@ -179,6 +220,9 @@ class Uno(Table):
             self._name_color(seat, action.removeprefix("color "), events)
         else:
             self._answer(seat, action, events)
+
+    def _draw_for_turn(self, seat: int, events: list[Event]) -> int:
+        return self._draw(seat, 1, "turn", events)
 
     def _cheapest_hand(self, first: int) -> int:
         in_order = [(first + step * self.direction) % self.seats for step in range(self.seats)]
@@ -215,11 +259,8 @@ class Uno(Table):
     def _take_effect(self, seat: int, play: Play, events: list[Event]) -> None:
         """What the card just played does. The turn has passed to the next seat already."""
         face, victim = play.face, self.current
-        if face.is_wild_draw and self.hands[seat]:
-            self.phase = "challenge"
-        elif face.penalty:
-            self._penalize(victim, "penalty", events)
-            self._skip(victim, events)
+        if face.penalty:
+            self._attack(seat, face, events)
         elif face.kind == "skip":
             self._skip(victim, events)
         elif face.kind == "reverse":
@@ -227,6 +268,17 @@ class Uno(Table):
             self.current = self.seat_after(seat)
             if self.seats == 2 and self.options["reverse_skips"]:
                 self._skip(victim, events)
+
+    def _attack(self, seat: int, face: Face, events: list[Event]) -> None:
+        """What a card with a penalty does to the next seat."""
+        if face.color is None and self.hands[seat]:
+            self.phase = "challenge"
+        else:
+            self._draw_and_lose_turn(self.current, events)
+
+    def _draw_and_lose_turn(self, seat: int, events: list[Event]) -> None:
+        self._penalize(seat, "penalty", events)
+        self._skip(seat, events)
 
     def _skip(self, seat: int, events: list[Event]) -> None:
         events.append({"type": "skipped", "seat": seat})
@@ -237,24 +289,24 @@ class Uno(Table):
         events.append({"type": "reversed", "direction": self.direction})
 
     def _penalize(self, seat: int, reason: str, events: list[Event]) -> None:
-        """Make a seat draw what the top card demands."""
-        penalty = self.top.penalty
-        self._draw(seat, penalty, reason, events, until=self.color if penalty == UNTIL_COLOR else None)
+        """Make a seat draw what is owed: the stack, or else the top card's penalty."""
+        penalty, self.pending = self.pending or self.top.penalty, 0
+        until = (lambda face: face.color == self.color) if penalty == UNTIL_COLOR else None
+        self._draw(seat, penalty, reason, events, until)
 
     def _answer(self, seat: int, answer: str, events: list[Event]) -> None:
-        """Accept or challenge a wild draw."""
-        assert self.wild_draw is not None
-        color_before, held = self.wild_draw
-        self.phase, self.wild_draw = "play", None
+        """Accept a penalty, or challenge a wild draw."""
+        self.phase, wild_draw, self.wild_draw = "play", self.wild_draw, None
         if answer == "accept":
             events.append({"type": "accepted", "seat": seat})
-            self._penalize(seat, "penalty", events)
-            self._skip(seat, events)
+            self._draw_and_lose_turn(seat, events)
             return
+        assert wild_draw is not None
+        color_before, held = wild_draw
         player = (seat - self.direction) % self.seats
         hand = self.hands[player][:held]  # without any cards that a catch has added since
         guilty = any(self.side.faces[card].color == color_before for card in hand)
-        events.append({"type": "challenged", "seat": seat, "target": player, "guilty": guilty})
+        events.append({"type": "challenged", "seat": seat, "target": player, "guilty": guilty, "color": color_before})
         shown = {"type": "hand_shown", "seat": player, "to": seat, "faces": self.side.show(hand)}
         events.append(private(seat, shown, None))
         if guilty:
@@ -277,7 +329,7 @@ class Uno(Table):
         hunches: Holdings | None = None,
     ) -> Self:
         """`hunches` about the other hands are followed as far as they fit what is known."""
-        game = cls(len(view["counts"]), rng.randbytes(SEED_BYTES), options)
+        game = cls._new(len(view["counts"]), rng.randbytes(SEED_BYTES), cls.with_defaults(options))
         sampler = Sampler(game, seat, view, rng)
         game._read_view(view, sampler)
         sampler.deal(events, hunches)
@@ -286,3 +338,20 @@ class Uno(Table):
     @abstractmethod
     def _read_view(self, view: View, sampler: Sampler) -> None:
         """Take up what this game adds to the view: set `side`, and tell the sampler of any other cards on show."""
+
+
+class HouseRule(Uno):
+    """One house rule: the methods that it changes, and the option that turns it on. `Uno._new` mixes it in."""
+
+    __slots__ = ()
+
+    option: ClassVar[Option]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle finds a class by name, and a mix of rules has none."""
+        return cast(type[Uno], type(self).__bases__[-1]).load, (self.save(),)
+
+
+@cache
+def _under(game: type, *rules: type[HouseRule]) -> type:
+    return type(game.__name__, (*rules, game), {"__slots__": ()})

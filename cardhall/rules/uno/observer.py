@@ -16,6 +16,8 @@ class UnoObserver(Observer):
         self.phase = self.reserve_each(("play", "drawn", "color", "challenge", "keep"))
         self.current, self.dealer, self.exposed, self.counts, self.scores = (self.reserve(seats) for _ in range(5))
         self.goes_left, self.draw_count, self.discard_count = (self.reserve() for _ in range(3))
+        if options["stacking"] != "none":
+            self.phase["stack"], self.pending = self.reserve(), self.reserve()
 
     def fill(self, vector: Vector, seat: int, view: View) -> None:
         seats, hand = self.seats, self.hand
@@ -36,3 +38,5 @@ class UnoObserver(Observer):
         vector[self.goes_left] = view["direction"] == 1
         vector[self.draw_count] = view["draw_count"]
         vector[self.discard_count] = view["discard_count"]
+        if "pending" in view:
+            vector[self.pending] = view["pending"]

@@ -6,7 +6,7 @@ from random import Random
 
 from ..events import Event
 from ..game import View
-from .cards import DECK_SIZE, Side
+from .cards import Side
 from .table import Table
 
 # What each other seat is thought to hold: for some of its cards, the cards that each may be. Surest first.
@@ -14,7 +14,7 @@ Holdings = Mapping[int, Sequence[frozenset[int]]]
 
 
 class Sampler:
-    """Every card lies in one of 112 places, and each face that was seen narrows a place to a few cards.
+    """Every card lies in one place, and each face that was seen narrows a place to a few cards.
 
     A two-sided card can be claimed by its front in one place and by its back in another, so taking the first card that
     fits can leave a later place with none. Cards are therefore matched to places, moving earlier picks when need be.
@@ -36,7 +36,7 @@ class Sampler:
         table, view = self.table, self.view
         table.round, table.dealer, table.direction = view["round"], view["dealer"], view["direction"]
         table.current, table.phase, table.color = view["current"], view["phase"], view["color"]
-        table.exposed, table.scores = view["exposed"], list(view["scores"])
+        table.exposed, table.scores, table.pending = view["exposed"], list(view["scores"]), view.get("pending", 0)
         self.show(self.hands[self.seat], view["hand"], table.side)
         self.show(self.discard[-1:], [view["top"]], table.side)
 
@@ -47,7 +47,7 @@ class Sampler:
         table.opening = self._is_opening(events)
         table.wild_draw = self._recall_wild_draw(events) if table.phase == "challenge" else None
 
-        unseen = [card for card in range(DECK_SIZE) if card not in self._place_of]
+        unseen = [card for card in table.side.deck if card not in self._place_of]
         cards = bytearray(sorted(unseen, key=lambda _: self.rng.random()))  # quicker than `shuffle`
         for card in sorted(self._place_of, key=self._place_of.__getitem__):
             cards.insert(self._place_of[card], card)
@@ -135,6 +135,8 @@ def _shown_hands(events: Sequence[Event], side: Side) -> Holdings:
                 shown[event["seat"]] = list(event["faces"])
             case "played" if event["face"] in shown.get(event["seat"], ()):
                 shown[event["seat"]].remove(event["face"])
+            case "hands_swapped" | "hands_passed":
+                shown.clear()
             case "kept":
                 shown.pop(event["seat"], None)
     return {seat: [side.cards_named[face] for face in faces] for seat, faces in shown.items()}

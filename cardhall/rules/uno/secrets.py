@@ -50,7 +50,10 @@ class UnoSecrets(Secrets[Uno]):
             played = face.name if face.name in move.action.split() and not hidden_keep else None
             verdict = (face.name if viewer == move.seat else str(face.color)) if card in accused else None
             stops_draw = game.phase == "challenge" and game.top.kind == "wild-draw-color" and face.color == game.color
-            return before.get(card), after.get(card), played, verdict, stops_draw
+            ends_own_draw = move.action == "draw" and game.options["draw_until_playable"] and game.fits(face)
+            # A forced play tells the table that a seat that draws or passes has nothing that fits.
+            forces = move.action in ("draw", "pass") and game.options["force_play"] and game.fits(face)
+            return before.get(card), after.get(card), played, verdict, stops_draw, ends_own_draw, forces
 
         twin = with_changes(game, self.swap_lookalikes(game, look, rng))
         if hidden_keep:

@@ -1,6 +1,6 @@
 """The views and events of the UNO games, as any viewer may be told them."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ..engine import MatchEnded
 
@@ -10,7 +10,7 @@ class UnoView(TypedDict):
     dealer: int
     direction: int
     current: int
-    phase: Literal["play", "drawn", "color", "challenge", "keep"]
+    phase: Literal["play", "drawn", "color", "challenge", "stack", "keep"]
     color: str | None
     top: str
     draw_count: int
@@ -19,6 +19,7 @@ class UnoView(TypedDict):
     scores: list[int]
     counts: list[int]
     hand: list[str] | None
+    pending: NotRequired[int]  # only with stacking
 
 
 class RoundStarted(TypedDict):
@@ -102,19 +103,20 @@ class Reshuffled(TypedDict):
 
 
 class Accepted(TypedDict):
-    """A seat let a wild draw go unchallenged."""
+    """A seat took a wild draw unchallenged, or took the stack."""
 
     type: Literal["accepted"]
     seat: int
 
 
 class Challenged(TypedDict):
-    """`seat` challenged the wild draw that `target` played."""
+    """`seat` challenged the wild draw that `target` played on the colour `color`."""
 
     type: Literal["challenged"]
     seat: int
     target: int
     guilty: bool
+    color: NotRequired[str]  # not in the logs of release 1.0.0
 
 
 class HandShown(TypedDict):
@@ -140,6 +142,21 @@ class Caught(TypedDict):
     type: Literal["caught"]
     seat: int
     target: int
+
+
+class Stacked(TypedDict):
+    """Stacking: the card that `seat` played brought the cards owed to `pending`."""
+
+    type: Literal["stacked"]
+    seat: int
+    pending: int
+
+
+class JumpedIn(TypedDict):
+    """Jump-in: the card that `seat` plays next is out of turn."""
+
+    type: Literal["jumped_in"]
+    seat: int
 
 
 class RoundEnded(TypedDict):
@@ -170,6 +187,8 @@ UNO_EVENTS: tuple[type, ...] = (
     HandShown,
     UnoCalled,
     Caught,
+    Stacked,
+    JumpedIn,
     RoundEnded,
     MatchEnded,
 )

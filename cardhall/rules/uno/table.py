@@ -1,6 +1,6 @@
 """An UNO table: where the cards are, how they are drawn, and what each seat sees of them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
 from ..engine import Engine
@@ -23,6 +23,7 @@ class Table(Engine):
         "hands",
         "kind",
         "opening",
+        "pending",
         "phase",
         "round",
         "scores",
@@ -40,6 +41,7 @@ class Table(Engine):
     color: str | None
     kind: str | None  # the number or symbol that matches, beside the colour
     exposed: int | None
+    pending: int  # the cards owed for a stack, which is 0 without that house rule
     opening: bool  # no card has been played yet this round
     wild_draw: tuple[str | None, int] | None  # open to challenge: the colour it went on, and the cards it left in hand
     side: Side
@@ -58,8 +60,10 @@ class Table(Engine):
     def seat_after(self, seat: int) -> int:
         return (seat + self.direction) % self.seats
 
-    def _draw(self, seat: int, count: int, reason: str, events: list[Event], until: str | None = None) -> int:
-        """Draw `count` cards, or up to the first of the colour `until`. Gives how many there were to draw."""
+    def _draw(
+        self, seat: int, count: int, reason: str, events: list[Event], until: Callable[[Face], bool] | None = None
+    ) -> int:
+        """Draw `count` cards, or up to the first that meets `until`. Gives how many there were to draw."""
         hand, faces = self.hands[seat], []
         drawn = 0
         while drawn < count and (self.draw_pile or self._reshuffle(events)):
@@ -68,7 +72,7 @@ class Table(Engine):
             hand.append(card)
             faces.append(face.name)
             drawn += 1
-            if until and face.color == until:
+            if until and until(face):
                 break
         unseen: dict[str, Any] = {"type": "drew", "seat": seat, "count": drawn, "reason": reason, "faces": None}
         seen = unseen.copy()
@@ -114,7 +118,7 @@ class Table(Engine):
         twin.round, twin.dealer, twin.direction = self.round, self.dealer, self.direction
         twin.current, twin.phase, twin.color, twin.kind = self.current, self.phase, self.color, self.kind
         twin.exposed, twin.opening, twin.wild_draw = self.exposed, self.opening, self.wild_draw
-        twin.side, twin.scores = self.side, self.scores[:]
+        twin.side, twin.scores, twin.pending = self.side, self.scores[:], self.pending
         twin.hands = [hand[:] for hand in self.hands]
         twin.draw_pile, twin.discard = self.draw_pile[:], self.discard[:]
         return twin
@@ -124,6 +128,8 @@ class Table(Engine):
         for name in _SAVED_AS_THEY_ARE:
             saved[name] = getattr(self, name)
         saved["wild_draw"] = self.wild_draw and list(self.wild_draw)
+        if self.pending:
+            saved["pending"] = self.pending
         saved["side"] = self.sides.index(self.side)
         saved["scores"] = self.scores[:]
         saved["cards"] = [cards.hex() for cards in (self.draw_pile, self.discard, *self.hands)]
@@ -135,6 +141,7 @@ class Table(Engine):
         for name in _SAVED_AS_THEY_ARE:
             setattr(game, name, saved[name])
         game.wild_draw = saved["wild_draw"] and tuple(saved["wild_draw"])
+        game.pending = saved.get("pending", 0)
         game.side = cls.sides[saved["side"]]
         game.scores = saved["scores"][:]
         game.draw_pile, game.discard, *game.hands = map(bytearray.fromhex, saved["cards"])

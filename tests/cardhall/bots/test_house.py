@@ -27,7 +27,7 @@ def turns_with_logs(slug, every):
             history.append(move.events)
 
 
-@pytest.mark.parametrize("slug", ["uno-flip", "UNO Power Grab", "flip"])
+@pytest.mark.parametrize("slug", ["uno-flip", "UNO Power Grab", "flip", "uno"])
 def test_each_game_has_the_four_bots_weakest_first(slug):
     bots = house_bots(slug)
     assert list(bots) == [bot.name for bot in bots.values()] == NAMES

@@ -5,7 +5,7 @@ import pytest
 from cardhall.rules import tell
 from cardhall.rules.uno.bots.tells import read_hands
 from tests.cardhall.bots.turns import choice
-from tests.cardhall.rules.positions import play, power_grab, uno_flip
+from tests.cardhall.rules.positions import classic, play, power_grab, uno_flip
 
 MANY = "green-1 green-2 green-3 green-4 green-5"
 
@@ -80,3 +80,23 @@ def test_the_searcher_reads_a_last_card_from_its_back():
     game = uno_flip("red-9 blue-7 blue-2 blue-3", "blue-1/purple-skip-everyone")
     assert choice("tactician", game) == "play blue-7"
     assert choice("searcher", game) == "play red-9"
+
+
+@pytest.mark.parametrize("name", ["eager", "tactician", "searcher"])
+def test_a_stack_is_passed_on_with_a_call(name):
+    game = classic("red-draw-two red-1 red-2", "blue-draw-two blue-3", options={"stacking": "same"})
+    play(game, "play red-draw-two")
+    assert choice(name, game, seat=1) == "play blue-draw-two uno"
+
+
+@pytest.mark.parametrize("name", ["eager", "tactician", "searcher"])
+def test_a_chance_to_jump_in_is_taken(name):
+    assert choice(name, classic("blue-1", "red-7 blue-2", options={"jump_in": True}), seat=1) == "play red-7 uno"
+
+
+@pytest.mark.parametrize("name", ["tactician", "searcher"])
+def test_a_seven_takes_the_shortest_hand_and_never_a_far_longer_one(name):
+    long = "green-1 green-2 green-3 green-4 green-5 green-6 green-8"
+    options = {"seven_zero": True}
+    assert choice(name, classic("red-7 blue-1 blue-2 blue-3", long, "blue-4", options=options)) == "play red-7 2"
+    assert choice(name, classic("red-7 blue-1", long, options=options)) == "draw"

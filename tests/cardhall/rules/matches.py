@@ -9,8 +9,13 @@ from cardhall.rules import GAMES
 
 __all__ = ["VECTORS", "matches", "moves", "position"]
 
-VECTORS = [json.loads(line) for line in (Path(__file__).parents[2] / "data/vectors.jsonl").read_text().splitlines()]
-MADE_UP = 8
+DATA = Path(__file__).parents[2] / "data"
+VECTORS = [
+    json.loads(line)
+    for name in ("vectors.jsonl", "house-rule-vectors.jsonl")
+    for line in (DATA / name).read_text().splitlines()
+]
+MADE_UP = 16
 
 
 @cache

@@ -8,7 +8,7 @@ class Deck:
     """Hands out an UNO deck's cards by face. "light/dark" names both faces of one card."""
 
     def __init__(self, sides, side):
-        self.sides, self.side, self.left = sides, side, list(range(112))
+        self.sides, self.side, self.left = sides, side, list(side.deck)
 
     def take(self, faces):
         return bytearray(self._take(face) for face in faces.split())
@@ -35,6 +35,10 @@ def uno(slug, *hands, discard="red-7", draw="", color=None, dark=False, more=Tru
 
 def uno_flip(*hands, **table):
     return uno("uno-flip", *hands, **table)
+
+
+def classic(*hands, **table):
+    return uno("uno", *hands, **table)
 
 
 def power_grab(*hands, **table):

@@ -36,7 +36,13 @@ def test_a_bad_setup_names_each_field_that_is_wrong(slug, setup, fields):
 
 def test_options_are_read_from_text_and_filled_with_defaults():
     game = new_game("uno-flip", target_score=" 200", reverse_skips="False")
-    assert game.options == {"target_score": 200, "reverse_skips": False, "max_moves": 5000}
+    assert game.options == {"target_score": 200, "reverse_skips": False, "max_moves": 5000} | {
+        "hand_size": 7,
+        "stacking": "none",
+        "draw_until_playable": False,
+        "force_play": False,
+        "jump_in": False,
+    }
 
 
 def test_a_seed_may_be_a_number_hex_or_bytes_and_is_random_if_left_out():

@@ -35,7 +35,9 @@ def test_the_answer_decides_who_draws_and_the_card_stands(rest, answer, counts, 
 
 def test_a_colour_named_by_a_wild_counts_for_guilt():
     game = after_wild_draw_four("yellow-1 blue-2", discard="wild-grab", color="yellow")
-    assert of_type(play(game, "challenge"), "challenged") == [{"seat": 1, "target": 0, "guilty": True}]
+    assert of_type(play(game, "challenge"), "challenged") == [
+        {"seat": 1, "target": 0, "guilty": True, "color": "yellow"}
+    ]
 
 
 def test_the_hand_is_shown_to_the_challenger_alone():

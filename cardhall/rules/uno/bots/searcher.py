@@ -23,10 +23,15 @@ _GUILT_TO_CHALLENGE: Final = 0.3
 
 def choose(turn: Turn) -> str | None:
     actions = keen_actions(turn.legal)
+    if turn.options.get("seven_zero") and turn.due and actions[0].startswith("play"):
+        # Drawing may beat giving a short hand away.
+        habits = Habits.at(turn)
+        if all(habits.swap_merit(action) < 0 for action in actions):
+            actions = actions + [idle for idle in ("draw", "pass") if idle in turn.legal]
     if len(actions) == 1:
         return actions[0]
     habits, events = Habits.at(turn), remembered(turn)
-    if "challenge" in actions:
+    if actions == ["accept", "challenge"]:
         suspect = habits.counts[habits.previous] >= SUSPECT_HAND - 1
         return "challenge" if suspect and guilt_rate(habits.previous, events) > _GUILT_TO_CHALLENGE else "accept"
     likeliest = sorted(actions, key=habits.merit, reverse=True)[:CANDIDATES]
@@ -45,12 +50,19 @@ def _play_out(seat: int, game: Uno) -> float:
         if game.moves > HORIZON and game.phase == "play":
             odds = [exp(_strength(game, other)) for other in range(game.seats)]
             return odds[seat] / sum(odds)
-        mover = game.current
+        mover = _next_mover(game)
         actions = keen_actions(game.legal(mover))
         if len(actions) > 1:
             actions = [max(actions, key=Habits(type(game), mover, game.view(mover), game.options).merit)]
         game.apply(mover, actions[0])
     return game.result.ranks[seat] == 1
+
+
+def _next_mover(game: Uno) -> int:
+    """A seat that can jump in is taken to do so."""
+    if game.options["jump_in"]:
+        return next((seat for seat in range(game.seats) if seat != game.current and game.legal(seat)), game.current)
+    return game.current
 
 
 def _strength(game: Uno, seat: int) -> float:

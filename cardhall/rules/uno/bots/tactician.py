@@ -23,12 +23,20 @@ _ATTACK_ON_SHORT_HAND: Final = 1.5
 _ATTACK_BLOCKED: Final = -1
 _TOWER: Final = 0.5
 _THREAT_FLIPPED_UP: Final = -0.5
+_STACK_PASSED_ON: Final = 10
+_CARD_SWAPPED_AWAY: Final = 2
+_WORSE_THAN_DRAWING: Final = -5
 
 
 def choose(turn: Turn) -> str | None:
-    if not turn.due:
-        return keen_actions(turn.legal)[0]
-    return max(keen_actions(turn.legal), key=Habits.at(turn).merit)
+    actions = keen_actions(turn.legal)
+    if len(actions) == 1 and not turn.options.get("seven_zero"):
+        return actions[0]
+    habits = Habits.at(turn)
+    best = max(actions, key=habits.merit)
+    if habits.swap_merit(best) < _WORSE_THAN_DRAWING:
+        return next((idle for idle in ("draw", "pass") if idle in turn.legal), best if turn.due else None)
+    return best
 
 
 class Habits:
@@ -43,6 +51,7 @@ class Habits:
         self.previous: int = (seat - view["direction"]) % len(self.counts)
         self.towers: dict[str, int | None] = view.get("towers", {})
         self.reverse_skips = len(self.counts) == 2 and options["reverse_skips"]
+        self.seven_zero = options.get("seven_zero", False)
 
     @classmethod
     def at(cls, turn: Turn) -> "Habits":
@@ -50,7 +59,8 @@ class Habits:
 
     def merit(self, action: str) -> float:
         if action in self.game.plays:
-            return self._play(self.game.plays[action])
+            passed_on = _STACK_PASSED_ON if self.view.get("pending") else 0
+            return self._play(self.game.plays[action]) + self.swap_merit(action) + passed_on
         match action.split():
             case ["color", color]:
                 return self.colors.count(color)
@@ -60,19 +70,28 @@ class Habits:
                 return 1 if self.counts[self.previous] >= SUSPECT_HAND else -1
         return 0
 
+    def swap_merit(self, action: str) -> float:
+        """Under seven-zero, the worth of the hand that an action brings, against the one that it gives away."""
+        play = self.game.plays.get(action)
+        if not (self.seven_zero and play and len(self.hand) > 1):
+            return 0
+        giver = self.previous if play.face.kind == "0" else play.target
+        return 0 if giver is None else _CARD_SWAPPED_AWAY * (len(self.hand) - 1 - self.counts[giver])
+
     def _play(self, play: Play) -> float:
         face = play.face
         following = self.colors.count(play.color or face.color) - (face.color is not None)
         merit = _CARD_TO_FOLLOW * following + _POINT_SHED * face.points + (0 if face.color else _WILD_SPENT)
         if face.icon or play.towers:
             return merit + self._grab((face.icon,) if face.icon else play.towers)
-        if face.number:
+        if face.is_number:
             return merit
         if self.towers.get(TOWER_AGAINST.get(face.kind, "")) == self.next:
             return merit + _ATTACK_BLOCKED
         if face.kind == "flip":
             return merit + self._flip()
-        if face.is_wild_draw and self.view["color"] in self.colors and len(self.hand) > SUSPECT_HAND:
+        is_bluff = face.is_wild_draw and self.view["color"] in self.colors and not self.view.get("pending")
+        if is_bluff and len(self.hand) > SUSPECT_HAND:
             return merit + _RISKY_BLUFF
         if face.kind == "wild" or (face.kind == "reverse" and not self.reverse_skips):
             return merit

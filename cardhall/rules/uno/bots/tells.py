@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Final
 
 from cardhall.rules import Event
-from cardhall.rules.uno.cards import DECK_SIZE, Side
+from cardhall.rules.uno.cards import Side
 from cardhall.rules.uno.sampling import Holdings, color_set_by, since_last
 
 _MOST_HUNCHES: Final = 18
-_ANY_CARD: Final = frozenset(range(DECK_SIZE))
 
 
 def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Holdings:
@@ -16,17 +15,18 @@ def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Hol
     events = since_last(events, "round_started")
     if not events or events[0]["type"] != "round_started":
         return {}
+    any_card = frozenset(sides[0].deck)
     hands: dict[int, list[frozenset[int]]] = {}
     side, color, top, just_drew = sides[0], None, "", False
     for event in events:
         hand = hands.get(event.get("seat", seat), [])
         match event["type"]:
             case "dealt" if event["seat"] != seat:
-                hands[event["seat"]] = [_ANY_CARD] * event["count"]
+                hands[event["seat"]] = [any_card] * event["count"]
             case "drew":
                 if event["reason"] == "turn":
                     _narrow(hand, side.unplayable[color][side.by_name[top].kind])
-                hand += [_ANY_CARD] * event["count"]
+                hand += [any_card] * event["count"]
             case "passed":
                 _narrow(hand, side.unplayable[color][side.by_name[top].kind])
             case "opened" | "played":
@@ -37,14 +37,16 @@ def read_hands(sides: Sequence[Side], seat: int, events: Sequence[Event]) -> Hol
                 side, top = sides[sides.index(side) - 1], event["top"]
             case "hand_shown":
                 hand[: len(event["faces"])] = [side.cards_named[face] for face in event["faces"]]
+            case "hands_swapped" | "hands_passed":
+                return {}
             case "kept":
-                hand[:] = [_ANY_CARD]
+                hand[:] = [any_card]
         color = color_set_by(event) or color
         just_drew = event.get("reason") == "turn"
     # The narrowest hunches say most. At a big table, the rest would only slow each deal.
     each = _MOST_HUNCHES // len(hands)
     return {
-        other: [cards for cards in sorted(hand, key=len)[:each] if cards < _ANY_CARD] for other, hand in hands.items()
+        other: [cards for cards in sorted(hand, key=len)[:each] if cards < any_card] for other, hand in hands.items()
     }
 
 

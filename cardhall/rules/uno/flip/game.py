@@ -10,6 +10,7 @@ from cardhall.rules.game import View
 from ..actions import Play, PlayTable, every_play, play_table
 from ..cards import Face, Side
 from ..game import Uno
+from ..house_rules import FAMILY_RULES, HOUSE_RULES
 from ..sampling import Sampler
 from ..shapes import UNO_EVENTS
 from .shapes import Flipped, UnoFlipView
@@ -37,6 +38,9 @@ class UnoFlip(Uno):
 
     slug = "uno-flip"
     title = "UNO Flip"
+    house_rules = HOUSE_RULES
+    known_options = (*Uno.known_options, *(rule.option for rule in HOUSE_RULES))
+    family_rules = FAMILY_RULES
     view_type = UnoFlipView
     event_types = (*UNO_EVENTS, Flipped)
     pitch = "Every card has a dark side, and everyone can see yours but you."
@@ -47,7 +51,7 @@ class UnoFlip(Uno):
     plays = every_play(sides)
     faces = LIGHT.by_name | DARK.by_name
 
-    def _play_table(self) -> PlayTable:
+    def _play_table(self, seat: int) -> PlayTable:
         return _PLAY_TABLES[self.side]
 
     def _open(self, face: Face, events: list[Event]) -> None:

@@ -11,6 +11,7 @@ from cardhall.rules.game import View
 from ..actions import TOWERS, Play, PlayTable, every_play, play_table
 from ..cards import LIGHT_COLORS, Face, Side
 from ..game import Uno
+from ..house_rules import FAMILY_RULES, HOUSE_RULES
 from ..sampling import Sampler
 from ..shapes import UNO_EVENTS
 from .shapes import Blocked, Kept, TowersReturned, TowerTaken, UnoPowerGrabView
@@ -58,6 +59,9 @@ class UnoPowerGrab(Uno):
 
     slug = "uno-power-grab"
     title = "UNO Power Grab"
+    house_rules = HOUSE_RULES
+    known_options = (*Uno.known_options, *(rule.option for rule in HOUSE_RULES))
+    family_rules = FAMILY_RULES
     view_type = UnoPowerGrabView
     event_types = (*UNO_EVENTS, TowerTaken, Blocked, Kept, TowersReturned)
     pitch = "Grab towers to block attacks. Hold all four and drop to one card."
@@ -86,8 +90,8 @@ class UnoPowerGrab(Uno):
             return super()._answers()
         return _keeps(set(FRONT.show(self.hands[self.current])))
 
-    def _play_table(self) -> PlayTable:
-        return _play_table_holding(self.towers[self.current])
+    def _play_table(self, seat: int) -> PlayTable:
+        return _play_table_holding(self.towers[seat])
 
     def shown_action(self, action: str) -> str | None:
         if action.startswith("keep"):

@@ -1,0 +1,5 @@
+"""Classic UNO."""
+
+from .game import ClassicUno
+
+__all__ = ["ClassicUno"]
