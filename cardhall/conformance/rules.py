@@ -37,8 +37,8 @@ def scribble_on(data: dict[Any, Any] | list[Any]) -> None:
 
 
 class RulesChecks(Checks):
-    largest_save: ClassVar[int] = 900
-    """In characters of JSON. A server stores the save after every move."""
+    largest_save: ClassVar[int] = 840
+    """In characters of JSON, without the options. A server stores the save after every move."""
 
     def test_every_card_is_in_exactly_one_place(self) -> None:
         deck = cards(self.matches()[0].dealt)
@@ -98,7 +98,7 @@ class RulesChecks(Checks):
             assert all(game.apply(move.seat, move.action) == move.events for move in match.moves)
 
     def test_a_save_stays_small(self) -> None:
-        assert max(len(json.dumps(move.after.save())) for move in self.moves()[::5]) < self.largest_save
+        assert max(len(json.dumps(move.after.save() | {"options": {}})) for move in self.moves()[::5]) < self.largest_save
 
     def test_what_a_game_hands_out_is_not_its_own_state(self) -> None:
         for move in self.moves()[::10]:
