@@ -16,7 +16,14 @@ def act(client, match, verb, **body):
 def test_games_are_listed_with_defaults_and_house_bots(api):
     games = {game["slug"]: game for game in api.all("/games")}
     assert list(games) == ["uno-flip", "uno-power-grab", "flip", "uno"]
-    assert games["uno-flip"]["options"] == {"target_score": 500, "reverse_skips": True, "max_moves": 5000}
+    house_rules = {
+        "hand_size": 7,
+        "stacking": "none",
+        "draw_until_playable": False,
+        "force_play": False,
+        "jump_in": False,
+    }
+    assert games["uno-flip"]["options"] == {"target_score": 500, "reverse_skips": True, "max_moves": 5000} | house_rules
     assert games["flip"]["house_bots"] == ["house:random", "house:eager", "house:tactician", "house:searcher"]
 
 

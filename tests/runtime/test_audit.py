@@ -38,7 +38,7 @@ def test_matches_in_every_state_are_in_order(ada, time, tasks):
     ada.ok("POST", f"/matches/{begin(ada, seats=('me', 'house:eager', 'house:random'), moves=0)['id']}/resign")
     staff_actions.void(begin(ada)["id"])
     staff_actions.void(begin(ada, moves=100)["id"])
-    assert run_audit() == "Matches: 11. Tournaments: 0. All is in order.\n"
+    assert run_audit() == "Matches: 13. Tournaments: 0. All is in order.\n"
     for _ in range(3):
         time.passes(200)
         tasks.tick()

@@ -115,9 +115,9 @@ def test_the_league_is_founded_once_and_stays_as_the_operator_leaves_it(hall, st
     assert ensure_house_league()
     running = hall.api.all("/tournaments", status="running")
     assert sorted(each["game"] for each in running if each["rated"]) == sorted(GAMES)
-    paused, deleted, _ = hall.api.all("/schedules")
+    paused, deleted, *_ = hall.api.all("/schedules")
     staff.ok("POST", f"/schedules/{paused['id']}/pause")
     staff.ok("DELETE", f"/schedules/{deleted['id']}")
     assert not ensure_house_league()
-    assert [each["paused"] for each in hall.api.all("/schedules")] == [True, False]
+    assert [each["paused"] for each in hall.api.all("/schedules")] == [True] + [False] * (len(GAMES) - 2)
     assert Tournament.objects.count() == len(GAMES)
