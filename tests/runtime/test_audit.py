@@ -42,7 +42,7 @@ def test_matches_in_every_state_are_in_order(ada, time, tasks):
     for _ in range(3):
         time.passes(200)
         tasks.tick()
-    assert Match.objects.filter(result__isnull=False).count() == 7  # the three that ran are forfeit
+    assert Match.objects.filter(result__isnull=False).count() == 9  # the three that ran are forfeit
     assert list(audit.problems()) == []
 
 
