@@ -98,7 +98,9 @@ class RulesChecks(Checks):
             assert all(game.apply(move.seat, move.action) == move.events for move in match.moves)
 
     def test_a_save_stays_small(self) -> None:
-        assert max(len(json.dumps(move.after.save() | {"options": {}})) for move in self.moves()[::5]) < self.largest_save
+        assert (
+            max(len(json.dumps(move.after.save() | {"options": {}})) for move in self.moves()[::5]) < self.largest_save
+        )
 
     def test_what_a_game_hands_out_is_not_its_own_state(self) -> None:
         for move in self.moves()[::10]:
