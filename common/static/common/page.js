@@ -31,4 +31,11 @@ let showing;
 addEventListener("pageshow", () => (showing = crypto.getRandomValues(new Uint32Array(2)).join("-")));
 document.addEventListener("formdata", ({ target, formData }) => {
   if (target.matches("[data-repeatable]")) formData.set("showing", showing);
+  // Tabs that a new visitor opens together each get a CSRF cookie, and only the last one stays. So send the cookie's
+  // token, and the page's own beside it, by which the server tells this copy of the form from another.
+  const cookie = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  if (cookie && formData.has("csrfmiddlewaretoken")) {
+    formData.set("page_token", formData.get("csrfmiddlewaretoken"));
+    formData.set("csrfmiddlewaretoken", cookie);
+  }
 });

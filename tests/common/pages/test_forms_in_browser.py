@@ -84,3 +84,14 @@ def test_a_page_goes_on_updating_around_a_form_that_is_being_filled_in(server, p
     expect(page.get_by_role("link", name="house:eager")).to_be_visible()
     expect(choice).to_have_value(second)
     expect(choice).to_be_focused()
+
+
+def test_a_tab_still_works_when_another_that_opened_with_it_set_the_cookie(server, new_page):
+    person, page = server.person(), new_page(server.url)
+    page.goto("/login")
+    page.context.clear_cookies()
+    page.context.new_page().goto("/login")
+    page.get_by_label("Name").fill(person.name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    expect(page.get_by_role("banner")).to_contain_text(person.name)
