@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from common.admin.cells import list_url, url_of
 from common.models import FormSubmission
-from games.models import Incident, LogRow, Match, Webhook
+from games.models import Incident, LogRow, Match, NoteBatch, Webhook
 from players.models import Key, Player, Receipt
 from ratings.models import Rating
 from ratings.services import strengths
@@ -42,6 +42,7 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models,
     Webhook.objects.create(player=bot, failures=1, last_error=MARKUP)
     Receipt.objects.create(player=bot, key=MARKUP)
     FormSubmission.objects.create(id="a1", expires_at=timezone.now())
+    NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)
     desk.do(league, "run")
     tasks.run()
