@@ -5,4 +5,9 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
+        from games.access import TOURNAMENT_GRANTS
+
         from . import receivers  # noqa: F401
+        from .selectors.access import private_tournament_ids
+
+        TOURNAMENT_GRANTS.append(private_tournament_ids)

@@ -8,8 +8,9 @@ from django.db.models import Count, F
 from common.snapshots import snapshot
 from games.models import Match, Seat
 
-from .models import Pairing, Tournament
-from .services.scorebook import Scorebook
+from .formats import Record
+from .models import Entry, Pairing, Tournament
+from .services import records
 
 Status = Pairing.Status
 
@@ -49,8 +50,9 @@ def _totals_agree(tournament: Tournament) -> Iterator[str]:
         yield f"its progress says {tournament.done} of {tournament.paired}, which its pairings don't bear out."
     if tournament.over and counts[Status.PENDING]:
         yield "it is over, yet some pairings are pending."
-    stored, recounted = Scorebook(tournament, tournament.entries.all()), Scorebook.from_pairings(tournament)
-    for seed, record in stored.records.items():
-        totals = ("wins", "draws", "losses", "parts", "byes", "absences")
-        if any(getattr(record, name) != getattr(recounted.records[seed], name) for name in totals):
-            yield f"the record of {stored.entries[seed].player} differs from its pairings."
+    entries = list(tournament.entries.select_related("player"))
+    recounted = records.from_pairings(tournament, entries)
+    for entry in entries:
+        record, right = Record.load(entry.record), recounted[entry.seed]
+        if any({getattr(record, name), getattr(entry, name)} != {getattr(right, name)} for name in Entry.TOTALS):
+            yield f"the record of {entry.player} differs from its pairings."

@@ -13,12 +13,12 @@ EVERY_HOURS = 3
 
 
 def ensure_house_league() -> bool:
-    """Found the league of each game that has never had one, and start it. False if there was none to found."""
-    return any([_found(game, place) for place, game in enumerate(GAMES)])  # noqa: C419 (every game, not the first)
+    """Create and start the league of each game that has never had one. False if they all have."""
+    return sum(_create_once(game, place) for place, game in enumerate(GAMES)) > 0
 
 
 @transaction.atomic
-def _found(game: str, place: int) -> bool:
+def _create_once(game: str, place: int) -> bool:
     ladder = locks.ladder(game)
     if ladder.league_founded:
         return False

@@ -1,4 +1,4 @@
-"""Keeps tournaments in step with matches and players. The sweep makes up for any signal that is lost."""
+"""Keeps tournaments in step with matches and players."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,7 +13,7 @@ from players import signals as players
 from players.models import Player
 from ratings import signals as ratings
 
-from .services import dealing, entries, results
+from .services import dealing, entries, results, schedules, tournaments
 
 
 @receiver(games.ended)
@@ -23,7 +23,7 @@ def on_ended(matches: Sequence[Match], **_: object) -> None:
 
 
 def _worth_a_task(match: Match) -> bool:
-    """Matches between house bots end every few milliseconds, so they are taken up in batches."""
+    """Matches between house bots end every few milliseconds, so they are counted in batches."""
     if match.tournament and match.unattended:
         return dealing.running_low(match.tournament)
     return bool(match.tournament)
@@ -34,7 +34,13 @@ def on_counting(matches: Sequence[Match], **_: object) -> None:
     results.apply_results(matches)
 
 
+@receiver(games.void_considered)
+def on_void_considered(match: Match, **_: object) -> str:
+    return results.effect_of_voiding(match)
+
+
 @receiver(players.leaving)
 def on_leaving(player: Player, **_: object) -> None:
     # After the commit, because a tournament's lock is taken before a player's.
-    transaction.on_commit(partial(entries.withdraw_everywhere, player), robust=True)
+    for follow in (entries.withdraw_everywhere, tournaments.cancel_open_ones_of, schedules.stop_those_of):
+        transaction.on_commit(partial(follow, player), robust=True)

@@ -1,7 +1,8 @@
 """The times that a cron line names in a time zone."""
 
+import re
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -15,19 +16,30 @@ SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+# For each of the five fields: its values in order, and the other spellings of them.
+_CYCLES: dict[int, tuple[range, dict[str, int]]] = {
+    0: (range(60), {}),
+    1: (range(24), {}),
+    2: (range(1, 32), {}),
+    3: (range(1, 13), {name: number for number, name in enumerate(_MONTHS, 1)}),
+    4: (range(7), {name: number for number, name in enumerate(_WEEKDAYS)} | {"7": 7}),
+}
+_RANGE = re.compile(r"(?<![^,])(\w{1,3})-(\w{1,3})(?:/([1-9]\d?))?(?![^,])", re.ASCII)
 
 
 def clean_cron(typed: str) -> str:
-    """The line in its plain form. Raises ValueError unless it has five sound fields and names a time to come."""
+    """The line in its plain form. Raises ValueError unless it has five valid fields and names a time to come."""
     cron = SHORTHANDS.get(typed.strip().lower()) or " ".join(typed.split())
     if len(cron.split()) != 5:
         raise ValueError('A cron line has five fields (minute, hour, day, month, weekday), as in "0 18 * * fri".')
     try:
-        next(CronSim(cron, datetime.now(UTC)))
+        next(CronSim(_unwrapped(cron), datetime.now(UTC)))
     except CronSimError as error:
         raise ValueError(f"{error} in the cron line.") from None
     except StopIteration:
-        raise ValueError("That cron line never comes round.") from None
+        raise ValueError("That cron line names no future time.") from None
     return cron
 
 
@@ -40,7 +52,7 @@ def clean_timezone(typed: str) -> str:
 
 
 def describe(cron: str) -> str:
-    return CronSim(cron, datetime.now(UTC)).explain()
+    return CronSim(_unwrapped(cron), datetime.now(UTC)).explain()
 
 
 def next_slot(cron: str, timezone: str, after: datetime) -> datetime:
@@ -48,9 +60,24 @@ def next_slot(cron: str, timezone: str, after: datetime) -> datetime:
 
     A fixed time of day comes once a day: at the change if the clocks skip it, and the first time if they repeat it.
     """
-    slots = (slot.astimezone(UTC) for slot in CronSim(cron, after.astimezone(ZoneInfo(timezone))))
-    # In a repeated hour, the next time on the wall can be one that has passed.
+    slots = (slot.astimezone(UTC) for slot in CronSim(_unwrapped(cron), after.astimezone(ZoneInfo(timezone))))
+    # In a repeated hour, the next local time can be one that has passed.
     return next(slot for slot in slots if slot > after)
+
+
+def _unwrapped(cron: str) -> str:
+    """cronsim refuses a range that passes the end of its cycle, as `sat-sun` and `22-2` do. This lists its values."""
+    fields = enumerate(cron.lower().split())
+    return " ".join(_RANGE.sub(partial(_listed, *_CYCLES[place]), field) for place, field in fields)
+
+
+def _listed(cycle: range, spellings: dict[str, int], typed: re.Match[str]) -> str:
+    numbers = {f"{number:0{width}}": number for number in cycle for width in (1, 2)} | spellings
+    first, last = numbers.get(typed[1]), numbers.get(typed[2])
+    if first is None or last is None or first <= last:
+        return typed[0]
+    values = [*range(first, cycle.stop), *range(cycle.start, last + 1)]
+    return ",".join(map(str, values[:: int(typed[3] or 1)]))
 
 
 @cache

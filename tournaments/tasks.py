@@ -1,5 +1,8 @@
+from functools import partial
+
 from celery import shared_task
 
+from common.sweeps import run_steps
 from ratings.services import counting
 
 from .services import runner, schedules, strengths
@@ -7,9 +10,8 @@ from .services import runner, schedules, strengths
 
 @shared_task(name="tournaments.sweep")
 def sweep() -> None:
-    runner.run_due(thorough=True)
-    schedules.sweep()  # after the runner, which may have just ended a schedule's last run
-    strengths.sweep()
+    # Schedules come after the runner, which may have just ended a schedule's last run.
+    run_steps(partial(runner.run_due, thorough=True), schedules.sweep, strengths.sweep)
 
 
 @shared_task(name="tournaments.advance")

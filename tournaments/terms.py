@@ -1,5 +1,6 @@
-"""Settling a tournament's terms: filling in the defaults, and refusing what can't be played."""
+"""Validates a tournament's terms, and fills in their defaults."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -12,13 +13,15 @@ from games.models import Clock
 from games.models.clock import TOURNAMENT_CLOCK
 from games.services.rating_rules import unrated_reasons_in_terms
 
-from .models.tournaments import Terms
+from .models import Terms
 
 Format = Terms.Format
-USUAL_MATCHES: dict[str, int] = {Format.ROUND_ROBIN: 2, Format.SWISS: 2, Format.KNOCKOUT: 3, Format.DUEL: 5000}
+DEFAULT_MATCHES: dict[str, int] = {Format.ROUND_ROBIN: 2, Format.SWISS: 2, Format.KNOCKOUT: 3, Format.DUEL: 5000}
+UNRATED_BY_CHOICE = "The tournament is unrated."
+_HEAD_TO_HEAD = (Format.KNOCKOUT, Format.DUEL)
 
 
-def settle(
+def validate(
     game: str,
     format: str,
     *,
@@ -29,13 +32,18 @@ def settle(
     options: Mapping[str, object] | None = None,
     clock: Clock = TOURNAMENT_CLOCK,
     rated: bool | None = None,
+    description: str | None = None,
+    private: bool = False,
+    hosted_only: bool = False,
     max_entrants: int | None = None,
+    max_entries_per_owner: int | None = None,
     entry_code: str | None = None,
 ) -> dict[str, Any]:
     """The fields of Terms. Raises Invalid, naming each thing that is wrong."""
-    rules, errors = get_game(game), _misfits(format, table_size, rounds, sprt, max_entrants)
+    errors = _format_errors(format, table_size, rounds, sprt, max_entrants)
     try:
-        settled = rules.check_setup(table_size, {**rules.rated_options, **(options or {})})
+        rules = get_game(game)
+        all_options = rules.check_setup(table_size, {**rules.rated_options, **(options or {})})
     except BadSetup as bad:
         errors |= {"table_size" if field == "seats" else field: why for field, why in bad.errors.items()}
     try:
@@ -44,49 +52,79 @@ def settle(
         errors["sprt"] = str(bad)
     if errors:
         raise Invalid(errors)
-    bars = _bars_to_rating(rules, format, settled, clock)
-    if rated and bars:
-        raise Invalid(bars)
+    reasons = _unrated_reasons(rules, format, all_options, clock, private)
+    if rated and reasons:
+        raise Invalid(reasons)
     return {
         "game": rules.slug,
         "format": format,
         "table_size": table_size,
-        "matches_per_pairing": matches_per_pairing or USUAL_MATCHES[format],
+        "matches_per_pairing": matches_per_pairing or DEFAULT_MATCHES[format],
         "rounds": rounds,
         "sprt": asdict(test) if format == Format.DUEL else None,
-        "options": settled,
+        "options": all_options,
         **clock._asdict(),
-        "rated": rated is not False and not bars,
-        "unrated_reason": next(iter(bars.values()), "The tournament is unrated." if rated is False else ""),
+        "rated": rated is not False and not reasons,
+        "unrated_reason": UNRATED_BY_CHOICE if rated is False else next(iter(reasons.values()), "")[:200],
+        "description": description or "",
+        "private": private,
+        "hosted_only": hosted_only,
         "max_entrants": 2 if format == Format.DUEL else max_entrants,
-        "entry_code": (entry_code or "").strip(),
+        "max_entries_per_owner": max_entries_per_owner,
+        # Without a code, no one else could enter a private tournament.
+        "entry_code": (entry_code or "").strip() or (secrets.token_hex(5) if private else ""),
     }
 
 
+def with_changes(current: Terms, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of `validate` for changed terms. What suits only the old game or format is dropped."""
+    kept = current.terms() | {
+        "clock": current.clock,
+        "rated": False if current.unrated_reason == UNRATED_BY_CHOICE else None,
+    }
+    dropped = {"move_seconds", "bank_seconds", "unrated_reason"}
+    if changes.get("game", current.game) != current.game:
+        dropped.add("options")
+    if (format := changes.get("format", current.format)) != current.format:
+        dropped |= {"rounds", "sprt"}
+        if Format.DUEL in (format, current.format):
+            dropped |= {"matches_per_pairing", "max_entrants"}
+        if current.matches_per_pairing == DEFAULT_MATCHES[current.format]:
+            dropped.add("matches_per_pairing")
+        if format in _HEAD_TO_HEAD:
+            dropped.add("table_size")
+    return {name: value for name, value in kept.items() if name not in dropped} | dict(changes)
+
+
 def check_size(terms: Terms, entrants: int) -> None:
-    """Refuses a field of this size, if it is too big or would play too many matches."""
+    """Refuses this many entrants if there is no room for them, or if they would play too many matches."""
     if terms.max_entrants and entrants > terms.max_entrants:
         raise Conflict(f"There is room for {terms.max_entrants} entrants, and no more.")
     if entrants > limits.ENTRANTS:
         raise TooLarge(f"A tournament may have {limits.ENTRANTS} entrants at most.")
-    field = max(entrants, terms.max_entrants or 2)
-    if (matches := terms.system.most_matches(terms.plan_for(field))) > limits.TOURNAMENT_MATCHES:
+    most = max(entrants, terms.max_entrants or 2)
+    if (matches := terms.format_rules.most_matches(terms.setup_for(most))) > limits.TOURNAMENT_MATCHES:
         raise TooLarge(
-            f"A tournament may have {limits.TOURNAMENT_MATCHES} matches at most, and with {field} entrants this "
+            f"A tournament may have {limits.TOURNAMENT_MATCHES} matches at most, and with {most} entrants this "
             f"one would have {matches}. It needs fewer entrants, or fewer matches for each pairing."
         )
 
 
-def _misfits(
+def check_installed(terms: Terms) -> None:
+    if not terms.game_installed:
+        raise Conflict(f"Its game, {terms.game}, is no longer installed on this server.")
+
+
+def _format_errors(
     format: str, table_size: int, rounds: int | None, sprt: object, max_entrants: int | None
 ) -> dict[str, str]:
     errors = {}
     if format not in Format.values:
         errors["format"] = f"Must be one of: {', '.join(Format.values)}."
-    if table_size != 2 and format in (Format.KNOCKOUT, Format.DUEL):
+    if table_size != 2 and format in _HEAD_TO_HEAD:
         errors["table_size"] = f"A {format} is played at tables of two."
     if rounds is not None and format != Format.SWISS:
-        errors["rounds"] = "Only a Swiss takes a number of rounds. To play more, raise `matches_per_pairing`."
+        errors["rounds"] = "Only a Swiss takes a number of rounds. To play more, raise the matches per pairing."
     if sprt and format != Format.DUEL:
         errors["sprt"] = "Only a duel has a sequential test."
     if max_entrants not in (None, 2) and format == Format.DUEL:
@@ -94,7 +132,9 @@ def _misfits(
     return errors
 
 
-def _bars_to_rating(game: type[Game], format: str, options: Options, clock: Clock) -> dict[str, str]:
-    return (
-        {"rated": "A duel is never rated."} if format == Format.DUEL else unrated_reasons_in_terms(game, options, clock)
-    )
+def _unrated_reasons(game: type[Game], format: str, options: Options, clock: Clock, private: bool) -> dict[str, str]:
+    if format == Format.DUEL:
+        return {"rated": "A duel is never rated."}
+    if private:
+        return {"rated": "A private tournament is never rated."}
+    return unrated_reasons_in_terms(game, options, clock)

@@ -10,6 +10,7 @@ from common.admin import cells
 from common.admin.lists import GameFilter
 from common.admin.operations import Done, Operation
 from common.admin.read_only import ReadOnlyAdmin
+from games import signals
 from games.models import Incident, LogPack, LogRow, Match, Seat
 from games.services import staff_actions
 from players import names
@@ -30,12 +31,8 @@ class Void(Operation[Match]):
     dangerous = True
 
     def explain(self) -> str:
-        if not self.row.tournament:
-            return self.explanation
-        return (
-            f"{self.explanation} Its tournament deals the match again if it is running and has not moved past it. "
-            "Otherwise the match is struck from the standings, but a knockout's bracket is not redrawn."
-        )
+        effects = [effect for _, effect in signals.void_considered.send(Match, match=self.row) if effect]
+        return " ".join([self.explanation, *effects])
 
     def applies(self) -> bool:
         return self.row.status != Match.Status.VOID

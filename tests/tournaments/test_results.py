@@ -3,11 +3,11 @@ import io
 
 import pytest
 
+from common.spreadsheet import as_text
 from players.models import Player
 from ratings.models import Rating
 from tests.support.clients import problem
 from tournaments.services import tournaments
-from tournaments.spreadsheet import as_text
 
 
 def test_a_swiss_of_64_finishes_with_no_pairing_repeated(hall):

@@ -97,9 +97,9 @@ def test_a_change_moves_the_next_slot_into_the_new_zone(staff, every_minute):
     assert datetime.fromisoformat(changed["next_at"]).astimezone(UTC).strftime("%H:%M") == "18:30"
 
 
-def test_schedules_are_for_staff_and_their_faults_are_named(ada, staff, every_minute):
+def test_only_its_organiser_changes_a_schedule_and_its_faults_are_named(ada, staff, every_minute):
     path, body = every_minute(), {"name": "N", "cron": "0 9 * * *", "tournament": TERMS}
-    for method, where in [("POST", "/schedules"), ("PATCH", path), ("DELETE", path)]:
+    for method, where in [("PATCH", path), ("DELETE", path)]:
         problem(ada.request(method, where, json=body), 403, "forbidden")
     for verb in ("pause", "resume", "run"):
         problem(ada.post(f"{path}/{verb}"), 403, "forbidden")

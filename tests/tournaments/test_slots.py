@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tournaments.slots import clean_cron, clean_timezone, next_slot
+from tournaments.slots import clean_cron, clean_timezone, describe, next_slot
 
 
 def slots(cron, after, count, zone="America/New_York"):
@@ -39,6 +39,23 @@ def test_a_half_hour_change_is_followed():
     assert slots("0 12 * * *", "2027-10-02T00:00", 2, "Australia/Lord_Howe") == ["02 01:30", "03 01:00"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("0 18 * * sat-sun", "0 18 * * 6-7"),
+        ("0 18 * * wed,Fri-Mon", "0 18 * * 0,1,3,5,6"),
+        ("0 18 * * 6-0", "0 18 * * 6,7"),
+        ("0 18 * * 7-2", "0 18 * * 0-2"),
+        ("0 18 1 nov-feb *", "0 18 1 1,2,11,12 *"),
+        ("0 22-04/2 * * *", "0 0,2,4,22 * * *"),
+    ],
+)
+def test_a_range_may_pass_the_end_of_the_week_year_or_day(typed, plain):
+    assert clean_cron(typed) == typed
+    assert describe(typed)
+    assert slots(typed, "2027-01-01T00:00", 12) == slots(plain, "2027-01-01T00:00", 12)
+
+
 def test_cron_lines_and_zones_are_taken_as_typed():
     assert clean_cron("  0  18 * *\tFri ") == "0 18 * * Fri"
     assert clean_cron("@Daily") == "0 0 * * *"
@@ -49,6 +66,7 @@ def test_cron_lines_and_zones_are_taken_as_typed():
     ("typed", "message"),
     [
         ("* * * * * *", "five fields"),
+        ("0 0 * * sat-xyz", "Bad day-of-week"),
         ("61 * * * *", "Bad minute"),
         ("0 0 30 2 *", "Bad day"),
         ("² * * * *", "Bad minute"),

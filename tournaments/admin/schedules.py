@@ -9,11 +9,12 @@ from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Done, Operation
 from common.admin.read_only import ReadOnlyAdmin
 from tournaments import slots
+from tournaments.forms.terms import enterable
 from tournaments.models import Schedule, StandingEntry, Tournament
 from tournaments.services import entries, schedules
 
 from . import schedule_form
-from .tournaments import TERMS, Events
+from .tournaments import TERMS, CompetitionAdmin
 
 _LAST_RUNS = 10
 
@@ -39,7 +40,7 @@ class Edit(Operation[Schedule]):
     def perform(self, given: dict[str, Any]) -> Done:
         changes = schedule_form.read(given)
         chosen = changes["tournament"].pop("entrants")
-        offered = self.row.entries.filter(player__name__in=schedule_form.enterable(self.operator))
+        offered = self.row.entries.filter(player__name__in=enterable(self.operator))
         before = set(offered.values_list("player__name", flat=True))
         # Leavers first and newcomers last, so that each step has room under the terms that hold then.
         for name in before - set(chosen):
@@ -89,6 +90,19 @@ class Resume(Operation[Schedule]):
         return Done("Resumed the schedule.")
 
 
+class Delete(Operation[Schedule]):
+    slug, title, icon = "remove", "Delete", "delete"
+    explanation = (
+        "The schedule, its standing entries and its season table are deleted, and this can't be undone. Its "
+        "tournaments stay, and one that is running goes on."
+    )
+    dangerous = True
+
+    def perform(self, given: dict[str, Any]) -> Done:
+        schedules.delete(self.operator, self.row.pk)
+        return Done("Deleted the schedule.")
+
+
 class Withdraw(Operation[StandingEntry]):
     slug, title, icon = "withdraw", "Withdraw", "person_remove"
     explanation = "The bot is left out of the schedule's runs from the next one on. Its results stay."
@@ -100,13 +114,13 @@ class Withdraw(Operation[StandingEntry]):
 
 
 @admin.register(Schedule)
-class Schedules(Events):
+class Schedules(CompetitionAdmin):
     columns = ("name", "game", "format", "state", "when", "next_at")
-    details = ("note", "id", "creator", "created_at", "cron", "duration_minutes", "tournament_name", *TERMS)
+    details = ("note", "id", "creator", "official", "created_at", "cron", "duration_minutes", "tournament_name", *TERMS)
     sortable_by = ("name", "next_at")
     list_filter = (named_filter("state", lambda: {"active": ~Q(next_at=None), "paused": Q(next_at=None)}), GameFilter)
     creation = Create
-    operations = (Edit, RunNow, Pause, Resume)
+    operations = (Edit, RunNow, Pause, Resume, Delete)
 
     def state(self, schedule: Schedule) -> str:
         return cells.badge("paused" if schedule.paused else "active")

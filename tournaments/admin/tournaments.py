@@ -13,7 +13,8 @@ from tournaments.services import tournaments
 
 TERMS = (
     *("table_size", "matches_per_pairing", "rounds", "sprt", "options", "move_seconds", "bank_seconds"),
-    *("rated", "unrated_reason", "max_entrants", "entry_code"),
+    *("rated", "unrated_reason", "description", "private", "hosted_only"),
+    *("max_entrants", "max_entries_per_owner", "entry_code"),
 )
 
 
@@ -22,7 +23,7 @@ class Start(Operation[Tournament]):
     explanation = "Entries close, the entrants are seeded, and the first matches are dealt."
 
     def applies(self) -> bool:
-        return self.row.status == Tournament.Status.OPEN
+        return self.row.open
 
     def perform(self, given: dict[str, Any]) -> Done:
         tournaments.start(self.operator, self.row.pk)
@@ -42,7 +43,7 @@ class Cancel(Operation[Tournament]):
         return Done("Cancelled the tournament.")
 
 
-class Events(ReadOnlyAdmin):
+class CompetitionAdmin(ReadOnlyAdmin):
     """What the lists of tournaments and schedules share."""
 
     ordering = ("-created_at", "-id")
@@ -57,9 +58,12 @@ class Events(ReadOnlyAdmin):
 
 
 @admin.register(Tournament)
-class Tournaments(Events):
+class Tournaments(CompetitionAdmin):
     columns = ("name", "game", "format", "status", "entrant_count", "progress", "created_at")
-    details = ("id", "creator", "schedule", "note", "starts_at", "ends_at", "started_at", "ended_at", *TERMS)
+    details = (
+        *("id", "creator", "schedule", "qualify_from", "qualify_top", "note"),
+        *(*Tournament.TIMES, "started_at", "ended_at", *TERMS),
+    )
     unread = Tournament.BULKY
     sortable_by = ("created_at",)
     list_filter = ("status", GameFilter, "format", "rated", "created_at")

@@ -1,4 +1,4 @@
-"""The answers of the tournament and schedule routes. The context has the `viewer`, or the entrants' `names` by seed."""
+"""The replies of the tournament and schedule routes. The context has the `viewer`, or the entrants' `names` by seed."""
 
 from typing import Any
 
@@ -19,6 +19,8 @@ class Entrant(s.CharField):
 
 
 class Sprt(Shape):
+    """The sequential test that decides a duel."""
+
     elo0 = s.FloatField()
     elo1 = s.FloatField()
     alpha = s.FloatField()
@@ -30,49 +32,74 @@ class Terms(Shape):
     format = s.ChoiceField(models.Tournament.Format.values)
     table_size = s.IntegerField()
     matches_per_pairing = s.IntegerField()
-    rounds = s.IntegerField(allow_null=True, help_text="Of a Swiss. Null leaves it to the size of the field.")
+    rounds = s.IntegerField(allow_null=True, help_text="Of a Swiss. Null leaves it to the number of entrants.")
     sprt = Sprt(allow_null=True)
     options = s.DictField()
     clock = Clock()
     rated = s.BooleanField()
     unrated_reason = OrNull()
     max_entrants = s.IntegerField(allow_null=True)
+    max_entries_per_owner = s.IntegerField(allow_null=True)
+    description = OrNull()
+    private = s.BooleanField()
+    hosted_only = s.BooleanField(help_text="If so, the organiser can download the code that plays.")
     needs_entry_code = s.SerializerMethodField()
     entry_code = s.SerializerMethodField(help_text="Shown to the organiser alone.")
 
-    def get_entry_code(self, event: models.Tournament | models.Schedule) -> str | None:
-        return event.entry_code if event.entry_code and selectors.manages(self.context["viewer"], event) else None
+    def get_entry_code(self, competition: models.Competition) -> str | None:
+        return competition.entry_code or None if selectors.manages(self.context["viewer"], competition) else None
 
-    def get_needs_entry_code(self, event: models.Tournament | models.Schedule) -> bool:
-        return bool(event.entry_code)
+    def get_needs_entry_code(self, competition: models.Competition) -> bool:
+        return bool(competition.entry_code)
 
 
 class Progress(Shape):
+    """How many of a tournament's matches are settled."""
+
     done = s.IntegerField()
     total = s.IntegerField(help_text="A forecast until the end, since a series or a duel can be decided early.")
 
 
+class Qualify(Shape):
+    """Where a final's entrants come from."""
+
+    def get_fields(self) -> dict[str, Any]:
+        hidden = "Null if that tournament is private, and hidden from you."
+        return {"from": s.CharField(allow_null=True, help_text=hidden), "top": s.IntegerField()}
+
+
 class TournamentSummary(Terms):
+    """A tournament, without its entrants."""
+
     id = s.CharField()
     name = s.CharField()
     status = s.ChoiceField(models.Tournament.Status.values)
-    note = OrNull(help_text="Why it ended early, if it did.")
+    note = OrNull(help_text="Why it ended early or undecided, if it did.")
     creator = OrNull()
     schedule = OrNull(source="schedule_id")
-    slot = s.DateTimeField(allow_null=True, help_text="The time of the schedule that it stands for.")
+    slot = s.DateTimeField(allow_null=True, help_text="The scheduled time of this run.")
     entrant_count = s.IntegerField()
     progress = Progress(source="*")
+    qualify = s.SerializerMethodField()
+    entries_close_at = s.DateTimeField(allow_null=True)
     starts_at = s.DateTimeField(allow_null=True)
     ends_at = s.DateTimeField(allow_null=True)
     created_at = s.DateTimeField()
     started_at = s.DateTimeField(allow_null=True)
     ended_at = s.DateTimeField(allow_null=True)
 
+    @extend_schema_field(Qualify(allow_null=True))
+    def get_qualify(self, tournament: models.Tournament) -> Any:
+        if (qualifier := tournament.qualify_from) is None:
+            return None
+        shown = qualifier.pk if selectors.can_see(self.context["viewer"], qualifier) else None
+        return {"from": shown, "top": tournament.qualify_top}
+
 
 class Duel(Shape):
     """The sequential test of a duel's first entrant against its second."""
 
-    matches = s.IntegerField()
+    matches = s.IntegerField(help_text="Those in the test, which starts again when a bot changes version.")
     llr = s.FloatField(help_text="The log-likelihood ratio.")
     bounds = s.ListField(child=s.FloatField(), source="sprt.bounds", help_text="Where it stops, for `h0` and `h1`.")
     elo = Estimate()
@@ -80,11 +107,13 @@ class Duel(Shape):
 
 
 class Tournament(TournamentSummary):
+    """A tournament, with its entrants."""
+
     entrants = s.SerializerMethodField(help_text="By seed, once it has started.")
     duel = s.SerializerMethodField()
 
     def get_entrants(self, tournament: models.Tournament) -> list[str]:
-        return selectors.names(tournament)
+        return selectors.entrant_names(tournament)
 
     @extend_schema_field(Duel(allow_null=True))
     def get_duel(self, tournament: models.Tournament) -> Any:
@@ -93,17 +122,22 @@ class Tournament(TournamentSummary):
 
 
 class StandingEntry(Shape):
-    bot = s.CharField(source="player")
+    """A bot that is entered in every run of a schedule."""
+
+    bot = s.CharField(source="name")
+    owner = OrNull(source="player.owner")
+    version = OrNull()
     created_at = s.DateTimeField()
 
 
 class TournamentEntry(StandingEntry):
+    """A bot that is entered in a tournament."""
+
     withdrawn = s.BooleanField()
 
 
-class Standing(Shape):
+class _Totals(Shape):
     rank = s.IntegerField()
-    player = s.CharField(source="entry.player")
     played = s.IntegerField(source="record.played")
     wins = s.IntegerField(source="record.wins")
     draws = s.IntegerField(source="record.draws")
@@ -111,17 +145,35 @@ class Standing(Shape):
     points = s.FloatField(source="record.points")
     byes = s.IntegerField(source="record.byes", help_text="In a Swiss.")
     absences = s.IntegerField(source="record.absences", help_text="The losses that were walkovers.")
+    walkover_wins = s.IntegerField(source="record.walkover_wins", help_text="The wins that were walkovers.")
+
+
+class Standing(_Totals):
+    """An entrant's place in a tournament."""
+
+    player = s.CharField(source="entry.name")
+    owner = OrNull(source="entry.player.owner", help_text="Null for a house bot.")
     seed = s.SerializerMethodField(help_text="From 1.")
     version = OrNull(source="entry.version")
     withdrawn = s.BooleanField(source="entry.withdrawn")
-    tie_breaks = s.DictField(child=s.FloatField(), help_text="The figures that rank it, weightiest first.")
+    tie_breaks = s.DictField(child=s.FloatField(), help_text="The figures that rank it, the most important first.")
     strength = Estimate(allow_null=True, help_text="Bradley–Terry, from this tournament alone. The mean is 1500.")
 
     def get_seed(self, standing: selectors.Standing) -> int:
         return standing.seed + 1
 
 
+class SeasonStanding(_Totals):
+    """A bot's results in all the runs of a schedule. Bots that are level on points and wins share a rank."""
+
+    player = s.CharField()
+    owner = OrNull(source="player.owner")
+    runs = s.IntegerField()
+
+
 class Meetings(Shape):
+    """One entrant's record against another."""
+
     player = s.CharField()
     opponent = s.CharField()
     wins = s.IntegerField()
@@ -130,6 +182,8 @@ class Meetings(Shape):
 
 
 class Pairing(Shape):
+    """One match that the format has asked for, or a bye."""
+
     round = s.IntegerField()
     table = s.IntegerField()
     leg = s.IntegerField()
@@ -141,13 +195,17 @@ class Pairing(Shape):
 
 
 class Series(Shape):
+    """One place in a knockout's bracket."""
+
     players = s.ListField(child=Entrant(allow_null=True), source="sides", help_text="Null: not yet known, or a bye.")
     points = s.ListField(child=s.FloatField())
     played = s.IntegerField()
-    winner = Entrant(allow_null=True)
+    winner = Entrant(allow_null=True, help_text="Null until it is decided, and if neither side came.")
 
 
 class BracketRound(Shape):
+    """One round of a knockout."""
+
     round = s.IntegerField()
     series = Series(many=True)
 
@@ -158,12 +216,17 @@ def bracket_rounds(bracket: list[list[knockout.Series]], names: list[str]) -> An
 
 
 class ScheduledTerms(Terms):
+    """The terms of each run of a schedule."""
+
     name = s.CharField(source="tournament_name")
 
 
 class Schedule(Shape):
+    """A recurring tournament."""
+
     id = s.CharField()
     name = s.CharField()
+    creator = OrNull()
     cron = s.CharField()
     timezone = s.CharField()
     when = s.SerializerMethodField(help_text="The cron line in words.")

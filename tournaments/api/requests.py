@@ -1,8 +1,9 @@
-"""What the routes of tournaments and schedules take."""
+"""The request bodies and queries of the tournament and schedule routes."""
 
 from datetime import UTC, datetime
 from typing import Any
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
 from cardhall.rules import GAMES
@@ -15,6 +16,7 @@ from ratings.api.requests import GameFilter
 from tournaments.models import Pairing, Tournament
 
 _YEAR_MINUTES = 366 * 24 * 60
+ENTRY_CODE = OpenApiParameter("entry_code", description="Shows a private one to someone who has not entered yet.")
 
 
 def _name(**kwargs: Any) -> serializers.CharField:
@@ -39,6 +41,14 @@ class _Moment(serializers.DateTimeField):
         return moment
 
 
+class _Paragraphs(serializers.CharField):
+    """Plain text that may have line breaks."""
+
+    def to_internal_value(self, data: Any) -> str:
+        lines = super().to_internal_value(data).splitlines()
+        return "\n".join(Text().to_internal_value(line) for line in lines)
+
+
 class TournamentClock(ClockInput):
     """2 seconds a move and a bank of 20, unless given."""
 
@@ -46,6 +56,8 @@ class TournamentClock(ClockInput):
 
 
 class SprtInput(Input):
+    """The sequential test that decides a duel."""
+
     elo0 = Number(required=False, help_text="The first bot's lead in Elo if it is no better. 0 unless given.")
     elo1 = Number(required=False, help_text="Its lead if it is better. 20 unless given.")
     alpha = Number(required=False, help_text="The chance of a false `h1`. 0.05 unless given.")
@@ -53,6 +65,8 @@ class SprtInput(Input):
 
 
 class TermsInput(Input):
+    """What is played, how, and by whom."""
+
     name = Text(max_length=limits.TITLE_LENGTH, required=False)
     game = Choice(list(GAMES))
     format = Choice(Tournament.Format.values)
@@ -73,27 +87,71 @@ class TermsInput(Input):
     )
     rated = serializers.BooleanField(required=False, allow_null=True, help_text="By default, wherever it can be.")
     max_entrants = Count(min_value=2, max_value=limits.ENTRANTS, required=False, allow_null=True)
-    entry_code = _entry_code("If set, only those who know it can enter.")
+    max_entries_per_owner = Count(min_value=1, max_value=limits.ENTRANTS, required=False, allow_null=True)
+    entry_code = _entry_code("If set, only those who know it can enter. A private tournament is given one if need be.")
+    description = _Paragraphs(
+        max_length=limits.DESCRIPTION_LENGTH, required=False, allow_null=True, allow_blank=True, help_text="Plain text."
+    )
+    private = serializers.BooleanField(
+        required=False, help_text="Only the organiser, entrants' owners and staff see it and its matches. Never rated."
+    )
+    hosted_only = serializers.BooleanField(
+        required=False, help_text="Only hosted bots enter, and the organiser can download the code that plays."
+    )
+
+
+class TermsChange(TermsInput):
+    """Only the terms that are given change."""
+
+    game = Choice(list(GAMES), required=False)
+    format = Choice(Tournament.Format.values, required=False)
 
 
 class TermsAndEntrants(TermsInput):
+    """Terms, and the first entrants."""
+
     entrants = serializers.ListField(
         child=_name(), max_length=limits.ENTRANTS, required=False, help_text="Your own bots, and house bots."
     )
 
 
-class NewTournament(TermsAndEntrants):
-    name = Text(max_length=limits.TITLE_LENGTH)
+class QualifyInput(Input):
+    """Makes it a final: the best of another tournament enter, with their versions, and it starts when that one ends."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            "from": serializers.CharField(max_length=40, help_text="The id of a tournament of the same organiser."),
+            "top": Count(min_value=2, max_value=limits.ENTRANTS, help_text="How many qualify."),
+        }
+
+
+class _Timing(Input):
+    entries_close_at = _Moment("Then, or at an earlier start, each hosted entrant's version is frozen.")
     starts_at = _Moment("Without it, the tournament waits for POST …/start.")
     ends_at = _Moment("No match is dealt after this.")
+    qualify = QualifyInput(required=False, allow_null=True)
+
+
+class NewTournament(TermsAndEntrants, _Timing):
+    """A tournament's name, terms, times and first entrants."""
+
+    name = Text(max_length=limits.TITLE_LENGTH)
+
+
+class TournamentChange(TermsChange, _Timing):
+    """Only the fields that are given change. Null removes a time or a limit."""
 
 
 class NewEntry(Input):
+    """A bot to enter."""
+
     bot = _name()
     entry_code = _entry_code("If the organiser set one.")
 
 
 class NewSchedule(Input):
+    """A recurring tournament."""
+
     name = Text(max_length=limits.TITLE_LENGTH)
     cron = serializers.CharField(max_length=200, help_text="Five fields, or `@hourly`, `@daily` and the like.")
     timezone = serializers.CharField(max_length=64, required=False, help_text="Such as Europe/Paris. UTC unless given.")
@@ -104,9 +162,12 @@ class NewSchedule(Input):
 
 
 class ScheduleChange(NewSchedule):
+    """Only the fields that are given change."""
+
     name = Text(max_length=limits.TITLE_LENGTH, required=False)
     cron = serializers.CharField(max_length=200, required=False)
-    tournament = TermsInput(required=False, help_text="Replaces all of the terms.")
+    tournament = TermsInput(required=False, help_text="Replaces all of the terms, but a private one stays so.")
+    tournament_changes = TermsChange(required=False, help_text="Changes only the terms that it names.")
 
 
 class TournamentFilter(GameFilter):

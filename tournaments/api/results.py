@@ -1,15 +1,16 @@
-"""How a tournament stands: standings, cross table, pairings, bracket, and the course of a duel."""
+"""Results: standings, the cross table, pairings, the bracket, a duel's test, and a schedule's season table."""
 
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.paging import page_of
+from common.spreadsheet import csv_download
 from ratings.api.base import PublicView
 from tournaments import selectors
-from tournaments.spreadsheet import standings_csv
+from tournaments.spreadsheet import season_csv, standings_csv
 
 from . import replies, requests
 
@@ -18,26 +19,43 @@ from . import replies, requests
 class Standings(PublicView):
     @extend_schema(
         operation_id="get_standings",
+        summary="Get the standings",
         parameters=[requests.StandingsQuery],
         responses={(200, "application/json"): page_of(replies.Standing), (200, "text/csv"): OpenApiTypes.STR},
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """Every entrant, best first, in one page."""
-        query, tournament = requests.StandingsQuery.query(request), selectors.tournament(id)
+        query, tournament = requests.StandingsQuery.query(request), selectors.tournament(id, self.viewer)
         table = selectors.standings(tournament)
         if query["format"] == "json":
             return self.show_all(list(replies.Standing(table, many=True).data))
-        download = {"Content-Disposition": f'attachment; filename="standings-{tournament.pk}.csv"'}
-        return HttpResponse(standings_csv(table), content_type="text/csv; charset=utf-8", headers=download)
+        return csv_download(standings_csv(table), f"standings-{tournament.pk}.csv")
+
+
+@extend_schema(tags=["schedules"])
+class Season(PublicView):
+    @extend_schema(
+        operation_id="get_season_standings",
+        summary="Get the season table",
+        parameters=[requests.StandingsQuery],
+        responses={(200, "application/json"): page_of(replies.SeasonStanding), (200, "text/csv"): OpenApiTypes.STR},
+    )
+    def get(self, request: Request, id: str) -> HttpResponseBase:
+        """Each bot's results in all the runs so far, added up: best first, in one page."""
+        query, schedule = requests.StandingsQuery.query(request), selectors.schedule(id, self.viewer)
+        table = selectors.season(schedule)
+        if query["format"] == "json":
+            return self.show_all(list(replies.SeasonStanding(table, many=True).data))
+        return csv_download(season_csv(table), f"season-{schedule.pk}.csv")
 
 
 @extend_schema(tags=["tournaments"])
 class CrossTable(PublicView):
-    @extend_schema(operation_id="get_cross_table", responses=page_of(replies.Meetings))
+    @extend_schema(operation_id="get_cross_table", summary="Get the cross table", responses=page_of(replies.Meetings))
     def get(self, request: Request, id: str) -> Response:
         """Each entrant's record against each opponent that it has met here."""
-        table = selectors.standings(selectors.tournament(id))
-        names = {row.seed: row.entry.player.name for row in table}
+        table = selectors.standings(selectors.tournament(id, self.viewer))
+        names = {row.seed: row.entry.name for row in table}
         rows = [
             {"player": names[row.seed], "opponent": names[seed], "wins": m.wins, "draws": m.draws, "losses": m.losses}
             for row in table
@@ -49,27 +67,34 @@ class CrossTable(PublicView):
 @extend_schema(tags=["tournaments"])
 class Pairings(PublicView):
     @extend_schema(
-        operation_id="list_pairings", parameters=[requests.PairingFilter], responses=page_of(replies.Pairing)
+        operation_id="list_pairings",
+        summary="List pairings",
+        parameters=[requests.PairingFilter],
+        responses=page_of(replies.Pairing),
     )
     def get(self, request: Request, id: str) -> Response:
         """The matches that have been paired so far, in the order that they are dealt, with walkovers and byes."""
-        query, tournament = requests.PairingFilter.query(request), selectors.tournament(id)
+        query, tournament = requests.PairingFilter.query(request), selectors.tournament(id, self.viewer)
         found = tournament.pairings.filter(**{name: query[name] for name in ("round", "status") if name in query})
-        return self.show_page(replies.Pairing, query, found, "id", names=selectors.names(tournament))
+        return self.show_page(replies.Pairing, query, found, "id", names=selectors.entrant_names(tournament))
 
 
 @extend_schema(tags=["tournaments"])
 class Bracket(PublicView):
-    @extend_schema(operation_id="get_bracket", responses=page_of(replies.BracketRound))
+    @extend_schema(
+        operation_id="get_bracket", summary="Get a knockout's bracket", responses=page_of(replies.BracketRound)
+    )
     def get(self, request: Request, id: str) -> Response:
         """A knockout's rounds, to the final. Empty before the start, and for other formats."""
-        tournament = selectors.tournament(id)
-        return self.show_all(replies.bracket_rounds(selectors.bracket(tournament), selectors.names(tournament)))
+        tournament = selectors.tournament(id, self.viewer)
+        return self.show_all(replies.bracket_rounds(selectors.bracket(tournament), selectors.entrant_names(tournament)))
 
 
 @extend_schema(tags=["tournaments"])
 class DuelCourse(PublicView):
-    @extend_schema(operation_id="get_duel_course", responses=page_of(replies.Duel))
+    @extend_schema(
+        operation_id="get_duel_course", summary="Get a duel's test over time", responses=page_of(replies.Duel)
+    )
     def get(self, request: Request, id: str) -> Response:
         """A duel's test from the start until now, to plot. Empty before the start, and for other formats."""
-        return self.show_all(list(replies.Duel(selectors.duel(selectors.tournament(id)), many=True).data))
+        return self.show_all(list(replies.Duel(selectors.duel(selectors.tournament(id, self.viewer)), many=True).data))

@@ -1,4 +1,4 @@
-"""Creating, entering, starting and cancelling tournaments."""
+"""Creating, changing, entering, starting and cancelling tournaments."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -19,22 +19,28 @@ from . import replies, requests
 class Tournaments(PublicView):
     @extend_schema(
         operation_id="list_tournaments",
+        summary="List tournaments",
         parameters=[requests.TournamentFilter],
         responses=page_of(replies.TournamentSummary),
     )
     def get(self, request: Request) -> Response:
-        """Tournaments, newest first."""
+        """Tournaments, newest first. A private one is listed only for its organiser, its entrants' owners and staff."""
         query = requests.TournamentFilter.query(request)
-        found = Tournament.objects.select_related("creator").defer(*Tournament.BULKY)
+        found = (
+            selectors.visible_tournaments(self.viewer)
+            .select_related("creator", "qualify_from")
+            .defer(*Tournament.BULKY)
+        )
         found = found.filter(**{name: read_id(query[name]) for name in ("game", "status", "schedule") if name in query})
         if "player" in query:
-            found = found.filter(entries__player=self.player(query["player"]))
+            found = found.filter(pk__in=self.player(query["player"]).entries.values("tournament"))
         if "creator" in query:
             found = found.filter(creator=self.player(query["creator"]))
         return self.show_page(replies.TournamentSummary, query, found, "-created_at", "-id")
 
     @extend_schema(
         operation_id="create_tournament",
+        summary="Create a tournament",
         parameters=[IDEMPOTENCY_KEY],
         request=requests.NewTournament,
         responses={201: replies.Tournament},
@@ -43,42 +49,73 @@ class Tournaments(PublicView):
         """Create a tournament. It is open for entries until it is started, or until `starts_at`."""
         given = requests.NewTournament.read(request.data)
         created = self.create_once(lambda: tournaments.create(self.caller, **given).pk)
-        return self.show(replies.Tournament, selectors.tournament(created), status=201)
+        return self.show(replies.Tournament, selectors.tournament(created, self.caller), status=201)
 
 
 @extend_schema(tags=["tournaments"])
 class OneTournament(PublicView):
-    @extend_schema(operation_id="get_tournament", responses=replies.Tournament)
+    @extend_schema(
+        operation_id="get_tournament",
+        summary="Get a tournament",
+        parameters=[requests.ENTRY_CODE],
+        responses=replies.Tournament,
+    )
     def get(self, request: Request, id: str) -> Response:
         """A tournament, with its progress and entrants, and a duel's test as it stands."""
-        return self.show(replies.Tournament, selectors.tournament(id))
+        found = selectors.tournament(id, self.viewer, request.query_params.get("entry_code"))
+        return self.show(replies.Tournament, found)
+
+    @extend_schema(
+        operation_id="change_tournament",
+        summary="Change a tournament",
+        request=requests.TournamentChange,
+        responses=replies.Tournament,
+    )
+    def patch(self, request: Request, id: str) -> Response:
+        """Change the terms of an open tournament. For its organiser or staff."""
+        changes = requests.TournamentChange.read(request.data)
+        return self.show(replies.Tournament, tournaments.change(self.caller, id, **changes))
 
 
 @extend_schema(tags=["tournaments"])
 class Start(PublicView):
-    @extend_schema(operation_id="start_tournament", request=None, responses=replies.Tournament)
+    @extend_schema(
+        operation_id="start_tournament", summary="Start a tournament", request=None, responses=replies.Tournament
+    )
     def post(self, request: Request, id: str) -> Response:
-        """Close the entries and start. For its creator or staff."""
+        """Close the entries and start. For its organiser or staff."""
         return self.show(replies.Tournament, tournaments.start(self.caller, id))
 
 
 @extend_schema(tags=["tournaments"])
 class Cancel(PublicView):
-    @extend_schema(operation_id="cancel_tournament", request=None, responses=replies.Tournament)
+    @extend_schema(
+        operation_id="cancel_tournament", summary="Cancel a tournament", request=None, responses=replies.Tournament
+    )
     def post(self, request: Request, id: str) -> Response:
-        """Deal no more matches. Those already dealt finish and count. For its creator or staff."""
+        """Deal no more matches. Those already dealt finish and count. For its organiser or staff."""
         return self.show(replies.Tournament, tournaments.cancel(self.caller, id))
 
 
 @extend_schema(tags=["tournaments"])
 class Entries(PublicView):
-    @extend_schema(operation_id="list_entries", parameters=[PageQuery], responses=page_of(replies.TournamentEntry))
+    @extend_schema(
+        operation_id="list_entries",
+        summary="List a tournament's entries",
+        parameters=[PageQuery],
+        responses=page_of(replies.TournamentEntry),
+    )
     def get(self, request: Request, id: str) -> Response:
         """The entries, oldest first."""
-        found = selectors.tournament(id).entries.select_related("player").defer("record")
+        found = selectors.tournament(id, self.viewer).entries.select_related("player__owner").defer("record")
         return self.show_page(replies.TournamentEntry, PageQuery.query(request), found, "id")
 
-    @extend_schema(operation_id="enter_tournament", request=requests.NewEntry, responses={201: replies.TournamentEntry})
+    @extend_schema(
+        operation_id="enter_tournament",
+        summary="Enter a tournament",
+        request=requests.NewEntry,
+        responses={201: replies.TournamentEntry},
+    )
     def post(self, request: Request, id: str) -> Response:
         """Enter a bot, as the bot or its owner. The organiser may enter house bots."""
         entry = entries.enter(self.caller, id, **requests.NewEntry.read(request.data))
@@ -87,7 +124,7 @@ class Entries(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class OneEntry(PublicView):
-    @extend_schema(operation_id="withdraw_from_tournament", responses={204: None})
+    @extend_schema(operation_id="withdraw_from_tournament", summary="Withdraw from a tournament", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:
         """Withdraw a bot, as the bot, its owner or the organiser. Matches that it has been dealt still count."""
         entries.withdraw(self.caller, id, bot)

@@ -19,6 +19,7 @@ urlpatterns = [
     path("schedules/<str:id>/pause", schedules.Pause.as_view()),
     path("schedules/<str:id>/resume", schedules.Resume.as_view()),
     path("schedules/<str:id>/run", schedules.RunNow.as_view()),
+    path("schedules/<str:id>/standings", results.Season.as_view()),
     path("schedules/<str:id>/entries", schedules.StandingEntries.as_view()),
     path("schedules/<str:id>/entries/<str:bot>", schedules.OneStandingEntry.as_view()),
 ]

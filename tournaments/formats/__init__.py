@@ -1,12 +1,13 @@
 """The tournament formats, as pure functions. Entrants are known by their seeds, from 0 for the best rated.
 
-A format hands out its matches in waves, and is asked for the next wave when all of the last are over.
+A stage is the matches that can be paired without waiting for a result, such as one round of a Swiss. A format is
+asked for the next stage when every match of the last one is over.
 """
 
 from . import duel, knockout, round_robin, swiss
-from .format import Fixture, Format, Plan, Progress
+from .format import Format, PlannedMatch, Progress, Setup
 from .records import Record
 
 FORMATS: dict[str, Format] = {"round_robin": round_robin, "swiss": swiss, "knockout": knockout, "duel": duel}
 
-__all__ = ["FORMATS", "Fixture", "Format", "Plan", "Progress", "Record"]
+__all__ = ["FORMATS", "Format", "PlannedMatch", "Progress", "Record", "Setup"]

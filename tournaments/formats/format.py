@@ -1,4 +1,4 @@
-"""What a format is given, and what it must answer."""
+"""The interface that every format implements."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,8 +10,8 @@ from .records import Record
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
-    """What is settled when a tournament starts."""
+class Setup:
+    """The terms that a format needs. They are fixed when the tournament starts."""
 
     entrants: int
     table_size: int = 2
@@ -22,7 +22,7 @@ class Plan:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """Where a tournament stands between waves. `round` is that of the last wave, or 0."""
+    """Where a tournament stands between stages. `round` is that of the last stage, or 0."""
 
     records: Sequence[Record]
     round: int = 0
@@ -30,7 +30,7 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class PlannedMatch:
     """One match to be played: the entrants in seat order. A bye has just one."""
 
     round: int
@@ -40,11 +40,11 @@ class Fixture:
 
 
 class Format(Protocol):
-    def most_matches(self, plan: Plan) -> int:
-        """How many matches there are if none is spared."""
+    def most_matches(self, setup: Setup) -> int:
+        """The number of matches if no series or duel is decided early."""
 
-    def next_wave(self, plan: Plan, progress: Progress) -> list[Fixture]:
+    def next_stage(self, setup: Setup, progress: Progress) -> list[PlannedMatch]:
         """The matches to play now, in order. With none, the tournament is over."""
 
-    def tie_breaks(self, plan: Plan, records: Sequence[Record]) -> list[dict[str, float]]:
-        """For each entrant, the figures that rank it: the higher the better, and the weightiest first."""
+    def tie_breaks(self, setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
+        """For each entrant, the figures that rank it: the higher the better, and the most important first."""

@@ -1,12 +1,12 @@
-"""Each entrant's running totals, from which pairings and standings follow with no need to read past matches."""
+"""Each entrant's running totals. Pairings and standings are computed from these, without reading past matches."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
 from typing import Any, Self
 
 from cardhall.stats import pair_score, pair_weight
 
-# Points are kept in parts so small that every table of up to ten pays whole ones. Floats would break ties by chance.
+# Points are stored as whole parts of 1/5040, which any table of up to ten divides. Floats would break ties by chance.
 PARTS = 5040
 
 
@@ -18,8 +18,9 @@ class Meetings:
     wins: int = 0
     draws: int = 0
     losses: int = 0
-    # Points that say something of strength: weighted by the table's size, and none from a walkover.
+    # The points used to estimate strength: weighted by the table's size, and none from a walkover.
     evidence: float = 0.0
+    absences: int = 0
 
     @property
     def points(self) -> float:
@@ -34,6 +35,7 @@ class Record:
     parts: int = 0
     byes: int = 0
     absences: int = 0
+    walkover_wins: int = 0
     times_in_seat: list[int] = field(default_factory=list)
     against: dict[int, Meetings] = field(default_factory=dict)
 
@@ -45,6 +47,10 @@ class Record:
     def points(self) -> float:
         return self.parts / PARTS
 
+    @property
+    def always_absent(self) -> bool:
+        return 0 < self.absences == self.played
+
     def versus(self, opponent: int) -> Meetings:
         return self.against.get(opponent) or Meetings()
 
@@ -53,7 +59,7 @@ class Record:
         self.times_in_seat[seat] += 1
 
     def dump(self) -> dict[str, Any]:
-        totals = asdict(Record(self.wins, self.draws, self.losses, self.parts, self.byes, self.absences))
+        totals = asdict(replace(self, times_in_seat=[], against={}))
         against = {str(opponent): astuple(meetings) for opponent, meetings in self.against.items()}
         return totals | {"times_in_seat": self.times_in_seat[:], "against": against}
 
@@ -72,8 +78,8 @@ def count_bye(record: Record, matches_per_pairing: int) -> None:
     record.parts += PARTS * matches_per_pairing
 
 
-def count_match(records: Records, seats: Sequence[int], ranks: Ranks | None, *, telling: bool = True) -> None:
-    """Adds one match. With no ranks it was void. One that isn't `telling` earns points, but is no evidence."""
+def count_match(records: Records, seats: Sequence[int], ranks: Ranks | None, *, is_evidence: bool = True) -> None:
+    """Adds one match. With no ranks it was void. Unless `is_evidence`, it counts for points alone."""
     for seat, entrant in enumerate(seats):
         record = records[entrant]
         record.sit(seat)
@@ -83,10 +89,10 @@ def count_match(records: Records, seats: Sequence[int], ranks: Ranks | None, *, 
     if ranks is not None:
         table = dict(zip(seats, ranks, strict=True))
         for entrant in seats:
-            _score(records[entrant], entrant, table, telling)
+            _score(records[entrant], entrant, table, is_evidence)
 
 
-def _score(record: Record, entrant: int, table: dict[int, int | None], telling: bool) -> None:
+def _score(record: Record, entrant: int, table: dict[int, int | None], is_evidence: bool) -> None:
     """A match is worth one point, shared out over the opponents. Only a place above all of them is a win."""
     rank = table[entrant]
     dealt_in = sum(other is not None for other in table.values())
@@ -99,12 +105,14 @@ def _score(record: Record, entrant: int, table: dict[int, int | None], telling: 
             score = float(rank is not None)
         else:
             score = pair_score(rank, their_rank)
-            meetings.evidence += score * pair_weight(dealt_in) if telling else 0
+            meetings.evidence += score * pair_weight(dealt_in) if is_evidence else 0
         _tally(meetings, score)
+        meetings.absences += rank is None
         scores.append(score)
     _tally(record, min(scores))
     record.parts += round(PARTS * sum(scores)) // len(scores)
     record.absences += rank is None
+    record.walkover_wins += rank is not None and dealt_in == 1
 
 
 def _tally(totals: Record | Meetings, score: float) -> None:

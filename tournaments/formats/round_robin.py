@@ -1,11 +1,11 @@
-"""Round robin: every possible table plays. It is all one wave, so no one waits for a round to end."""
+"""Round robin: every possible table plays. It is all one stage, so no one waits for a round to end."""
 
 import math
 import random
 from collections.abc import Sequence
 from itertools import combinations
 
-from .format import Fixture, Plan, Progress
+from .format import PlannedMatch, Progress, Setup
 from .records import Record
 from .seating import Seating, rotated
 from .tie_breaks import head_to_head, sonneborn_berger
@@ -13,25 +13,25 @@ from .tie_breaks import head_to_head, sonneborn_berger
 Round = list[tuple[int, ...]]
 
 
-def most_matches(plan: Plan) -> int:
-    return math.comb(plan.entrants, max(2, min(plan.table_size, plan.entrants))) * plan.matches_per_pairing
+def most_matches(setup: Setup) -> int:
+    return math.comb(setup.entrants, max(2, min(setup.table_size, setup.entrants))) * setup.matches_per_pairing
 
 
-def next_wave(plan: Plan, progress: Progress) -> list[Fixture]:
+def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
     if progress.round:
         return []
-    size = min(plan.table_size, plan.entrants)
-    cycle = _circle(plan.entrants) if size == 2 else _all_tables(progress.records, size)
-    # Every table plays once before any plays again, so an early end leaves the field even.
+    size = min(setup.table_size, setup.entrants)
+    cycle = _circle(setup.entrants) if size == 2 else _all_tables(progress.records, size)
+    # Every table plays once before any plays again, so an early end leaves everyone with about as many matches.
     return [
-        Fixture((leg - 1) * len(cycle) + number, table, leg, rotated(seats, leg))
-        for leg in range(1, plan.matches_per_pairing + 1)
+        PlannedMatch((leg - 1) * len(cycle) + number, table, leg, rotated(seats, leg))
+        for leg in range(1, setup.matches_per_pairing + 1)
         for number, tables in enumerate(cycle, 1)
         for table, seats in enumerate(tables, 1)
     ]
 
 
-def tie_breaks(plan: Plan, records: Sequence[Record]) -> list[dict[str, float]]:
+def tie_breaks(setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
     return [
         {
             "points": record.points,
@@ -44,14 +44,14 @@ def tie_breaks(plan: Plan, records: Sequence[Record]) -> list[dict[str, float]]:
 
 
 def _circle(entrants: int) -> list[Round]:
-    """The circle method: one place is fixed and the others turn round it. An odd field leaves one place empty."""
+    """The circle method: one place is fixed and the others rotate. With an odd number, the fixed one is empty."""
     turning = entrants - 1 + entrants % 2
     rounds: list[Round] = []
     for turn in range(turning):
         pairs = [((turn + step) % turning, (turn - step) % turning) for step in range(1, (turning + 1) // 2)]
         if turning < entrants:
             pairs.append((turn, turning))
-        # Parity gives everyone the first seat against half of the field.
+        # Parity gives everyone the first seat against half of the others.
         rounds.append([tuple(sorted(pair, reverse=sum(pair) % 2 == 0)) for pair in pairs])
     return rounds
 

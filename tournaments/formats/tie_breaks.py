@@ -1,4 +1,4 @@
-"""The figures that part entrants with equal points, and the order that they give."""
+"""The figures that separate entrants with equal points, and the order that they give."""
 
 from collections.abc import Sequence
 
@@ -23,6 +23,9 @@ def buchholz(entrant: int, records: Sequence[Record], matches_per_pairing: int) 
     return (faced + own.byes * own.parts) / PARTS
 
 
-def ranking(figures: Sequence[dict[str, float]]) -> list[int]:
-    """The entrants from first to last. The better seed wins a tie on every figure."""
-    return sorted(range(len(figures)), key=lambda entrant: [-figure for figure in figures[entrant].values()])
+def ranking(figures: Sequence[dict[str, float]], records: Sequence[Record]) -> list[int]:
+    """The entrants from first to last. A tie on every figure goes to fewer absences, and then to the better seed."""
+    return sorted(
+        range(len(figures)),
+        key=lambda entrant: [*(-figure for figure in figures[entrant].values()), records[entrant].absences],
+    )

@@ -1,38 +1,56 @@
-"""A tournament's results, laid out for its page: a cross table, a bracket, or a duel's plot."""
+"""A tournament's results, laid out for its page: the standings, and a cross table, a bracket or a duel's plot."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
+from games.models import Match
 from ratings.pages import charts
 from tournaments import selectors
-from tournaments.formats import knockout
+from tournaments.formats import knockout, swiss
 from tournaments.formats.records import Meetings
-from tournaments.models import Tournament
+from tournaments.models import Pairing, Tournament
 from tournaments.selectors import Standing
 
 CROSS_TABLE_SIZE = 24
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
+# The figures that rank entrants: each one's heading, and what it means.
+_FIGURES = {
+    "rounds_won": ("Rounds won", "A bye counts as one, unless the bot never came to a match."),
+    "points": ("Points", "1 for a win and ½ for a draw. At a bigger table, the share of its opponents that it beat."),
+    "head_to_head": ("Head-to-head", "The points that it took from the bots that it is level with."),
+    "buchholz": ("Buchholz", "Its opponents' points, added up: higher means that it met stronger bots."),
+    "sonneborn_berger": ("Sonneborn–Berger", "Each opponent's points times the points taken from it, added up."),
+    "wins": ("Wins", "The matches that it won outright."),
+}
 
 
 class Side(NamedTuple):
     name: str | None
-    seed: int | None
-    points: float | None
-    won: bool
+    seed: int | None = None
+    points: float | None = None
+    won: bool = False
+    remark: str = ""
 
 
-def of(tournament: Tournament) -> dict[str, Any]:
+def context_of(tournament: Tournament) -> dict[str, Any]:
     standings = selectors.standings(tournament)
-    shown: dict[str, Any] = {
-        "standings": list(zip(standings, charts.bars([s.strength for s in standings]), strict=True))
+    by_seed = sorted(standings, key=lambda standing: standing.seed)
+    context: dict[str, Any] = {
+        "standings": list(zip(standings, charts.bars([s.strength for s in standings]), strict=True)),
+        "figures": [(name, *_FIGURES[name]) for name in standings[0].tie_breaks],
+        "any_walkover": any(standing.record.absences for standing in standings),
+        "any_bye": any(standing.record.byes for standing in standings),
     }
     if tournament.format == Tournament.Format.KNOCKOUT:
-        shown["bracket"] = _bracket(tournament, sorted(standings, key=lambda standing: standing.seed))
-    elif tournament.format == Tournament.Format.DUEL:
-        shown["duel"] = _duel(tournament, sorted(standings, key=lambda standing: standing.seed))
-    else:
-        shown["cross_table"] = _cross_table(standings[:CROSS_TABLE_SIZE])
-    return shown
+        return context | {"bracket": _bracket(tournament, by_seed)}
+    if tournament.format == Tournament.Format.DUEL:
+        return context | {"duel": _duel(tournament, by_seed)}
+    if tournament.format == Tournament.Format.SWISS:
+        context["round_count"] = swiss.round_count(tournament.setup)
+    return context | {"cross_table": _cross_table(standings[:CROSS_TABLE_SIZE])}
 
 
 def _cross_table(leaders: Sequence[Standing]) -> list[tuple[Standing, list[Meetings | None]]]:
@@ -40,28 +58,51 @@ def _cross_table(leaders: Sequence[Standing]) -> list[tuple[Standing, list[Meeti
 
 
 def _bracket(tournament: Tournament, by_seed: Sequence[Standing]) -> list[tuple[str, list[list[Side]]]]:
-    def sides(series: knockout.Series) -> list[Side]:
-        return [
-            Side(None, None, None, False)
-            if seed is None
-            else Side(
-                by_seed[seed].entry.player.name, seed + 1, points if series.played else None, seed == series.winner
-            )
-            for seed, points in zip(series.sides, series.points, strict=True)
-        ]
+    absences: Counter[tuple[int, int]] = Counter()
+    voided: set[tuple[int, int]] = set()
+    for pairing in tournament.pairings.filter(Q(status=Pairing.Status.WALKOVER) | Q(match__status=Match.Status.VOID)):
+        absences.update((pairing.round, seed) for seed in pairing.absent)
+        if pairing.status == Pairing.Status.PLAYED:
+            voided.update((pairing.round, seed) for seed in pairing.seeds)
 
-    rounds = knockout.bracket(tournament.plan, [standing.record for standing in by_seed])
+    def remark(number: int, series: knockout.Series, seed: int) -> str:
+        if absent := absences[number, seed]:
+            reason = "withdrew" if by_seed[seed].entry.has_left else "offline"
+            return reason if absent == series.played else f"{reason} for {absent}"
+        if seed != series.winner or not series.played:
+            return ""
+        if series.points[0] == series.points[1]:
+            return "level, better seed"
+        if any(absences[number, side] for side in series.sides if side is not None):
+            return "by walkover"
+        return "a match was voided later" if (number, seed) in voided else ""
+
+    def side(number: int, series: knockout.Series, seed: int | None, points: float) -> Side:
+        if seed is None:
+            return Side(None, remark="To be decided" if not series.decided else "Bye" if number == 1 else "No one came")
+        shown = points if series.played else None
+        return Side(by_seed[seed].entry.name, seed + 1, shown, seed == series.winner, remark(number, series, seed))
+
+    rounds = knockout.bracket(tournament.setup, [standing.record for standing in by_seed])
     titles = dict(zip(range(len(rounds), 0, -1), _LAST_ROUNDS, strict=False))
-    return [(titles.get(n, f"Round {n}"), [sides(series) for series in places]) for n, places in enumerate(rounds, 1)]
+    return [
+        (
+            titles.get(number, f"Round {number}"),
+            [[side(number, series, *each) for each in zip(series.sides, series.points, strict=True)] for series in row],
+        )
+        for number, row in enumerate(rounds, 1)
+    ]
 
 
 def _duel(tournament: Tournament, by_seed: Sequence[Standing]) -> dict[str, Any]:
     trace = selectors.duel(tournament)
     points = [charts.Point(test.matches, test.llr, f"After {test.matches} matches: {test.llr:+.2f}") for test in trace]
     lower, upper = trace[-1].sprt.bounds
+    first = by_seed[0].record
     return {
         "now": trace[-1],
-        "first": by_seed[0].entry.player.name,
-        "second": by_seed[1].entry.player.name,
+        "first": by_seed[0].entry.name,
+        "second": by_seed[1].entry.name,
         "plot": charts.plot(points, {"Stronger": upper, "Not stronger": lower}),
+        "outdated": max(0, first.played - first.absences - first.walkover_wins - trace[-1].matches),
     }

@@ -1,16 +1,23 @@
 from django.urls import path
 
-from . import events
+from . import entering, schedules, tournaments
 
 urlpatterns = [
-    path("tournaments", events.index, name="tournaments"),
-    path("tournaments/new", events.create, name="new-tournament"),
-    path("tournaments/<str:id>", events.tournament, name="tournament"),
-    path("tournaments/<str:id>/start", events.run, {"start": True}, name="tournament-start"),
-    path("tournaments/<str:id>/cancel", events.run, {"start": False}, name="tournament-cancel"),
-    path("tournaments/<str:id>/enter", events.enter, {"page": "tournament"}, name="tournament-enter"),
-    path("tournaments/<str:id>/withdraw", events.withdraw, {"page": "tournament"}, name="tournament-withdraw"),
-    path("schedules/<str:id>", events.schedule, name="schedule"),
-    path("schedules/<str:id>/enter", events.enter, {"page": "schedule"}, name="schedule-enter"),
-    path("schedules/<str:id>/withdraw", events.withdraw, {"page": "schedule"}, name="schedule-withdraw"),
+    path("tournaments", tournaments.index, name="tournaments"),
+    path("tournaments/new", tournaments.create, name="new-tournament"),
+    path("tournaments/<str:id>", tournaments.show, name="tournament"),
+    path("tournaments/<str:id>/edit", tournaments.edit, name="tournament-edit"),
+    path("tournaments/<str:id>/start", tournaments.start, name="tournament-start"),
+    path("tournaments/<str:id>/cancel", tournaments.cancel, name="tournament-cancel"),
+    path("tournaments/<str:id>/enter", entering.enter, {"kind": "tournament"}, name="tournament-enter"),
+    path("tournaments/<str:id>/withdraw", entering.withdraw, {"kind": "tournament"}, name="tournament-withdraw"),
+    path("schedules/new", schedules.create, name="new-schedule"),
+    path("schedules/<str:id>", schedules.show, name="schedule"),
+    path("schedules/<str:id>/edit", schedules.edit, name="schedule-edit"),
+    path("schedules/<str:id>/pause", schedules.set_paused, {"paused": True}, name="schedule-pause"),
+    path("schedules/<str:id>/resume", schedules.set_paused, {"paused": False}, name="schedule-resume"),
+    path("schedules/<str:id>/run", schedules.run_now, name="schedule-run"),
+    path("schedules/<str:id>/delete", schedules.delete, name="schedule-delete"),
+    path("schedules/<str:id>/enter", entering.enter, {"kind": "schedule"}, name="schedule-enter"),
+    path("schedules/<str:id>/withdraw", entering.withdraw, {"kind": "schedule"}, name="schedule-withdraw"),
 ]

@@ -1,4 +1,4 @@
-"""How a tournament stands. It all comes from the entrants' records, whatever the number of matches."""
+"""Standings, brackets and duels. They are computed from the entrants' records, whatever the number of matches."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from tournaments.formats.duel import evidence
 from tournaments.formats.tie_breaks import ranking
 from tournaments.models import Entry, Tournament
 
-from .events import field
+from .lists import entries
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +27,12 @@ class Duel:
     """A duel's test, of its first entrant against its second."""
 
     sprt: Sprt
-    matches: int
     points: float
     opponent_points: float
+
+    @property
+    def matches(self) -> int:
+        return round(self.points + self.opponent_points)
 
     @property
     def llr(self) -> float:
@@ -45,14 +48,13 @@ class Duel:
 
 
 def standings(tournament: Tournament) -> list[Standing]:
-    entries = field(tournament)
-    records = [Record.load(entry.record) for entry in entries]
-    figures = tournament.system.tie_breaks(tournament.plan_for(len(entries)), records)
+    by_seed = entries(tournament)
+    records = [Record.load(entry.record) for entry in by_seed]
+    figures = tournament.format_rules.tie_breaks(tournament.setup_for(len(by_seed)), records)
     table = []
-    for rank, seed in enumerate(ranking(figures), 1):
-        entry, fitted = entries[seed], tournament.strengths.get(str(seed))
-        # A tournament that is over keeps the strength of the version that played it.
-        current = fitted and (tournament.over or entry.version == entry.player.version)
+    for rank, seed in enumerate(ranking(figures, records), 1):
+        entry, fitted = by_seed[seed], tournament.strengths.get(str(seed))
+        current = fitted and _measures_present_version(tournament, entry)
         table.append(Standing(rank, seed, entry, records[seed], figures[seed], Estimate(*fitted) if current else None))
     return table
 
@@ -61,14 +63,27 @@ def bracket(tournament: Tournament) -> list[list[knockout.Series]]:
     """Each round's series, to the final. Empty unless this is a knockout that has begun."""
     if tournament.format != Tournament.Format.KNOCKOUT or not tournament.started_at:
         return []
-    return knockout.bracket(tournament.plan, [Record.load(entry.record) for entry in field(tournament)])
+    return knockout.bracket(tournament.setup, [Record.load(entry.record) for entry in entries(tournament)])
 
 
 def duel(tournament: Tournament) -> list[Duel]:
-    """The test at the start, after each wave, and last as it stands now. Empty unless this is a duel that has begun."""
+    """The test at its start, after each stage, and last as it stands now. Empty unless this is a duel that has begun.
+
+    The test starts again when a bot changes version, so only the matches of the present versions are in it.
+    """
     if tournament.format != Tournament.Format.DUEL or not tournament.started_at:
         return []
-    points, _, opponent_points = evidence([Record.load(entry.record) for entry in field(tournament)])
-    past = [point for point in [[0, 0, 0], *tournament.trace] if point[0] < tournament.done]
-    sprt = tournament.plan.sprt
-    return [Duel(sprt, *point) for point in [*past, [tournament.done, points, opponent_points]]]
+    both, sprt = entries(tournament), tournament.setup.sprt
+    if not all(_measures_present_version(tournament, entry) for entry in both):
+        return [Duel(sprt, 0, 0)]
+    points, _, opponent_points = evidence([Record.load(entry.record) for entry in both])
+    course = [Duel(sprt, points, opponent_points)]
+    for _, *score in reversed([[0, 0, 0], *tournament.trace]):
+        if (earlier := Duel(sprt, *score)).matches < course[-1].matches:
+            course.append(earlier)
+    return course[::-1]
+
+
+def _measures_present_version(tournament: Tournament, entry: Entry) -> bool:
+    """A tournament that is over keeps the figures of the version that played it."""
+    return tournament.over or entry.version == entry.player.version

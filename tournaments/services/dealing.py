@@ -1,4 +1,4 @@
-"""Turning a tournament's pending pairings into matches, as bots and workers have room, or else into walkovers."""
+"""Turns a tournament's pending pairings into matches, as bots and workers have room, or else into walkovers."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,24 +11,21 @@ from django.utils import timezone
 
 from cardhall.bots import house_bots
 from common import limits, sql
-from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
 from games import selectors as matches
 from games.services import capacity
 from games.services.opening import Plan, lock_players, open_matches
 from games.services.rating_rules import unrated_reason_in_seats
-from games.webhooks import delivery
 from players.models import Player
 from tournaments import selectors
 from tournaments.models import Entry, Pairing, Tournament
 
-from .scorebook import Scorebook
+from . import grace, records
 
-GRACE_MS = 30_000
 # The load that one tournament may put on the workers that play house bots, so that others get their turn.
 # A match among quick bots weighs 1.
 HOUSE_LOAD, SEARCHER_LOAD = 32, 11
-_A_BATCH = 100
+_BATCH_SIZE = 100
 _LOOK_AHEAD = 200
 _PAIRINGS = sql.Rows(Pairing)
 
@@ -36,7 +33,7 @@ _PAIRINGS = sql.Rows(Pairing)
 @dataclass(slots=True)
 class Backlog:
     waiting: bool = False
-    """Some pairing waits for a bot to come online or to have room, of which no one will tell us."""
+    """Some pairing waits for a bot to come online or to have room. Neither sends a signal, so the sweep must poll."""
     ready: bool = False
     """The batch was full, and more could be dealt at once."""
 
@@ -46,7 +43,7 @@ def deal(tournament: Tournament, now: Uptime, *, thorough: bool) -> Backlog:
     dealer, backlog, passed = _Dealer(tournament, now), Backlog(), 0
     for pairing in _pending(tournament):
         passed += not dealer.offer(pairing)
-        backlog.ready = len(dealer.taken) >= _A_BATCH
+        backlog.ready = len(dealer.taken) >= _BATCH_SIZE
         if backlog.ready or (passed and dealer.all_busy()) or (passed >= _LOOK_AHEAD and not thorough):
             break
     dealer.save()
@@ -60,9 +57,9 @@ def running_low(tournament_id: str) -> bool:
     return sum(live.values_list("load", flat=True)) <= HOUSE_LOAD // 2
 
 
-def slow_seeds(tournament: Tournament, field: Sequence[Entry]) -> set[int]:
+def slow_seeds(tournament: Tournament, entries: Sequence[Entry]) -> set[int]:
     slow = {name for name, bot in house_bots(tournament.game).items() if not bot.quick}
-    return {entry.seed for entry in field if entry.player.name in slow}
+    return {entry.seed for entry in entries if entry.player.name in slow}
 
 
 def _pending(tournament: Tournament) -> Iterator[Pairing]:
@@ -76,8 +73,9 @@ def _pending(tournament: Tournament) -> Iterator[Pairing]:
 class _Dealer:
     def __init__(self, tournament: Tournament, now: Uptime) -> None:
         self.tournament, self.now = tournament, now
-        self.field = selectors.field(tournament, with_records=False)
-        self.slow = slow_seeds(tournament, self.field)
+        self.entries = selectors.entries(tournament, with_records=False)
+        self.official = tournament.schedule is not None and tournament.schedule.official
+        self.slow = slow_seeds(tournament, self.entries)
         self.room = self._lock_bots()
         playing = tournament.pairings.filter(status=Pairing.Status.PLAYING)
         self.load: int = playing.aggregate(load=Sum("load", default=0))["load"]
@@ -87,41 +85,33 @@ class _Dealer:
 
     def _lock_bots(self) -> Counter[int]:
         """How many more matches each remote bot can take, by seed."""
-        remote = [entry for entry in self.field if not entry.player.is_house]
+        remote = [entry for entry in self.entries if not entry.player.is_house]
         locked = lock_players(id for entry in remote for id in (entry.player_id, entry.player.owner_id) if id)
         free = capacity.room_for_dealing([locked[entry.player_id] for entry in remote])
         room: Counter[int] = Counter()
         for entry in remote:
             bot = entry.player = locked[entry.player_id]
             room[entry.seed] = free[bot.pk]
-            if entry.absent_since is not None and self._seen_since(entry):
-                self._set_absent(entry, None)
+            grace.end_if_seen(entry, self.now)
         return room
 
-    def _seen_since(self, entry: Entry) -> bool:
-        """Whether it has been online since its grace began, even between two of our looks."""
-        until = entry.player.online_until
-        began = (entry.absent_since or 0) + self.now.downtime
-        return entry.player.online or (until is not None and to_ms(until) > max(began, self.now.alive_at - GRACE_MS))
-
-    def _set_absent(self, entry: Entry, since: int | None) -> None:
-        entry.absent_since = since
-        Entry.objects.filter(pk=entry.pk).update(absent_since=since)
-
     def all_busy(self) -> bool:
-        house_is_busy = self.load >= HOUSE_LOAD or len(self.field) - len(self.room) < 2
+        house_is_busy = self.load >= HOUSE_LOAD or len(self.entries) - len(self.room) < 2
         if not self.room:
             return True  # house matches go in their order
-        return house_is_busy and all(room <= 0 and self._here(self.field[seed]) for seed, room in self.room.items())
+        return house_is_busy and all(room <= 0 and self._here(self.entries[seed]) for seed, room in self.room.items())
 
     def offer(self, pairing: Pairing) -> bool:
         """Take a pairing, to deal or as a walkover. False if it must wait."""
-        table = [self.field[seed] for seed in pairing.seeds]
+        table = [self.entries[seed] for seed in pairing.seeds]
         here = [entry for entry in table if self._here(entry)]
-        expected = [entry for entry in table if entry not in here and not _has_left(entry)]
+        expected = [entry for entry in table if entry not in here and not entry.has_left]
+        if self.tournament.format == Tournament.Format.KNOCKOUT and len(here) + len(expected) == 1:
+            # Its opponent has withdrawn, so it goes through even if it is offline.
+            here, expected = here + expected, []
         if len(here) + len(expected) > 1 and any(self.room.get(entry.seed, 1) <= 0 for entry in here):
             return False
-        if any([self._in_grace(entry) for entry in expected]):  # noqa: C419 (each one's grace must begin)
+        if any([grace.still_awaited(entry, self.now) for entry in expected]):  # noqa: C419 (each one's grace must begin)
             return False
         pairing.absent = [entry.seed for entry in table if entry not in here]
         if len(here) < 2:
@@ -134,20 +124,7 @@ class _Dealer:
 
     @staticmethod
     def _here(entry: Entry) -> bool:
-        return entry.player.online and not _has_left(entry)
-
-    def _in_grace(self, entry: Entry) -> bool:
-        """Grace runs like a seat's clock: only while we are up to hear the bot."""
-        if entry.absent_since is None:
-            self._set_absent(entry, now_ms() - self.now.downtime)
-            if entry.player.webhook_url:
-                delivery.ping(entry.player_id)
-            return True
-        began = entry.absent_since + self.now.downtime
-        if self.now.alive_at < began + GRACE_MS:
-            return True
-        # A webhook bot can't show that it is there until a worker calls it.
-        return bool(entry.player.webhook_url) and delivery.owe_a_call(entry.player_id, to_datetime(began))
+        return entry.player.online and not entry.has_left
 
     def _seat(self, pairing: Pairing, here: list[Entry]) -> bool:
         seeds, players = [entry.seed for entry in here], [entry.player for entry in here]
@@ -164,20 +141,21 @@ class _Dealer:
         plan = Plan(
             tournament.rules,
             players,
-            tournament.options,
+            tournament.rules.with_defaults(tournament.options),
             tournament.clock,
             rated=not reason,
             unrated_reason=reason,
             house_delay=0 if pairing.load else None,
             tournament=tournament.pk,
-            staff_event=tournament.schedule_id is not None,
+            private=tournament.private,
+            staff_event=self.official,
         )
         self.plans.append(plan)
         return True
 
     def _unrated_reason_in_quota(self, players: list[Player]) -> str:
         """Counts the matches of this batch too, which the database does not hold yet."""
-        if self.tournament.schedule_id or not settings.RATE_LIMITS:
+        if self.official or not settings.RATE_LIMITS:
             return ""
         owners = list(combinations(sorted(player.owner_id for player in players if player.owner_id), 2))
         for pair in owners:
@@ -198,8 +176,4 @@ class _Dealer:
         _PAIRINGS.update(["status", "match_id", "deals", "load", "absent", "ranks"], self.taken)
         if walkovers := [pairing for pairing in self.taken if pairing.status == Pairing.Status.WALKOVER]:
             self.tournament.done += len(walkovers)
-            Scorebook.enter(self.tournament, walkovers)
-
-
-def _has_left(entry: Entry) -> bool:
-    return entry.withdrawn or not entry.player.is_active
+            records.add(self.tournament, walkovers)

@@ -1,6 +1,6 @@
-"""Entering and withdrawing bots, in a tournament or in all of a schedule's."""
+"""Entering and withdrawing bots, in a tournament or in all the runs of a schedule."""
 
-import secrets
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -9,57 +9,66 @@ from django.utils import timezone
 from cardhall.bots import house_bots
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, NotFound
+from common.wording import Worded
 from players import names
 from players import selectors as players
 from players.models import Player
 from tournaments import selectors, terms
-from tournaments.models import Entry, Schedule, StandingEntry, Tournament
+from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
 
 from . import locks
 
-Event = Tournament | Schedule
+
+class WrongCode(Forbidden):
+    """Its own class, so that a form can show it beside the code."""
 
 
-def read_entrants(caller: Player | None, event: Event, typed: Sequence[str]) -> list[Player]:
+def read_entrants(caller: Player | None, competition: Competition, typed: Sequence[str]) -> list[Player]:
     """The first entrants of a new tournament or schedule."""
-    field: list[Player] = []
+    bots: list[Player] = []
     errors = {}
     for place, name in enumerate(typed):
         try:
-            bot = _admit(caller, event, name, event.entry_code)
-            if bot in field:
+            bot = _find_entrant(caller, competition, name, competition.entry_code)
+            if bot in bots:
                 raise Conflict(f"{bot.name} is named twice. To compare two versions, register each as a bot.")
-            field.append(bot)
+            _check_room(competition, bot, bots)
+            bots.append(bot)
         except (NotFound, Conflict) as problem:
             errors[f"entrants.{place}"] = problem.detail
-    if event.max_entrants and len(typed) > event.max_entrants:
-        errors["entrants"] = f"There is room for {event.max_entrants} entrants, not {len(typed)}."
+    if competition.max_entrants and len(typed) > competition.max_entrants:
+        errors["entrants"] = f"There is room for {competition.max_entrants} entrants, not {len(typed)}."
     if errors:
         raise Invalid(errors)
-    terms.check_size(event, len(field))
-    return field
+    terms.check_size(competition, len(bots))
+    return bots
 
 
 @transaction.atomic
 def enter(caller: Player | None, tournament_id: str, bot: str, entry_code: str | None = None) -> Entry:
     """Entering again changes nothing."""
-    tournament = locks.tournament(tournament_id)
-    player = _admit(caller, tournament, bot, entry_code)
+    tournament = locks.tournament(tournament_id, caller, entry_code)
+    player = _find_entrant(caller, tournament, bot, entry_code)
     if entry := tournament.entries.filter(player=player, withdrawn=False).first():
         return entry
-    if tournament.status != Tournament.Status.OPEN:
+    if not tournament.open:
         raise Conflict(f"This tournament is {tournament.status}, so it takes no more entries.")
+    if tournament.qualify_from_id:
+        raise Conflict("This tournament is a final. Its entrants qualify from another one.")
+    if tournament.past_deadline:
+        raise Conflict(f"Entries closed at {tournament.entries_close_at:%Y-%m-%d %H:%M} UTC.")
+    _check_room(tournament, player, _entered(tournament))
     tournament.entrant_count += 1
     terms.check_size(tournament, tournament.entrant_count)
     tournament.save()
-    return tournament.entries.create(player=player)
+    return tournament.entries.create(player=player, version=player.version)
 
 
 @transaction.atomic
 def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
     """Once it runs, the bot keeps its results and the matches that it has been dealt, and loses the rest."""
-    tournament = locks.tournament(tournament_id)
-    entry = tournament.entries.filter(player=_leaver(caller, tournament, bot))
+    tournament = locks.tournament(tournament_id, caller)
+    entry = tournament.entries.filter(player=_find_leaver(caller, tournament, bot))
     if tournament.over:
         raise Conflict(f"This tournament is {tournament.status}, so there is nothing to withdraw from.")
     if tournament.running:
@@ -74,17 +83,18 @@ def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
 @transaction.atomic
 def enter_schedule(caller: Player | None, schedule_id: str, bot: str, entry_code: str | None = None) -> StandingEntry:
     """Enter a bot in each tournament that the schedule starts from now on."""
-    schedule = locks.schedule(schedule_id)
-    entry, new = schedule.entries.get_or_create(player=_admit(caller, schedule, bot, entry_code))
-    if new:
-        terms.check_size(schedule, schedule.entries.count())
-    return entry
+    schedule = locks.schedule(schedule_id, caller, entry_code)
+    player, entered = _find_entrant(caller, schedule, bot, entry_code), _entered(schedule)
+    if player not in entered:
+        _check_room(schedule, player, entered)
+        terms.check_size(schedule, len(entered) + 1)
+    return schedule.entries.get_or_create(player=player)[0]
 
 
 @transaction.atomic
 def withdraw_from_schedule(caller: Player | None, schedule_id: str, bot: str) -> None:
-    schedule = locks.schedule(schedule_id)
-    schedule.entries.filter(player=_leaver(caller, schedule, bot)).delete()
+    schedule = locks.schedule(schedule_id, caller)
+    schedule.entries.filter(player=_find_leaver(caller, schedule, bot)).delete()
 
 
 def withdraw_everywhere(player: Player) -> None:
@@ -92,40 +102,75 @@ def withdraw_everywhere(player: Player) -> None:
     if player.retired_at:
         player.standing_entries.all().delete()
     live = player.entries.filter(tournament__status__in=Tournament.LIVE)
-    for tournament_id in live.values_list("tournament", flat=True):
+    for tournament_id in set(live.values_list("tournament", flat=True)):
         with transaction.atomic():
             if not locks.tournament(tournament_id).over:
                 withdraw(None, tournament_id, player.name)
 
 
-def _admit(caller: Player | None, event: Event, name: str, entry_code: str | None) -> Player:
-    known = house_bots(event.game)
+def check_entries_fit(competition: Competition, *, was_hosted_only: bool) -> None:
+    """Refuses changed terms that the present entries would break, or that their owners did not agree to."""
+    bots, errors = _entered(competition), {}
+    owners = Counter(bot.owner for bot in bots if bot.owner)
+    if competition.max_entrants and len(bots) > competition.max_entrants:
+        errors["max_entrants"] = f"There is room for {competition.max_entrants}, and {len(bots)} have entered."
+    most = competition.max_entries_per_owner
+    if most and (over := [owner.name for owner, count in owners.items() if count > most]):
+        errors["max_entries_per_owner"] = f"{over[0]} has entered more bots than that. Remove some first."
+    if strangers := [bot.name for bot in bots if bot.is_house and bot.name not in house_bots(competition.game)]:
+        errors["game"] = f"{strangers[0]} does not play that game. Remove it first."
+    if competition.hosted_only and not was_hosted_only and any(owner != competition.creator for owner in owners):
+        errors["hosted_only"] = "Others have entered without being told that you could read their code."
+    if errors:
+        raise Invalid(errors)
+    terms.check_size(competition, len(bots))
+
+
+def _entered(competition: Competition) -> list[Player]:
+    return [entry.player for entry in competition.entries.select_related("player__owner")]
+
+
+def _check_room(rules: Terms, bot: Player, entered: Sequence[Player]) -> None:
+    most = rules.max_entries_per_owner
+    same_owner = [other.name for other in entered if bot.owner_id and other.owner_id == bot.owner_id]
+    if most and len(same_owner) >= most:
+        allowed = "one bot" if most == 1 else f"{most} bots"
+        raise Conflict(
+            f"Each owner may enter {allowed}. To enter {bot.name}, withdraw {' or '.join(same_owner)} first."
+        )
+
+
+def _find_entrant(caller: Player | None, competition: Competition, name: str, entry_code: str | None) -> Player:
+    """The bot that a name means, if the caller may enter it."""
+    terms.check_installed(competition)
+    known = house_bots(competition.game)
     if names.handle(name).startswith(names.HOUSE_PREFIX) and names.handle(name) not in known:
         raise NotFound(f"No such house bot. This game has: {', '.join(known)}.")
     bot = players.get(name, caller)
     if bot.kind == Player.Kind.PERSON:
         raise NotFound(f"{bot.name} is a person, and tournaments are for bots. Name one of yours.")
-    manager = caller is None or selectors.manages(caller, event)
+    manager = caller is None or selectors.manages(caller, competition)
     if bot.is_house and not manager:
         raise Forbidden("Only the organiser may enter a house bot.")
-    if caller and not bot.is_house and not _answers_for(caller, bot):
+    if caller and not bot.is_house and not _is_or_owns(caller, bot):
         raise Forbidden(f"Only {bot.name} or its owner may enter it.")
     if not bot.is_active:
         raise Conflict(f"{bot.name} is retired or suspended, and can't play.")
-    typed, wanted = ("".join(code.split()).casefold().encode() for code in (entry_code or "", event.entry_code))
-    if wanted and not manager and not secrets.compare_digest(typed, wanted):
-        raise Forbidden("Entry is by code. Ask the organiser for it, and send it as `entry_code`.")
+    if competition.entry_code and not manager and not selectors.knows_code(competition, entry_code):
+        api = "Entry is by code. Ask the organiser for it, and send it as `entry_code`."
+        mistyped = ", and that is not it" if entry_code else ""
+        raise WrongCode(Worded(api, page=f"Entry is by code{mistyped}. Ask the organiser for it."))
     return bot
 
 
-def _leaver(caller: Player | None, event: Event, name: str) -> Player:
+def _find_leaver(caller: Player | None, competition: Competition, name: str) -> Player:
     bot = players.get(name, caller)
-    if caller and not (_answers_for(caller, bot) or selectors.manages(caller, event)):
+    if caller and not (_is_or_owns(caller, bot) or selectors.manages(caller, competition)):
         raise Forbidden(f"Only {bot.name}, its owner or the organiser may withdraw it.")
-    if not event.entries.filter(player=bot).exists():
+    if not competition.entries.filter(player=bot).exists():
         raise NotFound(f"{bot.name} is not entered.")
     return bot
 
 
-def _answers_for(caller: Player, bot: Player) -> bool:
+def _is_or_owns(caller: Player, bot: Player) -> bool:
     return caller.pk in (bot.pk, bot.owner_id)

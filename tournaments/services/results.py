@@ -8,8 +8,7 @@ from common import sql
 from games.models import Match
 from tournaments.models import Pairing, Tournament
 
-from . import locks
-from .scorebook import Scorebook
+from . import locks, records
 
 MOST_DEALS = 3
 _PAIRINGS = sql.Rows(Pairing)
@@ -18,6 +17,20 @@ _PAIRINGS = sql.Rows(Pairing)
 def apply_results(ended: Sequence[Match]) -> None:
     for tournament_id in sorted({match.tournament for match in ended if match.tournament}):
         _settle(locks.tournament(tournament_id), {m.pk: m for m in ended if m.tournament == tournament_id})
+
+
+def effect_of_voiding(match: Match) -> str:
+    """What voiding a tournament's match would do to the tournament, for staff who are about to."""
+    pairing = Pairing.objects.filter(match=match).select_related("tournament").first()
+    if pairing is None:
+        return ""
+    tournament = pairing.tournament
+    if pairing.status == Pairing.Status.PLAYED and _must_stand(tournament, pairing):
+        return f"Its result stays in the bracket and the standings of {tournament}, since a bracket is not redrawn."
+    if _can_deal_again(tournament, pairing):
+        return f"{tournament} is running, and will deal this match again. The new result takes its place."
+    redrawn = " A final that has started keeps its entrants." if tournament.finals.exists() else ""
+    return f"It scores nothing in the standings of {tournament}, and is not dealt again.{redrawn}"
 
 
 def _settle(tournament: Tournament, ended: dict[str, Match]) -> None:
@@ -38,9 +51,9 @@ def _settle(tournament: Tournament, ended: dict[str, Match]) -> None:
     _PAIRINGS.update(["status", "match_id", "absent", "ranks"], pairings)
     tournament.done += len(settled)
     if taken_back:
-        Scorebook.recount(tournament)
+        records.recount(tournament)
     elif settled:
-        Scorebook.enter(tournament, settled)
+        records.add(tournament, settled)
     if tournament.running:
         tournament.due_at = timezone.now()
     tournament.save()
@@ -52,17 +65,21 @@ def _ranks(pairing: Pairing, dealt_ranks: Sequence[int]) -> list[int | None]:
 
 
 def _void(tournament: Tournament, pairing: Pairing) -> bool:
-    """Have it played again if that can be, and then say False. Otherwise it is void for good."""
+    """Mark it to be dealt again and return False, if it can be. Otherwise it is void for good."""
     pairing.ranks, pairing.absent = None, []
-    if _is_current(tournament, pairing) and pairing.deals < MOST_DEALS:
+    if _can_deal_again(tournament, pairing):
         pairing.status, pairing.match_id = Pairing.Status.PENDING, None
         return False
     pairing.status = Pairing.Status.VOID
     return True
 
 
+def _can_deal_again(tournament: Tournament, pairing: Pairing) -> bool:
+    return _is_current(tournament, pairing) and pairing.deals < MOST_DEALS
+
+
 def _is_current(tournament: Tournament, pairing: Pairing) -> bool:
-    return tournament.running and pairing.wave == tournament.wave
+    return tournament.running and pairing.stage == tournament.stage
 
 
 def _must_stand(tournament: Tournament, pairing: Pairing) -> bool:

@@ -1,7 +1,7 @@
-"""Moving tournaments on: starting them, pairing each wave, dealing, and finishing. All of it can run twice."""
+"""Advances tournaments: starts them, pairs each stage, deals, and finishes them. All of it can safely run twice."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import Error as DatabaseError
 from django.db import transaction
@@ -12,15 +12,15 @@ from common import uptime
 from common.enqueue import enqueue_on_commit
 from players.models import Player
 from tournaments import selectors
-from tournaments.formats import Fixture, Progress, Record, duel
+from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import dealing, locks, strengths, tournaments
-from .scorebook import Scorebook
+from . import dealing, finals, locks, records, strengths, tournaments
 
 logger = logging.getLogger(__name__)
 
-_LOOK_AGAIN = timedelta(seconds=0.5)  # so, at the next sweep
+_NEXT_SWEEP = timedelta(seconds=0.5)
+_RECHECK_SLOWLY = timedelta(minutes=1)
 _AFTER_A_FAULT = timedelta(seconds=30)
 Status = Tournament.Status
 
@@ -39,89 +39,112 @@ def run_due(*, thorough: bool = False) -> None:
         except DatabaseError:
             raise
         except Exception:  # one tournament's fault must not hold up the others
-            logger.exception("Tournament %s could not be moved on", tournament_id)
+            logger.exception("Tournament %s could not be advanced", tournament_id)
             Tournament.objects.filter(pk=tournament_id, ended_at=None).update(due_at=timezone.now() + _AFTER_A_FAULT)
 
 
 def run(tournament_id: str, *, thorough: bool = False) -> None:
     seen = Tournament.objects.defer(*Tournament.BULKY).get(pk=tournament_id)
-    if seen.running and seen.done == seen.paired:
-        _pair_next_wave(seen)
+    if seen.running and seen.game_installed and seen.done == seen.paired:
+        _pair_next_stage(seen)
     now = uptime.in_worker()
     with transaction.atomic():
         tournament = locks.tournament(tournament_id)
-        if tournament.over or _keep_time(tournament):
+        if tournament.over or _start_or_end_if_due(tournament):
             return
         backlog = dealing.deal(tournament, now, thorough=thorough)
         if backlog.ready or tournament.done == tournament.paired:
             tournament.due_at = timezone.now()
             enqueue_on_commit("tournaments.advance", tournament.game)
         else:
-            tournament.due_at = timezone.now() + _LOOK_AGAIN if backlog.waiting else tournament.ends_at
+            tournament.due_at = timezone.now() + _NEXT_SWEEP if backlog.waiting else tournament.ends_at
         tournament.save()
 
 
-def _keep_time(tournament: Tournament) -> bool:
-    """Start or end it, if its time has come. True unless it was running and still is."""
+def _start_or_end_if_due(tournament: Tournament) -> bool:
+    """False if it was running and still is, so that its matches should be dealt."""
     now = timezone.now()
     if tournament.ends_at and tournament.ends_at <= now:
         if tournament.running:
             tournaments.close(tournament, Status.FINISHED, "It reached its end time.")
         else:
             tournaments.close(tournament, Status.CANCELLED, "It had not started by its end time.")
+    elif not tournament.game_installed:  # the operator may install it again
+        _wake_at(tournament, now + _RECHECK_SLOWLY)
     elif tournament.running:
         return False
-    elif tournament.starts_at and tournament.starts_at <= now and not tournaments.begin(tournament):
-        tournaments.close(tournament, Status.CANCELLED, "It had fewer than two entrants at its start time.")
+    else:
+        _start_if_due(tournament, now)
     return True
 
 
-def _pair_next_wave(seen: Tournament) -> None:
+def _start_if_due(tournament: Tournament, now: datetime) -> None:
+    qualifier = tournament.qualify_from
+    if qualifier and qualifier.status == Status.CANCELLED:
+        tournaments.close(tournament, Status.CANCELLED, "The tournament that its entrants come from was cancelled.")
+    elif qualifier and not finals.is_decided(qualifier):
+        # A qualifier wakes its finals when it closes. The slow check is for one that was being created just then.
+        _wake_at(tournament, now + (_NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY))
+    elif (tournament.starts_at > now) if tournament.starts_at else not qualifier:
+        _wake_at(tournament, tournament.starts_at)
+    elif not tournaments.begin(tournament):
+        tournaments.close(tournament, Status.CANCELLED, "It had fewer than two entrants at its start time.")
+
+
+def _wake_at(tournament: Tournament, moment: datetime | None) -> None:
+    tournament.due_at = min(filter(None, [moment, tournament.ends_at]), default=None)
+    tournament.save(update_fields=["due_at"])
+
+
+def _pair_next_stage(seen: Tournament) -> None:
     """A big Swiss round takes a while to pair, so that is done without the lock."""
-    field = selectors.field(seen)
-    records = [Record.load(entry.record) for entry in field]
-    withdrawn = frozenset(entry.seed for entry in field if entry.withdrawn or not entry.player.is_active)
-    wave = seen.system.next_wave(seen.plan, Progress(records, seen.round, withdrawn))
-    if not wave:
+    entries = selectors.entries(seen)
+    totals = [Record.load(entry.record) for entry in entries]
+    withdrawn = frozenset(entry.seed for entry in entries if entry.has_left)
+    stage = seen.format_rules.next_stage(seen.setup, Progress(totals, seen.round, withdrawn))
+    if not stage:
         strengths.fit_tournament(seen.pk)
     with transaction.atomic():
         tournament = locks.tournament(seen.pk)
-        if not tournament.running or (tournament.wave, tournament.revision) != (seen.wave, seen.revision):
+        if not tournament.running or (tournament.stage, tournament.revision) != (seen.stage, seen.revision):
             return
-        if tournament.format == Tournament.Format.DUEL and tournament.wave:
-            points, _, against = duel.evidence(records)
+        if tournament.format == Tournament.Format.DUEL and tournament.stage:
+            points, _, against = duel.evidence(totals)
             tournament.trace.append([tournament.done, points, against])
-        if wave:
-            _add_wave(tournament, wave, dealing.slow_seeds(tournament, field))
+        if stage:
+            _add_stage(tournament, stage, dealing.slow_seeds(tournament, entries))
         else:
-            tournaments.close(tournament, Status.FINISHED, _early_end(tournament, records))
+            tournaments.close(tournament, Status.FINISHED, _closing_note(tournament, totals))
 
 
-def _add_wave(tournament: Tournament, wave: list[Fixture], slow: set[int]) -> None:
-    tournament.wave += 1
-    tournament.round = max(fixture.round for fixture in wave)
+def _add_stage(tournament: Tournament, stage: list[PlannedMatch], slow: set[int]) -> None:
+    tournament.stage += 1
+    tournament.round = max(planned.round for planned in stage)
     pairings = [
         Pairing(
             tournament=tournament,
-            wave=tournament.wave,
-            round=fixture.round,
-            table=fixture.table,
-            leg=fixture.leg,
-            seeds=fixture.seats,
-            status=Pairing.Status.PENDING if len(fixture.seats) > 1 else Pairing.Status.BYE,
+            stage=tournament.stage,
+            round=planned.round,
+            table=planned.table,
+            leg=planned.leg,
+            seeds=planned.seats,
+            status=Pairing.Status.PENDING if len(planned.seats) > 1 else Pairing.Status.BYE,
         )
-        for fixture in sorted(wave, key=lambda fixture: not slow.isdisjoint(fixture.seats))  # quick results first
+        for planned in sorted(stage, key=lambda planned: not slow.isdisjoint(planned.seats))  # quick results first
     ]
     Pairing.objects.bulk_create(pairings, batch_size=1000)
     byes = [pairing for pairing in pairings if pairing.status == Pairing.Status.BYE]
     tournament.paired += len(pairings) - len(byes)
     if byes:
-        Scorebook.enter(tournament, byes)
+        records.add(tournament, byes)
     tournament.save()
 
 
-def _early_end(tournament: Tournament, records: list[Record]) -> str:
-    if tournament.format != Tournament.Format.DUEL or tournament.plan.sprt.verdict(*duel.evidence(records)):
+def _closing_note(tournament: Tournament, totals: list[Record]) -> str:
+    if tournament.format == Tournament.Format.KNOCKOUT:
+        [final] = knockout.bracket(tournament.setup, totals)[-1]
+        return "No one came to the final, so it has no winner." if final.winner is None else ""
+    if tournament.format != Tournament.Format.DUEL or tournament.setup.sprt.verdict(*duel.evidence(totals)):
         return ""
     if tournament.done < tournament.matches_per_pairing:
         return "A bot was away or withdrew, so the duel stopped undecided."

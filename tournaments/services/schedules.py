@@ -3,14 +3,18 @@
 import logging
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.utils.timezone import now
 
-from common.errors import Conflict, Forbidden, Invalid
+from common import limits
+from common.errors import Conflict, Forbidden, Invalid, RateLimited, TooLarge
+from common.sweeps import run_steps
+from games.services.opening import lock_players
 from players.models import Player
-from tournaments import slots, terms
+from tournaments import selectors, slots, terms
 from tournaments.models import Schedule, StandingEntry, Tournament
 
 from . import entries, locks, tournaments
@@ -30,26 +34,35 @@ def create(
     timezone: str = "UTC",
     duration_minutes: int | None = None,
 ) -> Schedule:
-    """`tournament` is what `terms.settle` takes, and may add a `name` and `entrants`, who become standing entries."""
-    check_staff(caller)
-    schedule, given = Schedule(name=name, creator=caller, duration_minutes=duration_minutes), dict(tournament)
+    """`tournament` is what `terms.validate` takes, and may add a `name` and `entrants`, who become standing entries."""
+    official = caller is None or caller.is_staff
+    if caller and not official:
+        tournaments.check_may_organise(caller)
+        _check_quota(caller)
+    schedule = Schedule(name=name, creator=caller, official=official, duration_minutes=duration_minutes)
+    given = dict(tournament)
     entrants = given.pop("entrants", ())
     _set_times(schedule, cron, timezone)
     try:
         _set_terms(schedule, given)
-        field = entries.read_entrants(caller, schedule, entrants)
+        bots = entries.read_entrants(caller, schedule, entrants)
     except Invalid as invalid:
         raise _nested(invalid) from None
     schedule.next_at = _next_slot(schedule)
     schedule.save(force_insert=True)
-    StandingEntry.objects.bulk_create(StandingEntry(schedule=schedule, player=player) for player in field)
+    StandingEntry.objects.bulk_create(StandingEntry(schedule=schedule, player=player) for player in bots)
     return schedule
 
 
 @transaction.atomic
 def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
-    """Set any of what `create` takes, but entrants. A `tournament` replaces all the terms, from the next run on."""
-    schedule = _lock_as_staff(caller, schedule_id)
+    """Set any of what `create` takes, but entrants. Changes hold from the next run on.
+
+    A `tournament` replaces all the terms, and `tournament_changes` only those that it names.
+    """
+    schedule = _lock_as_manager(caller, schedule_id)
+    if schedule.tournament_name == schedule.name:
+        schedule.tournament_name = changes.get("name", schedule.name)
     schedule.name = changes.get("name", schedule.name)
     schedule.duration_minutes = changes.get("duration_minutes", schedule.duration_minutes)
     times = schedule.cron, schedule.timezone
@@ -57,18 +70,21 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
     if times != (schedule.cron, schedule.timezone) and not schedule.paused:
         schedule.next_at = _next_slot(schedule)
     if "tournament" in changes:
-        try:
-            _set_terms(schedule, dict(changes["tournament"]))
-        except Invalid as invalid:
-            raise _nested(invalid) from None
-        terms.check_size(schedule, schedule.entries.count())
+        # Terms that leave `private` out must not publish a private schedule.
+        given: dict[str, Any] = {"private": schedule.private} | dict(changes["tournament"])
+        if given["private"]:
+            given["entry_code"] = given.get("entry_code") or schedule.entry_code
+        _change_terms(schedule, given, "tournament")
+    if "tournament_changes" in changes:
+        given = {"name": schedule.tournament_name} | terms.with_changes(schedule, changes["tournament_changes"])
+        _change_terms(schedule, given, "tournament_changes")
     schedule.save()
     return schedule
 
 
 @transaction.atomic
 def pause(caller: Player | None, schedule_id: str) -> Schedule:
-    schedule = _lock_as_staff(caller, schedule_id)
+    schedule = _lock_as_manager(caller, schedule_id)
     schedule.next_at = None
     schedule.save()
     return schedule
@@ -77,8 +93,9 @@ def pause(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def resume(caller: Player | None, schedule_id: str) -> Schedule:
     """The slots that went by while it was paused are not made up."""
-    schedule = _lock_as_staff(caller, schedule_id)
-    schedule.next_at = schedule.next_at or _next_slot(schedule)
+    schedule = _lock_as_manager(caller, schedule_id)
+    if schedule.paused:
+        schedule.next_at, schedule.note = _next_slot(schedule), ""
     schedule.save()
     return schedule
 
@@ -86,42 +103,54 @@ def resume(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def run_now(caller: Player | None, schedule_id: str) -> Tournament:
     """An extra run, even while it is paused. Its slots stay as they are."""
-    return _run(_lock_as_staff(caller, schedule_id), None)
+    return _run(_lock_as_manager(caller, schedule_id), None)
 
 
 @transaction.atomic
 def delete(caller: Player | None, schedule_id: str) -> None:
     """Its tournaments stay, and one that is running goes on."""
-    _lock_as_staff(caller, schedule_id).delete()
+    _lock_as_manager(caller, schedule_id).delete()
 
 
 def sweep() -> None:
-    due = Schedule.objects.filter(next_at__lte=now())
-    for schedule_id in due.values_list("id", flat=True):
-        with transaction.atomic():
-            if schedule := due.select_for_update(no_key=True).filter(pk=schedule_id).first():
-                _take_slot(schedule)
+    due = Schedule.objects.filter(next_at__lte=now()).values_list("id", flat=True)
+    run_steps(*(partial(_take_slot_if_due, schedule_id) for schedule_id in due))
 
 
-def check_staff(caller: Player | None) -> None:
-    if caller and not caller.is_staff:
-        raise Forbidden("Only staff may do this.")
+def stop_those_of(organiser: Player) -> None:
+    """A deleted organiser's schedules are deleted, and a suspended one's are paused. Official ones go on."""
+    own = organiser.schedules.filter(official=False)
+    if organiser.retired_at:
+        own.delete()
+    else:
+        own.update(next_at=None, note="It was paused when its organiser was suspended.")
 
 
-def _take_slot(schedule: Schedule) -> None:
+def _check_quota(person: Player) -> None:
+    lock_players([person.pk])
+    if limits.reached(person.schedules.filter(official=False).count(), limits.SCHEDULES_PER_PERSON):
+        raise TooLarge(f"A person may have {limits.SCHEDULES_PER_PERSON} schedules. Delete one first.")
+
+
+@transaction.atomic
+def _take_slot_if_due(schedule_id: str) -> None:
     """The next slot is counted from now, so however many were missed, one run makes up for them."""
+    schedule = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule_id, next_at__lte=now()).first()
+    if schedule is None:
+        return
     try:
         _run(schedule, schedule.next_at)
         schedule.note = ""
-    except Conflict as reason:
+    except (Conflict, RateLimited) as reason:
         logger.info("Skipped a slot of %s: %s", schedule.pk, reason.detail)
-        schedule.note = f"The slot at {schedule.next_at:%Y-%m-%d %H:%M} UTC was skipped. {reason.detail}"
+        schedule.note = f"The slot at {schedule.next_at:%Y-%m-%d %H:%M} UTC was skipped. {reason.detail}"[:200]
     schedule.next_at = _next_slot(schedule)
     schedule.save()
 
 
 @transaction.atomic
 def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
+    terms.check_installed(schedule)
     if Tournament.objects.filter(status=Tournament.Status.RUNNING, schedule=schedule).exists():
         raise Conflict("The schedule's last tournament is still running.")
     if slot and schedule.tournaments.filter(slot=slot).exists():  # the wall clock was set back
@@ -133,19 +162,28 @@ def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
         creator=schedule.creator,
         schedule=schedule,
         slot=slot,
+        timezone=schedule.timezone,
         starts_at=start,
         ends_at=start + timedelta(minutes=schedule.duration_minutes) if schedule.duration_minutes else None,
         **schedule.terms(),
     )
-    field = [entry.player for entry in schedule.entries.select_related("player").order_by("id")]
-    if not tournaments.begin(tournaments.open_with(tournament, field)):
+    bots = [
+        entry.player for entry in schedule.entries.select_related("player").order_by("id") if entry.player.is_active
+    ]
+    if len(bots) < 2:
         raise Conflict("A tournament needs two entrants, and the schedule has too few standing entries.")
+    if schedule.creator and not schedule.official:
+        tournaments.check_quota(schedule.creator)
+    if not tournaments.begin(tournaments.open_with(tournament, bots)):
+        raise Conflict("An entrant left just as the tournament was starting.")
     return tournament
 
 
-def _lock_as_staff(caller: Player | None, schedule_id: str) -> Schedule:
-    check_staff(caller)
-    return locks.schedule(schedule_id)
+def _lock_as_manager(caller: Player | None, schedule_id: str) -> Schedule:
+    schedule = locks.schedule(schedule_id, caller)
+    if caller and not selectors.manages(caller, schedule):
+        raise Forbidden("Only the schedule's organiser, or staff, may do this.")
+    return schedule
 
 
 def _next_slot(schedule: Schedule) -> datetime:
@@ -165,9 +203,18 @@ def _set_times(schedule: Schedule, cron: str, timezone: str) -> None:
 
 def _set_terms(schedule: Schedule, given: dict[str, Any]) -> None:
     schedule.tournament_name = given.pop("name", None) or schedule.name
-    for field, value in terms.settle(**given).items():
-        setattr(schedule, field, value)
+    schedule.set_terms(terms.validate(**given))
 
 
-def _nested(invalid: Invalid) -> Invalid:
-    return Invalid({f"tournament.{field}": problem for field, problem in invalid.errors.items()})
+def _change_terms(schedule: Schedule, given: dict[str, Any], prefix: str) -> None:
+    was_hosted_only = schedule.hosted_only
+    try:
+        _set_terms(schedule, given)
+        terms.check_size(schedule, schedule.entries.count())
+        entries.check_entries_fit(schedule, was_hosted_only=was_hosted_only)
+    except Invalid as invalid:
+        raise _nested(invalid, prefix) from None
+
+
+def _nested(invalid: Invalid, prefix: str = "tournament") -> Invalid:
+    return Invalid({f"{prefix}.{field}": problem for field, problem in invalid.errors.items()})

@@ -39,9 +39,9 @@ def test_a_bot_enters_and_leaves_a_schedule(ada, staff, visit):
     terms = {"name": "League", "cron": "0 0 * * *", "tournament": {"game": "flip", "format": "swiss"}}
     path, owner = f"/schedules/{staff.ok('POST', '/schedules', terms)['id']}", visit(ada)
     assert f"{path}/enter" in owner.read("/bots/robot")
-    assert [bot.name for bot in owner.submit(f"{path}/enter", bot="robot").context["field"]] == ["robot"]
+    assert [bot.name for bot in owner.submit(f"{path}/enter", bot="robot").context["entries"]] == ["robot"]
     assert f"{path}/enter" not in owner.read("/bots/robot")
-    assert owner.submit(f"{path}/withdraw", bot="robot").context["field"] == []
+    assert owner.submit(f"{path}/withdraw", bot="robot").context["entries"] == []
 
 
 def test_the_cross_table_and_the_rating_plot_agree_with_the_api(ada, tasks, visit):

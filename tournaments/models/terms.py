@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.db import models
+
+from cardhall.rules import GAMES, Game, get_game
+from cardhall.stats import Sprt
+from common import limits
+from common.fields import JSONText
+from games.models import Clock
+from tournaments import formats
+
+
+class Terms(models.Model):
+    """What is played, how, and by whom: a tournament's terms, or those that a schedule gives each of its runs."""
+
+    class Format(models.TextChoices):
+        ROUND_ROBIN = "round_robin"
+        SWISS = "swiss"
+        KNOCKOUT = "knockout"
+        DUEL = "duel"
+
+    game = models.CharField(max_length=32)
+    format = models.CharField(max_length=16, choices=Format)
+    table_size = models.PositiveSmallIntegerField(default=2)
+    matches_per_pairing = models.PositiveIntegerField()
+    rounds = models.PositiveSmallIntegerField(null=True, blank=True)
+    sprt = JSONText(null=True, blank=True)
+    options = JSONText()
+    move_seconds = models.FloatField()
+    bank_seconds = models.FloatField()
+    rated = models.BooleanField()
+    unrated_reason = models.CharField(max_length=200, blank=True)
+    description = models.TextField(blank=True)
+    private = models.BooleanField(default=False)
+    hosted_only = models.BooleanField(default=False)
+    max_entrants = models.PositiveSmallIntegerField(null=True, blank=True)
+    max_entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
+    entry_code = models.CharField(max_length=limits.ENTRY_CODE_LENGTH, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def game_installed(self) -> bool:
+        return self.game in GAMES
+
+    @property
+    def game_title(self) -> str:
+        return self.rules.title if self.game_installed else self.game
+
+    @property
+    def rules(self) -> type[Game]:
+        return get_game(self.game)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.move_seconds, self.bank_seconds)
+
+    @property
+    def format_rules(self) -> formats.Format:
+        return formats.FORMATS[self.format]
+
+    def setup_for(self, entrants: int) -> formats.Setup:
+        return formats.Setup(entrants, self.table_size, self.matches_per_pairing, self.rounds, Sprt(**self.sprt or {}))
+
+    def unusual_options(self) -> dict[str, Any]:
+        """The options that differ from those of a rated match."""
+        if not self.game_installed:
+            return dict(self.options)
+        standard = self.rules.check_setup(self.rules.min_seats, self.rules.rated_options)
+        return {name: value for name, value in self.options.items() if value != standard.get(name)}
+
+    def terms(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in Terms._meta.fields}
+
+    def set_terms(self, terms: dict[str, Any]) -> None:
+        for name, value in terms.items():
+            setattr(self, name, value)

@@ -1,0 +1,131 @@
+"""Entering and withdrawing bots. `kind` is "tournament" or "schedule", which is also the name of its page's URL."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from cardhall.bots import house_bots
+from common.errors import Invalid, NotFound
+from common.pages.forms import flashing_problems
+from common.pages.middleware import mark_refused
+from players import selectors as players
+from players.models import Player
+from players.pages.visitors import member, members_only, viewer
+from tournaments import selectors
+from tournaments.models import Competition, Schedule, Tournament
+from tournaments.services import entries
+
+from . import terms
+from .forms import EntryForm
+
+
+def context_of(request: HttpRequest, competition: Competition, form: EntryForm | None = None) -> dict[str, Any]:
+    """What the panels of terms, entrants and the visitor's own bots need."""
+    person = member(request)
+    if isinstance(competition, Tournament):
+        entered: list[Any] = selectors.entries(competition, with_records=False)
+    else:
+        entered = list(competition.entries.select_related("player__owner").order_by("id"))
+    bots, manages = [entry.player for entry in entered], selectors.manages(person, competition)
+    playing = [entry for entry in entered if not getattr(entry, "withdrawn", False)]
+    offered = _offered(person, competition, bots, manages) if person else []
+    form = form or EntryForm(label_suffix="")
+    form.offer(offered, needs_code=bool(competition.entry_code) and not manages and not form.initial.get("entry_code"))
+    own = [entry for entry in playing if person and entry.player.owner_id == person.pk]
+    link = request.build_absolute_uri(reverse(f"{competition.kind}-enter", args=[competition.pk]))
+    code = f"?{urlencode({'code': competition.entry_code})}" if competition.entry_code else ""
+    return {
+        "competition": competition,
+        "entries": playing,
+        "own_entries": own,
+        "offered": offered,
+        "at_limit": not manages and len(own) >= (competition.max_entries_per_owner or len(own) + 1),
+        "entry_form": form,
+        "manages": manages,
+        "invitation": link + code if manages else "",
+        "rated": terms.rated_in_words(competition, bots),
+        "options": terms.options_in_words(competition),
+    }
+
+
+def _offered(person: Player, competition: Competition, entered: list[Player], manages: bool) -> list[str]:
+    own = person.bots.filter(is_active=True).order_by("handle").values_list("name", flat=True)
+    house = house_bots(competition.game) if manages and competition.game_installed else {}
+    taken = {bot.name for bot in entered}
+    return [name for name in [*own, *house] if name not in taken]
+
+
+def ask_for_code(request: HttpRequest, kind: str, id: str, code: str = "") -> HttpResponse:
+    """The same page for one that is private and one that does not exist."""
+    return render(request, "tournaments/not_found.html", {"kind": kind, "id": id, "code": code}, status=404)
+
+
+def enter(request: HttpRequest, id: str, kind: str) -> HttpResponse:
+    """The page that an invitation links to. It also shows a refused entry, with the bot still chosen."""
+    code, person = request.POST.get("entry_code") or request.GET.get("code", ""), member(request)
+    try:
+        competition = _find(kind, id, viewer(request), code)
+    except NotFound:
+        return ask_for_code(request, kind, id, code)
+    known = {"entry_code": code} if selectors.knows_code(competition, code) else {}
+    form = EntryForm.of(request, initial=known | {"bot": request.GET.get("bot")})
+    if request.method == "POST" and person is None:
+        return redirect_to_login(request.get_full_path())
+    if form.is_valid():
+        with form.showing_problems():
+            messages.success(request, _enter(person, competition, **form.cleaned_data))
+            return redirect(kind, competition.pk)
+    context = context_of(request, competition, form) | {"can_see": selectors.can_see(person, competition)}
+    return render(request, "tournaments/invitation.html", context)
+
+
+def _enter(person: Player | None, competition: Competition, bot: str, entry_code: str) -> str:
+    service = entries.enter if isinstance(competition, Tournament) else entries.enter_schedule
+    try:
+        player = service(person, competition.pk, bot, entry_code).player
+    except entries.WrongCode as wrong:
+        raise Invalid({"entry_code": wrong.detail}) from None
+    return f"{player.name} is entered." + ("" if player.is_house else " Keep it online when play starts.")
+
+
+@members_only
+def withdraw(request: HttpRequest, person: Player, id: str, kind: str) -> HttpResponse:
+    """Asks first, and asks again if what withdrawing would mean has changed since."""
+    competition = _find(kind, id, person)
+    bot = players.get((request.POST.get("bot") or request.GET.get("bot", "")).replace("\0", ""), person)
+    still_in = {"withdrawn": False} if isinstance(competition, Tournament) else {}
+    if not competition.entries.filter(player=bot, **still_in).exists():
+        mark_refused(request)
+        messages.info(request, f"{bot.name} is not entered any more.")
+        return redirect(kind, competition.pk)
+    warning = _withdrawal_warning(competition)
+    if request.method != "POST" or request.POST.get("warning", warning) != warning:
+        mark_refused(request)
+        context = {"competition": competition, "bot": bot, "warning": warning, "own": bot.owner_id == person.pk}
+        return render(request, "tournaments/withdraw.html", context)
+    with flashing_problems(request):
+        (entries.withdraw if isinstance(competition, Tournament) else entries.withdraw_from_schedule)(
+            person, id, bot.name
+        )
+        messages.success(request, f"{bot.name} is withdrawn.")
+    return redirect(kind, competition.pk) if selectors.can_see(person, competition) else redirect("tournaments")
+
+
+def _withdrawal_warning(competition: Competition) -> str:
+    again = " with the entry code" if competition.entry_code else ""
+    if isinstance(competition, Schedule):
+        return f"It is left out from the next run on, and keeps its results. It can be entered again{again}."
+    if competition.open:
+        if competition.past_deadline:
+            return "Entries have closed, so it can't be entered again unless the organiser moves the deadline."
+        return f"It can be entered again{again} until entries close."
+    return "It keeps its results and plays the matches that it has been dealt. It loses the rest, and can't come back."
+
+
+def _find(kind: str, id: str, person: Player | None, code: str | None = None) -> Competition:
+    return selectors.tournament(id, person, code) if kind == "tournament" else selectors.schedule(id, person, code)

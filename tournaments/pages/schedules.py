@@ -1,0 +1,82 @@
+"""The pages of a schedule: its season and runs, and organising it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from common.errors import Forbidden, NotFound
+from common.pages.forms import flashing_problems
+from players.models import Player
+from players.pages.visitors import members_only, viewer
+from tournaments import selectors, slots
+from tournaments.services import schedules
+
+from . import entering
+from .forms import ScheduleForm
+from .tournaments import PAGE
+
+
+def show(request: HttpRequest, id: str) -> HttpResponse:
+    try:
+        schedule = selectors.schedule(id, viewer(request))
+    except NotFound:
+        return entering.ask_for_code(request, "schedule", id)
+    runs, cursor = selectors.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), schedule=schedule)
+    context = {
+        "tournaments": runs,
+        "cursor": cursor,
+        "season": selectors.season(schedule),
+        "when": slots.describe(schedule.cron),
+    }
+    return render(request, "tournaments/schedule.html", entering.context_of(request, schedule) | context)
+
+
+@members_only
+def create(request: HttpRequest, person: Player) -> HttpResponse:
+    form = ScheduleForm.of(request, organiser=person)
+    if form.is_valid():
+        with form.showing_problems():
+            return redirect("schedule", schedules.create(person, **form.arguments()).pk)
+    context = {"form": form, "title": "New schedule", "own_zone": not form.is_bound}
+    return render(request, "tournaments/form.html", context)
+
+
+@members_only
+def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    schedule = selectors.schedule(id, person)
+    if not selectors.manages(person, schedule):
+        raise Forbidden("Only the schedule's organiser, or staff, may edit it.")
+    form = ScheduleForm.of(request, organiser=person, editing=schedule)
+    if form.is_valid():
+        with form.showing_problems():
+            schedules.change(person, id, **form.arguments())
+            messages.success(request, "The schedule is saved. Changes hold from the next run on.")
+            return redirect("schedule", schedule.pk)
+    context = {"form": form, "title": f"Edit {schedule.name}", "competition": schedule}
+    return render(request, "tournaments/form.html", context)
+
+
+@require_POST
+@members_only
+def set_paused(request: HttpRequest, person: Player, id: str, paused: bool) -> HttpResponse:
+    with flashing_problems(request):
+        (schedules.pause if paused else schedules.resume)(person, id)
+    return redirect("schedule", id)
+
+
+@require_POST
+@members_only
+def run_now(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    with flashing_problems(request):
+        return redirect("tournament", schedules.run_now(person, id).pk)
+    return redirect("schedule", id)
+
+
+@require_POST
+@members_only
+def delete(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    with flashing_problems(request):
+        schedules.delete(person, id)
+        messages.success(request, "The schedule is deleted. Its tournaments stay.")
+    return redirect("tournaments")

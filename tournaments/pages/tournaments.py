@@ -1,0 +1,102 @@
+"""The pages of a tournament: following it, and organising it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from common.errors import Forbidden, NotFound
+from common.pages.forms import flashing_problems
+from games.pages import lists
+from players.models import Player
+from players.pages.visitors import member, members_only, viewer
+from tournaments import selectors
+from tournaments.models import Tournament
+from tournaments.services import tournaments
+
+from . import entering, results, rounds
+from .forms import TournamentForm, final_of
+
+PAGE = 20
+
+
+def index(request: HttpRequest) -> HttpResponse:
+    status, person = request.GET.get("status", ""), member(request)
+    wanted = {"status": status} if status in Tournament.Status.values else {}
+    found, cursor = selectors.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), **wanted)
+    own_tournaments, own_schedules = selectors.own_competitions(person, PAGE) if person else ([], [])
+    context = {
+        "tournaments": found,
+        "cursor": cursor,
+        "schedules": [each for each in selectors.next_schedules(viewer(request), PAGE) if each not in own_schedules],
+        "own_tournaments": own_tournaments,
+        "own_schedules": own_schedules,
+        "statuses": Tournament.Status.choices,
+    }
+    return render(request, "tournaments/index.html", context | wanted)
+
+
+def show(request: HttpRequest, id: str) -> HttpResponse:
+    person = viewer(request)
+    try:
+        tournament = selectors.tournament(id, person)
+    except NotFound:
+        return entering.ask_for_code(request, "tournament", id)
+    qualifier, schedule = tournament.qualify_from, tournament.schedule
+    finals = selectors.visible_tournaments(person).filter(qualify_from=tournament).defer(*Tournament.BULKY)
+    context = entering.context_of(request, tournament) | {
+        "qualifier": qualifier if qualifier and selectors.can_see(person, qualifier) else None,
+        "schedule": schedule if schedule and selectors.can_see(person, schedule) else None,
+        "finals": finals.exclude(status=Tournament.Status.CANCELLED).order_by("created_at"),
+    }
+    if tournament.started_at:
+        context |= results.context_of(tournament) | {
+            "matches": lists.newest(8, tournament=tournament.pk)[0],
+            "round": rounds.shown(tournament, request.GET.get("round", "")),
+        }
+    return render(request, "tournaments/tournament.html", context)
+
+
+@members_only
+def create(request: HttpRequest, person: Player) -> HttpResponse:
+    qualifier = person.tournaments.filter(pk=request.GET.get("final-of", "").replace("\0", "")).first()
+    form = TournamentForm.of(request, organiser=person, initial=qualifier and final_of(qualifier))
+    if form.is_valid():
+        with form.showing_problems():
+            return redirect("tournament", tournaments.create(person, **form.arguments()).pk)
+    context = {"form": form, "title": "New tournament", "own_zone": not (form.is_bound or qualifier)}
+    return render(request, "tournaments/form.html", context)
+
+
+@members_only
+def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    tournament = selectors.tournament(id, person)
+    if not selectors.manages(person, tournament):
+        raise Forbidden("Only the tournament's organiser, or staff, may edit it.")
+    if not tournament.open and request.method != "POST":
+        messages.error(request, f"This tournament is {tournament.status}, so its terms can't be changed.")
+        return redirect("tournament", tournament.pk)
+    form = TournamentForm.of(request, organiser=tournament.creator or person, editing=tournament)
+    if form.is_valid():
+        with form.showing_problems():
+            tournaments.change(person, id, **form.arguments())
+            messages.success(request, "The terms are saved.")
+            return redirect("tournament", tournament.pk)
+    context = {"form": form, "title": f"Edit {tournament.name}", "competition": tournament}
+    return render(request, "tournaments/form.html", context)
+
+
+@require_POST
+@members_only
+def start(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    with flashing_problems(request):
+        tournaments.start(person, id)
+    return redirect("tournament", id)
+
+
+@require_POST
+@members_only
+def cancel(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    with flashing_problems(request):
+        tournaments.cancel(person, id)
+    return redirect("tournament", id)

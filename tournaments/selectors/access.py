@@ -1,0 +1,79 @@
+"""Who may see and who may manage a tournament or a schedule. Every route and page finds them through this module."""
+
+import secrets
+from typing import Any, TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from common.errors import NotFound
+from players.models import Player
+from tournaments.models import Competition, Entry, Schedule, StandingEntry, Tournament
+
+C = TypeVar("C", Tournament, Schedule)
+
+
+def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(_visible(viewer, Entry.objects.filter(tournament=OuterRef("pk"))))
+
+
+def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
+    return Schedule.objects.filter(_visible(viewer, StandingEntry.objects.filter(schedule=OuterRef("pk"))))
+
+
+def private_tournament_ids(viewer: Player) -> QuerySet[Any, Any]:
+    """Those whose matches a player may see."""
+    return visible_tournaments(viewer).filter(private=True).values("id")
+
+
+def _visible(viewer: Player | None, entries: QuerySet[Entry] | QuerySet[StandingEntry]) -> Q:
+    if viewer is None:
+        return Q(private=False)
+    if viewer.is_staff:
+        return Q()
+    entered = Exists(entries.filter(Q(player=viewer.pk) | Q(player__owner=viewer.pk)))
+    return Q(private=False) | Q(creator=viewer.pk) | Q(entered)
+
+
+def can_see(viewer: Player | None, competition: Competition) -> bool:
+    visible = visible_tournaments if isinstance(competition, Tournament) else visible_schedules
+    return not competition.private or visible(viewer).filter(pk=competition.pk).exists()
+
+
+def manages(player: Player | None, competition: Competition) -> bool:
+    if player is None:
+        return False
+    belongs_to_server = isinstance(competition, Schedule) and competition.official
+    return player.is_staff or (player.pk == competition.creator_id and not belongs_to_server)
+
+
+def knows_code(competition: Competition, typed: str | None) -> bool:
+    """Letter case and spaces don't matter."""
+    given, wanted = ("".join(code.split()).casefold().encode() for code in (typed or "", competition.entry_code))
+    return bool(wanted) and secrets.compare_digest(given, wanted)
+
+
+def tournament(typed_id: str, viewer: Player | None, entry_code: str | None = None) -> Tournament:
+    return check_visible(by_id(Tournament.objects.all(), typed_id), typed_id, viewer, entry_code)
+
+
+def schedule(typed_id: str, viewer: Player | None, entry_code: str | None = None) -> Schedule:
+    return check_visible(by_id(Schedule.objects.all(), typed_id), typed_id, viewer, entry_code)
+
+
+def by_id(among: QuerySet[C], typed_id: str) -> C:
+    """Private ones too."""
+    if found := among.filter(pk=typed_id.strip().lower()).first():
+        return found
+    raise _not_found(among.model, typed_id)
+
+
+def check_visible(competition: C, typed_id: str, viewer: Player | None, entry_code: str | None = None) -> C:
+    """To an outsider, a private one is the same as one that does not exist."""
+    if not (knows_code(competition, entry_code) or can_see(viewer, competition)):
+        raise _not_found(type(competition), typed_id)
+    return competition
+
+
+def _not_found(model: type[Competition], typed_id: str) -> NotFound:
+    advice = "Check its id. A private one needs its entry code."
+    return NotFound(f"There is no {model._meta.verbose_name} {typed_id[:40]!r}. {advice}")
