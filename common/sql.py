@@ -1,4 +1,7 @@
-"""Plain SQL for the few statements on a move's path, where building a query costs the ORM more than running it."""
+"""Plain SQL for the few statements on a move's path, where building a query costs the ORM more than running it.
+
+With the ORM in its place, a move takes 2.5 to 2.9 times the CPU time (benchmarks/shortcuts.py).
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar

@@ -47,7 +47,13 @@ class MatchView(ApiView):
 
 def _option(option: Option) -> dict[str, Any]:
     bounds = {"min": option.least, "max": option.most} if option.most else {}
-    return {"description": option.help, **bounds, **({"choices": option.choices} if option.choices else {})}
+    return {
+        "label": option.label,
+        "description": option.help,
+        "house_rule": option.house_rule,
+        **bounds,
+        **({"choices": option.choices} if option.choices else {}),
+    }
 
 
 def _game(game: type[Game]) -> dict[str, Any]:
@@ -59,6 +65,7 @@ def _game(game: type[Game]) -> dict[str, Any]:
         "max_seats": game.max_seats,
         "options": {option.name: option.default for option in game.known_options},
         "option_info": {option.name: _option(option) for option in game.known_options},
+        "family_rules": dict(game.family_rules),
         "house_bots": list(house_bots(game.slug)),
     }
 

@@ -1,4 +1,8 @@
-"""Play with a key passes by the middleware that is for browsers, which would take a tenth of a move's time."""
+"""A move that comes with a key skips the middleware listed after this one, which is for browsers.
+
+That middleware would add 10 to 12% to the CPU time of a move (benchmarks/shortcuts.py). Middleware that API calls need
+must be listed before this one.
+"""
 
 import re
 

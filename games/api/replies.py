@@ -79,7 +79,9 @@ class Inbox(Shape):
 
 
 class OptionInfo(Shape):
+    label = s.CharField(help_text="Its name in a player's words.")  # type: ignore[assignment]
     description = s.CharField()
+    house_rule = s.BooleanField(help_text="Whether it departs from the printed rules.")
     choices = s.ListField(child=s.CharField(), required=False)
     min = s.IntegerField(required=False)
     max = s.IntegerField(required=False)
@@ -93,6 +95,7 @@ class Game(Shape):
     max_seats = s.IntegerField()
     options = s.DictField(help_text="Each option's default.")
     option_info = s.DictField(child=OptionInfo())
+    family_rules = s.DictField(help_text="The options that families most often play by. Empty if it has none.")
     house_bots = s.ListField(child=s.CharField(), help_text="Weakest first.")
 
 

@@ -1,6 +1,7 @@
 """The matches that this process saved last, so that the seat to act next needn't have them read back.
 
 It only ever saves a read: a caller names the revision that it found in the database, and a move never starts from here.
+Without it a move through /play takes about 18% more CPU time (benchmarks/shortcuts.py).
 """
 
 import threading
