@@ -6,7 +6,7 @@ RUN python -m venv /opt/cardhall && /opt/cardhall/bin/pip install --no-cache-dir
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --no-create-home cardhall && install -d -o cardhall -g cardhall -m 700 /data
 COPY --from=build /opt/cardhall /opt/cardhall
-ENV PATH=/opt/cardhall/bin:$PATH CARDHALL_DATA=/data PYTHONUNBUFFERED=1
+ENV PATH=/opt/cardhall/bin:$PATH CARDHALL_DATA=/data CARDHALL_CACHE=/data/cache PYTHONUNBUFFERED=1
 USER 10001
 VOLUME /data
 EXPOSE 8000

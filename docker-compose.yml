@@ -20,7 +20,7 @@ x-cardhall: &cardhall
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  volumes: ["data:/data"] # the secret key, made at the first start
+  volumes: ["data:/data"] # the secret key, and the sandbox's compiled files
   networks: [private]
   environment:
     DATABASE_URL: postgresql://cardhall@postgres:5432/cardhall
@@ -33,6 +33,7 @@ x-cardhall: &cardhall
     CARDHALL_SECRET_KEY: ${CARDHALL_SECRET_KEY:-}
     CARDHALL_METRICS_TOKEN: ${CARDHALL_METRICS_TOKEN:-}
     CARDHALL_SIGN_UP: ${CARDHALL_SIGN_UP:-}
+    CARDHALL_HOSTING: ${CARDHALL_HOSTING:-}
     CARDHALL_RATE_LIMITS: ${CARDHALL_RATE_LIMITS:-}
     CARDHALL_WEBHOOK_ALLOW: ${CARDHALL_WEBHOOK_ALLOW:-}
     CARDHALL_WEB_THREADS: ${CARDHALL_WEB_THREADS:-}
@@ -97,6 +98,15 @@ services:
   bulk:
     <<: *worker
     command: [python, -m, config.worker, bulk, --alive, /tmp/alive]
+
+  # The two that run uploaded code. They have no way out of the private network.
+  hosted:
+    <<: *worker
+    command: [python, -m, config.worker, hosted, --alive, /tmp/alive]
+
+  hosted-bulk:
+    <<: *worker
+    command: [python, -m, config.worker, hosted_bulk, --alive, /tmp/alive]
 
   webhooks:
     <<: *worker

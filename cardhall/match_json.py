@@ -37,6 +37,18 @@ class Clock(TypedDict):
     bank_seconds: Annotated[float, Doc("Extra time for the whole match, used by moves that take longer.")]
 
 
+class HostedSeat(TypedDict):
+    """What played a hosted seat. With the bot's files, it is all that is needed to play the seat again."""
+
+    version: Annotated[int | None, Doc("The number of the bot's version. Null for a draft from the editor.")]
+    code_hash: Annotated[str, Doc("That of the version's files.")]
+    runner: Annotated[str | None, Doc("The SHA-256 of the Python runner. Null for a component.")]
+    fuel: Annotated[int, Doc("The fuel that it used in all.")]
+    allowance: Annotated[int, Doc("The fuel that it had for each turn.")]
+    bank: Annotated[int, Doc("The extra fuel that it had for the whole match.")]
+    passes: Annotated[list[int], Doc("The seqs at which it was asked and no move of its own followed.")]
+
+
 class Seat(TypedDict):
     """A seat and who plays it."""
 
@@ -48,6 +60,7 @@ class Seat(TypedDict):
     left: Annotated[Left | None, Doc("How its player left the match, if it did.")]
     bank_ms: Annotated[int | None, Doc("What is left of its time bank. Null without a clock.")]
     deadline: Annotated[str | None, Doc("When the clock moves for it. Null unless its clock runs.", "date-time")]
+    hosted: NotRequired[Annotated[HostedSeat, Doc("Only in an export, for a hosted bot that was started.")]]
 
 
 class You(TypedDict):

@@ -75,7 +75,11 @@ def entries_at_seat(shown: Match, seat: int | None, log: Iterable[Entry]) -> lis
 
 def export(shown: Match) -> match_json.Export:
     """The same file for everyone. Only for a match that is over."""
-    return match_json.export_json(match(shown, None, 0), logs.read(shown), shown.referee)
+    told = match(shown, None, 0)
+    for seat, state in zip(told["seats"], shown.seat_states, strict=True):
+        if state.hosted:
+            seat["hosted"] = state.hosted
+    return match_json.export_json(told, logs.read(shown), shown.referee)
 
 
 def _seat(shown: Match, number: int, deadline: int | None) -> match_json.Seat:

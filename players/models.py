@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
@@ -56,6 +57,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     accepts = models.CharField(max_length=8, choices=Accepts, default=Accepts.OWNER)
     webhook_url = models.CharField(max_length=500, blank=True)
     webhook_secret = models.CharField(max_length=64, blank=True)
+    hosted = models.BooleanField(default=False, help_text="The server plays it, with code that its owner uploaded.")
+    hosted_version_id = models.BigIntegerField(null=True, blank=True, help_text="The upload that it plays if hosted.")
+    ladder = models.BooleanField(
+        null=True, blank=True, help_text="Whether the ladder deals it matches. Empty means only while it is hosted."
+    )
     online_until = models.DateTimeField(null=True, blank=True)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
@@ -83,10 +89,17 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return None if self.is_house else self.owner_id or self.pk
 
     @property
+    def plays_hosted(self) -> bool:
+        return self.hosted and bool(settings.HOSTING)
+
+    @property
+    def on_ladder(self) -> bool:
+        return self.hosted if self.ladder is None else self.ladder
+
+    @property
     def online(self) -> bool:
-        return self.is_house or (
-            self.is_active and self.online_until is not None and self.online_until > timezone.now()
-        )
+        heard_lately = self.online_until is not None and self.online_until > timezone.now()
+        return self.is_house or (self.is_active and (self.plays_hosted or heard_lately))
 
 
 class Key(models.Model):

@@ -7,3 +7,9 @@ leaving = Signal()
 
 changed = Signal()
 """The player's name or webhook changed."""
+
+version_changed = Signal()
+"""A bot began to play another upload, or stopped being hosted. `submitted_at` is when its owner asked for that."""
+
+hosting_asked = Signal()
+"""The owner of a bot that has been hosted before asks for it to be hosted again."""

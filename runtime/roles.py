@@ -8,6 +8,8 @@ import os
 from typing import NamedTuple
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+HOSTED_THREADS = min(CORES, 4)
+"""How many hosted bots one worker lets think at once."""
 
 
 class Role(NamedTuple):
@@ -24,6 +26,11 @@ ROLES = {
     "main": Role(("celery", "house"), 2),
     # Matches between house bots.
     "bulk": Role(("bulk",), min(CORES, 4), nice=10),
+    # Checks of uploads, and hosted moves that someone is waiting for. These two roles have threads, which share the
+    # bots' instances and leave the GIL while a bot thinks. They need more than `hosting.queues` has slots.
+    "hosted": Role(("hosted",), 2 * HOSTED_THREADS + 8, pool="threads"),
+    # Matches in which hosted bots meet only each other and house bots.
+    "hosted_bulk": Role(("hosted_bulk",), HOSTED_THREADS + 2, pool="threads", nice=10),
     "webhooks": Role(("webhooks",), 64, pool="threads"),
 }
 QUEUES = tuple(queue for role in ROLES.values() for queue in role.queues)

@@ -38,6 +38,12 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     return path
 
 
+def forget(sha256: str) -> None:
+    """Delete what was compiled from a component."""
+    for path in cache_folder().glob(f"{sha256}-*.cwasm"):
+        path.unlink(missing_ok=True)
+
+
 def _prune(folder: Path) -> None:
     """Delete the files that were used longest ago, until the rest fit."""
     with suppress(OSError):  # another process may be pruning too

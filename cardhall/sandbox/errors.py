@@ -4,3 +4,7 @@ class BadUpload(ValueError):
 
 class SandboxUnavailable(RuntimeError):
     """The sandbox could not be set up on this machine. No bot is to blame."""
+
+
+class UploadTooLarge(BadUpload):
+    """It has too many bytes or files."""

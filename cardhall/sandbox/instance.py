@@ -108,7 +108,7 @@ class Instance:
             self._store.set_fuel(0)
             return Trap(f"It was stopped after {limits.WALL_SECONDS_PER_ASK} seconds on one turn.", out_of_fuel=True)
         return Trap(
-            f"It crashed: {cause[:300]}. That can come of recursing too deep, of using more than "
+            f"It crashed: {cause[:300]!r}. That can come of recursing too deep, of using more than "
             f"{limits.MEMORY_BYTES // limits.MB} MB, or of calling on a system that the sandbox doesn't have."
         )
 

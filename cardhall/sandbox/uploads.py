@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from . import limits
 from .components import WASM_MAGIC, check_imports
-from .errors import BadUpload
+from .errors import BadUpload, UploadTooLarge
 
 MAIN = "bot.py"
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"}
@@ -59,7 +59,7 @@ def size_limit(filename: str) -> int:
 
 def check_size(filename: str, size: int) -> None:
     if size > (limit := size_limit(filename)):
-        raise BadUpload(f"The file is too large: a {_suffix(filename)} file may have {limit // limits.MB} MB.")
+        raise UploadTooLarge(f"The file is too large: a {_suffix(filename)} file may have {limit // limits.MB} MB.")
 
 
 def read_upload(filename: str, data: bytes) -> Upload:
@@ -146,9 +146,9 @@ def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 def _check_totals(count: int, size: int) -> None:
     if count > limits.PYTHON_FILES:
-        raise BadUpload(f"There are too many files: a bot may have {limits.PYTHON_FILES}.")
+        raise UploadTooLarge(f"There are too many files: a bot may have {limits.PYTHON_FILES}.")
     if size > limits.PYTHON_BYTES:
-        raise BadUpload(f"The files are too large: unpacked, they may have {limits.PYTHON_BYTES // limits.MB} MB.")
+        raise UploadTooLarge(f"The files are too large: unpacked, they may have {limits.PYTHON_BYTES // limits.MB} MB.")
 
 
 def _clean_path(name: str) -> PurePosixPath:

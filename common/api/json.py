@@ -17,9 +17,9 @@ BODY_TOO_LARGE = f"A body may be {limits.BODY_BYTES} bytes at most."
 _TOO_DEEP = f"JSON may nest {limits.JSON_DEPTH} levels at most."
 
 
-def read_object(body: bytes) -> dict[str, Any]:
-    if len(body) > limits.BODY_BYTES:
-        raise TooLarge(BODY_TOO_LARGE)
+def read_object(body: bytes, most_bytes: int = limits.BODY_BYTES) -> dict[str, Any]:
+    if len(body) > most_bytes:
+        raise TooLarge(f"A body may be {most_bytes} bytes at most.")
     try:
         text = body.decode(json.detect_encoding(body)).strip()
         data = orjson.loads(text or "{}")

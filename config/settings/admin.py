@@ -17,6 +17,7 @@ _MENU = {
     "People and bots": [
         ("Players", "group", "players_player"),
         ("Keys", "key", "players_key"),
+        ("Versions", "deployed_code", "hosting_version"),
         ("Webhooks", "webhook", "games_webhook"),
         ("Incidents", "report", "games_incident"),
         ("Wrong passwords", "lock_clock", "axes_accessattempt"),
@@ -40,6 +41,7 @@ _FOLDED = {
     ],
     "Server": [
         ("Heartbeats", "monitor_heart", "common_heartbeat"),
+        ("Runners", "memory", "hosting_runner"),
         ("Rate counts", "speed", "common_ratecount"),
         ("Form submissions", "send", "common_formsubmission"),
         ("Receipts", "receipt", "players_receipt"),

@@ -1,7 +1,12 @@
 from cardhall.rules.folders import all_folders
+from runtime import roles
 from runtime.environment import read, switch
 
 DEBUG = read("CARDHALL_DEBUG", False, switch)
+
+HOSTING = read("CARDHALL_HOSTING", True, switch)
+HOSTED_THREADS = roles.HOSTED_THREADS
+read("CARDHALL_CACHE", "", str)  # the library reads it; this makes it a known name
 
 INSTALLED_APPS = [
     "config.apps.ProjectConfig",
@@ -9,6 +14,7 @@ INSTALLED_APPS = [
     "website",
     "tournaments",
     "ratings",
+    "hosting",
     "games",
     "players",
     "common",

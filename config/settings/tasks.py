@@ -22,6 +22,7 @@ CELERY_TASK_ROUTES = {"games.call_webhook": {"queue": "webhooks"}, "games.clean_
 # The tasks that find what is due in the database. They run each second, in this order, as steps of `runtime.sweep`.
 SWEEPS = [
     "games.sweep",
+    "hosting.sweep",
     "ratings.sweep",
     "tournaments.sweep",
 ]
@@ -29,6 +30,7 @@ SWEEPS = [
 _PERIODIC = {
     "runtime.sweep": 1,
     "games.clean_up": 10,
+    "hosting.clean_up": 3600,
     "runtime.clear_sessions": 3600,
 }
 

@@ -14,6 +14,8 @@ class Incident(models.Model):
         FORFEIT = "forfeit"
         ILLEGAL_ACTION = "illegal_action"
         WEBHOOK = "webhook"
+        ERROR = "error"
+        OUT_OF_FUEL = "out_of_fuel"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="incidents", db_index=False)
     match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+", db_index=False)

@@ -47,6 +47,7 @@ class Match(models.Model):
     metadata = JSONText(null=True, blank=True, help_text="The creator's own, shown to it alone.")
     queued = models.BooleanField(default=False, help_text="Opened by the queue, which fills its open seat.")
     tournament = models.CharField(max_length=ID_LENGTH, blank=True)
+    low_priority = models.BooleanField(default=False, help_text="Hosted workers play it only when nothing else waits.")
     staff_event = models.BooleanField(default=False, help_text="Outside the daily quota of rated matches.")
 
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)

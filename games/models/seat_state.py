@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import orjson
 
+from cardhall.match_json import HostedSeat
 from common.fields import JSONText
 
 from .clock import Clock
@@ -34,6 +35,11 @@ class SeatState:
 
     ready_at: int = 0  # a house bot makes no move before this wall time
     passed_seq: int = 0  # the position in which it let a chance to catch or call go by
+
+    hosted_version_id: int | None = None  # the upload that plays a hosted seat
+    hosted: HostedSeat | None = None  # filled in by the first worker that starts it
+    asked_seq: int = 0  # the position in which a hosted bot was last asked
+    mistakes: int = 0  # a hosted bot's
 
     note_length: int = 0  # of all its notes so far
     timeouts: int = 0

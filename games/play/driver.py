@@ -1,7 +1,7 @@
 """Who moves for a seat. Each kind of player has a driver, and `SeatState.driver` names it."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from games.models import DriverName, Match
 from players.models import Player
@@ -16,6 +16,16 @@ class Task(NamedTuple):
     name: str
     args: tuple[str | int, ...]
     queue: str | None = None
+
+
+class HostedVersion(Protocol):
+    """A `hosting.models.Version`, which this app can't import."""
+
+    @property
+    def pk(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
 
 
 class Driver:
@@ -74,6 +84,8 @@ def register(driver: type[Driver]) -> type[Driver]:
 def driver_name(player: Player) -> DriverName:
     if player.is_house:
         return "house"
+    if player.plays_hosted:
+        return "hosted"
     if player.is_bot:
         return "webhook" if player.webhook_url else "dial_out"
     return "person"

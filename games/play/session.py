@@ -3,6 +3,8 @@
 import random
 from dataclasses import asdict
 
+from django.conf import settings
+
 from cardhall.bots.messages import clean_note
 from cardhall.log import Entry
 from cardhall.referee import Referee
@@ -12,7 +14,7 @@ from common.uptime import Uptime
 from games.models import Incident, Match, SeatState
 from players.models import Player
 
-from .driver import DRIVERS, Task, driver_name
+from .driver import DRIVERS, HostedVersion, Task, driver_name
 
 _REACTION_SPREAD = 0.3
 
@@ -40,8 +42,10 @@ class MatchSession:
         assert self.match.referee is not None, "The cards have not been dealt."
         return self.match.referee
 
-    def place(self, seat: int, player: Player, *, seated: bool, challenged: bool = False) -> None:
-        """Seat a player, or only reserve the seat for one who is invited."""
+    def place(
+        self, seat: int, player: Player, *, seated: bool, challenged: bool = False, version: HostedVersion | None = None
+    ) -> None:
+        """Seat a player, or only reserve the seat for one who is invited. `version` plays in place of its own."""
         state = self.seat_states[seat] = SeatState(
             player_id=player.pk,
             name=player.name,
@@ -52,6 +56,10 @@ class MatchSession:
             seated=seated,
             challenged=challenged,
         )
+        if version is not None and settings.HOSTING:
+            state.driver, state.version, state.hosted_version_id = "hosted", version.name, version.pk
+        elif state.driver == "hosted":
+            state.hosted_version_id = player.hosted_version_id
         if self.match.clock and not state.in_server:
             state.bank_ms = round(self.match.clock.bank_seconds * 1000)
         self.changed = self.seats_changed = True

@@ -37,18 +37,28 @@ def expiry(session: MatchSession) -> int | None:
     return None
 
 
-def _time_out(session: MatchSession, seat: int) -> None:
-    state, turn = session.seat_states[seat], session.referee.turns[seat]
-    action = session.referee.game.default_action(seat)
-    state.bank_ms = 0
+def move_for(session: MatchSession, seat: int, note: str | None = None) -> str:
+    """Count a timeout, and make the default move. Call `forfeit_if_due` after it."""
+    state, action = session.seat_states[seat], session.referee.game.default_action(seat)
     state.timeouts += 1
     state.timeouts_in_a_row += 1
-    session.move(seat, action, "clock")
+    session.move(seat, action, "clock", note)
+    return action
+
+
+def forfeit_if_due(session: MatchSession, seat: int) -> None:
+    if session.seat_states[seat].timeouts_in_a_row >= TIMEOUTS_TO_FORFEIT and session.match.active:
+        session.report(seat, Incident.Kind.FORFEIT, f"Forfeited, after {TIMEOUTS_TO_FORFEIT} timeouts in a row.")
+        session.leave(seat, "forfeit", "clock")
+
+
+def _time_out(session: MatchSession, seat: int) -> None:
+    turn = session.referee.turns[seat]
+    session.seat_states[seat].bank_ms = 0
+    action = move_for(session, seat)
     missed, played = f"No move came in time for turn {turn}.", f"The clock played `{action}`."
     if session.entries[-1].shown_action == action:
         session.report(seat, Incident.Kind.TIMEOUT, f"{missed} {played}")
     else:
         session.report(seat, Incident.Kind.TIMEOUT, missed, played)
-    if state.timeouts_in_a_row >= TIMEOUTS_TO_FORFEIT and session.match.active:
-        session.report(seat, Incident.Kind.FORFEIT, f"Forfeited, after {TIMEOUTS_TO_FORFEIT} timeouts in a row.")
-        session.leave(seat, "forfeit", "clock")
+    forfeit_if_due(session, seat)

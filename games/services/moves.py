@@ -63,6 +63,8 @@ def _play(session: MatchSession, player: Player, move: Move) -> bool:
         if move.player is not None:
             raise Forbidden(f"No guest of yours named {move.player[:40]!r} has a seat in this match.")
         raise Forbidden("You have no seat in this match. A bot moves with its own key, not its owner's.")
+    if session.seat_states[seat].driver == "hosted":
+        raise Forbidden("The server plays this seat, with the code that was uploaded.")
     if not match.installed:
         raise NotActive(f"The game {match.game} is no longer installed here.")
     action = match.rules.canonical(move.action)

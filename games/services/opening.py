@@ -11,6 +11,7 @@ from cardhall.rules import Game, Options
 from common.uptime import Uptime
 from games.models import Clock, Match, SeatState
 from games.play import bot_turns
+from games.play.driver import HostedVersion
 from games.play.session import MatchSession
 from players.models import Player
 
@@ -40,6 +41,9 @@ class Plan:
     queued: bool = False
     tournament: str = ""
     staff_event: bool = False
+    versions: Sequence[HostedVersion | None] = ()
+    """By seat: the upload that plays there, whatever the bot has done since. None is the bot as it is now."""
+    low_priority: bool = False
 
 
 def lock_players(player_ids: Iterable[int]) -> dict[int, Player]:
@@ -80,6 +84,7 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
         queued=plan.queued,
         tournament=plan.tournament,
         staff_event=plan.staff_event,
+        low_priority=plan.low_priority,
         seat_states=[SeatState() for _ in plan.players],
     )
     session = MatchSession(match, uptime)
@@ -87,7 +92,8 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
     for seat, player in enumerate(plan.players):
         if player is not None:
             challenged = plan.creator is not None and capacity.is_challenge(plan.creator, player)
-            session.place(seat, player, seated=player.pk not in plan.invited, challenged=challenged)
+            version = plan.versions[seat] if plan.versions else None
+            session.place(seat, player, seated=player.pk not in plan.invited, challenged=challenged, version=version)
     session.deal_if_full()
     bot_turns.play_instant_moves(session)
     return session

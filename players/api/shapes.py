@@ -21,6 +21,7 @@ class BotChange(Input):
         required=False,
         help_text="Tournaments and strangers give it no more once it has this many clocked matches. 8 at first.",
     )
+    hosted = serializers.BooleanField(required=False, help_text="False stops the server playing its uploaded code.")
     accepts = Choice(Player.Accepts.values, required=False, help_text="Who may seat it in a match.")
 
 
@@ -54,6 +55,7 @@ class Bot(serializers.Serializer[Player]):
     version = serializers.CharField(allow_blank=True)
     max_matches = serializers.IntegerField()
     accepts = serializers.ChoiceField(Player.Accepts.values)
+    hosted = serializers.BooleanField(source="plays_hosted", help_text="The server plays its uploaded code.")
     online = serializers.BooleanField()
     created_at = serializers.DateTimeField()
     retired_at = serializers.DateTimeField(allow_null=True)

@@ -1,0 +1,1 @@
+"""Bots whose code is uploaded, and played by the workers in the sandbox."""

@@ -1,0 +1,53 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from common.api.inputs import Input, Text
+from hosting import limits, models
+
+
+class _Labelled(Input):
+    label = Text(max_length=limits.LABEL_LENGTH, default="", allow_blank=True, allow_null=True)  # type: ignore[assignment]
+
+
+class _Content(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        return data if isinstance(data, str) else self.fail("invalid")
+
+    def run_validation(self, data: Any = None) -> Any:
+        return self.to_internal_value(data)
+
+
+class NewVersion(_Labelled):
+    """A Python bot's files."""
+
+    files = serializers.DictField(child=_Content(), help_text="The text of each file, by its path. One is `bot.py`.")
+
+
+class NewVersionFile(_Labelled):
+    """A bot in one file."""
+
+    file = serializers.FileField(allow_empty_file=True, help_text="A `.py`, `.zip` or `.wasm`.")
+
+
+class Version(serializers.Serializer[models.Version]):
+    """One upload of a hosted bot."""
+
+    number = serializers.IntegerField(help_text="From 1.")
+    label = serializers.CharField(allow_blank=True)  # type: ignore[assignment]
+    name = serializers.CharField(help_text="What a seat's `version` says when this one plays.")
+    sha256 = serializers.CharField(help_text="Of what `/code` gives.")
+    code_hash = serializers.CharField(help_text="Of its files, however they were packed. Exports record this one.")
+    filename = serializers.CharField()
+    size = serializers.IntegerField(help_text="In bytes. 0 once its code is deleted.")
+    status = serializers.ChoiceField(models.Version.Status.values)
+    games = serializers.ListField(child=serializers.CharField(), help_text="Those that it got through in the check.")
+    problem = serializers.SerializerMethodField(help_text="What went wrong in the other games.")
+    in_use = serializers.SerializerMethodField(help_text="Whether the bot plays this version now.")
+    created_at = serializers.DateTimeField()
+
+    def get_problem(self, version: models.Version) -> str | None:
+        return version.problem or None
+
+    def get_in_use(self, version: models.Version) -> bool:
+        return version.in_use

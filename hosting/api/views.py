@@ -1,0 +1,149 @@
+import gzip
+import re
+from collections.abc import Iterable, Mapping
+from typing import IO, Any
+
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser, MultiPartParser
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common import rates
+from common.api.json import AlwaysJSON, Parser, read_object
+from common.api.paging import PageQuery, page, page_of
+from common.errors import Invalid, NotFound
+from common.uploads import body_limit
+from hosting import downloads, limits, selectors, uploads
+from hosting.models import Runner, Version
+from hosting.services import versions
+from players.api.base import IDEMPOTENCY_KEY, ApiView
+from players.selectors import own_bot
+from players.services import receipts
+
+from . import shapes
+
+_BYTES = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+
+
+class _LargeJSON(Parser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
+        return read_object(stream.read(uploads.JSON_BYTES + 1), uploads.JSON_BYTES)
+
+
+class _JSONOrMultipart(AlwaysJSON):
+    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:
+        return MultiPartParser() if _is_multipart(request) else _LargeJSON()
+
+
+def _is_multipart(request: Request) -> bool:
+    return request.content_type.lower().startswith("multipart/")
+
+
+def _show(version: Version) -> Any:
+    return shapes.Version(version).data
+
+
+@extend_schema(tags=["hosted bots"])
+@body_limit(uploads.BODY_BYTES)
+class Versions(ApiView):
+    content_negotiation_class = _JSONOrMultipart
+    parser_classes = (_LargeJSON, MultiPartParser)
+
+    @extend_schema(operation_id="list_versions", parameters=[PageQuery], responses=page_of(shapes.Version))
+    def get(self, request: Request, name: str) -> Response:
+        """List your bot's versions, oldest first."""
+        listed = selectors.versions_of(own_bot(self.caller, name))
+        return page(request, PageQuery.query(request), listed, ["number"], _show)
+
+    @extend_schema(
+        operation_id="upload_version",
+        parameters=[IDEMPOTENCY_KEY],
+        request={"application/json": shapes.NewVersion, "multipart/form-data": shapes.NewVersionFile},
+        responses={201: shapes.Version},
+    )
+    def post(self, request: Request, name: str) -> Response:
+        """Upload a version of your bot.
+
+        Its `status` is `checking` at first. If it becomes `ready` it takes over, for matches dealt from then on.
+        """
+        bot = own_bot(self.caller, name)
+        versions.check_may_upload(bot)
+        if _is_multipart(request):
+            try:
+                given = shapes.NewVersionFile.read(dict(request.data.items()))
+            except ParseError as error:
+                raise Invalid({"body": str(error)}) from None
+            upload = uploads.from_file(given["file"])
+        else:
+            given = shapes.NewVersion.read(request.data)
+            upload = uploads.from_texts(given["files"])
+        label = given["label"] or ""
+        number = receipts.create_once(
+            self.caller,
+            request.headers.get("Idempotency-Key"),
+            [request.path_info, label, upload.sha256],
+            lambda: str(versions.add(bot, upload, label).number),
+        )
+        return Response(_show(selectors.get_version(bot, int(number))), status=201)
+
+
+@extend_schema(tags=["hosted bots"])
+class OneVersion(ApiView):
+    @extend_schema(operation_id="get_version", responses=shapes.Version)
+    def get(self, request: Request, name: str, number: int) -> Response:
+        """Read a version, and how its check went."""
+        return Response(_show(selectors.get_version(own_bot(self.caller, name), number)))
+
+
+@extend_schema(tags=["hosted bots"])
+class VersionCode(ApiView):
+    @extend_schema(operation_id="get_version_code", responses=_BYTES)
+    def get(self, request: Request, name: str, number: int) -> HttpResponseBase:
+        """Download the upload as it came.
+
+        Several `files` come back as a zip.
+        """
+        return downloads.code_response(selectors.get_version(own_bot(self.caller, name), number))
+
+    @extend_schema(operation_id="delete_version_code", responses={204: None})
+    def delete(self, request: Request, name: str, number: int) -> Response:
+        """Delete the code of a version that no longer plays."""
+        versions.delete_code(selectors.get_version(own_bot(self.caller, name), number))
+        return Response(status=204)
+
+
+@extend_schema(tags=["hosted bots"])
+class Activate(ApiView):
+    @extend_schema(operation_id="activate_version", request=None, responses=shapes.Version)
+    def post(self, request: Request, name: str, number: int) -> Response:
+        """Go back to a version, for matches dealt from now on."""
+        version = selectors.get_version(own_bot(self.caller, name), number)
+        versions.activate(version)
+        return Response(_show(version))
+
+
+@extend_schema(tags=["hosted bots"])
+class RunnerFile(ApiView):
+    permission_classes = (AllowAny,)
+
+    @extend_schema(operation_id="get_runner", responses={(200, "application/wasm"): OpenApiTypes.BINARY})
+    def get(self, request: Request, sha256: str) -> HttpResponse:
+        """Download the Python runner that an export names.
+
+        With it and the bots' files, the kit plays the match again to the unit of fuel.
+        """
+        stored = Runner.objects.filter(pk=sha256)
+        if not (re.fullmatch("[0-9a-f]{64}", sha256) and stored.exists()):
+            raise NotFound("This server has no runner with this hash. Ask the server that played the match.")
+        rates.spend(limits.RUNNER_DOWNLOADS, rates.client_address(request._request))
+        data, headers = bytes(stored.get().data), {"Cache-Control": "max-age=31536000", "Vary": "Accept-Encoding"}
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            return HttpResponse(data, content_type="application/wasm", headers={**headers, "Content-Encoding": "gzip"})
+        return HttpResponse(gzip.decompress(data), content_type="application/wasm", headers=headers)

@@ -1,0 +1,10 @@
+from games.models import Match
+from games.play.driver import ServerDriver, Task, register
+
+
+@register
+class HostedDriver(ServerDriver):
+    name = "hosted"
+
+    def task(self, match: Match) -> Task:
+        return Task("hosting.play", (match.id,), "hosted_bulk" if match.unattended else "hosted")

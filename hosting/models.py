@@ -1,0 +1,79 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from common.fields import JSONText
+from players.models import Player
+
+from . import limits
+
+
+class Version(models.Model):
+    """One upload of a bot. Its code is in `Code`, so that listing versions never reads it."""
+
+    class Status(models.TextChoices):
+        CHECKING = "checking"
+        READY = "ready"
+        REJECTED = "rejected"
+
+    bot = models.ForeignKey(Player, models.PROTECT, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField(null=True, help_text="Null for a draft, which the editor made for one match.")
+    label = models.CharField(max_length=limits.LABEL_LENGTH, blank=True)
+    filename = models.CharField(max_length=100)
+    size = models.PositiveIntegerField(help_text="The bytes that are stored. 0 once the code is deleted.")
+    sha256 = models.CharField(max_length=64, help_text="Of the upload as it came.")
+    code_hash = models.CharField(max_length=64, help_text="Of its files, however they were packed.")
+    status = models.CharField(max_length=8, choices=Status, default=Status.CHECKING)
+    games = JSONText(default=list, help_text="The slugs of the games whose check it passed.")
+    problem = models.TextField(blank=True, help_text="It quotes the code, so only the owner may see it.")
+    created_at = models.DateTimeField(default=timezone.now)
+    queued_at = models.DateTimeField(default=timezone.now, help_text="Renewed while a worker holds its check.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="one_version_a_number")]
+        indexes = [
+            models.Index(fields=["queued_at"], name="version_checking", condition=Q(status="checking")),
+            models.Index(fields=["created_at"], name="version_draft", condition=Q(number=None)),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot} {self.name}"
+
+    @property
+    def name(self) -> str:
+        """What `Player.version` and each seat record. The number makes it unique to this version."""
+        return "draft" if self.number is None else f"#{self.number} {self.label}".rstrip()
+
+    @property
+    def in_use(self) -> bool:
+        return self.bot.hosted and self.bot.hosted_version_id == self.pk
+
+    @property
+    def has_code(self) -> bool:
+        return self.size > 0
+
+    @property
+    def is_component(self) -> bool:
+        return self.filename.lower().endswith(".wasm")
+
+
+class Code(models.Model):
+    """An upload as it came. It is private to the bot's owner."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"The code of version {self.pk}"
+
+
+class Runner(models.Model):
+    """A build of the Python runner. Builds differ, so it is kept here, where every worker gets the same bytes."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
+    source_digest = models.CharField(max_length=64, unique=True)
+    data = models.BinaryField(help_text="Compressed with gzip.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.sha256

@@ -1,0 +1,1 @@
+"""The editor, uploads and versions on a bot's page."""

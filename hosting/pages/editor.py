@@ -1,0 +1,56 @@
+"""The editor's two buttons: Try and Submit."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from cardhall.sandbox import Upload
+from cardhall.sandbox.uploads import MAIN
+from common import uptime
+from games.services import maintenance
+from hosting import selectors, uploads
+from hosting.models import Version
+from hosting.services import tries, versions
+from players.models import Player
+from players.pages.visitors import members_only
+from players.selectors import own_bot
+
+from . import forms, panels
+
+
+@members_only
+def edit(request: HttpRequest, person: Player, name: str) -> HttpResponse:
+    bot, form = own_bot(person, name), forms.Code.of(request)
+    if form.is_valid():
+        with form.showing_problems():
+            given = form.cleaned_data
+            others = selectors.files_of(selectors.get_version(bot, given["base"])) if given["base"] else {}
+            upload = uploads.from_texts({**others, MAIN: given["code"]}, "code")
+            if request.POST.get("do") == "submit":
+                return submit(request, bot, upload, given["label"])
+            match = tries.start(person, bot, upload, given["game"], given["opponent"])
+            return redirect("bot-try", bot.name, match.pk)
+    return render(request, "hosting/editor_page.html", panels.editor(bot, form if form.is_bound else None))
+
+
+def submit(request: HttpRequest, bot: Player, upload: Upload, label: str) -> HttpResponse:
+    """The same code again, as from a second tab, makes no second version."""
+    newest = selectors.versions_of(bot).filter(size__gt=0).order_by("-number").first()
+    same = newest is not None and (newest.code_hash, newest.label) == (upload.code_hash, label or newest.label)
+    if newest and same and (newest.in_use or newest.status == Version.Status.CHECKING):
+        messages.info(request, f"That code is version {newest.number} already.")
+    else:
+        version = versions.add(bot, upload, label)
+        messages.success(request, f"Version {version.number} is uploaded. It plays as soon as it passes its check.")
+    return redirect(f"{reverse('bot', args=[bot.name])}#versions")
+
+
+@never_cache
+@members_only
+def wait_for_try(request: HttpRequest, person: Player, name: str, id: str) -> HttpResponse:
+    bot, match = own_bot(person, name), maintenance.current_for(person, id, uptime.in_request())
+    if match.over:
+        return redirect("match", match.pk)
+    return render(request, "hosting/trying.html", {"bot": bot, "match": match})

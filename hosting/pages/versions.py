@@ -1,0 +1,57 @@
+"""A bot's versions: uploading one, going back to one, and deleting code."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from common.pages.forms import flashing_problems
+from common.uploads import body_limit
+from hosting import selectors, uploads
+from hosting.services import versions
+from players.models import Player
+from players.pages.visitors import members_only
+from players.selectors import own_bot
+from players.services import bots
+
+from . import editor, forms, panels
+
+
+@body_limit(uploads.BODY_BYTES)
+@members_only
+def listing(request: HttpRequest, person: Player, name: str) -> HttpResponse:
+    bot, form = own_bot(person, name), forms.File.of(request)
+    if form.is_valid():
+        with form.showing_problems():
+            return editor.submit(request, bot, uploads.from_file(form.cleaned_data["file"]), form.cleaned_data["label"])
+    return render(request, "hosting/versions_page.html", panels.versions(bot, form=form))
+
+
+@require_POST
+@members_only
+def activate(request: HttpRequest, person: Player, name: str, number: int) -> HttpResponse:
+    bot = own_bot(person, name)
+    with flashing_problems(request):
+        versions.activate(selectors.get_version(bot, number))
+        messages.success(request, f"Version {number} plays in matches dealt from now on.")
+    return redirect("bot", bot.name)
+
+
+@require_POST
+@members_only
+def delete_code(request: HttpRequest, person: Player, name: str, number: int) -> HttpResponse:
+    bot = own_bot(person, name)
+    with flashing_problems(request):
+        versions.delete_code(selectors.get_version(bot, number))
+        messages.success(request, f"The code of version {number} is deleted.")
+    return redirect("bot-versions", bot.name)
+
+
+@require_POST
+@members_only
+def stop_hosting(request: HttpRequest, person: Player, name: str) -> HttpResponse:
+    bot = own_bot(person, name)
+    with flashing_problems(request):
+        bots.change(bot, hosted=False)
+        messages.success(request, f"{bot.name} is no longer hosted. It plays when you run it yourself.")
+    return redirect("bot", bot.name)

@@ -1,0 +1,37 @@
+"""This process's queues. `runtime.roles` gives a worker more threads than these have slots, for taking messages."""
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from games.storage import matches
+from hosting.services import checks, moves
+from players.models import Player
+
+from .fair_queue import FairQueue
+
+_CORES = settings.HOSTED_THREADS
+
+# A person's match has slots of its own, so it never waits for matches between bots.
+_with_people = FairQueue(moves.play_slice, moves.renew, slots=_CORES + 4, slots_per_owner=2, renew_seconds=1)
+_with_remote_bots = FairQueue(moves.play_slice, moves.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=1)
+_unattended = FairQueue(moves.play_slice, moves.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=3)
+_checks = FairQueue(checks.run, checks.renew, slots=2, slots_per_owner=1, renew_seconds=3)
+
+
+def play(match_id: str) -> None:
+    for match in matches.read([match_id]):
+        bots = [state.player_id for state in match.seat_states if state.mover == "hosted"]
+        owners = _owners(Player.objects.filter(pk__in=bots))
+        if any(state.mover == "person" for state in match.seat_states):
+            _with_people.add(match_id, owners)
+        else:
+            queue = _unattended if match.unattended else _with_remote_bots
+            queue.add(match_id, owners, low_priority=match.low_priority)
+
+
+def check(version_id: int) -> None:
+    _checks.add(version_id, _owners(Player.objects.filter(versions=version_id)))
+
+
+def _owners(bots: QuerySet[Player]) -> set[int]:
+    return set(filter(None, bots.values_list("owner", flat=True)))

@@ -1,0 +1,45 @@
+from django.conf import settings
+from django.db.models import F, QuerySet
+
+from cardhall.sandbox.uploads import Upload, read_upload
+from common.errors import NotFound
+from players.models import Player
+
+from .models import Code, Version
+
+
+def versions_of(bot: Player) -> QuerySet[Version]:
+    return bot.versions.filter(number__isnull=False)
+
+
+def get_version(bot: Player, number: int) -> Version:
+    if version := versions_of(bot).filter(number=number).first():
+        return version
+    raise NotFound(f"{bot.name} has no version {number}.")
+
+
+def in_use() -> QuerySet[Version]:
+    """The version that each hosted bot plays now. There are none while hosting is off."""
+    versions = Version.objects.filter(bot__hosted=True, bot__is_active=True, pk=F("bot__hosted_version_id"))
+    return versions if settings.HOSTING else versions.none()
+
+
+def version_in_use(bot: Player) -> Version | None:
+    return in_use().filter(bot=bot).first()
+
+
+def code_of(version: Version) -> bytes | None:
+    """The upload as it came. None once it is deleted."""
+    data = Code.objects.filter(version=version).values_list("data", flat=True).first()
+    return None if data is None else bytes(data)
+
+
+def upload_of(version: Version) -> Upload | None:
+    data = code_of(version)
+    return None if data is None else read_upload(version.filename, data)
+
+
+def files_of(version: Version) -> dict[str, bytes]:
+    """By path. A component is the one file `bot.wasm`, and deleted code has none."""
+    upload = upload_of(version)
+    return {} if upload is None else dict(upload.files) or {"bot.wasm": upload.data}

@@ -1,0 +1,33 @@
+"""Reading what a request uploads, for the API and the site alike."""
+
+from collections.abc import Mapping
+
+from django.core.files.uploadedfile import UploadedFile
+
+from cardhall.sandbox import BadUpload, Upload, limits, read_files, read_upload
+from cardhall.sandbox.errors import UploadTooLarge
+from cardhall.sandbox.uploads import check_size
+from common.errors import Invalid, Problem, TooLarge
+
+# Room for the rest of a form around the largest file, and for JSON's escapes around the largest Python bot.
+BODY_BYTES = limits.COMPONENT_BYTES + 64 * 1024
+JSON_BYTES = 2 * limits.PYTHON_BYTES
+
+
+def from_file(file: UploadedFile) -> Upload:
+    try:
+        check_size(file.name or "", file.size or 0)
+        return read_upload(file.name or "", file.read())
+    except BadUpload as refusal:
+        raise _problem("file", refusal) from None
+
+
+def from_texts(files: Mapping[str, str | bytes], field: str = "files") -> Upload:
+    try:
+        return read_files(files)
+    except BadUpload as refusal:
+        raise _problem(field, refusal) from None
+
+
+def _problem(field: str, refusal: BadUpload) -> Problem:
+    return TooLarge(str(refusal)) if isinstance(refusal, UploadTooLarge) else Invalid({field: str(refusal)})
