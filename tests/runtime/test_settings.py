@@ -1,7 +1,9 @@
 import re
 import runpy
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -33,6 +35,7 @@ WRONG = [
     ("DATABASE_URL", "postgresql://ada:hunter2/cards"),
     ("REDIS_URL", "redis://:hunter2@cache:many/0"),
     ("REDIS_URL", "cache:6379"),
+    ("REDIS_URL", "redis://:x?hunter2@cache/0"),
 ]
 
 
@@ -57,6 +60,39 @@ def test_a_wrong_setting_is_named_and_its_password_is_not(load, name, value):
     with pytest.raises(SystemExit, match=f"The setting {name} is wrong") as stopped:
         load(**{name: value})
     assert "hunter2" not in str(stopped.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "url", "option"),
+    [
+        ("DATABASE_URL", "postgresql://db/cards", "conn_max_age=600"),
+        ("DATABASE_URL", "postgresql://db/cards", "pool=true"),
+        ("DATABASE_URL", "postgresql://db/cards", "atomic_requests=true"),
+        ("DATABASE_URL", "postgresql://db/cards", "pgbouncer=true"),
+        ("DATABASE_URL", "postgresql://db/cards", "sslmode=yes"),
+        ("DATABASE_URL", "postgresql://db/cards", "connect_timeout=soon"),
+        ("DATABASE_URL", "sqlite:////tmp/cards", "sslmode=require"),
+        ("REDIS_URL", "redis://cache/0", "health_check_interval=30"),
+        ("REDIS_URL", "redis://cache/0", "ssl_cert_reqs=required"),
+        ("REDIS_URL", "rediss://cache/0", "health_check_interval=30"),
+        ("REDIS_URL", "rediss://cache/0", "ssl_cert_reqs=maybe"),
+        ("REDIS_URL", "rediss://cache/0", "ssl_ca_certs=/no/such/file"),
+    ],
+)
+def test_an_option_that_would_not_work_is_refused_by_name(load, name, url, option):
+    with pytest.raises(SystemExit, match=f"{name} is wrong.* {option.partition('=')[0]}"):
+        load(**{name: f"{url}?{option}"})
+
+
+def test_the_options_of_libpq_reach_it(load):
+    database = load(DATABASE_URL="postgresql://db/cards?sslmode=verify-full&application_name=cards")["DATABASES"]
+    assert {"sslmode": "verify-full", "application_name": "cards"}.items() <= database["default"]["OPTIONS"].items()
+
+
+def test_sqlite_flushes_each_commit_to_the_drive_itself(load, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as db:
+        db.executescript(load()["DATABASES"]["default"]["OPTIONS"]["init_command"])
+        assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")] == [2, 1]
 
 
 def test_a_misspelt_setting_is_pointed_out_but_not_those_of_the_command_line(monkeypatch):

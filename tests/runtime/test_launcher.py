@@ -10,7 +10,7 @@ from collections import defaultdict
 import psutil
 import pytest
 
-from tests.support.servers import CARDHALL, ROOT, clean_environment, serve, wait_for
+from tests.support.servers import CARDHALL, ROOT, clean_environment, is_running, serve, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -95,24 +95,17 @@ def test_a_signal_stops_every_process_and_a_second_start_loses_and_repeats_nothi
     match = ada.new_match("me", "house:eager")
     schedules = [schedule["id"] for schedule in ada.all("/schedules")]
     for stop in (signal.SIGTERM, signal.SIGINT):
-        family = psutil.Process(first_run.popen.pid).children(recursive=True)
+        processes = psutil.Process(first_run.popen.pid).children(recursive=True)
         first_run.popen.send_signal(stop)
         assert first_run.popen.wait(30) == 0
-        assert len(family) >= 5
-        wait_for(lambda family=family: not any(map(is_running, family)), what="every process to stop")
+        assert len(processes) >= 5
+        wait_for(lambda processes=processes: not any(map(is_running, processes)), what="every process to stop")
         if stop == signal.SIGTERM:
             first_run.start()
             assert "password" not in first_run.output
             assert "league" not in first_run.output
             assert [schedule["id"] for schedule in ada.all("/schedules")] == schedules
             assert ada.move(match)["you"]["turn"] == 1
-
-
-def is_running(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_taken_port_gets_a_clear_message(tmp_path):

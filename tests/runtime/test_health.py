@@ -1,0 +1,123 @@
+"""/healthz, /readyz and the tasks that feed them."""
+
+import errno
+import logging
+import sqlite3
+from types import SimpleNamespace
+
+import pytest
+from django.db import OperationalError
+
+from common import health, uptime
+from common.database import outage
+from config.celery import app
+from games.services import maintenance
+from games.webhooks import delivery
+from runtime import base_task, logs, scheduler
+from runtime import health as probes
+from runtime.roles import QUEUES
+from tests.support.clients import problem
+from tournaments.services import schedules
+
+
+@pytest.fixture
+def all_report(api, time, monkeypatch):
+    """Sends each periodic message through its queue, as beat and the workers would."""
+    app.loader.import_default_modules()
+    monkeypatch.setattr(probes, "_broker_problems", list)
+
+    def all_report(but=()):
+        monkeypatch.setattr(base_task, "_heartbeat_due", {})
+        health.record("scheduler")
+        for entry in app.conf.beat_schedule.values():
+            queue = app.amqp.router.route(dict(entry["options"]), entry["task"])["queue"].name
+            if queue not in but:
+                app.tasks[entry["task"]].apply(routing_key=queue)
+
+    all_report()
+    return all_report
+
+
+def complaint(client, path="/readyz"):
+    return problem(client.get(path), 503, "busy")["detail"]
+
+
+@pytest.mark.parametrize("queue", QUEUES)
+def test_a_queue_that_stands_still_is_named(client, all_report, time, queue):
+    assert client.get("/readyz").status_code == 200
+    time.passes(16)
+    all_report(but=[queue])
+    assert complaint(client) == f"No worker has finished a task lately from these queues: {queue}."
+    assert client.get("/healthz").status_code == 200
+
+
+def test_a_full_disk_is_named(client, all_report, monkeypatch):
+    monkeypatch.setattr(health.shutil, "disk_usage", lambda _: SimpleNamespace(free=4096))
+    assert complaint(client) == "The disk that holds the data folder is full."
+
+
+def test_a_database_that_takes_no_writes_is_not_healthy(client, all_report, time):
+    time.passes_while_down(2)
+    with pytest.raises(OperationalError), outage.probe():
+        raise OperationalError from sqlite3.OperationalError("attempt to write a readonly database")
+    try:
+        assert "database" in complaint(client, "/healthz")
+    finally:
+        with outage.probe():
+            uptime.record_heartbeat()
+    assert client.get("/healthz").status_code == 200
+
+
+def test_a_step_of_the_wall_clock_is_reported_and_hides_no_dead_worker(client, all_report, time):
+    uptime.record_heartbeat()
+    time.passes_while_down(-3600)
+    assert complaint(client) == "The wall clock has just stepped back, or the machines' clocks disagree."
+    time.passes(16)
+    all_report(but=["bulk"])
+    assert complaint(client).endswith("these queues: bulk.")
+    all_report()
+    assert client.get("/readyz").status_code == 200
+
+
+def test_a_failing_step_stops_no_other_and_is_reported(client, all_report, time, monkeypatch):
+    ran = []
+    with monkeypatch.context() as patch:
+        patch.setattr(maintenance, "sweep", lambda: 1 / 0)
+        patch.setattr(delivery, "sweep", lambda: ran.append("its own app's next step"))
+        patch.setattr(schedules, "sweep", lambda: ran.append("another app's"))
+        assert app.tasks["runtime.sweep"].apply().failed()
+    assert ran == ["its own app's next step", "another app's"]
+    assert complaint(client) == "The task runtime.sweep is failing. The worker's log says why."
+    time.passes(16)
+    all_report()
+    assert client.get("/readyz").status_code == 200
+
+
+@pytest.fixture
+def beat(db, monkeypatch):
+    """A scheduler whose monotonic clock is `beat.now`."""
+    beat = scheduler.Scheduler(app, lazy=True)
+    beat.now = 1000.0
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: beat.now))
+    return beat
+
+
+def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(beat, time, monkeypatch):
+    sent = []
+    monkeypatch.setattr(app, "send_task", lambda task, **_: sent.append(task))
+    for step in (0, -3600, 0, 7200, 0):
+        time.passes_while_down(step)
+        beat.now += beat.tick()
+    assert (sent.count("runtime.sweep"), sent.count("runtime.clear_sessions"), beat.now) == (5, 1, 1005)
+
+
+def test_the_scheduler_says_once_that_it_cannot_send(beat, monkeypatch, caplog):
+    def no_room(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(app, "send_task", no_room)
+    monkeypatch.setattr(caplog.handler, "filters", [logs.Repeats()])
+    for _ in range(5):
+        beat.now += beat.tick()
+    assert [(record.levelno, record.exc_info) for record in caplog.records] == [(logging.WARNING, None)]
+    assert "No space left" in caplog.text
