@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test test-slow test-deployment lint bench schema lock
+.PHONY: install run test test-slow test-lowest test-deployment lint bench schema lock
 
 install: .venv/.installed
 
@@ -23,9 +23,19 @@ test: install
 test-slow: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not deployment"
 
+# The quick tests and those of the runtime, with each dependency at the lowest version that pyproject.toml allows.
+LOWEST := .venv/lowest
+test-lowest: install
+	$(BIN)/python -m venv $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement requirements.lock --editable .
+	$(BIN)/python .ci/lowest_versions.py > $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --requirement $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pytest --numprocesses 2 --dist loadfile -m "not slow and not deployment"
+	$(LOWEST)/bin/pytest -m slow tests/runtime
+
 # Installs, the compose services, backups and faults. They take minutes, and need the programs that .ci/run installs.
 test-deployment: install
-	$(BIN)/pytest -m deployment tests/system
+	$(BIN)/pytest -m deployment
 
 lint: install
 	$(BIN)/ruff check .

@@ -59,11 +59,11 @@ class Cluster:
 
 
 @contextmanager
-def start_cluster(folder, workers=PROCESSES, **settings):
+def start_cluster(folder, workers=PROCESSES, postgres=None, **settings):
     """A cluster with a PostgreSQL and a Redis of its own, whatever the suite runs on, so any part may be killed."""
     program("redis-server")
     with ExitStack() as stack:
-        postgres, redis = stack.enter_context(Postgres(folder)), stack.enter_context(Redis(folder))
+        postgres, redis = postgres or stack.enter_context(Postgres(folder)), stack.enter_context(Redis(folder))
         yield Cluster(stack, folder, postgres, redis, settings, workers)
 
 

@@ -18,9 +18,14 @@ from .servers import Process, free_port, wait_for
 def program(name):
     """Its path. Without it a test is skipped, or in CI fails."""
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
-    if found := str(debian[-1]) if debian else shutil.which(name):
+    if found := str(debian[-1]) if debian else shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
         return found
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {name}, which is not installed.")
+
+
+def as_nobody():
+    """The start of a command line, for a program that refuses to run as root."""
+    return ["setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups"] if os.geteuid() == 0 else []
 
 
 class Postgres(Process):
@@ -29,10 +34,9 @@ class Postgres(Process):
         self.port = free_port()
         self.url = f"postgresql://{user}@127.0.0.1:{self.port}/postgres"
         # It refuses to run as root, and no one else can reach root's tmp_path.
-        self.folder, as_owner = tempfile.mkdtemp(prefix="cardhall-postgres-", dir="/tmp"), []
-        if os.geteuid() == 0:
+        self.folder, as_owner = tempfile.mkdtemp(prefix="cardhall-postgres-", dir="/tmp"), as_nobody()
+        if as_owner:
             os.chown(self.folder, 65534, 65534)
-            as_owner = ["setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups"]
         made_with = ["--username", user, "--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([*as_owner, initdb, "-D", self.folder, *made_with], cwd="/", check=True, capture_output=True)
         # Without fsync it still loses nothing to SIGKILL, since the kernel has the writes.

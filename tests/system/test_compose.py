@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 from runtime.environment import NAMES
+from tests.support.caddy import write_caddyfile
 from tests.support.clients import Api, problem
 from tests.support.postgres import Postgres, program
 from tests.support.servers import ROOT, Process, clean_environment, free_port, wait_for
@@ -45,13 +46,11 @@ class Host:
             db.execute(f"CREATE DATABASE {user}")  # as the image does
         self.ports = {port: str(free_port()) for port in ("6379", "8000", "8080", "8081")}
         self.ports["5432"] = str(postgres.port)
-        loopback_only = f"{{\n\tdefault_bind 127.0.0.1\n\thttp_port {free_port()}"
-        caddyfile = self.here((ROOT / "deploy/Caddyfile").read_text(), "proxy")
-        (folder / "Caddyfile").write_text(caddyfile.replace("{", loopback_only, 1))
+        write_caddyfile(folder, self.ports["8000"], self.ports["8081"])
 
     def here(self, text, name):
         text = re.sub(rf"\b({'|'.join(self.ports)})\b", lambda port: self.ports[port[0]], text)
-        text = re.sub(r"(?<=[@/])(postgres|redis)(?=:\d)|(?<=dynamic a )web|0\.0\.0\.0", "127.0.0.1", text)
+        text = re.sub(r"(?<=[@/])(postgres|redis)(?=:\d)|0\.0\.0\.0", "127.0.0.1", text)
         text = text.replace("/tmp/alive", f"{self.folder}/{name}.alive").replace("/etc/caddy", str(self.folder))
         return text.replace("$$", "$")
 
@@ -137,11 +136,13 @@ def test_the_services_give_the_first_run_and_then_serve_over_tls(tmp_path):
         host.stop("proxy")
         host.running.pop("setup")
         url = f"https://localhost:{host.ports['8080']}"
-        variables = {"CARDHALL_URL": url, "CARDHALL_METRICS_TOKEN": TOKEN, "CARDHALL_LOG_LEVEL": "info"}
-        host.services = compose(tmp_path, "deploy/tls.yml", **variables)["services"]
+        variables = {"CARDHALL_URL": f"{url}/", "CARDHALL_METRICS_TOKEN": TOKEN, "CARDHALL_LOG_LEVEL": "info"}
+        file = compose(tmp_path, "deploy/tls.yml", **variables)
+        assert file["networks"]["public"]["enable_ipv6"]
+        host.services = file["services"]
         host.up_all()
 
-        assert host.running["setup"].output == f"Cardhall is at {url}\n"
+        assert host.running["setup"].output == f"Cardhall is at {url}/\n"
         browser = stack.enter_context(httpx.Client(base_url=url, verify=False, trust_env=False, timeout=60))
         form = wait_for(lambda: try_get(browser, "/admin/login/"), what="TLS")
         assert "max-age" in form.headers["Strict-Transport-Security"]

@@ -1,8 +1,8 @@
-"""Tournaments go on while each part is killed with SIGKILL and started again. FAULT_SEED gives another order."""
+"""Tournaments go on while each part is killed with SIGKILL, or hung with SIGSTOP. FAULT_SEED gives another order."""
 
 import os
 import random
-import sys
+import threading
 import time
 from contextlib import ExitStack
 
@@ -10,9 +10,10 @@ import httpx
 import pytest
 from redis import Redis as Store
 
+from runtime.roles import PROCESSES
 from tests.support.clients import Api, problem
-from tests.support.postgres import Postgres, program
-from tests.support.servers import Process, Redis, Server, answers, clean_environment, free_port, manage, wait_for
+from tests.support.cluster import TEST_SETTINGS, start_cluster
+from tests.support.servers import Server, manage, wait_for
 from tests.support.witnesses import Patient, WebhookBot, Witness
 
 pytestmark = [pytest.mark.deployment, pytest.mark.timeout(900)]
@@ -21,7 +22,6 @@ SEED = int(os.environ.get("FAULT_SEED", 1))
 CLOCK = {"move_seconds": 5, "bank_seconds": 10}
 PAST_ANY_CLOCK = sum(CLOCK.values()) + 1
 PATIENCE = 180
-SETTINGS = {"CARDHALL_RATE_LIMITS": "off", "CARDHALL_WEBHOOK_ALLOW": "127.0.0.1/32"}
 EVENTS = [{"game": "flip"}, {"game": "uno-flip", "options": {"max_moves": 120}}]
 
 
@@ -67,11 +67,12 @@ class Hall:
         target = self.moves() + moves
         self.play_until(lambda: self.moves() >= target)
 
-    def kill_during_a_call(self, process):
-        self.hook.during_next_call = process.kill
+    def during_a_call(self, action):
+        done = threading.Event()
+        self.hook.during_next_call = lambda: (action(), done.set())
         # Where the tournaments have no turn for it just now, this has.
         self.bots[-1].new_match("me", "house:eager", clock=CLOCK, options={"max_moves": 10})
-        wait_for(lambda: process.popen.poll() is not None, PATIENCE, "a call to the webhook")
+        wait_for(done.is_set, PATIENCE, "a call to the webhook")
 
     def finish_and_check(self, env):
         for witness in self.witnesses:
@@ -103,60 +104,72 @@ def moves_of(name, export):
     return [(export["id"], turn, action) for turn, action in enumerate(own)]
 
 
-def test_nothing_is_lost_when_each_part_of_a_cluster_is_killed(tmp_path):
-    program("redis-server")
+@pytest.fixture
+def cluster(tmp_path):
+    with start_cluster(tmp_path, workers=[*PROCESSES, "main-1"]) as running:
+        yield running
+
+
+def in_seeded_order(cluster, chance):
+    victims = [*cluster.parts.values(), cluster.redis, cluster.postgres]
+    return chance.sample(victims, len(victims))
+
+
+def assert_refused(url):
+    for path in ("/healthz", "/api/v1/matches", "/api/v1/ratings?game=flip"):
+        refused = httpx.get(url + path, trust_env=False, timeout=60)
+        problem(refused, 503, "busy")
+        assert int(refused.headers["Retry-After"]) > 0
+
+
+def assert_recovered(cluster, hall):
+    hall.finish_and_check(cluster.env)
+    # Had each waited out the pool's three seconds, a bot would have been told only some six times.
+    assert min(witness.told_to_retry for witness in hall.witnesses) > 15
+    cluster.wait_until_ready()
+    assert [name for name, part in cluster.parts.items() if "The task failed" in part.log.read_text()] == []
+
+
+def test_nothing_is_lost_when_each_part_of_a_cluster_is_killed(cluster):
     with ExitStack() as stack:
-        postgres, redis = stack.enter_context(Postgres(tmp_path)), stack.enter_context(Redis(tmp_path))
-        services = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url, "CARDHALL_DATA": str(tmp_path / "data")}
-        env = clean_environment(**services, **SETTINGS)
-        manage(env, "bootstrap", "--migrate", "--no-league")
-
-        ports = [free_port(), free_port()]
-        urls = [f"http://127.0.0.1:{port}" for port in ports]
-        commands = {f"web-{n}": ["config.web", "--port", port] for n, port in enumerate(ports)}
-        commands |= {name: ["config.worker", name.split("-")[0]] for name in ("main-0", "main-1", "bulk", "webhooks")}
-        commands["beat"] = ["config.worker", "beat"]
-        parts = {
-            name: stack.enter_context(Process([sys.executable, "-m", *command], env, tmp_path / f"{name}.log"))
-            for name, command in commands.items()
-        }
-
-        def ready():
-            for name, part in parts.items():
-                assert part.popen.poll() is None, f"{name} has stopped by itself: {part.output}"
-            return all(answers(f"{url}/readyz") for url in urls)
-
-        wait_for(ready, PATIENCE)
-        hall, chance = Hall(stack, urls), random.Random(SEED)
-        victims = [*parts.values(), redis, postgres]
-        for victim in chance.sample(victims, len(victims)):
+        hall, chance, webhooks = Hall(stack, cluster.urls), random.Random(SEED), cluster.parts["webhooks"]
+        for victim in in_seeded_order(cluster, chance):
             hall.play_on(chance.randint(20, 60))
-            if victim is parts["webhooks"]:
-                hall.kill_during_a_call(victim)
+            if victim is webhooks:
+                hall.during_a_call(victim.kill)
             victim.kill()
-            time.sleep(PAST_ANY_CLOCK if victim in (postgres, parts["webhooks"]) else chance.uniform(0, 2))
-            if victim is postgres:
-                for path in ("/healthz", "/api/v1/matches", "/api/v1/ratings?game=flip"):
-                    refused = httpx.get(urls[0] + path, trust_env=False, timeout=60)
-                    problem(refused, 503, "busy")
-                    assert int(refused.headers["Retry-After"]) > 0
+            time.sleep(PAST_ANY_CLOCK if victim in (cluster.postgres, webhooks) else chance.uniform(0, 2))
+            if victim is cluster.postgres:
+                assert_refused(cluster.urls[0])
             victim.start()
-            wait_for(ready, PATIENCE)
+            cluster.wait_until_ready()
 
         hall.play_on(20)
-        with Store.from_url(redis.url) as store:
+        with Store.from_url(cluster.redis.url) as store:
             store.flushall()  # this time no process sees its connection drop
+        assert_recovered(cluster, hall)
 
-        hall.finish_and_check(env)
-        # Had each waited out the pool's three seconds, a bot would have been told only some six times.
-        assert min(witness.told_to_retry for witness in hall.witnesses) > 15
-        wait_for(ready, PATIENCE)
-        assert [name for name, part in parts.items() if "The task failed" in part.log.read_text()] == []
+
+def test_nothing_is_lost_when_each_part_of_a_cluster_hangs(cluster):
+    with ExitStack() as stack:
+        hall, chance = Hall(stack, cluster.urls), random.Random(SEED)
+        for victim in in_seeded_order(cluster, chance):
+            hall.play_on(chance.randint(20, 60))
+            with ExitStack() as hang:
+                if victim is cluster.parts["webhooks"]:
+                    hall.during_a_call(lambda victim=victim: hang.enter_context(victim.frozen()))
+                else:
+                    hang.enter_context(victim.frozen())
+                time.sleep(PAST_ANY_CLOCK)
+                if victim is cluster.postgres:
+                    assert_refused(cluster.urls[0])
+            cluster.wait_until_ready()
+        assert_recovered(cluster, hall)
 
 
 def test_nothing_is_lost_when_cardhall_serve_is_killed_whole(tmp_path):
     with ExitStack() as stack:
-        server = stack.enter_context(Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data"), **SETTINGS}))
+        server = stack.enter_context(Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data"), **TEST_SETTINGS}))
         hall, chance = Hall(stack, [server.url]), random.Random(SEED)
         for seconds in chance.sample([0, 1, PAST_ANY_CLOCK], 3):
             hall.play_on(chance.randint(50, 150))

@@ -106,9 +106,8 @@ def test_while_redis_hangs_play_goes_on_across_web_processes(cluster):
         ada.move(match, "draw")
         assert waiter.result(PROMPTLY)["seq"] > match["seq"]
         # Each of these queues a task. Had each waited for Redis, they would take minutes.
-        making = pool.submit(
-            lambda: [ada.new_match("house:searcher", "me", options={"max_moves": 2}) for _ in range(30)]
-        )
+        terms = {"options": {"max_moves": 2}, "seed": "01" * 32}
+        making = pool.submit(lambda: [ada.new_match("house:searcher", "me", **terms) for _ in range(30)])
         last = making.result(2 * PROMPTLY)[-1]
     wait_for(lambda: ada.match(last)["seq"] > last["seq"], 120, "the sweep to send the lost task")
     cluster.wait_until_ready()
