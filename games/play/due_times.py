@@ -1,5 +1,7 @@
 """When the server must next act on a match unasked. `Match.due_at` keeps the answer, for the sweep and for waiters."""
 
+from common import clock_steps
+
 from . import bot_turns, timeouts
 from .driver import DRIVERS
 from .session import MatchSession
@@ -7,6 +9,7 @@ from .session import MatchSession
 
 def schedule(session: MatchSession) -> int | None:
     """Have each driver request the moves that it owes, and give the time to look at the match again."""
+    _forget_times_from_before_a_clock_step(session)
     states = session.seat_states
     times = [DRIVERS[state.driver].send_news(session, seat) for seat, state in enumerate(states)]
     if session.match.over:
@@ -19,3 +22,13 @@ def schedule(session: MatchSession) -> int | None:
             break
         times.append(states[seat].ready_at)
     return min(filter(None, times), default=None)
+
+
+def _forget_times_from_before_a_clock_step(session: MatchSession) -> None:
+    """Once the wall clock has stepped back, these would hold a server's bot up for the length of the step."""
+    match, impossibly_late = session.match, session.now + clock_steps.LEAST_MS
+    if match.task_queued_at > impossibly_late:
+        match.task_queued_at = 0
+    for state in session.seat_states:
+        if state.ready_at > impossibly_late + 2000 * match.house_delay:
+            state.ready_at = 0
