@@ -38,6 +38,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_guest = models.BooleanField(default=False, help_text="A person with no password, of the site or of an app.")
     is_staff = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True, help_text="False while suspended, and once retired or deleted.")
+    is_suspended = models.BooleanField(default=False, help_text="In its own right, and not just along with its owner.")
     created_at = models.DateTimeField(default=timezone.now)
     retired_at = models.DateTimeField(null=True, blank=True)
 

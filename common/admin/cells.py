@@ -17,7 +17,7 @@ EMPTY = "–"
 _TONES = {
     "good": ("active", "running", "playing", "online"),
     "warm": ("waiting", "open", "pending", "paused", "walkover", "timeout"),
-    "bad": ("void", "cancelled", "suspended", "failing", "forfeit", "locked out"),
+    "bad": ("void", "cancelled", "suspended", "owner suspended", "failing", "forfeit", "locked out"),
 }
 
 

@@ -46,7 +46,7 @@ class Suspend(Operation[Player]):
         return self.row != self.operator and (self.operator.is_superuser or not self.row.is_staff)
 
     def applies(self) -> bool:
-        return self.row.is_active and not self.row.is_house
+        return not (self.row.is_suspended or self.row.retired_at or self.row.is_house)
 
     def perform(self, given: dict[str, Any]) -> Done:
         accounts.suspend(self.row)
@@ -55,7 +55,10 @@ class Suspend(Operation[Player]):
 
 class Reinstate(Suspend):
     slug, title, icon = "reinstate", "Reinstate", "undo"
-    explanation = "The player and its bots can play again, with the keys and standing entries that they had."
+    explanation = (
+        "The player and its bots can play again, with the keys and standing entries that they had. A bot that was "
+        "suspended in its own right stays suspended."
+    )
     dangerous = False
 
     def applies(self) -> bool:

@@ -57,7 +57,8 @@ class Players(ReadOnlyAdmin):
 
     def state(self, player: Player) -> str:
         if not player.is_active:
-            return cells.badge("retired" if player.retired_at else "suspended")
+            why = "suspended" if player.is_suspended else "owner suspended"
+            return cells.badge("retired" if player.retired_at else why)
         return cells.badge("online" if player.online else "offline") if player.is_bot else cells.EMPTY
 
     def role(self, player: Player) -> str:

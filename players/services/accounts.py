@@ -145,6 +145,8 @@ def suspend(player: Player) -> None:
     """Stop a player, and its bots, until `reinstate`. Their matches are resigned."""
     if player.is_house:
         raise Conflict("A house bot can't be suspended.")
+    player.is_suspended = True
+    player.save(update_fields=["is_suspended"])
     for each in [player, *player.bots.filter(is_active=True)]:
         each.is_active = False
         each.save(update_fields=["is_active"])
@@ -153,11 +155,14 @@ def suspend(player: Player) -> None:
 
 @transaction.atomic
 def reinstate(player: Player) -> None:
+    """Its bots come back too, except those that were suspended in their own right."""
     if player.retired_at:
         raise Conflict(f"{player.name} was retired or deleted, which can't be undone.")
-    if player.owner and not player.owner.is_active:
-        raise Conflict(f"Its owner is suspended. Reinstate {player.owner}, and their bots come back too.")
-    for each in [player, *player.bots.filter(retired_at=None)]:
+    if (owner := player.owner or player.guest_of) and not owner.is_active:
+        raise Conflict(f"Its owner is suspended. Reinstate {owner} first.")
+    player.is_suspended = False
+    player.save(update_fields=["is_suspended"])
+    for each in [player, *player.bots.filter(retired_at=None, is_suspended=False)]:
         each.is_active = True
         each.save(update_fields=["is_active"])
         signals.changed.send(Player, player=each)

@@ -56,7 +56,7 @@ def follow_owner(owner: Player) -> None:
     if owner.retired_at:
         remove(of(owner))
         return
-    of(owner).exclude(is_active=owner.is_active).update(is_active=owner.is_active)
+    of(owner).filter(is_suspended=False).exclude(is_active=owner.is_active).update(is_active=owner.is_active)
     if not owner.is_active:
         for guest in of(owner).filter(seats__live=True).distinct():
             signals.leaving.send(Player, player=guest)

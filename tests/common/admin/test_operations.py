@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import pytest
 from axes.models import AccessAttempt
 from django.contrib.admin.models import LogEntry
 from django.db import connection
@@ -199,3 +200,21 @@ def test_a_lifted_lock_out_is_recorded_with_the_name_until_its_owner_is_deleted(
     assert record() == [("steward", name, f"Lifted the lock-out of “{name}”.") for name in ("ada", "nobody")]
     ada.ok("DELETE", "/me")
     assert "ada" not in str(record())
+
+
+@pytest.mark.parametrize("order", [("adabot", "ada"), ("ada", "adabot")])
+def test_a_bot_suspended_in_its_own_right_stays_so_when_its_owner_is_reinstated(desk, ada, order):
+    bot, other = ada.new_bot("adabot"), ada.new_bot("other")
+    for name in order:
+        assert desk.says(player(name), "suspend") == "Suspended the player."
+    desk.do(player("ada"), "reinstate")
+    assert [client.get("/me").status_code for client in (ada, other, bot)] == [200, 200, 403]
+    desk.do(player("adabot"), "reinstate")
+    assert bot.get("/me").status_code == 200
+
+
+def test_an_apps_guest_suspended_in_its_own_right_stays_so_too(desk, ada):
+    guest = ada.ok("POST", "/guests", {"display_name": "Sam"})["name"]
+    for name, slug in [(guest, "suspend"), ("ada", "suspend"), ("ada", "reinstate")]:
+        desk.do(player(name), slug)
+    assert not player(guest).is_active
