@@ -104,9 +104,9 @@ services:
     <<: *worker
     command: [python, -m, config.worker, hosted, --alive, /tmp/alive]
 
-  hosted-bulk:
+  bulk-hosted:
     <<: *worker
-    command: [python, -m, config.worker, hosted_bulk, --alive, /tmp/alive]
+    command: [python, -m, config.worker, bulk_hosted, --alive, /tmp/alive]
 
   webhooks:
     <<: *worker

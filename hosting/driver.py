@@ -7,4 +7,4 @@ class HostedDriver(ServerDriver):
     name = "hosted"
 
     def task(self, match: Match) -> Task:
-        return Task("hosting.play", (match.id,), "hosted_bulk" if match.unattended else "hosted")
+        return Task("hosting.play", (match.id,), "bulk_hosted" if match.unattended else "hosted")

@@ -30,7 +30,7 @@ ROLES = {
     # bots' instances and leave the GIL while a bot thinks. They need more than `hosting.queues` has slots.
     "hosted": Role(("hosted",), 2 * HOSTED_THREADS + 8, pool="threads"),
     # Matches in which hosted bots meet only each other and house bots.
-    "hosted_bulk": Role(("hosted_bulk",), HOSTED_THREADS + 2, pool="threads", nice=10),
+    "bulk_hosted": Role(("bulk_hosted",), HOSTED_THREADS + 2, pool="threads", nice=10),
     "webhooks": Role(("webhooks",), 64, pool="threads"),
 }
 QUEUES = tuple(queue for role in ROLES.values() for queue in role.queues)

@@ -17,7 +17,8 @@ class Incidents(ReadOnlyAdmin):
     list_filter = ("kind", "at")
 
     def what_happened(self, incident: Incident) -> str:
-        return incident.told()
+        """A traceback quotes the bot's code, which only its owner may read."""
+        return incident.detail if incident.kind == Incident.Kind.ERROR else incident.told()
 
 
 @admin.register(Webhook)

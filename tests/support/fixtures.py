@@ -33,6 +33,7 @@ class Tasks:
     def tick(self):
         """What beat does each second, and all that follows from it."""
         self.send("games.sweep", (), None)
+        self.send("hosting.sweep", (), None)
         self.send("ratings.sweep", (), None)
         self.send("tournaments.sweep", (), None)
         self.run()

@@ -6,20 +6,21 @@ from django.db import Error as DatabaseError
 
 from games import audit as matches
 from games.models import Match
+from hosting import audit as hosting
 from ratings import audit as ratings
 from tournaments import audit as tournaments
 from tournaments.models import Tournament
 
 
 class Command(BaseCommand):
-    help = "Replay every match, and check logs, seats, ratings and tournaments. It only reads, so the server may run."
+    help = "Replay every match, and check logs, seats, uploads, ratings and tournaments. The server may be running."
     requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
         found = 0
         try:
             scope = f"Matches: {Match.objects.count()}. Tournaments: {Tournament.objects.count()}."
-            for problem in chain(matches.problems(), ratings.problems(), tournaments.problems()):
+            for problem in chain(matches.problems(), hosting.problems(), ratings.problems(), tournaments.problems()):
                 found += 1
                 self.stdout.write(problem)
         except DatabaseError as error:

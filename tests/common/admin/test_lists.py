@@ -12,6 +12,7 @@ from django.utils import timezone
 from common.admin.cells import list_url, url_of
 from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, NoteBatch, Webhook
+from hosting.models import Runner, Version
 from players.models import Key, Player, Receipt
 from ratings.models import Rating
 from ratings.services import strengths
@@ -40,6 +41,8 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models,
     bot = Player.objects.get(name="adabot")
     Incident.objects.bulk_create(Incident(player=bot, kind="webhook", detail=MARKUP) for _ in range(3))
     Webhook.objects.create(player=bot, failures=1, last_error=MARKUP)
+    Version.objects.create(bot=bot, number=1, label=MARKUP, size=0)
+    Runner.objects.create(sha256="a1", data=b"")
     Receipt.objects.create(player=bot, key=MARKUP)
     FormSubmission.objects.create(id="a1", expires_at=timezone.now())
     NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
