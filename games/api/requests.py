@@ -1,8 +1,10 @@
 """What the match routes take."""
 
+from contextlib import suppress
 from typing import Any
 
 import orjson
+from django.http.request import RawPostDataException
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -78,11 +80,11 @@ class ForGuest(Input):
     @classmethod
     def read_if_sent(cls, request: Request) -> dict[str, Any]:
         """For /resign and /decline, which have always ignored whatever else a body holds."""
-        return (
-            cls.read({"player": request.data["player"]})
-            if b'"player"' in request.body and "player" in request.data
-            else {}
-        )
+        # With a session cookie, the CSRF check has parsed the body already.
+        with suppress(RawPostDataException):
+            if b'"player"' not in request.body:
+                return {}
+        return cls.read({"player": request.data["player"]}) if "player" in request.data else {}
 
 
 class WithToken(ForGuest):

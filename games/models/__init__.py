@@ -3,6 +3,7 @@ from .incident import Incident
 from .log import LogPack, LogRow
 from .match import LIVE, Match
 from .notes import NoteBatch
+from .rematch import Rematch
 from .seat import Seat
 from .seat_state import DriverName, SeatState
 from .webhook import Webhook
@@ -16,6 +17,7 @@ __all__ = [
     "LogRow",
     "Match",
     "NoteBatch",
+    "Rematch",
     "Seat",
     "SeatState",
     "Webhook",

@@ -9,7 +9,7 @@ from cardhall.rules.folders import folders_of
 
 
 @dataclass(frozen=True)
-class Showcase:
+class GameInfo:
     rules: type[Game]
 
     @property
@@ -31,6 +31,10 @@ class Showcase:
     @property
     def description(self) -> str:
         return inspect.cleandoc(self.rules.__doc__ or self.pitch)
+
+    @property
+    def least_seats(self) -> int:
+        return self.rules.min_seats
 
     @property
     def seats(self) -> str:
@@ -59,4 +63,4 @@ class Showcase:
         return [f"games/{package}/{name}" for package, folder in folders.items() if (folder / name).exists()]
 
 
-CATALOGUE = {slug: Showcase(game) for slug, game in GAMES.items()}
+CATALOGUE = {slug: GameInfo(game) for slug, game in GAMES.items()}

@@ -5,9 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from common.api.paging import stretch
+from games import access
 from games.models import Match, Seat
 from players import selectors as players
 from players.models import Player
+from players.pages.visitors import viewer
 
 from .forms import MatchFilter
 
@@ -16,13 +18,14 @@ _LIVE = 8
 
 
 def newest(
-    limit: int, player: Player | None = None, cursor: str | None = None, **wanted: str
+    limit: int, player: Player | None = None, cursor: str | None = None, *, viewer: Player | None = None, **wanted: str
 ) -> tuple[list[Match], str | None]:
-    """Some matches, and the cursor of those that follow."""
+    """Some of the matches that `viewer` may see, and the cursor of those that follow."""
     if player is None:
-        return stretch(Match.objects.filter(**wanted).defer("state"), ["-created_at", "-id"], cursor, limit)
+        visible = Match.objects.filter(access.visible_to(viewer), **wanted)
+        return stretch(visible.defer("state"), ["-created_at", "-id"], cursor, limit)
     seats = Seat.objects.of_player(player.pk).filter(**{f"match__{name}": value for name, value in wanted.items()})
-    seats = seats.select_related("match").defer("match__state")
+    seats = seats.filter(access.visible_to(viewer, "match__")).select_related("match").defer("match__state")
     found, following = stretch(seats, ["-created_at", "-match_id"], cursor, limit)
     return [seat.match for seat in found], following
 
@@ -44,7 +47,9 @@ def matches(request: HttpRequest) -> HttpResponse:
         with form.showing_problems():
             wanted = {name: value for name, value in form.cleaned_data.items() if value}
             player = players.get(wanted.pop("player")) if "player" in wanted else None
-            found, cursor = newest(PAGE, player, request.GET.get("cursor"), **wanted)
+            # A private match is never in the public list, but it is in those of a player or a tournament.
+            asker = viewer(request) if player or "tournament" in wanted else None
+            found, cursor = newest(PAGE, player, request.GET.get("cursor"), viewer=asker, **wanted)
     # A person's match lasts long enough for a tournament's to push it off the first page.
     live = [] if request.GET else newest(_LIVE, status=Match.Status.ACTIVE)[0]
     context = {"form": form, "live": live, "matches": [match for match in found if match not in live], "cursor": cursor}

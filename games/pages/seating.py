@@ -1,18 +1,22 @@
-"""Getting a seat: in a new match, by invitation, or in a rematch."""
+"""Taking a seat, in a new match, by invitation or in a rematch; giving one up; and starting early."""
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from common import uptime
+from common import limits, rates
 from common.errors import Forbidden, Invalid
 from common.pages.forms import flashing_problems
-from games.models import Match
-from games.services import lobby, maintenance
+from games.services import creation, lobby, rematch
+from players.models import Player
 from players.pages.visitors import member, viewer, viewer_or_new_guest
 
 from .catalogue import CATALOGUE
 from .forms import NewMatch
+from .options import presets
+from .visibility import address_of, visible_match
 
 
 def play(request: HttpRequest) -> HttpResponse:
@@ -21,51 +25,59 @@ def play(request: HttpRequest) -> HttpResponse:
         with form.showing_problems():
             if form.cleaned_data["rated"] and not member(request):
                 raise Invalid({"rated": "Sign up or log in to play rated."})
-            return redirect("match", lobby.create(viewer_or_new_guest(request), **form.terms()).pk)
-    return render(request, "games/play.html", {"form": form, "games": CATALOGUE.values()})
+            return redirect("match", creation.create(viewer_or_new_guest(request), **form.terms()).pk)
+    context = {"form": form, "games": CATALOGUE.values(), "options": form.option_groups(), "presets": presets()}
+    return render(request, "games/play.html", context)
 
 
 @require_POST
 def join(request: HttpRequest, id: str) -> HttpResponse:
-    match = maintenance.current(id, uptime.in_request())
+    match, token = visible_match(request, id), request.POST.get("invite")
     with flashing_problems(request):
         if match.rated and not member(request):
             raise Forbidden("This match is rated. Sign up or log in, then open the invitation again.")
-        lobby.join(viewer_or_new_guest(request), match.pk, request.POST.get("invite"))
+        lobby.join(viewer_or_new_guest(request), match.pk, token)
+        return redirect("match", match.pk)
+    return redirect(address_of(match, token))
+
+
+@require_POST
+def leave(request: HttpRequest, id: str) -> HttpResponse:
+    match = visible_match(request, id)
+    with flashing_problems(request):
+        lobby.leave(_player(request), match.pk)
+        messages.success(request, "You gave up your seat. The table goes on waiting without you.")
+        return redirect("home")
+    return redirect("match", match.pk)
+
+
+@require_POST
+def start(request: HttpRequest, id: str) -> HttpResponse:
+    match = visible_match(request, id)
+    with flashing_problems(request):
+        lobby.start(_player(request), match.pk)
     return redirect("match", match.pk)
 
 
 @require_POST
 def again(request: HttpRequest, id: str) -> HttpResponse:
-    """The same table once more. The first person to ask invites the rest, who accept by asking too."""
-    past, person = maintenance.current(id, uptime.in_request()), viewer(request)
-    if person is None or past.seat_of(person) is None or not past.over:
-        raise Forbidden("Only those who played a match to its end can ask for another.")
+    past = visible_match(request, id)
+    rematch.check_may_ask(viewer(request), past)
     with flashing_problems(request):
-        if offer := _rematch_on_offer(past):
-            return redirect("match", lobby.join(person, offer.pk).pk)
-        match = lobby.create(
-            person,
-            past.game,
-            [seat_state.name or "open" for seat_state in past.seat_states],
-            options=past.options,
-            clock=past.clock,
-            rated=past.rated,
-            house_delay=past.house_delay,
-        )
-        return redirect("match", match.pk)
+        return redirect("match", rematch.ask(_player(request), past).pk)
     return redirect("match", past.pk)
 
 
-def _rematch_on_offer(past: Match) -> Match | None:
-    company = sorted(seat_state.player_id or 0 for seat_state in past.seat_states)
-    offers = Match.objects.filter(
-        status=Match.Status.WAITING,
-        game=past.game,
-        rated=past.rated,
-        creator__in=company,
-        created_at__gte=past.ended_at,
-    )
-    return next(
-        (m for m in offers if sorted(seat_state.player_id or 0 for seat_state in m.seat_states) == company), None
-    )
+@never_cache
+def rematch_offer(request: HttpRequest, id: str) -> HttpResponse:
+    """Who waits for the visitor at this match's rematch."""
+    rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
+    past = visible_match(request, id)
+    rematch.check_may_ask(viewer(request), past)
+    return JsonResponse({"waiting": rematch.waiting_for(_player(request), past)})
+
+
+def _player(request: HttpRequest) -> Player:
+    if person := viewer(request):
+        return person
+    raise Forbidden("You are no longer logged in. Log in, then try again.")

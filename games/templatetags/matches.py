@@ -1,28 +1,59 @@
+import re
 from typing import NamedTuple
 
 from django import template
 
-from cardhall.rules import get_game
-from games.models import Match
+from cardhall.rules import GAMES
+from games.models import Match, SeatState
 
 register = template.Library()
 
+_NAMES_SHOWN = 3
+_ENDINGS = {"resigned": "by resignation", "forfeit": "by forfeit", "move_limit": "at the move limit"}
 
-class Place(NamedTuple):
-    name: str | None
-    won: bool
+
+class Lineup(NamedTuple):
+    """A match in a list: "FIRST VERB OTHERS and MORE more"."""
+
+    first: SeatState
+    verb: str
+    others: list[SeatState]
+    more: int
 
 
 @register.filter
 def game_title(slug: str) -> str:
-    return get_game(slug).title
+    """A stored match may be of a game that is no longer installed."""
+    return GAMES[slug].title if slug in GAMES else slug
 
 
 @register.filter
-def lineup(match: Match) -> list[Place]:
-    """Who played: in seat order, or once there is a result, best first."""
-    if not match.result:
-        return [Place(seat_state.name, False) for seat_state in match.seat_states]
-    ranks = match.result["ranks"]
-    ranked = sorted(zip(ranks, match.seat_states, strict=True), key=lambda pair: pair[0])
-    return [Place(seat_state.name, rank == 1 and ranks.count(1) == 1) for rank, seat_state in ranked]
+def seat_name(seat: SeatState) -> str:
+    """A guest's random name is shortened, as `shortName` in seat_names.js does."""
+    return seat.display_name or re.sub(r"^guest-([0-9a-f]{4})[0-9a-f]{6}$", r"Guest \1", seat.name or "")
+
+
+@register.filter
+def lineup(match: Match) -> Lineup:
+    """The winner comes first. People come next, then bots, so that a crowded line leaves out the house."""
+    ranks = match.result["ranks"] if match.result else [1] * len(match.seat_states)
+
+    def order(seat: int) -> tuple[object, ...]:
+        state = match.seat_states[seat]
+        kind = (state.name is None, state.driver == "house", state.driver != "person")
+        return ranks[seat] > 1, *kind, ranks[seat]
+
+    first, *rest = (match.seat_states[seat] for seat in sorted(range(len(ranks)), key=order))
+    winners = ranks.count(1)
+    verb = "vs" if not match.result else "beat" if winners == 1 else "drew with"
+    rivals = rest[: winners - 1] if verb == "drew with" else rest
+    # One house bot may hold many seats, and is named once.
+    distinct = list({state.name: state for state in rivals}.values())
+    others = ([state for state in distinct if state.name != first.name] or distinct)[: _NAMES_SHOWN - 1]
+    return Lineup(first, verb, others, len(rest) - len(others))
+
+
+@register.filter
+def ending(match: Match) -> str:
+    """Empty for a match that was played out."""
+    return _ENDINGS.get(match.result["ending"], "") if match.result else ""

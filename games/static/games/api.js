@@ -1,8 +1,11 @@
 // The public API, called with the session's cookie.
 
+import { StreamPermit } from "./stream_permit.js";
+
 const RETRY_MS = [300, 1000, 2000, 4000];
 const ANSWER_MS = 10_000;
 const SILENCE_MS = 30_000;
+const POLL_MS = 1500;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -26,38 +29,63 @@ export async function post(path, body, onRetry) {
   }
 }
 
-/** A match's stream. `onMatch` gets the match with the entries that are new, each once, whatever the connection does. */
+/**
+ * A match's stream. `onMatch` gets the match with the entries that are new, each once, whatever the connection does.
+ * `onLost` is called while the server can't be reached, and `onRefused` if this browser may no longer see the match.
+ */
 export class Stream {
-  constructor(id, after, { onMatch, onLost }) {
-    Object.assign(this, { id, after, onMatch, onLost, failures: 0 });
+  constructor(id, after, { query, onMatch, onLost, onRefused }) {
+    Object.assign(this, { id, after, query, onMatch, onLost, onRefused, failures: 0 });
+    this.permit = new StreamPermit(() => this.open());
     addEventListener("online", () => this.open());
+    addEventListener("pagehide", () => this.close());
     this.open();
+  }
+
+  address(route, query = {}) {
+    return `/api/v1/matches/${this.id}${route}?${new URLSearchParams({ ...this.query, ...query })}`;
   }
 
   open() {
     this.close();
-    if (this.over) return;
+    if (this.ended) return;
     let entries = [];
-    this.source = new EventSource(`/api/v1/matches/${this.id}/stream?after=${this.after}`);
+    this.source = new EventSource(this.address("/stream", { after: this.after }));
     this.source.addEventListener("entry", ({ data }) => entries.push(JSON.parse(data)));
     this.source.addEventListener("match", ({ data }) => {
-      const [match, news] = [JSON.parse(data), entries];
-      Object.assign(this, { after: match.seq, failures: 0, over: match.ended_at !== null });
+      this.received(JSON.parse(data), entries);
       entries = [];
-      // A connection can die without a word, so a long silence is taken for that.
-      if (this.over) this.close();
-      else this.reopenIn(SILENCE_MS);
-      this.onMatch(match, news);
     });
     this.source.addEventListener("error", () => {
       this.close();
-      if (this.failures) this.onLost();
+      if (this.failures) this.explainFailure();
       this.reopenIn(RETRY_MS[this.failures++] ?? RETRY_MS.at(-1));
     });
     this.reopenIn(SILENCE_MS);
   }
 
-  /** Unless the match is heard from first. */
+  received(match, entries) {
+    Object.assign(this, { after: match.seq, failures: 0 });
+    if (match.ended_at !== null) {
+      this.end();
+    } else if (this.permit.held) {
+      // A connection can die with no error, so a long silence is treated as one.
+      this.reopenIn(SILENCE_MS);
+    } else {
+      this.close();
+      this.reopenIn(POLL_MS);
+    }
+    this.onMatch(match, entries);
+  }
+
+  /** EventSource doesn't give the status of a refusal, so ask for the match. */
+  async explainFailure() {
+    const response = await fetch(this.address(""), { signal: AbortSignal.timeout(ANSWER_MS) }).catch(() => null);
+    if ([401, 403, 404].includes(response?.status)) this.onRefused();
+    else if (this.failures) this.onLost();
+  }
+
+  /** The next match to arrive cancels this. */
   reopenIn(ms) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.open(), ms);
@@ -66,5 +94,11 @@ export class Stream {
   close() {
     clearTimeout(this.timer);
     this.source?.close();
+  }
+
+  end() {
+    this.ended = true;
+    this.close();
+    this.permit.release();
   }
 }

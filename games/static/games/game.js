@@ -1,11 +1,18 @@
 // The game on this page. Its board.js, which the page loads first, fills this in by calling `setGame`.
 
-export const game = { Board: null, story: null };
+export const game = { Board: null, wording: null };
 
 /**
- * `new Board(cast, act)` has `node`, `plates`, `scoring(score)`, `show(scene, events)`, `press(key)` and `tooLate()`.
- * `story` has `sentences(events, cast, entry)`, and may have `icon(events)` and `roundEnd(events)`.
+ * `new Board(names, act)` takes a SeatNames and a function that makes a move. It has `node`, `plates` (a NamePlate for
+ * each seat), `scoring(score)`, `press(key)`, `tooLate()` and `show(position, events)`. The events are those that led to
+ * the position, which is `{view, hands, toAct, legal, left, over, options, log}`. In a replay with every hand open, the
+ * view is the game's `open_view`.
+ *
+ * `wording` has `sentences(events, names, entry)` for the log, and may have `icon(events)`.
+ *
+ * A game of several rounds also gives `wording.roundEnd(events)`, which finds the event that ends one, and
+ * `Board.atRoundEnd(position, events)`: the position before a round's last move, as that move left it.
  */
-export function setGame(Board, story) {
-  Object.assign(game, { Board, story });
+export function setGame(Board, wording) {
+  Object.assign(game, { Board, wording });
 }

@@ -1,135 +1,156 @@
-// Playing or watching a match that is not over. All that is drawn comes from the stream, and so comes in order.
+// Playing or watching a match that is not over. Only what the stream sends is drawn, so it is always in order.
 
-import { avatar } from "../common/avatar.js";
-import { el, fill } from "../common/dom.js";
+import { fill } from "../common/dom.js";
 import { Stream, post } from "./api.js";
+import { onKey } from "./input.js";
 import { LOG_LINES } from "./log.js";
+import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
+import { watchForRematch } from "./rematch.js";
+import { SeatNames } from "./seat_names.js";
 import { rememberHash } from "./seed.js";
-import { Stage, onKey, pageMatch, roundEnd, trouble } from "./stage.js";
 import { matchSummary } from "./summary.js";
+import { showWaitingRoom } from "./waiting_room.js";
 
+// A move that the stream hasn't shown after this long means that the stream is dead.
 const ECHO_MS = 1500;
 const RECONNECTING = "The connection is lost. Trying again…";
 const TITLE = document.title;
 
-let match = pageMatch();
-let stage = null;
+const part = (id) => document.getElementById(id);
+const fromTemplate = (id) => part(id).content.cloneNode(true);
+// `player` is the viewer's name, if the viewer had a seat when the page was served.
+const { player, now, query } = pageData("page");
+// This device's clock may be wrong, so deadlines are read against the server's.
+const skew = now - (Date.now() - performance.now() + performance.getEntriesByType("navigation")[0].responseStart);
+
+let match = pageData("match");
+let view = null;
 let entries = [];
 let sent = null;
 let queued = null;
-// This device's clock may be wrong, so deadlines are read against the server's.
-const servedAt = Date.now() - performance.now() + performance.getEntriesByType("navigation")[0].responseStart;
-const skew = Number(document.getElementById("status").dataset.now) - servedAt;
+
+const ownSeat = () => match.seats.find((seat) => seat.seated && seat.player === player);
 
 const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
+  query,
   onMatch,
-  onLost: () => trouble(RECONNECTING),
+  onLost: () => showError(RECONNECTING),
+  onRefused: showLoggedOut,
 });
 
 function onMatch(latest, news) {
-  // The seat was taken or given up in another tab, as by logging out.
-  if (latest.you?.seat !== match.you?.seat) return location.reload();
   const seenBefore = match.seq;
   match = latest;
+  const own = ownSeat();
+  // A seat was taken or given up in another tab, or the match ended before the deal.
+  if ((player ? !own : match.you) || (!match.view && match.status !== "waiting")) return location.reload();
+  if (own && !own.left && own.seat !== match.you?.seat) return showLoggedOut();
   entries = [...entries, ...news].slice(-LOG_LINES);
-  trouble(null);
+  showError(null);
   if (match.view) showTable(news.filter(({ seq }) => seq > seenBefore).flatMap(({ events }) => events));
-  else if (match.status === "waiting") showChairs();
-  else location.reload();
+  else showWaitingRoom(match);
   showStatus();
-  if (queued && match.you.turn !== sent?.turn) act(queued);
-}
-
-function showChairs() {
-  const chair = ({ player, seated }) =>
-    el(
-      "li",
-      { class: seated ? "who" : "who vacant" },
-      player && avatar(player),
-      el("span", {}, seated ? player : player ? `${player}, invited` : "Open seat"),
-    );
-  fill(document.getElementById("chairs"), match.seats.map(chair));
+  if (queued && match.you?.turn !== sent?.turn) act(queued);
 }
 
 function showTable(events) {
-  stage ??= setTable();
-  const { view, you } = match;
-  const scene = {
-    view,
-    hands: match.seats.map(({ seat }) => (seat === you?.seat ? view.hand : null)),
+  const [own, over] = [ownSeat(), match.status !== "active"];
+  const me = own && (over || !own.left) ? own.seat : null;
+  if (view?.names.me !== me) {
+    part("waiting-room")?.remove();
+    view?.remove();
+    view = new MatchView(new SeatNames(match.seats, me, own?.seat), { act });
+  }
+  const position = {
+    view: match.view,
+    hands: match.seats.map(({ seat }) => (seat === me ? match.view.hand : null)),
     toAct: match.to_act,
-    legal: you?.legal ?? [],
+    legal: match.you?.legal ?? [],
     left: match.seats.map(({ left }) => left),
-    over: match.status !== "active",
+    over,
+    options: match.options,
+    log: entries,
   };
-  stage.show(scene, events, entries);
+  view.show(position, events);
   showClocks();
   const ended = roundEnd(events);
-  if (scene.over) {
-    const buttons = document.getElementById("afterwards").content.cloneNode(true);
-    stage.lay(matchSummary(match.result, roundEnd(entries.at(-1).events), stage.cast, stage.board.scoring, buttons));
+  if (over) {
+    const lastRound = roundEnd(entries.at(-1).events);
+    view.showOverlay(matchSummary(match.result, lastRound, view.names, view.board.scoring, fromTemplate("afterwards")));
+    watchForRematch();
   } else if (ended) {
-    stage.showRoundEnd(ended);
-  } else if (!you && events.length) {
-    stage.lay(null);
+    view.showRoundEnd(ended);
+  } else if (me === null && events.length) {
+    view.showOverlay(null);
   }
-}
-
-function setTable() {
-  document.getElementById("waiting-room")?.remove();
-  const made = new Stage(match, { me: match.you?.seat, act });
-  onKey((key, event) => !event.repeat && made.cover.hidden && made.board.press(key));
-  setInterval(showClocks, 250);
-  return made;
 }
 
 function showClocks() {
   for (const { seat, deadline } of match.seats) {
-    stage.board.plates[seat].showClock(deadline ? Date.parse(deadline) - Date.now() - skew : null);
+    view?.board.plates[seat].showClock(deadline ? Date.parse(deadline) - Date.now() - skew : null);
   }
 }
 
 function showStatus() {
-  const badge = document.getElementById("status");
-  badge.className = `badge ${match.status}`;
-  badge.textContent = { waiting: "Waiting", active: match.you ? "Playing" : "Live" }[match.status] ?? "Over";
-  document.title = (match.to_act.includes(match.you?.seat) ? "Your turn · " : "") + TITLE;
-  const leave = document.getElementById("leave");
-  if (!leave || !match.you) return;
-  leave.textContent = match.view ? "Resign" : "Cancel";
-  leave.hidden = match.ended_at !== null || match.seats[match.you.seat].left !== null;
+  const [own, active] = [ownSeat(), match.status === "active"];
+  const playing = active && Boolean(own) && !own.left;
+  const watching = own ? "Watching" : "Live";
+  part("status").className = `badge ${match.status}`;
+  part("status").textContent = { waiting: "Waiting", active: playing ? "Playing" : watching }[match.status] ?? "Over";
+  document.title = (playing && match.to_act.includes(own.seat) ? "Your turn · " : "") + TITLE;
+  if (!own) return;
+  part("resign").hidden = !playing;
+  for (const notice of document.querySelectorAll("[data-left]")) {
+    notice.hidden = !active || notice.dataset.left !== own.left;
+  }
 }
 
-/** One move for each turn number, so a double click can't play twice. In a race, the next waits for this one. */
+/** The session was ended, so the hand must leave the screen too. */
+function showLoggedOut() {
+  stream.end();
+  view = null;
+  fill(part("log"));
+  fill(part("table"), part("error"), fromTemplate("logged-out"));
+  showError(null);
+  part("status").hidden = true;
+  part("resign")?.remove();
+  document.title = TITLE;
+}
+
+/** One move for each turn number. In a race, a second move waits until the first has landed. */
 async function act(action) {
-  const { turn, legal } = match.you;
-  const underWay = turn === sent?.turn;
+  const { turn, legal } = match.you ?? { legal: [] };
+  const underWay = sent !== null && turn === sent.turn;
   queued = underWay && match.options.pace === "live" && action !== sent.action ? action : null;
   if (underWay || !legal.includes(action)) return;
   sent = { turn, action };
   const refusal = await send("moves", sent);
   if (!refusal) return;
   sent = queued = null;
-  if (refusal.code === "illegal_action") stage.board.tooLate();
+  if (refusal.code === "illegal_action") view?.board.tooLate();
 }
 
 /** Gives the problem, if there is one. Most mean only that the table moved on first, which the stream will show. */
 async function send(route, body) {
-  const { ok, reply } = await post(`matches/${match.id}/${route}`, body, () => trouble(RECONNECTING));
-  const shutOut = !ok && [401, 403].includes(reply.status);
-  trouble(shutOut ? `The server no longer knows this page. Reload it. (${reply.detail})` : null);
-  if (ok ? reply.seq > match.seq : !shutOut) stream.reopenIn(ECHO_MS);
+  const { ok, reply } = await post(`matches/${match.id}/${route}`, body, () => showError(RECONNECTING));
+  showError(null);
+  if (!ok && [401, 403, 404].includes(reply.status)) showLoggedOut();
+  else if (!ok || reply.seq > match.seq) stream.reopenIn(ECHO_MS);
   return ok ? null : reply;
 }
 
 for (const button of document.querySelectorAll("[data-post]")) {
   button.addEventListener("click", () => send(button.dataset.post, {}));
 }
+onKey((key, event) => view?.press(key, event));
+setInterval(showClocks, 250);
 
-// A browser allows a site only a few connections, so a spectator's hidden tab gives its own up.
+// A hidden tab that only watches needs no connection.
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden) stream.open();
   else if (!match.you) stream.close();
 });
+// A page that comes from the back/forward cache has lost its stream, and may have lost its session.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 rememberHash(match);

@@ -1,32 +1,36 @@
-import { el, patch } from "../common/dom.js";
+// The list of moves beside the table.
+
+import { el, fill, patch } from "../common/dom.js";
 import { game } from "./game.js";
-import { tell } from "./story.js";
+import { describe } from "./sentences.js";
 
 export const LOG_LINES = 300;
 const NEAR_THE_END = 60;
 
-/** The latest entries, in words. With `go`, each line leads to its move. */
 export class Log {
-  constructor(cast, go) {
-    Object.assign(this, { cast, go, node: document.getElementById("log") });
+  /** In a replay, a click on a line calls `goTo` with its move, and `notes` maps a seq to a bot's note on it. */
+  constructor(names, { goTo, notes }) {
+    Object.assign(this, { names, goTo, notes, node: fill(document.getElementById("log")) });
   }
 
   show(entries) {
     const { node } = this;
-    const following = this.go || node.scrollHeight - node.scrollTop - node.clientHeight < NEAR_THE_END;
+    const following = this.goTo || node.scrollHeight - node.scrollTop - node.clientHeight < NEAR_THE_END;
     const bySeq = new Map(entries.slice(-LOG_LINES).map((entry) => [String(entry.seq), entry]));
     patch(node, [...bySeq.keys()], (seq) => this.line(bySeq.get(seq)));
     if (following) node.scrollTop = node.scrollHeight;
   }
 
   line(entry) {
-    const weighty = entry.events.some(({ type }) => type.startsWith("round_") || type === "match_ended");
+    const important = entry.events.some(({ type }) => type.startsWith("round_") || type === "match_ended");
+    const note = this.notes?.get(entry.seq);
     return el(
       "p",
-      { class: weighty && "weighty", onclick: () => this.go?.(entry.seq - 1) },
+      { class: important && "important", onclick: () => this.goTo?.(entry.seq - 1) },
       el("span", { class: "hint", "aria-hidden": "true" }, String(entry.seq - 1)),
-      el("span", {}, tell(entry, this.cast)),
-      game.story.icon?.(entry.events),
+      el("span", {}, describe(entry, this.names)),
+      game.wording.icon?.(entry.events),
+      note && el("span", { class: "note" }, el("span", { class: "unseen" }, "The bot's note: "), note),
     );
   }
 }

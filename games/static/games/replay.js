@@ -1,8 +1,16 @@
-// Stepping through a match that is over, with every hand open. Move 0 is the deal.
+// Stepping through a match that is over, with every hand open or from one seat's side. Move 0 is the deal.
+//
+// The move that ends a round also deals the next, so it takes two steps: the round's end, then the new deal.
 
+import { game } from "./game.js";
+import { onKey } from "./input.js";
+import { LOG_LINES } from "./log.js";
+import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
+import { Positions } from "./positions.js";
+import { watchForRematch } from "./rematch.js";
+import { SeatNames } from "./seat_names.js";
 import { checkSeed } from "./seed.js";
-import { Stage, onKey, pageMatch, roundEnd, trouble } from "./stage.js";
-import { verdict } from "./story.js";
+import { verdict } from "./sentences.js";
 import { placings } from "./summary.js";
 
 const STEP_MS = 900;
@@ -10,89 +18,150 @@ const SUMMARY_MS = 3000;
 // Browsers limit how often the address may change.
 const ADDRESS_MS = 200;
 
-const match = pageMatch();
 const part = (id) => document.getElementById(id);
-const stage = new Stage(match, { go: jump });
-const positions = [];
-let move = null;
-let player = null;
-let addresser = null;
+const match = pageData("match");
+const source = pageData("source");
+const notes = new Map(pageData("notes"));
+const lastMove = match.seq - 1;
 
-async function load() {
-  while (positions.length < match.seq) {
-    const response = await fetch(`/matches/${match.id}/positions?after=${positions.length}`);
-    const stretch = response.ok ? await response.json() : [];
-    if (!stretch.length) throw new Error(`status ${response.status}`);
-    positions.push(...stretch);
-  }
+let positions = null;
+let view = null;
+// The step that is shown or being fetched. `dealt` is true on the second step of a move that ends a round.
+let step = null;
+let playTimer = null;
+let addressTimer = null;
+
+function seeFrom(seat) {
+  positions = new Positions(source, seat);
+  view?.remove();
+  view = new MatchView(new SeatNames(match.seats, null, seat ?? 0), { goTo: jump, notes });
+  part("side").value = seat ?? "";
 }
 
-function go(wanted) {
-  const [from, last] = [move, positions.length - 1];
-  move = Math.max(0, Math.min(wanted, last));
-  if (move === from) return;
-  const { view, hands, to_act, entry } = positions[move];
-  const entries = positions.slice(0, move + 1).map((position) => position.entry);
-  const left = match.seats.map(({ seat }) => entries.find((e) => e.seat === seat && e.kind !== "move")?.kind);
-  const stepped = from !== null && move === from + 1;
-  const scene = { view, hands, toAct: move === last ? [] : to_act, legal: [], left, over: move === last };
-  stage.show(scene, stepped ? entry.events : [], entries);
-  const ended = stepped && move < last && roundEnd(entry.events);
-  if (ended) stage.showRoundEnd(ended);
-  else stage.lay(null);
+function endOfRound(move) {
+  return move < lastMove && positions.loaded[move] && roundEnd(positions.loaded[move].entry.events);
+}
 
+function positionAt(move) {
+  const { view, hands, to_act } = positions.loaded[move];
+  return {
+    view,
+    hands,
+    toAct: move === lastMove ? [] : to_act,
+    legal: [],
+    left: match.seats.map(({ seat }) => positions.left(seat, move)),
+    over: move === lastMove,
+    options: match.options,
+    log: positions.log(move, LOG_LINES),
+  };
+}
+
+async function go(wanted, { dealt = false, animate = false } = {}) {
+  const move = Math.max(0, Math.min(wanted, lastMove));
+  const asked = (step = { move, dealt });
   part("slider").value = move;
-  part("permalink").textContent = `Move ${move} of ${last}`;
-  part("permalink").href = `?move=${move}`;
-  clearTimeout(addresser);
-  if (from !== null) addresser = setTimeout(() => history.replaceState(null, "", `?move=${move}`), ADDRESS_MS);
+  if (!positions.loaded[move]) {
+    part("permalink").textContent = "Loading…";
+    try {
+      await positions.loadTo(move);
+    } catch (error) {
+      stop();
+      return showError(`The replay didn't load (${error.message}). Try again, or reload the page.`);
+    }
+    if (step !== asked) return;
+  }
+  showError(null);
+  const [position, ended] = [positionAt(move), !dealt && endOfRound(move)];
+  const { events } = positions.loaded[move].entry;
+  if (ended) {
+    view.show(game.Board.atRoundEnd({ ...positionAt(move - 1), log: position.log }, events), []);
+    view.showRoundEnd(ended, () => jump(move, { dealt: true }));
+  } else {
+    view.show(position, animate ? events : []);
+    view.showOverlay(null);
+  }
+  showAddress();
 }
 
-function jump(wanted) {
+function showAddress() {
+  const query = new URLSearchParams(location.search);
+  const wanted = { move: step.move, seat: positions.seat, deal: step.dealt && endOfRound(step.move) ? "next" : null };
+  for (const [name, value] of Object.entries(wanted)) value === null ? query.delete(name) : query.set(name, value);
+  part("permalink").textContent = `Move ${step.move} of ${lastMove}`;
+  // A file has no address to link to.
+  if (source.recording) return;
+  part("permalink").href = `?${query}`;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `?${query}`), ADDRESS_MS);
+}
+
+function forward() {
+  const { move, dealt } = step;
+  if (!dealt && endOfRound(move)) return go(move, { dealt: true, animate: true });
+  return go(move + 1, { animate: move < lastMove });
+}
+
+function back() {
+  const { move, dealt } = step;
+  return dealt && endOfRound(move) ? go(move) : go(move - 1, { dealt: true });
+}
+
+function jump(move, how) {
   stop();
-  go(wanted);
+  go(move, how);
 }
 
 function stop() {
-  clearTimeout(player);
-  player = null;
+  clearTimeout(playTimer);
+  playTimer = null;
   part("run").textContent = "Play";
 }
 
-function playOn() {
-  go(move + 1);
-  if (move === positions.length - 1) stop();
-  else player = setTimeout(playOn, stage.cover.hidden ? STEP_MS : SUMMARY_MS);
+async function playOn() {
+  const timer = playTimer;
+  await forward();
+  if (timer !== playTimer) return;
+  if (step.move === lastMove) stop();
+  else playTimer = setTimeout(playOn, view.overlay.hidden ? STEP_MS : SUMMARY_MS);
 }
 
 function playOrPause() {
-  if (player) return stop();
-  if (move === positions.length - 1) go(0);
+  if (playTimer) return stop();
+  if (step.move === lastMove) go(0);
   part("run").textContent = "Pause";
-  playOn();
+  playTimer = setTimeout(playOn, step.move ? 0 : STEP_MS);
 }
 
-function begin() {
-  const steps = {
+function listen() {
+  const stopAnd = (action) => () => (stop(), action());
+  const actions = {
     first: () => jump(0),
-    back: () => jump(move - 1),
-    on: () => jump(move + 1),
-    last: () => jump(Infinity),
+    back: stopAnd(back),
+    forward: stopAnd(forward),
+    last: () => jump(lastMove),
     run: playOrPause,
   };
-  const keys = { home: steps.first, arrowleft: steps.back, arrowright: steps.on, end: steps.last, " ": steps.run };
-  for (const [id, step] of Object.entries(steps)) part(id).addEventListener("click", step);
+  const keys = { home: "first", arrowleft: "back", arrowright: "forward", end: "last", " ": "run" };
+  for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
   part("slider").addEventListener("input", ({ target }) => jump(target.valueAsNumber));
-  onKey((key, { target }) => {
-    if (!keys[key] || (key === " " && target.closest("button, summary"))) return false;
-    keys[key]();
+  part("side").addEventListener("change", ({ target }) => {
+    seeFrom(target.value === "" ? null : Number(target.value));
+    jump(step.move, step);
+  });
+  onKey((key, event) => {
+    if (!keys[key] || (key === " " && event.target.closest("button, summary"))) return view.press(key, event);
+    actions[keys[key]]();
     return true;
   });
-  part("transport").disabled = false;
-  go(parseInt(new URLSearchParams(location.search).get("move"), 10) || 0);
 }
 
-part("verdict").textContent = verdict(match.result, stage.cast);
-if (match.result) part("result").append(placings(stage.cast, match.result, stage.board.scoring));
+const query = new URLSearchParams(location.search);
+const names = new SeatNames(match.seats, null);
+part("side").append(...names.labels.map((label, seat) => new Option(`As ${label} saw it`, seat)));
+seeFrom(match.seats[query.get("seat")]?.seat ?? null);
+part("verdict").textContent = verdict(match.result, names);
+if (match.result) part("result").append(placings(names, match.result, view.board.scoring));
+listen();
+go(parseInt(query.get("move"), 10) || 0, { dealt: query.has("deal") });
 checkSeed(match);
-load().then(begin, (error) => trouble(`The replay didn't load (${error.message}). Reload the page.`));
+watchForRematch();

@@ -1,4 +1,4 @@
-// The seed check, done here so that the server's word need not be taken.
+// Checks the seed against its hash in the browser, so that a visitor need not trust the server.
 
 const storageKey = (match) => `seed-hash ${match.id}`;
 
@@ -10,7 +10,7 @@ function storage() {
   }
 }
 
-/** Keep the hash that was published during play, to hold the seed to it afterwards. */
+/** Keep the hash that was published during play, to check the seed against it afterwards. */
 export function rememberHash(match) {
   if (!storage()?.getItem(storageKey(match))) storage()?.setItem(storageKey(match), match.seed_hash);
 }

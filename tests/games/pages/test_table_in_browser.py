@@ -1,100 +1,13 @@
-"""Matches played by clicking. The seeds give short matches that use each of a game's controls."""
+"""Matches played by clicking."""
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, assert_accessible, intercept
+from tests.support.scripted import FLIP, POWER_GRAB, POWER_GRAB_MOVES, RACE_MOVES, RACE_SEED, UNO_FLIP, UNO_FLIP_MOVES
 from tests.support.servers import wait_for
-
-UNO_FLIP = {"game": "uno-flip", "seed": f"{3154:064x}", "options": {"target_score": 1}}
-UNO_FLIP_MOVES = [
-    (0, "play yellow-flip"),
-    (0, "color teal"),
-    (1, "draw"),
-    (1, "pass"),
-    (0, "play wild-draw-color teal"),
-    (1, "challenge"),
-    (0, "play wild teal"),
-    (1, "play teal-flip"),
-    (0, "draw"),
-    (0, "play yellow-draw-one"),
-    (0, "play red-draw-one"),
-    (0, "play red-skip"),
-    (0, "play green-skip uno"),
-    (0, "play green-9"),
-]
-POWER_GRAB = {"game": "uno-power-grab", "seed": f"{3847:064x}", "options": {"target_score": 1}}
-POWER_GRAB_MOVES = [
-    (0, "play wild-grab yellow u"),
-    (1, "play yellow-9"),
-    (0, "play yellow-grab-two o bang"),
-    (1, "play wild-draw-four yellow"),
-    (0, "play yellow-6-n"),
-    (0, "keep yellow-1-u uno"),
-    (1, "draw"),
-    (1, "play yellow-7"),
-    (0, "play yellow-1-u"),
-]
-# The piles start as two nines, and the second card of seat 0 is a ten.
-FLIP = {"game": "flip", "seed": "0" * 64}
-RACE_SEED, RACE_MOVES = f"{10:064x}", ["play 8d 0", "play jc 1"]
-TOWERS = ("u", "n", "o", "bang")
-
-
-@pytest.fixture(scope="module")
-def people(server):
-    return server.person("ada"), server.person("bob")
-
-
-def deal(people, terms, moves=()):
-    match = people[0].new_match("me", people[1].name, **terms)
-    people[1].ok("POST", f"/matches/{match['id']}/join")
-    for seat, action in moves:
-        people[seat].move(people[seat].match(match), action)
-    return match
-
-
-def sit(page, match):
-    page.goto(f"/matches/{match['id']}")
-    return page
-
-
-def shows(page, seq):
-    page.locator(f"#table[data-seq='{seq}']").wait_for()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def click_card(page, face):
-    # By its corner, which the next card never covers.
-    page.locator(f".near .playable[data-face='{face}']").first.click(position={"x": 12, "y": 12})
-
-
-def click_through(page, action):
-    verb, *words = action.split()
-    if verb not in ("play", "keep"):
-        return page.locator(f".choices [data-key='{action}']").click()
-    face, *rest = words
-    if "uno" in rest:
-        button(page, "UNO!").click()
-    click_card(page, face)
-    if face.startswith("wild"):
-        button(page, rest[0].title()).click()
-    if towers := [word for word in rest if word in TOWERS]:
-        page.locator(f".choices [data-key='towers {' '.join(towers)}']").click()
-    return None
-
-
-def moves_made(api, match):
-    return [(entry["seat"], entry["action"]) for entry in api.log(match) if entry["kind"] == "move"]
-
-
-def faces(locator):
-    return sorted(locator.evaluate_all("cards => cards.map(card => card.getAttribute('face'))"))
+from tests.support.tables import button, click_through, deal, faces, moves_made, shows, sit
 
 
 def test_two_people_in_two_browsers_play_uno_flip_to_its_end(server, people, page_of, new_page):
@@ -193,7 +106,7 @@ def test_a_forgotten_call_can_be_caught_and_a_spectator_sees_it_but_no_cards(ser
     shows(spectator, 14)
     button(rival, "Catch!").click()
     expect(spectator.get_by_role("log")).to_contain_text(f"{people[1].name} caught {people[0].name}")
-    expect(spectator.locator("[data-seat='0'] .plate")).to_contain_text("3 cards")
+    expect(spectator.locator("[data-seat='0'] .name-plate")).to_contain_text("3 cards")
     assert set(faces(spectator.locator(".seat play-card[face]"))) == set()
 
 
@@ -239,33 +152,3 @@ def test_a_stranger_plays_with_one_click_resigns_and_plays_again(server, new_pag
     button(page, "Play again").click()
     expect(page).not_to_have_url(first)
     expect(page.locator("#status")).to_have_text("Playing")
-
-
-def test_a_replay_is_stepped_through_with_every_hand_open(server, people, new_page):
-    match = deal(people, UNO_FLIP)
-    dealt = [sorted(person.match(match)["view"]["hand"]) for person in people]
-    for seat, action in UNO_FLIP_MOVES:
-        people[seat].move(people[seat].match(match), action)
-    page = sit(new_page(server.url), match)
-    shows(page, 1)
-    assert [faces(page.locator(f"[data-seat='{seat}'] play-card")) for seat in (0, 1)] == dealt
-    expect(page.locator("#seed-check")).to_contain_text("The seed matches")
-    expect(page.locator("#seed-hashed")).to_have_text(match["seed_hash"])
-    assert_accessible(page)
-
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("#table")).to_have_attribute("data-side", "dark")
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#table")).to_have_attribute("data-side", "light")
-    button(page, "The end").click()
-    expect(page.locator("[data-seat='0'] play-card")).to_have_count(0)
-    page.get_by_role("slider").fill("7")
-    expect(page).to_have_url(re.compile(r"\?move=7$"))
-
-    # As if the server had promised one seed during play and shown another afterwards.
-    page.evaluate("key => sessionStorage.setItem(key, 'f'.repeat(64))", f"seed-hash {match['id']}")
-    page.reload()
-    expect(page.locator("#seed-check")).to_contain_text("does not match")
-    expect(page.locator("#log p").last).to_contain_text("played Wild and named teal")
-    button(page, "Play").click()
-    expect(page.get_by_role("log")).to_contain_text("played teal Flip")

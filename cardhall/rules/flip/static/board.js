@@ -3,30 +3,30 @@
 import { el, fill } from "../../common/dom.js";
 import { card, spoken } from "../cards/card.js";
 import { setGame } from "../game.js";
-import { arrive, boxOf, callOut, shake } from "../motion.js";
+import { slideFrom, boxOf, showBubble, shake } from "../motion.js";
 import { Row } from "./row.js";
-import { story } from "./story.js";
+import { wording } from "./sentences.js";
 
 const PILES = ["Left", "Right"];
-const CALLS = { flip_called: "Flip!", missed: "Too late", row_swapped: "New row" };
+const BUBBLES = { flip_called: "Flip!", missed: "Too late", row_swapped: "New row" };
 
 class FlipBoard {
   scoring = (score) => `${score} left`;
 
-  constructor(cast, act) {
-    Object.assign(this, { cast, act, me: cast.me, held: null });
-    this.rows = cast.players.map((_, seat) => new Row(cast, seat, seat === cast.me && this.pick.bind(this)));
+  constructor(names, act) {
+    Object.assign(this, { names, act, me: names.me, held: null });
+    this.rows = names.players.map((_, seat) => new Row(names, seat, seat === names.me && this.pick.bind(this)));
     this.plates = this.rows.map((row) => row.plate);
     this.piles = PILES.map((_, pile) => el("button", { class: "pick discards", onclick: () => this.drop(pile) }));
     this.counts = PILES.map(() => el("span", { class: "under" }));
     this.flip = el(
       "button",
-      { class: "button gold shout", hidden: cast.me === null, onclick: () => act("flip") },
+      { class: "button gold call", hidden: names.me === null, onclick: () => act("flip") },
       "Flip!",
     );
     this.prompt = el("p", { class: "prompt" });
-    const [near, far] = cast.around().map((seat) => this.rows[seat].node);
-    const [left, right] = this.piles.map((pile, place) => el("div", { class: "heap" }, pile, this.counts[place]));
+    const [near, far] = names.around().map((seat) => this.rows[seat].node);
+    const [left, right] = this.piles.map((pile, place) => el("div", { class: "pile-area" }, pile, this.counts[place]));
     near.classList.add("near");
     this.node = el(
       "div",
@@ -38,18 +38,18 @@ class FlipBoard {
     );
   }
 
-  show(scene, events) {
-    this.scene = scene;
+  show(position, events) {
+    this.position = position;
     const landings = new Map();
     for (const { type, seat, card: face, pile } of events) {
       if (type === "placed") landings.set(pile, boxOf(this.rows[seat].place(face)));
       if (type === "laid") landings.set(seat, boxOf(this.rows[seat].deck));
-      if (type in CALLS) callOut(this.rows[seat].head, CALLS[type]);
+      if (type in BUBBLES) showBubble(this.rows[seat].head, BUBBLES[type]);
     }
     const heldFace = this.rows[this.me]?.faces[this.held];
     for (const row of this.rows) {
-      const fresh = row.show(scene);
-      if (events.length) fresh.forEach((node) => arrive(node, boxOf(row.deck)));
+      const fresh = row.show(position);
+      if (events.length) fresh.forEach((node) => slideFrom(node, boxOf(row.deck)));
     }
     if (this.held !== null && (this.rows[this.me].faces[this.held] !== heldFace || !this.pilesFor(this.held).length))
       this.held = null;
@@ -58,23 +58,24 @@ class FlipBoard {
   }
 
   showPile(pile, origin) {
-    const [node, top, count] = [this.piles[pile], this.scene.view.tops[pile], this.scene.view.pile_counts[pile]];
+    const [node, top, count] = [this.piles[pile], this.position.view.tops[pile], this.position.view.pile_counts[pile]];
     if (origin || node.lastChild?.getAttribute("face") !== top) {
       fill(node, origin && count > 1 && node.lastChild, card(top));
       node.lastChild.style.rotate = `${((count * 5 + pile * 3) % 11) - 5}deg`;
-      arrive(node.lastChild, origin);
+      slideFrom(node.lastChild, origin);
     }
     node.setAttribute("aria-label", `${PILES[pile]} pile: ${spoken(top)}`);
     this.counts[pile].textContent = `${count} in the pile`;
   }
 
   offer() {
-    const { legal } = this.scene;
+    const { legal } = this.position;
     this.flip.disabled = !legal.includes("flip");
     this.rows[this.me]?.slots.forEach((node, slot) => {
       node.classList.toggle("playable", this.pilesFor(slot).length > 0);
       node.setAttribute("aria-disabled", !this.pilesFor(slot).length);
       node.setAttribute("aria-pressed", slot === this.held);
+      node.toggleAttribute("data-second-click", slot === this.held);
     });
     this.piles.forEach((node, pile) => {
       node.disabled = !(this.held !== null && this.pilesFor(this.held).includes(pile));
@@ -84,12 +85,12 @@ class FlipBoard {
   }
 
   words() {
-    const { legal, over } = this.scene;
+    const { legal, over } = this.position;
     if (over) return "The match is over.";
     if (this.me === null) return "";
     if (this.held !== null) return "Which pile?";
     if (legal.includes("flip")) return "The piles match. Call Flip!";
-    return legal.length ? "Play one higher or one lower." : `Waiting for ${this.cast.object(1 - this.me)}…`;
+    return legal.length ? "Play one higher or one lower." : `Waiting for ${this.names.object(1 - this.me)}…`;
   }
 
   action(slot, pile) {
@@ -97,7 +98,7 @@ class FlipBoard {
   }
 
   pilesFor(slot) {
-    return [0, 1].filter((pile) => this.scene.legal.includes(this.action(slot, pile)));
+    return [0, 1].filter((pile) => this.position.legal.includes(this.action(slot, pile)));
   }
 
   /** A second touch of a card that fits both piles takes the left one. */
@@ -127,8 +128,8 @@ class FlipBoard {
   }
 
   tooLate() {
-    callOut(this.rows[this.me].head, CALLS.missed);
+    showBubble(this.rows[this.me].head, BUBBLES.missed);
   }
 }
 
-setGame(FlipBoard, story);
+setGame(FlipBoard, wording);

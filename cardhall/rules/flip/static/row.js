@@ -2,14 +2,14 @@
 
 import { el, fill } from "../../common/dom.js";
 import { card } from "../cards/card.js";
-import { Plate } from "../plate.js";
+import { NamePlate } from "../name_plate.js";
 
 const SLOTS = [0, 1, 2, 3];
 
 export class Row {
   /** With `pick`, each slot is a button that calls it with its number. */
-  constructor(cast, seat, pick) {
-    Object.assign(this, { seat, plate: new Plate(cast, seat), faces: SLOTS.map(() => null) });
+  constructor(names, seat, pick) {
+    Object.assign(this, { seat, plate: new NamePlate(names, seat), faces: SLOTS.map(() => null) });
     this.slots = SLOTS.map((slot) =>
       pick
         ? el("button", { class: "slot pick", "data-hotkey": slot + 1, onclick: () => pick(slot) })

@@ -2,17 +2,21 @@
 
 import { el } from "../../common/dom.js";
 import { setGame } from "../game.js";
-import { arrive, boxOf, callOut, shake, turnOver } from "../motion.js";
+import { slideFrom, boxOf, showBubble, shake, turnOver } from "../motion.js";
 import { Choices } from "./choices.js";
 import { Middle } from "./middle.js";
+import { atRoundEnd } from "./round_end.js";
 import { Seat } from "./seat.js";
-import { story } from "./story.js";
+import { wording } from "./sentences.js";
 
 const KEYS = { d: "draw", p: "pass", u: "uno", c: "catch", escape: "cancel" };
 const DRAW_GAP_MS = 70;
 
-// What a seat is heard to say, by the event's type.
-const CALLS = {
+// Events that need more than a moment to read. Their sentences stay on the table until the viewer's next move.
+const RECAPPED = ["blocked", "challenged", "caught", "hands_swapped", "hands_passed", "jumped_in", "kept"];
+
+// The speech bubble at a seat, by the event's type.
+const BUBBLES = {
   uno_called: () => "UNO!",
   caught: () => "Caught you!",
   challenged: (event) => (event.guilty ? "A bluff!" : "Challenge lost"),
@@ -20,23 +24,28 @@ const CALLS = {
   skipped: () => "Skipped",
   passed: () => "Pass",
   kept: () => "Instant UNO!",
+  jumped_in: () => "Jump in!",
+  hands_swapped: () => "Swap!",
   drew: (event) => event.reason !== "turn" && `+${event.count}`,
 };
 
 class UnoBoard {
+  static atRoundEnd = atRoundEnd;
+
   scoring = (score) => `${score} pts`;
 
-  constructor(cast, act) {
-    this.me = cast.me;
-    this.choices = new Choices(cast, act);
+  constructor(names, act) {
+    Object.assign(this, { names, me: names.me });
+    this.recap = el("p", { class: "recap", "aria-hidden": "true" });
+    this.choices = new Choices(names, act);
     this.middle = new Middle(() => act("draw"));
-    this.seats = cast.players.map(
-      (_, seat) => new Seat(cast, seat, seat === cast.me ? this.pick.bind(this) : undefined),
+    this.seats = names.players.map(
+      (_, seat) => new Seat(names, seat, seat === names.me ? this.pick.bind(this) : undefined),
     );
     this.plates = this.seats.map((seat) => seat.plate);
-    const [near, ...others] = cast.around().map((seat) => this.seats[seat].node);
-    const flank = others.length < 3 ? 0 : others.length < 7 ? 1 : 2;
-    const side = (name, from, to) => el("div", { class: `flank ${name}` }, others.slice(from, to));
+    const [near, ...others] = names.around().map((seat) => this.seats[seat].node);
+    const edge = others.length < 3 ? 0 : others.length < 7 ? 1 : 2;
+    const side = (name, from, to) => el("div", { class: `edge ${name}` }, others.slice(from, to));
     near.classList.add("near");
     this.node = el(
       "div",
@@ -44,52 +53,64 @@ class UnoBoard {
       el(
         "div",
         { class: "others" },
-        side("left", 0, flank),
-        side("far", flank, others.length - flank),
-        side("right", others.length - flank),
+        side("left", 0, edge),
+        side("far", edge, others.length - edge),
+        side("right", others.length - edge),
       ),
-      this.middle.node,
+      el("div", { class: "centre" }, this.middle.node, this.recap),
       this.choices.node,
       near,
     );
   }
 
-  show(scene, events) {
+  show(position, events) {
     const played = events.findLast(({ type }) => type === "played");
     const origin = played && boxOf(this.seats[played.seat].place(played.face));
     const towers = events
       .filter(({ type }) => type === "tower_taken")
       .map(({ tower }) => [tower, boxOf(this.tower(tower))]);
 
-    const fresh = this.seats.map((seat) => seat.show(scene));
-    this.middle.show(scene, events);
-    this.choices.show(scene);
-    this.seats[this.me]?.offer(this.choices.playable, scene.toAct.includes(this.me));
+    const fresh = this.seats.map((seat) => seat.show(position));
+    this.middle.show(position, events);
+    this.choices.show(position);
+    this.showRecap(position.log);
+    this.seats[this.me]?.offer(this.choices.playable, position.toAct.includes(this.me));
 
     if (events.some(({ type }) => type === "flipped" || type === "round_started")) {
       turnOver([...this.node.querySelectorAll("play-card")]);
     } else {
-      arrive(this.middle.top, origin);
+      if (events.some(({ type }) => type.startsWith("hands_"))) turnOver(fresh.flat());
+      slideFrom(this.middle.top, origin);
       const pile = boxOf(this.middle.drawPile);
       for (const { seat } of events.filter(({ type }) => type === "drew")) {
-        fresh[seat].splice(0).forEach((node, place) => arrive(node, pile, place * DRAW_GAP_MS));
+        fresh[seat].splice(0).forEach((node, place) => slideFrom(node, pile, place * DRAW_GAP_MS));
       }
     }
-    for (const [tower, box] of towers) arrive(this.tower(tower), box);
-    this.call(events);
+    for (const [tower, box] of towers) slideFrom(this.tower(tower), box);
+    this.showBubbles(events);
   }
 
   tower(name) {
     return this.node.querySelector(`[data-tower=${name}]`);
   }
 
-  call(events) {
+  showRecap(log) {
+    const has = (entry, types) => entry.events.some(({ type }) => types.includes(type));
+    // A spectator makes no move, so there it lasts for one turn of the table.
+    const recent = this.me === null ? log.slice(-this.seats.length) : log;
+    const entry = recent.findLast((each) => has(each, [...RECAPPED, "round_started"]) || each.seat === this.me);
+    const shown = entry && has(entry, RECAPPED) && !has(entry, ["round_started"]);
+    const events = shown ? entry.events.filter(({ type }) => [...RECAPPED, "drew"].includes(type)) : [];
+    this.recap.textContent = wording.sentences(events, this.names).join(" ");
+  }
+
+  showBubbles(events) {
     const said = new Map();
     for (const event of events) {
-      const words = CALLS[event.type]?.(event);
+      const words = BUBBLES[event.type]?.(event);
       if (words) said.set(event.seat, [...(said.get(event.seat) ?? []), words].slice(0, 2));
     }
-    for (const [seat, words] of said) callOut(this.seats[seat].head, words.join(" "));
+    for (const [seat, words] of said) showBubble(this.seats[seat].head, words.join(" "));
   }
 
   pick(face, node) {
@@ -112,8 +133,8 @@ class UnoBoard {
   }
 
   tooLate() {
-    callOut(this.seats[this.me].head, "Too late");
+    showBubble(this.seats[this.me].head, "Too late");
   }
 }
 
-setGame(UnoBoard, story);
+setGame(UnoBoard, wording);

@@ -2,8 +2,9 @@
 // Every choice is read from the legal actions, so no rule is known here.
 
 import { el, patch } from "../../common/dom.js";
-import { capital } from "../story.js";
-import { TOWERS, spoken } from "./faces.js";
+import { capital, counted } from "../text.js";
+import { TOWERS } from "./faces.js";
+import { prompt } from "./prompt.js";
 import { colorIcon, towerIcon } from "./shapes.js";
 
 const PLAIN = {
@@ -19,48 +20,58 @@ const PLAIN = {
 const cardActions = (legal) =>
   legal.filter((action) => /^(play|keep) /.test(action) && !action.endsWith(" uno")).map((action) => action.split(" "));
 
+/** The offer for the words of a play that are still to be chosen. */
+function nextChoice(words) {
+  if (words[0] in TOWERS) return `towers ${words.join(" ")}`;
+  return /^\d+$/.test(words[0]) ? `seat ${words[0]}` : `color ${words[0]}`;
+}
+
 export class Choices {
-  constructor(cast, act) {
-    Object.assign(this, { cast, act, picked: null, calling: false });
+  constructor(names, act) {
+    Object.assign(this, { names, act, picked: null, calling: false });
     this.prompt = el("p", { class: "prompt", role: "status" });
     this.buttons = el("div", { class: "row" });
     this.node = el("div", { class: "choices" }, this.prompt, this.buttons);
   }
 
   get playable() {
-    return new Set(cardActions(this.scene.legal).map((words) => words[1]));
+    return new Set(cardActions(this.position.legal).map((words) => words[1]));
   }
 
   /** The ways to finish the play that has been begun. */
   get ways() {
-    return cardActions(this.scene.legal).filter((words) =>
+    return cardActions(this.position.legal).filter((words) =>
       this.picked.every((word, place) => words[place + 1] === word),
     );
   }
 
-  show(scene) {
-    this.scene = scene;
+  show(position) {
+    this.position = position;
     if (this.picked && !this.ways.length) this.picked = null;
-    // A call that is made ready outlasts a turn, but not a hand that grows or is down to one.
-    const held = scene.view.hand?.length;
+    // "UNO!" stays pressed from turn to turn, until the size of the hand changes.
+    const held = position.view.hand?.length;
     if (held !== this.held) this.calling = false;
     this.held = held;
-    this.prompt.textContent = this.words();
+    this.prompt.textContent = prompt(position, this.names, this);
     for (const button of patch(this.buttons, this.offers(), (offer) => this.button(offer))) {
-      if (button.dataset.key === "uno") button.setAttribute("aria-pressed", this.calling);
+      const offer = button.dataset.key;
+      if (offer === "uno") button.setAttribute("aria-pressed", this.calling);
+      else if (!/^(color|towers) /.test(offer)) button.textContent = this.label(offer);
+      // After a draw that can't be played, a second click in the same place may as well pass.
+      button.toggleAttribute("data-second-click", offer === "pass" && !this.playable.size);
     }
   }
 
-  /** Begin with a face, and ask for colour and towers until one way is left. */
+  /** Begin with a face, and ask for colour, towers or a seat until one way is left. */
   pick(...words) {
     this.picked = words;
     const [way, another] = this.ways;
     if (!another) this.picked = null;
     if (way && !another) {
       const action = way.join(" ");
-      this.act(this.calling && this.scene.legal.includes(`${action} uno`) ? `${action} uno` : action);
+      this.act(this.calling && this.position.legal.includes(`${action} uno`) ? `${action} uno` : action);
     }
-    this.show(this.scene);
+    this.show(this.position);
     if (another) this.buttons.firstChild.focus({ preventScroll: true });
   }
 
@@ -68,53 +79,41 @@ export class Choices {
     if (!this.offers().includes(offer)) return false;
     if (offer === "cancel") this.picked = null;
     else if (this.picked && offer.includes(" ")) this.pick(...this.picked, ...offer.split(" ").slice(1));
-    else if (offer === "uno" && !this.scene.legal.includes("uno")) this.calling = !this.calling;
+    else if (offer === "uno" && !this.position.legal.includes("uno")) this.calling = !this.calling;
     else this.act(offer);
-    this.show(this.scene);
+    this.show(this.position);
     return true;
   }
 
   offers() {
-    const { legal } = this.scene;
+    const { legal } = this.position;
     const calls = [
       legal.some((action) => /(^| )uno$/.test(action)) && "uno",
       legal.includes("catch") && "catch",
     ].filter(Boolean);
     if (!this.picked) return [...legal.filter((action) => !/^(play|keep|uno|catch)\b/.test(action)), ...calls];
     const rests = this.ways.map((words) => words.slice(this.picked.length + 1));
-    const next = rests.map((rest) => (rest[0] in TOWERS ? `towers ${rest.join(" ")}` : `color ${rest[0]}`));
-    return [...new Set(next), "cancel", ...calls];
+    return [...new Set(rests.map(nextChoice)), "cancel", ...calls];
   }
 
   button(offer) {
     const [kind, ...rest] = offer.split(" ");
-    // Pass takes the place of Draw, where a double click would throw away the chance to play the new card.
-    const onclick = ({ detail }) => (offer === "pass" && detail > 1 && this.playable.size) || this.choose(offer);
+    const onclick = () => this.choose(offer);
     const make = (look, attributes, ...face) => el("button", { class: `button ${look}`, ...attributes, onclick }, face);
-    if (kind === "color") return make("", {}, colorIcon(rest[0]), capital(rest[0]));
-    if (kind === "uno") return make("gold shout", {}, "UNO!");
-    if (kind !== "towers") return make(kind === "catch" ? "gold shout" : "", {}, PLAIN[kind] ?? offer);
-    const about = rest
-      .map((name) => `tower ${TOWERS[name].letter}, which blocks ${TOWERS[name].blocks}`)
-      .join(", and ");
-    return make("towers", { title: `Take ${about}`, "aria-label": `Take ${about}` }, rest.map(towerIcon));
+    if (kind === "color") return make("color-choice", {}, colorIcon(rest[0]), capital(rest[0]));
+    if (kind === "uno") return make("gold call", {}, "UNO!");
+    if (kind !== "towers") return make(kind === "catch" ? "gold call" : "", {});
+    const about = rest.map((name) => `tower ${TOWERS[name].letter}, which blocks ${TOWERS[name].blocks}`);
+    const lines = rest.map((name) => el("span", {}, towerIcon(name), `Blocks ${TOWERS[name].blocks}`));
+    return make("tower-choice", { "aria-label": `Take ${about.join(", and ")}` }, lines);
   }
 
-  words() {
-    const { view, toAct, legal, left, over } = this.scene;
-    if (over) return "The match is over.";
-    if (left[this.cast.me]) return "You have left. A house bot plays on for you.";
-    if (legal.includes("uno")) return "One card left. Call UNO before you are caught!";
-    if (!toAct.includes(this.cast.me)) {
-      if (view.exposed !== null) return `${this.cast.subject(view.exposed)} hasn't called UNO!`;
-      return `${this.cast.subject(view.current)} to play`;
-    }
-    if (this.picked) return this.offers()[0].startsWith("color") ? "Name a colour." : "Choose what to grab.";
-    if (view.phase === "color") return "Name a colour.";
-    if (view.phase === "keep") return "Instant UNO! Call it, and choose the one card to keep.";
-    if (view.phase === "challenge") return `${spoken(view.top)}! Accept it, or challenge it as a bluff?`;
-    if (!this.playable.size) return view.phase === "drawn" ? "That one doesn't fit." : "Your turn. Nothing fits.";
-    if (view.hand.length === 2 && !this.calling) return "Call UNO, then play your card.";
-    return view.phase === "drawn" ? "Play the card that you drew, or pass." : "Your turn.";
+  label(offer) {
+    const { view, options } = this.position;
+    const [kind, seat] = offer.split(" ");
+    if (kind === "seat") return `${this.names.subject(Number(seat))} · ${counted(view.counts[seat], "card")}`;
+    if (kind === "accept" && view.pending) return `Take ${counted(view.pending, "card")}`;
+    if (kind === "draw" && options.draw_until_playable) return "Draw until one fits";
+    return PLAIN[kind] ?? offer;
   }
 }

@@ -1,6 +1,6 @@
 // Reading an UNO card's name, and saying it in words.
 
-import { capital } from "../story.js";
+import { capital } from "../text.js";
 
 export const COLORS = { light: ["red", "yellow", "green", "blue"], dark: ["pink", "orange", "teal", "purple"] };
 export const TOWERS = {

@@ -2,7 +2,7 @@
 
 import { el, fill } from "../../common/dom.js";
 import { card } from "../cards/card.js";
-import { capital } from "../story.js";
+import { capital } from "../text.js";
 import { spoken } from "./faces.js";
 import { colorIcon } from "./shapes.js";
 import { towersOf } from "./seat.js";
@@ -18,13 +18,14 @@ export class Middle {
     this.direction = el("span", { class: "direction", role: "img" });
     this.round = el("span", { class: "under" });
     this.towers = el("span", { class: "towers" });
-    const heap = (...parts) => el("div", { class: "heap" }, parts);
+    this.owed = el("span", { class: "owed", hidden: true });
+    const area = (...parts) => el("div", { class: "pile-area" }, parts);
     this.node = el(
       "div",
       { class: "middle" },
-      heap(this.drawPile, this.drawCount),
-      heap(this.discards, this.color),
-      heap(this.direction, this.round, this.towers),
+      area(this.drawPile, this.drawCount),
+      area(this.discards, this.color, this.owed),
+      area(this.direction, this.round, this.towers),
     );
   }
 
@@ -48,6 +49,7 @@ export class Middle {
     );
     this.drawCount.textContent = `${view.draw_count} to draw`;
     this.showDiscards(view, events);
+    fill(this.owed, `+${view.pending}`, el("small", {}, "owed")).hidden = !view.pending;
     fill(this.color, view.color ? [colorIcon(view.color), capital(view.color)] : "No colour yet");
     this.direction.classList.toggle("backward", view.direction < 0);
     this.direction.setAttribute("aria-label", `Play goes ${view.direction < 0 ? "anticlockwise" : "clockwise"}`);
@@ -55,7 +57,7 @@ export class Middle {
     fill(this.towers, towersOf(view, null));
   }
 
-  /** A view tells only the top card. Those that were seen to be covered stay, askew, beneath it. */
+  /** A view has only the top card. The last few that this page saw played stay beneath it, at an angle. */
   showDiscards(view, events) {
     const has = (...types) => events.some(({ type }) => types.includes(type));
     const state = `${view.round} ${view.side} ${view.top}`;

@@ -3,8 +3,8 @@
 import { el, fill } from "../../common/dom.js";
 import { card } from "../cards/card.js";
 import { spread } from "../cards/fan.js";
-import { Plate } from "../plate.js";
-import { counted } from "../story.js";
+import { NamePlate } from "../name_plate.js";
+import { counted } from "../text.js";
 import { TOWERS, sorted } from "./faces.js";
 import { towerIcon } from "./shapes.js";
 
@@ -20,14 +20,25 @@ export function towersOf(view, seat) {
     });
 }
 
+/** Each back goes beneath its own card, once the hand is sorted. */
+function backsInOrder(hand, backs) {
+  const unplaced = [...hand];
+  return sorted(hand).map((face) => {
+    const place = unplaced.indexOf(face);
+    unplaced[place] = null;
+    return backs[place];
+  });
+}
+
 export class Seat {
   /** With `pick`, the cards are buttons that call it with their face. */
-  constructor(cast, seat, pick) {
-    Object.assign(this, { seat, pick, plate: new Plate(cast, seat) });
+  constructor(names, seat, pick) {
+    Object.assign(this, { seat, pick, plate: new NamePlate(names, seat) });
     this.towers = el("span", { class: "towers" });
     this.cards = el("div", { class: "fan", role: "group" });
+    this.backs = el("div", { class: "fan backs", role: "group", "aria-label": "The other sides", hidden: true });
     this.head = el("div", { class: "seat-head" }, this.plate.node, this.towers);
-    this.node = el("div", { class: "seat", "data-seat": seat }, this.head, this.cards);
+    this.node = el("div", { class: "seat", "data-seat": seat }, this.head, this.cards, this.backs);
   }
 
   /** Gives the cards that are new to it. */
@@ -43,8 +54,12 @@ export class Seat {
     fill(this.towers, towersOf(view, seat));
     this.cards.setAttribute("aria-label", hand ? "Hand" : "The backs of its cards");
     this.cards.setAttribute("aria-hidden", !hand && !backs);
+    const otherSide = view.side === "dark" ? "light" : "dark";
+    // Only a replay with every hand open knows both sides of a hand.
+    this.backs.hidden = !(hand && backs);
+    if (hand && backs) spread(this.backs, backsInOrder(hand, backs), otherSide);
     if (hand) return spread(this.cards, sorted(hand), view.side, this.pick && this.button.bind(this));
-    if (backs) return spread(this.cards, sorted(backs), view.side === "dark" ? "light" : "dark");
+    if (backs) return spread(this.cards, sorted(backs), otherSide);
     return spread(this.cards, Array(Math.min(count, MOST_FACE_DOWN)).fill(""));
   }
 
@@ -57,11 +72,12 @@ export class Seat {
     return node;
   }
 
-  /** Raise the cards that can be played. While there is a choice to make, the rest are dimmed. */
-  offer(faces, choosing) {
-    this.cards.classList.toggle("choosing", choosing);
+  /** Raise the cards that can be played. On the seat's turn the rest are dimmed; out of turn, a play is a jump-in. */
+  offer(faces, onTurn) {
+    this.cards.classList.toggle("choosing", onTurn);
     for (const node of this.cards.children) {
       node.classList.toggle("playable", faces.has(node.dataset.face));
+      node.classList.toggle("jump-in", !onTurn && faces.has(node.dataset.face));
       node.setAttribute("aria-disabled", !faces.has(node.dataset.face));
     }
   }

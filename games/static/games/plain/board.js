@@ -2,9 +2,9 @@
 
 import { el, fill, patch } from "../../common/dom.js";
 import { setGame } from "../game.js";
-import { callOut } from "../motion.js";
-import { Plate } from "../plate.js";
-import { capital } from "../story.js";
+import { showBubble } from "../motion.js";
+import { NamePlate } from "../name_plate.js";
+import { capital } from "../text.js";
 
 const label = (name) => capital(name.replaceAll("_", " "));
 
@@ -20,9 +20,9 @@ function written(value) {
 class PlainBoard {
   scoring = String;
 
-  constructor(cast, act) {
-    Object.assign(this, { cast, act });
-    this.plates = cast.players.map((_, seat) => new Plate(cast, seat));
+  constructor(names, act) {
+    Object.assign(this, { names, act });
+    this.plates = names.players.map((_, seat) => new NamePlate(names, seat));
     this.heads = this.plates.map((plate) => el("div", { class: "seat-head" }, plate.node));
     this.fields = el("dl", { class: "view-fields" });
     this.prompt = el("p", { class: "prompt", role: "status" });
@@ -32,20 +32,18 @@ class PlainBoard {
   }
 
   show({ view, hands, toAct, legal, left, over }) {
-    const { me } = this.cast;
+    const { me } = this.names;
     this.plates.forEach((plate, seat) =>
       plate.show({ due: toAct.includes(seat), left: left[seat] }, seat !== me && hands[seat] && written(hands[seat])),
     );
-    const shown = Object.entries(view).filter(([, value]) => value !== null);
+    const shown = Object.entries(view).filter(([name, value]) => value !== null && name !== "hands");
     fill(
       this.fields,
       shown.map(([name, value]) => [el("dt", {}, label(name)), el("dd", {}, written(value))]),
     );
-    const waitedFor = toAct.map((seat) => this.cast.object(seat)).join(", ");
+    const waitedFor = toAct.map((seat) => this.names.object(seat)).join(", ");
     this.prompt.textContent = over ? "The match is over." : toAct.includes(me) ? "Your turn." : `Waiting for ${waitedFor}…`;
-    // The second click of a double click would land on whichever button took the first one's place.
-    const button = (action) =>
-      el("button", { class: "button", onclick: ({ detail }) => detail > 1 || this.act(action) }, action);
+    const button = (action) => el("button", { class: "button", onclick: () => this.act(action) }, action);
     patch(this.buttons, legal, button);
   }
 
@@ -54,12 +52,12 @@ class PlainBoard {
   }
 
   tooLate() {
-    callOut(this.heads[this.cast.me], "Too late");
+    showBubble(this.heads[this.names.me], "Too late");
   }
 }
 
 setGame(PlainBoard, {
-  sentences: (events, cast, { seat, action }) => [
-    seat === null ? "The cards were dealt." : `${cast.subject(seat)}: ${action ?? "a hidden move"}.`,
+  sentences: (events, names, { seat, action }) => [
+    seat === null ? "The cards were dealt." : `${names.subject(seat)}: ${action ?? "a hidden move"}.`,
   ],
 });

@@ -6,16 +6,18 @@ import { el, fill } from "../common/dom.js";
 const HURRY_MS = 15_000;
 const LEFT = { resign: "resigned", forfeit: "forfeited" };
 
-export class Plate {
-  constructor(cast, seat) {
-    const player = cast.players[seat];
-    const link = { class: "who", href: `/players/${encodeURIComponent(player)}`, title: player };
+export class NamePlate {
+  constructor(names, seat) {
+    const player = names.players[seat];
+    // The players of a match from a file may be unknown to this server.
+    const href = !document.body.matches(".from-file") && `/players/${encodeURIComponent(player)}`;
+    const link = { class: "who", href, title: player };
     this.detail = el("span", { class: "detail" });
     this.clock = el("span", { class: "clock", role: "timer", "aria-label": "Time left", hidden: true });
     this.node = el(
       "div",
-      { class: "plate" },
-      el("a", link, avatar(player), el("span", {}, cast.subject(seat))),
+      { class: "name-plate" },
+      el("a", link, avatar(player), el("span", {}, names.subject(seat))),
       this.detail,
       this.clock,
     );

@@ -1,0 +1,26 @@
+"""How a page finds a match. The link to a private one carries its token, as `invite`."""
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from common import uptime
+from games import access
+from games.api.batch import read_id
+from games.models import Match
+from games.services import maintenance
+from players.pages.visitors import viewer
+
+
+def token_in(request: HttpRequest) -> str | None:
+    return request.POST.get("invite") or request.GET.get("invite")
+
+
+def visible_match(request: HttpRequest, id: str) -> Match:
+    """Raises NotFound, also for a private match that the visitor may not see."""
+    return maintenance.current_for(viewer(request), read_id(id), uptime.in_request(), token_in(request))
+
+
+def address_of(match: Match, token: str | None, route: str = "match") -> str:
+    """It keeps the token, if that is the right one."""
+    query = {"invite": match.invite_token} if access.has_token(match, token) else None
+    return reverse(route, args=[match.pk], query=query)

@@ -1,0 +1,28 @@
+// The seats of a match that has not been dealt.
+
+import { avatar } from "../common/avatar.js";
+import { el, fill } from "../common/dom.js";
+import { shortName } from "./seat_names.js";
+
+function seatItem({ seat, player, display_name, seated }, you) {
+  const name = player ? display_name || shortName(player) : "Open seat";
+  const mine = seat === you?.seat;
+  return el(
+    "li",
+    { class: seated ? (mine ? "who mine" : "who") : "who vacant" },
+    player && avatar(player),
+    el("span", {}, name, mine && " (you)", Boolean(player) && !seated && ", invited"),
+  );
+}
+
+export function showWaitingRoom({ seats, you }) {
+  fill(
+    document.getElementById("waiting-seats"),
+    seats.map((seat) => seatItem(seat, you)),
+  );
+  const start = document.getElementById("start");
+  if (!start) return;
+  const seated = seats.filter((seat) => seat.seated).length;
+  start.hidden = seated < Number(start.dataset.least);
+  start.textContent = `Start with these ${seated}`;
+}

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(scope="module")
+def people(server):
+    return server.person("ada"), server.person("bob")
