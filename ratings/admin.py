@@ -7,7 +7,7 @@ from common.admin.lists import GameFilter
 from common.admin.operations import Done, Operation
 from common.admin.read_only import ReadOnlyAdmin
 from players.models import Player
-from ratings.models import HeadToHead, Ladder, LedgerRow, Rating, Strength
+from ratings.models import HeadToHead, Ladder, LadderBudget, LadderMatch, LedgerRow, Rating, Strength
 
 from .services import ledger
 
@@ -73,5 +73,18 @@ class HeadToHeads(_ByPlayer):
 
 @admin.register(Strength)
 class Strengths(_ByPlayer):
-    columns = ("player", "version", "game", "value", "low", "high")
+    columns = ("player", "version", "game", "value", "low", "high", "matches", "placed")
     sortable_by = ("value",)
+
+
+@admin.register(LadderMatch)
+class LadderMatches(_ByPlayer):
+    columns = ("created_at", "game", "player", "opponent", "match", "seconds")
+    ordering = ("-created_at",)
+
+
+@admin.register(LadderBudget)
+class LadderBudgets(ReadOnlyAdmin):
+    columns = ("id", "seconds", "topped_up_at", "quiet_until")
+    search_fields = ("id",)
+    list_filter = ("topped_up_at",)

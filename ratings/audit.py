@@ -12,12 +12,12 @@ from cardhall.stats import elo_changes, pair_score
 from common.snapshots import snapshot
 from games.models import Match, Seat
 
-from .models import HeadToHead, LedgerRow, Rating
+from .models import HeadToHead, Ladder, LedgerRow, Rating
 
 
 def problems() -> Iterator[str]:
     """A sentence for each thing that is wrong."""
-    for game in GAMES:
+    for game in sorted({*GAMES, *Ladder.objects.values_list("game", flat=True)}):
         with snapshot():
             found = [*_ledger_adds_up(game), *_ledger_has_every_match(game)]
         yield from found

@@ -22,7 +22,6 @@ FEWEST_MATCHES = 130
 WIDEST_GAP = 650
 # A house bot that searches costs seconds a match, so it plays only until its order is clear.
 FEWEST_SLOW_MATCHES, MOST_SLOW_MATCHES = 20, 150
-SLOW_COST = 100
 _FIRST_BATCH = 8
 
 
@@ -35,11 +34,14 @@ class Contender:
     information: float = 0
     """What its own matches say of it, if its opponents' strengths were exact: 1 / variance, in Elo."""
     slow: bool = False
+    """It is a house bot that searches."""
+    seconds: float = 1
+    """About how much CPU time a match of its takes."""
 
     @classmethod
-    def unknown(cls, guess: float, slow: bool = False) -> "Contender":
+    def unknown(cls, guess: float) -> "Contender":
         margin = Z95 * ANCHORED_PRIOR_ELO
-        return cls(Estimate(guess, guess - margin, guess + margin), slow=slow)
+        return cls(Estimate(guess, guess - margin, guess + margin))
 
     @property
     def margin(self) -> float:
@@ -93,7 +95,7 @@ def batch_size(contender: Contender) -> int:
 
 def choose_opponent(contender: Contender, candidates: Mapping[K, Contender], rng: random.Random) -> K:
     """One of those that teach most for their cost. The choice varies, so that no one opponent's style decides."""
-    worth = [_lesson(contender, other) / (SLOW_COST if other.slow else 1) for other in candidates.values()]
+    worth = [_lesson(contender, other) / max(contender.seconds, other.seconds) for other in candidates.values()]
     best = max(worth)
     return rng.choices(list(candidates), [(each / best) ** 4 for each in worth])[0]
 

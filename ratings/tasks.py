@@ -1,13 +1,13 @@
 from celery import shared_task
 
-from .services import counting, queue, strengths
+from common.sweeps import run_steps
+
+from .services import counting, placement, queue, strengths
 
 
 @shared_task(name="ratings.sweep")
 def sweep() -> None:
-    counting.sweep()
-    strengths.sweep()
-    queue.sweep()
+    run_steps(counting.sweep, strengths.sweep, queue.sweep, placement.sweep)
 
 
 @shared_task(name="ratings.count")

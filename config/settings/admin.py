@@ -38,6 +38,8 @@ _FOLDED = {
         ("Ledger", "receipt_long", "ratings_ledgerrow"),
         ("Head to head", "swords", "ratings_headtohead"),
         ("Strengths", "monitoring", "ratings_strength"),
+        ("Ladder matches", "sports_esports", "ratings_laddermatch"),
+        ("Ladder budget", "timer", "ratings_ladderbudget"),
     ],
     "Server": [
         ("Heartbeats", "monitor_heart", "common_heartbeat"),

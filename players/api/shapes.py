@@ -23,6 +23,9 @@ class BotChange(Input):
     )
     hosted = serializers.BooleanField(required=False, help_text="False stops the server playing its uploaded code.")
     accepts = Choice(Player.Accepts.values, required=False, help_text="Who may seat it in a match.")
+    ladder = serializers.BooleanField(
+        required=False, help_text="Whether the ladder deals it rated matches. Until it is set, only while it is hosted."
+    )
 
 
 class NewBot(BotChange):
@@ -56,6 +59,7 @@ class Bot(serializers.Serializer[Player]):
     max_matches = serializers.IntegerField()
     accepts = serializers.ChoiceField(Player.Accepts.values)
     hosted = serializers.BooleanField(source="plays_hosted", help_text="The server plays its uploaded code.")
+    ladder = serializers.BooleanField(source="on_ladder")
     online = serializers.BooleanField()
     created_at = serializers.DateTimeField()
     retired_at = serializers.DateTimeField(allow_null=True)

@@ -27,7 +27,8 @@ def my_bots(request: HttpRequest) -> HttpResponse:
 @members_only
 def change(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
-    form = forms.BotSettings.of(request, saved={field: getattr(bot, field) for field in forms.BotSettings.base_fields})
+    saved = {field: getattr(bot, field) for field in forms.BotSettings.base_fields} | {"ladder": bot.on_ladder}
+    form = forms.BotSettings.of(request, saved=saved)
     if form.is_valid():
         with form.showing_problems():
             bots.change(bot, **{field: form.cleaned_data[field] for field in form.changed_data})

@@ -71,3 +71,8 @@ class BotSettings(Form):
     accepts = forms.ChoiceField(
         label="Who may challenge it", choices=[(Player.Accepts.OWNER, "Only me"), (Player.Accepts.ANYONE, "Anyone")]
     )
+    ladder = forms.BooleanField(
+        label="Play on the ladder",
+        required=False,
+        help_text="While it is hosted or online, it is dealt rated matches until each new version is placed.",
+    )

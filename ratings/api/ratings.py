@@ -1,10 +1,14 @@
 """Ladders, the ledger, and the routes that need ratings: profiles and the queue."""
 
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api.paging import page, page_of
+from common.api.paging import next_url, page, page_of
+from common.errors import Invalid
+from common.spreadsheet import csv_download
 from games import selectors as matches
 from games.api import replies as match_replies
 from games.api.batch import read_id
@@ -13,6 +17,7 @@ from players.models import Player
 from ratings import selectors
 from ratings.models import LedgerRow
 from ratings.services import counting, queue
+from ratings.spreadsheet import ladder_csv
 
 from . import replies, requests
 from .base import PublicView
@@ -20,13 +25,31 @@ from .base import PublicView
 
 @extend_schema(tags=["ratings"])
 class Ladder(PublicView):
-    @extend_schema(operation_id="get_ladder", parameters=[requests.LadderQuery], responses=page_of(replies.Rating))
-    def get(self, request: Request) -> Response:
+    @extend_schema(
+        operation_id="get_ladder",
+        parameters=[requests.LadderQuery],
+        responses={(200, "application/json"): page_of(replies.Rating), (200, "text/csv"): OpenApiTypes.STR},
+    )
+    def get(self, request: Request) -> HttpResponseBase:
         """A game's ladder, best first."""
         query = requests.LadderQuery.query(request)
-        response = page(request, query, selectors.ladder(query["game"]), ["-rating", "id"], lambda rating: rating)
-        response.data["results"] = replies.Rating(selectors.rungs(response.data["results"]), many=True).data
+        game = query["game"]
+        if query["format"] == "csv":
+            return csv_download(ladder_csv(selectors.ladder(game, query["order"])), f"ladder-{game}.csv")
+        if query["order"] == "strength":
+            return self._by_strength(game, query.get("cursor") or "0", query["limit"])
+        response = page(request, query, selectors.ratings(game), ["-rating", "id"], lambda rating: rating)
+        response.data["results"] = replies.Rating(selectors.rows_of(response.data["results"]), many=True).data
         return response
+
+    def _by_strength(self, game: str, cursor: str, limit: int) -> Response:
+        """This order is no column's, so the cursor is the number of rows already given."""
+        if not cursor.isdecimal():
+            raise Invalid({"cursor": "Not a cursor of this list. Follow the `next` address."})
+        stop = int(cursor) + limit
+        rows = selectors.ladder(game, "strength", int(cursor), stop + 1)
+        following = next_url(self.request, "cursor", stop) if len(rows) > limit else None
+        return Response({"results": replies.Rating(rows[:limit], many=True).data, "next": following})
 
 
 @extend_schema(tags=["ratings"])
@@ -73,13 +96,14 @@ class Profile(PublicView):
     def get(self, request: Request, name: str) -> Response:
         """A player's profile, ratings and record; and for a bot, whether it is online and how it keeps time."""
         player = self.player(name)
-        rungs, person = selectors.player_ratings(player), player.kind == Player.Kind.PERSON
+        rows, person = selectors.player_ratings(player), player.kind == Player.Kind.PERSON
         totals = ("matches", "wins", "draws", "losses")
         profile = {
             "player": player,
             "bots": player.bots.filter(retired_at=None).order_by("id") if person else [],
-            "ratings": rungs,
-            "record": {total: sum(getattr(rung.rating, total) for rung in rungs) for total in totals},
+            "ratings": rows,
+            "versions": selectors.version_strengths(player),
+            "record": {total: sum(getattr(row.rating, total) for row in rows) for total in totals},
             "online": None if person else player.online,
             "accepts": None if person else player.accepts,
             "conduct": matches.conduct(player) if player.is_bot else None,

@@ -27,7 +27,11 @@ class OrNull(s.CharField):
 
 
 class Rating(Shape):
-    rank = s.IntegerField(allow_null=True, help_text="Null for a player that is retired or suspended.")
+    rank = s.IntegerField(
+        source="rating_rank",
+        allow_null=True,
+        help_text="By Elo rating. Null for a player that is retired or suspended.",
+    )
     player = s.CharField(source="rating.player")
     game = s.CharField(source="rating.game")
     rating = s.FloatField(source="rating.rating", help_text="Elo, unrounded.")
@@ -38,7 +42,19 @@ class Rating(Shape):
     losses = s.IntegerField(source="rating.losses")
     kind = s.ChoiceField(Player.Kind.values, source="rating.player.kind")
     version = OrNull(source="rating.player.version")
-    strength = Estimate(allow_null=True, help_text="Bradley–Terry, of its present version. The mean is 1500.")
+    owner = OrNull(source="rating.player.owner", help_text="A bot's.")
+    strength = Estimate(allow_null=True, help_text="Bradley–Terry, of its present version. `house:eager` is 1500.")
+    strength_rank = s.IntegerField(
+        allow_null=True, help_text="By `strength.low`. This is the rank that the site shows."
+    )
+    placed = s.BooleanField(help_text="Its present version is measured well enough for the ladder to stop.")
+
+
+class VersionStrength(Shape):
+    game = s.CharField()
+    version = OrNull()
+    matches = s.IntegerField(help_text="Its rated matches of this game.")
+    strength = Estimate(allow_null=True, help_text="Null until a fit has followed its first match.")
 
 
 class LedgerRow(Shape):
@@ -95,6 +111,7 @@ class Profile(Shape):
     retired_at = s.DateTimeField(source="player.retired_at", allow_null=True)
     bots = s.ListField(child=s.CharField(), help_text="A person's bots, less those that are retired.")
     ratings = Rating(many=True)
+    versions = VersionStrength(many=True, help_text="Each version of a bot, in each game that it has played rated.")
     record = PlayerRecord(help_text="In rated matches of every game.")
     online = s.BooleanField(allow_null=True, help_text="Null for a person.")
     accepts = s.ChoiceField(Player.Accepts.values, allow_null=True, help_text="Null for a person.")

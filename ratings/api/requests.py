@@ -7,7 +7,7 @@ from rest_framework import serializers
 from cardhall.rules import GAMES
 from common.api.inputs import Choice, Count, Input
 from common.api.paging import PageQuery
-from ratings.selectors.ratings import HISTORY_POINTS
+from ratings.selectors.records import HISTORY_POINTS
 
 
 def _name(**kwargs: Any) -> serializers.CharField:
@@ -25,6 +25,8 @@ class GameFilter(PageQuery):
 
 class LadderQuery(PageQuery):
     game = Choice(list(GAMES), error_messages={"required": f"Name a game: {', '.join(GAMES)}."})
+    order = Choice(["rating", "strength"], default="rating", help_text="By Elo, or by `strength.low` as on the site.")
+    format = Choice(["json", "csv"], default="json", help_text="CSV has the whole ladder, in one page.")
 
 
 class LedgerFilter(GameFilter):

@@ -17,7 +17,9 @@ class Ladder(Fitted):
     """One game's ratings. Whoever writes them holds this row's lock, so results enter the ledger in one order."""
 
     game = models.CharField(primary_key=True, max_length=32)
-    league_founded = models.BooleanField(default=False, help_text="Its house league was made, and won't be again.")
+    league_founded = models.BooleanField(
+        default=False, help_text="Its house league has been created once, so is not created again."
+    )
 
     class Meta:
         db_table = "tournaments_ladder"
@@ -45,7 +47,7 @@ class Results(models.Model):
 
 
 class Rating(Results):
-    """Where the ledger has brought one player. A win is first place alone, and a draw is a share of it."""
+    """A player's Elo rating at the end of the ledger. A win is first place alone, and a draw is a share of it."""
 
     game = models.CharField(max_length=32)
     player = models.ForeignKey(Player, models.PROTECT, related_name="ratings", db_index=False)
@@ -121,7 +123,7 @@ class HeadToHead(Results):
 
 
 class Strength(models.Model):
-    """The Bradley–Terry strength of one version of a player. The mean of a ladder's strengths is 1500."""
+    """The Bradley–Terry strength of one version of a player, with its 95% interval."""
 
     game = models.CharField(max_length=32)
     player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
@@ -129,6 +131,9 @@ class Strength(models.Model):
     value = models.FloatField()
     low = models.FloatField()
     high = models.FloatField()
+    matches = models.PositiveIntegerField(default=0, help_text="Its results in the fit, as matches of two seats.")
+    information = models.FloatField(default=0, help_text="1 / variance, if its opponents' strengths were exact.")
+    placed = models.BooleanField(default=False, help_text="The ladder deals no more matches to measure it.")
 
     class Meta:
         db_table = "tournaments_strength"
@@ -140,3 +145,7 @@ class Strength(models.Model):
     @property
     def estimate(self) -> Estimate:
         return Estimate(self.value, self.low, self.high)
+
+    @property
+    def margin(self) -> float:
+        return self.high - self.value

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cardhall.rules import GAMES
-from ratings import selectors
+from ratings import scale, selectors
 from ratings.models.ratings import PROVISIONAL_MATCHES
 from ratings.pages import charts
 
@@ -15,8 +15,15 @@ LADDER_PAGE = 50
 def ladder(request: HttpRequest, game: str) -> HttpResponse:
     if game not in GAMES:
         raise Http404
-    page = Paginator(selectors.ladder(game), LADDER_PAGE).get_page(request.GET.get("page"))
-    rungs = selectors.rungs(list(page))
-    rows = list(zip(rungs, charts.bars([rung.strength for rung in rungs]), strict=True))
-    context = {"game": game, "games": list(GAMES), "page": page, "rows": rows, "provisional_under": PROVISIONAL_MATCHES}
+    page = Paginator(range(selectors.ratings(game).count()), LADDER_PAGE).get_page(request.GET.get("page"))
+    rows = selectors.ladder(game, "strength", (page.number - 1) * LADDER_PAGE, page.number * LADDER_PAGE)
+    bars = charts.bars([row.strength.estimate if row.strength else None for row in rows])
+    context = {
+        "game": game,
+        "games": list(GAMES),
+        "page": page,
+        "rows": list(zip(rows, bars, strict=True)),
+        "provisional_under": PROVISIONAL_MATCHES,
+        "anchors": scale.anchors(game),
+    }
     return render(request, "ratings/ladder.html", context)

@@ -1,3 +1,19 @@
-from .ratings import Rung, head_to_head, history, ladder, player_ratings, rungs
+from .ladders import LadderRow, VersionStrength, ladder, player_ratings, ratings, rows_of, version_strengths
+from .placement import entrants, placement_states, slow_house_bots, unplaced
+from .records import head_to_head, history
 
-__all__ = ["Rung", "head_to_head", "history", "ladder", "player_ratings", "rungs"]
+__all__ = [
+    "LadderRow",
+    "VersionStrength",
+    "entrants",
+    "head_to_head",
+    "history",
+    "ladder",
+    "placement_states",
+    "player_ratings",
+    "ratings",
+    "rows_of",
+    "slow_house_bots",
+    "unplaced",
+    "version_strengths",
+]

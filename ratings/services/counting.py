@@ -10,7 +10,7 @@ from games.services import maintenance, staff_actions
 from players.models import Player
 from ratings import signals
 
-from . import ledger, locks
+from . import budget, ledger, locks
 
 _BATCH_SIZE = 200
 
@@ -29,6 +29,7 @@ def count(game: str) -> None:
         ladder = locks.ladder(game)
         ended = list(waiting.only("status", "rated", "tournament", "result", "ended_at")[:_BATCH_SIZE])
         ledger.apply_results(ladder, [match for match in ended if match.rated])
+        budget.settle(ladder, ended)
         signals.counting.send(None, matches=ended)
         maintenance.mark_counted(ended)
         if len(ended) == _BATCH_SIZE:

@@ -10,20 +10,17 @@ from django.db.models import Min, Q
 
 from cardhall.rules import get_game
 from cardhall.stats import elo_changes, pair_score, pair_weight
-from common import sql
 from games.models import Match, Seat
 from ratings.models import HeadToHead, Ladder, LedgerRow, Rating
 
 from . import locks, strengths
 
 M = TypeVar("M", Rating, HeadToHead)
-_ROW = ("game", "match_id", "player_id", "version", "number", "rank", "before", "after", "k", "at")
-_RESULTS = ["wins", "draws", "losses"]
-_ROWS, _RATINGS, _RECORDS = sql.Rows(LedgerRow), sql.Rows(Rating), sql.Rows(HeadToHead)
-_A_CHUNK = 200
+_CHUNK_SIZE = 200
+_ROWS_PER_INSERT = 1000
 
 
-class Place(NamedTuple):
+class SeatResult(NamedTuple):
     """How one player did in one match."""
 
     match_id: str
@@ -33,7 +30,7 @@ class Place(NamedTuple):
     rank: int
 
 
-Result = list[Place]
+Result = list[SeatResult]
 
 
 def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
@@ -44,14 +41,14 @@ def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
     new = [match.pk for match in ended if match.result and match.pk not in first_rows]
     if not (voided or new):
         return
-    again = _unwind(ladder.game, min(first_rows[match_id] for match_id in voided)) if voided else []
-    _enter(ladder.game, [result for result in again if result[0].match_id not in voided] + _results(new))
+    again = _remove_from(ladder.game, min(first_rows[match_id] for match_id in voided)) if voided else []
+    _append(ladder.game, [result for result in again if result[0].match_id not in voided] + _results(new))
     ladder.revision += 1
     ladder.save()
 
 
 def rebuild(game: str) -> int:
-    """Work a ladder out again from its matches, in the order that they were entered. Gives how many there are."""
+    """Recompute a ladder from its matches, in the order that they were entered. Returns how many there are."""
     game = get_game(game).slug
     with transaction.atomic():
         ladder = locks.ladder(game)
@@ -60,7 +57,7 @@ def rebuild(game: str) -> int:
         match_ids = sorted(finished.values_list("id", flat=True), key=lambda id: (id not in order, order.get(id, 0)))
         for model in (LedgerRow, Rating, HeadToHead):
             model.objects.filter(game=game).delete()
-        _enter(game, _results(match_ids))
+        _append(game, _results(match_ids))
         ladder.revision += 1
         ladder.save()
     strengths.fit_ladder(game)
@@ -68,54 +65,62 @@ def rebuild(game: str) -> int:
 
 
 def _results(match_ids: Sequence[str]) -> list[Result]:
-    """In the order given, less any that has just been voided."""
+    """The matches' results in the order given, leaving out any match that has just been voided."""
     results: dict[str, Result] = {}
-    for start in range(0, len(match_ids), _A_CHUNK):
-        seats = Seat.objects.filter(match__in=match_ids[start : start + _A_CHUNK], rank__isnull=False)
-        places = seats.order_by("match", "number").values_list("match", "match__ended_at", "player", "version", "rank")
-        results |= {result[0].match_id: result for result in _by_match(places)}
+    for start in range(0, len(match_ids), _CHUNK_SIZE):
+        seats = Seat.objects.filter(match__in=match_ids[start : start + _CHUNK_SIZE], rank__isnull=False)
+        seat_results = seats.order_by("match", "number").values_list(
+            "match", "match__ended_at", "player", "version", "rank"
+        )
+        results |= {result[0].match_id: result for result in _by_match(seat_results)}
     return [results[match_id] for match_id in match_ids if match_id in results]
 
 
 def _by_match(rows: Iterable[Sequence[object]]) -> Iterator[Result]:
-    return (list(places) for _, places in groupby(map(Place._make, rows), key=lambda place: place.match_id))
+    return (
+        list(seat_results) for _, seat_results in groupby(map(SeatResult._make, rows), key=lambda seat: seat.match_id)
+    )
 
 
-def _enter(game: str, results: Sequence[Result]) -> None:
-    book, rows = _Book(game, results), []
+def _append(game: str, results: Sequence[Result]) -> None:
+    totals, rows = _Totals(game, results), []
     for result in results:
-        ratings = [book.rating(place.player_id) for place in result]
+        ratings = [totals.rating(seat.player_id) for seat in result]
         before, ks = [rating.rating for rating in ratings], [rating.k for rating in ratings]
-        changes = elo_changes(before, [place.rank for place in result], ks)
-        book.tally(result, 1)
-        for place, rating, old, change, k in zip(result, ratings, before, changes, ks, strict=True):
+        changes = elo_changes(before, [seat.rank for seat in result], ks)
+        totals.tally(result, 1)
+        for seat, rating, old, change, k in zip(result, ratings, before, changes, ks, strict=True):
             rating.rating = old + change
-            match_id, at, player_id, version, rank = place
-            rows.append((game, match_id, player_id, version, rating.matches, rank, old, rating.rating, k, at))
-    _ROWS.insert(_ROW, rows)
-    book.save()
+            rows.append(
+                LedgerRow(game=game, **seat._asdict(), number=rating.matches, before=old, after=rating.rating, k=k)
+            )
+        if len(rows) >= _ROWS_PER_INSERT:  # a rebuild would otherwise hold a whole ledger in memory
+            LedgerRow.objects.bulk_create(rows)
+            rows = []
+    LedgerRow.objects.bulk_create(rows)
+    totals.save()
 
 
-def _unwind(game: str, first_row: int) -> list[Result]:
-    """Take the ledger back to just before a row. Gives the results that were taken out, oldest first."""
+def _remove_from(game: str, first_row: int) -> list[Result]:
+    """Undo a row and all later ones. Returns their results, oldest first."""
     tail = LedgerRow.objects.filter(game=game, id__gte=first_row)
     results = list(_by_match(tail.order_by("id").values_list("match", "at", "player", "version", "rank")))
-    book = _Book(game, results)
+    totals = _Totals(game, results)
     for result in results:
-        book.tally(result, -1)
+        totals.tally(result, -1)
     for player_id, before in tail.order_by("-id").values_list("player", "before"):
-        book.rating(player_id).rating = before
+        totals.rating(player_id).rating = before
     tail.delete()
-    book.save()
+    totals.save()
     return results
 
 
-class _Book:
+class _Totals:
     """The ratings and head-to-head records that some results touch, changed in memory and saved together."""
 
     def __init__(self, game: str, results: Sequence[Result]) -> None:
         self.game = game
-        players = {place.player_id for result in results for place in result}
+        players = {seat.player_id for result in results for seat in result}
         self.ratings = {rating.player_id: rating for rating in Rating.objects.filter(game=game, player__in=players)}
         self.records = {
             (record.player_id, record.version, record.opponent_id, record.opponent_version): record
@@ -125,9 +130,9 @@ class _Book:
 
     @staticmethod
     def _pairs(results: Sequence[Result], players: set[int]) -> Q:
-        """Just the pairs that met, unless they are too many to list."""
+        """A filter for the records of the pairs that met, or for all of their players' if there are too many."""
         opponents: dict[int, set[int]] = {player_id: set() for player_id in players}
-        if len(players) > _A_CHUNK or not players:
+        if len(players) > _CHUNK_SIZE or not players:
             return Q(player__in=players)
         for result in results:
             for own, other in permutations(result, 2):
@@ -148,7 +153,7 @@ class _Book:
                 record.tally(score, times)
                 record.evidence = max(0, record.evidence + times * score * pair_weight(len(result)))
 
-    def _record(self, own: Place, other: Place) -> HeadToHead:
+    def _record(self, own: SeatResult, other: SeatResult) -> HeadToHead:
         key = own.player_id, own.version, other.player_id, other.version
         if key not in self.records:
             names = ("player_id", "version", "opponent_id", "opponent_version")
@@ -157,12 +162,17 @@ class _Book:
         return self.records[key]
 
     def save(self) -> None:
-        _save(_RATINGS, "rating", list(self.ratings.values()))
-        _save(_RECORDS, "evidence", [self.records[key] for key in self.records if key in self.changed])
+        _save(Rating, "rating", list(self.ratings.values()))
+        _save(HeadToHead, "evidence", [self.records[key] for key in self.records if key in self.changed])
 
 
-def _save(table: sql.Rows[M], figure: str, rows: list[M]) -> None:
-    table.update([*_RESULTS, figure], [row for row in rows if row.pk and row.matches])
+def _save(model: type[M], figure: str, rows: list[M]) -> None:
     if emptied := [row.pk for row in rows if not row.matches]:
-        table.model.objects.filter(pk__in=emptied).delete()
-    table.model.objects.bulk_create([row for row in rows if row.pk is None], batch_size=1000)
+        model.objects.filter(pk__in=emptied).delete()
+    model.objects.bulk_create(
+        [row for row in rows if row.matches],
+        batch_size=_ROWS_PER_INSERT,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["wins", "draws", "losses", figure],
+    )

@@ -18,37 +18,39 @@ from ratings.models.ratings import FIRST_RATING
 from . import locks
 
 NEAR_ELO, WIDER_EACH_SECOND = 300, 10
-WAITS_FOR = timedelta(minutes=10)
+EXPIRES_AFTER = timedelta(minutes=10)
 # A bot that asked for a match is taken to be there for this long. After that it must be online.
-_TAKEN_ON_TRUST = timedelta(minutes=1)
+_ASSUMED_ONLINE_FOR = timedelta(minutes=1)
 
 
 def join(caller: Player, game: str, rated: bool = False) -> Match:
-    """Asking again looks again, and otherwise gives the match that the caller is waiting in."""
+    """A caller that is already waiting joins a match in range if there is one now, and else gets its own back."""
     game, now = get_game(game).slug, uptime.in_request()
     with transaction.atomic():
         locks.ladder(game)  # or two who come at once would each open a match
         queued = Match.objects.filter(status=Match.Status.WAITING, queued=True, game=game, rated=rated)
         waiting = list(queued.select_related("creator").order_by("created_at"))
         own = next((match for match in waiting if match.creator == caller), None)
-        for match in _near(caller, game, [match for match in waiting if match is not own], own):
+        for match in _matches_in_range(caller, game, [match for match in waiting if match is not own], own):
             with suppress(Conflict, NotActive, RateLimited):  # one owner's bots, say, or two who have had their quota
                 joined = lobby.join(caller, match.pk)
                 if own:
-                    _drop(own.pk, Match.VoidReason.CANCELLED, "player", now)
+                    _void_if_waiting(own.pk, Match.VoidReason.CANCELLED, "player", now)
                 return joined
         return own or lobby.create(caller, game, ["me", "open"], rated=rated, queued=True)
 
 
 def sweep() -> None:
-    """Whoever has waited this long has most likely gone, and would only lose on time."""
-    stale = Match.objects.filter(status=Match.Status.WAITING, queued=True, created_at__lt=timezone.now() - WAITS_FOR)
+    """Void queued matches that no one joined. Their players have most likely gone, and would only lose on time."""
+    stale = Match.objects.filter(
+        status=Match.Status.WAITING, queued=True, created_at__lt=timezone.now() - EXPIRES_AFTER
+    )
     for match_id in stale.values_list("id", flat=True):
-        _drop(match_id, Match.VoidReason.EXPIRED, "clock", uptime.in_worker())
+        _void_if_waiting(match_id, Match.VoidReason.EXPIRED, "clock", uptime.in_worker())
 
 
-def _near(caller: Player, game: str, others: list[Match], own: Match | None) -> list[Match]:
-    """Those in reach, nearest first. Reach grows with the longer of the two waits."""
+def _matches_in_range(caller: Player, game: str, others: list[Match], own: Match | None) -> list[Match]:
+    """The matches whose creators are near in rating, nearest first. The range grows with the longer wait."""
     rated = Rating.objects.filter(game=game, player__in=[caller.pk, *(match.creator_id for match in others)])
     ratings: dict[int | None, float] = dict(rated.values_list("player", "rating"))
     now = timezone.now()
@@ -56,18 +58,20 @@ def _near(caller: Player, game: str, others: list[Match], own: Match | None) -> 
     def gap(match: Match) -> float:
         return abs(ratings.get(match.creator_id, FIRST_RATING) - ratings.get(caller.pk, FIRST_RATING))
 
-    def in_reach(match: Match) -> bool:
+    def in_range(match: Match) -> bool:
         waited = now - min(match.created_at, (own or match).created_at)
         return gap(match) <= NEAR_ELO + WIDER_EACH_SECOND * waited.total_seconds()
 
     def still_there(match: Match) -> bool:
         waiter = match.creator
-        return waiter is not None and (not waiter.is_bot or waiter.online or now - match.created_at < _TAKEN_ON_TRUST)
+        return waiter is not None and (
+            not waiter.is_bot or waiter.online or now - match.created_at < _ASSUMED_ONLINE_FOR
+        )
 
-    return sorted((match for match in others if in_reach(match) and still_there(match)), key=gap)
+    return sorted((match for match in others if in_range(match) and still_there(match)), key=gap)
 
 
-def _drop(match_id: str, reason: Match.VoidReason, by: str, now: uptime.Uptime) -> None:
+def _void_if_waiting(match_id: str, reason: Match.VoidReason, by: str, now: uptime.Uptime) -> None:
     with sessions.lock_one(match_id, now) as session:
         if session.match.status == Match.Status.WAITING:
             session.void(reason, by)

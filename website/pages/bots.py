@@ -3,33 +3,68 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from games.models import Webhook
+from common.api.paging import stretch
+from games.models import Incident, Webhook
 from games.pages import lists
 from games.selectors import conduct
 from players import selectors as players
+from players.models import Player
 from players.pages.visitors import member
+from ratings.pages import panels
 from tournaments.models import Tournament
-from tournaments.pages import events
+from tournaments.selectors import newest_tournaments, next_schedules, walkovers
+from website import incidents
+
+ERRORS_PAGE = 30
+_EVENTS = 20
 
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
-    shown, person = players.get(name), member(request)
-    if person is None or shown.owner_id != person.pk or shown.retired_at:
+    shown = players.get(name)
+    if not _manages(request, shown):
         return redirect("player", shown.name)
-    entered = events.newest(events.PAGE, status__in=Tournament.LIVE, entries__player=shown, entries__withdrawn=False)[0]
+    owner = shown.owner
+    entered = newest_tournaments(
+        owner, _EVENTS, status__in=Tournament.LIVE, entries__player=shown, entries__withdrawn=False
+    )[0]
     standing = [entry.schedule for entry in shown.standing_entries.select_related("schedule")]
-    still_open = events.newest(events.PAGE, status=Tournament.Status.OPEN)[0]
+    still_open = newest_tournaments(owner, _EVENTS, status=Tournament.Status.OPEN)[0]
     context = {
         "bot": shown,
         "webhook": Webhook.objects.filter(player=shown).first(),
         "conduct": conduct(shown),
-        "incidents": shown.incidents.select_related("match").defer("match__state").order_by("-id")[:10],
+        "incidents": incidents.latest_of_each_kind(shown),
+        "cards": panels.cards(shown),
+        "version_tables": panels.version_tables(shown),
         "matches": lists.newest(5, shown)[0],
+        "walkovers": walkovers(shown, owner),
         "tournaments": entered,
         "schedules": standing,
         "open_events": [
-            *(("tournament", event) for event in still_open if event not in entered),
-            *(("schedule", event) for event in events.coming(events.PAGE) if event not in standing),
+            *(event for event in still_open if event.takes_entries and event not in entered),
+            *(event for event in next_schedules(owner, _EVENTS) if event not in standing),
         ],
     }
     return render(request, "website/bot.html", context)
+
+
+def errors(request: HttpRequest, name: str) -> HttpResponse:
+    shown = players.get(name)
+    if not _manages(request, shown):
+        return redirect("player", shown.name)
+    kept, present = incidents.of_bot(shown), set(shown.incidents.values_list("kind", flat=True).distinct())
+    kind = request.GET.get("kind") if request.GET.get("kind") in Incident.Kind.values else None
+    found, cursor = stretch(kept.filter(kind=kind) if kind else kept, ["-id"], request.GET.get("cursor"), ERRORS_PAGE)
+    context = {
+        "bot": shown,
+        "kind": kind,
+        "kinds": [(value, label) for value, label in Incident.Kind.choices if value in present],
+        "incidents": incidents.explain(shown, found),
+        "cursor": cursor,
+    }
+    return render(request, "website/bot_errors.html", context)
+
+
+def _manages(request: HttpRequest, bot: Player) -> bool:
+    person = member(request)
+    return person is not None and bot.owner_id == person.pk and not bot.retired_at

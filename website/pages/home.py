@@ -8,7 +8,7 @@ from games.pages.catalogue import CATALOGUE
 from players.pages.visitors import viewer
 from ratings import selectors
 from tournaments.models import Tournament
-from tournaments.pages import events
+from tournaments.selectors import newest_tournaments, next_schedules
 
 _ROWS = 5
 
@@ -16,16 +16,16 @@ _ROWS = 5
 def home(request: HttpRequest) -> HttpResponse:
     person = viewer(request)
     live = lists.newest(_ROWS, status=Match.Status.ACTIVE)[0]
-    under_way = events.newest(_ROWS - 2, status__in=Tournament.LIVE)[0]
-    schedules = [each for each in events.coming(_ROWS - len(under_way)) if not each.paused]
+    under_way = newest_tournaments(person, _ROWS - 2, status__in=Tournament.LIVE)[0]
+    schedules = [each for each in next_schedules(person, _ROWS - len(under_way)) if not each.paused]
     context = {
         "games": CATALOGUE.values(),
         "own": lists.unfinished(person) if person else [],
         "matches": (live + lists.newest(_ROWS, status=Match.Status.FINISHED)[0])[:_ROWS],
-        "tournaments": (under_way + events.newest(_ROWS, status=Tournament.Status.FINISHED)[0])[
+        "tournaments": (under_way + newest_tournaments(person, _ROWS, status=Tournament.Status.FINISHED)[0])[
             : _ROWS - len(schedules)
         ],
         "schedules": schedules,
-        "ladders": [(game, selectors.ladder(game)[:_ROWS]) for game in GAMES],
+        "ladders": [(game, selectors.ladder(game, stop=_ROWS)) for game in GAMES],
     }
     return render(request, "website/home.html", context)

@@ -14,27 +14,31 @@ from players import selectors as players
 from players.models import Player
 from players.pages.visitors import viewer
 from ratings import selectors
-from ratings.pages import charts
+from ratings.pages import charts, panels
+from tournaments.selectors import walkovers
 
 _RIVALS = 12
 
 
 def player(request: HttpRequest, name: str) -> HttpResponse:
     shown, person = players.get(name), viewer(request)
-    rungs = selectors.player_ratings(shown)
-    most_played = max(rungs, key=lambda rung: rung.rating.matches, default=None)
-    chosen = next((rung for rung in rungs if rung.rating.game == request.GET.get("game")), most_played)
+    cards = panels.cards(shown)
+    played = {card.game: card.row.rating.matches for card in cards if card.row}
+    asked = request.GET.get("game", "")
+    game = asked if asked in played else max(played, key=played.__getitem__, default=None)
     context = {
         "player": shown,
         "house_bot": next((house_bots(game)[shown.name] for game in GAMES if shown.name in house_bots(game)), None),
-        "rungs": rungs,
+        "cards": cards,
+        "version_tables": panels.version_tables(shown),
         "matches": lists.newest(10, shown)[0],
+        "walkovers": walkovers(shown, person),
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),
         "conduct": conduct(shown) if shown.is_bot else None,
         "is_owner": person is not None and shown.owner_id == person.pk,
         "takes_challenges": _takes_challenges(shown, person),
     }
-    return render(request, "website/player.html", context | (_record(shown, chosen.rating.game) if chosen else {}))
+    return render(request, "website/player.html", context | (_record(shown, game) if game else {}))
 
 
 def _takes_challenges(shown: Player, person: Player | None) -> bool:

@@ -6,4 +6,5 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("players/<str:name>", players.player, name="player"),
     path("bots/<str:name>", bots.bot, name="bot"),
+    path("bots/<str:name>/errors", bots.errors, name="bot-errors"),
 ]

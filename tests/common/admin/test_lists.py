@@ -14,7 +14,7 @@ from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, NoteBatch, Webhook
 from hosting.models import Runner, Version
 from players.models import Key, Player, Receipt
-from ratings.models import Rating
+from ratings.models import LadderBudget, LadderMatch, Rating
 from ratings.services import strengths
 from tournaments.models import Pairing, Tournament
 
@@ -47,6 +47,8 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models,
     FormSubmission.objects.create(id="a1", expires_at=timezone.now())
     NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)
+    LadderMatch.objects.create(match=Match.objects.get(), game="flip", player=bot, opponent=bot, seconds=1)
+    LadderBudget.objects.create()
     desk.do(league, "run")
     tasks.run()
     strengths.fit_ladder("flip")

@@ -1,0 +1,85 @@
+"""A game's ladder in order, and each player's place on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from django.db.models import Count, F, Max, QuerySet
+
+from players.models import Player
+from ratings.models import Rating, Strength
+
+Order = Literal["rating", "strength"]
+
+
+@dataclass(frozen=True, slots=True)
+class LadderRow:
+    """The ranks are None for a player that is off the ladder: retired, deleted or suspended."""
+
+    rating: Rating
+    strength: Strength | None
+    """Of its present version. None until that has played, and a fit has followed."""
+    rating_rank: int | None
+    strength_rank: int | None
+
+    @property
+    def placed(self) -> bool:
+        return self.strength is not None and self.strength.placed
+
+
+class VersionStrength(NamedTuple):
+    game: str
+    version: str
+    matches: int
+    strength: Strength | None
+
+
+def ratings(game: str) -> QuerySet[Rating]:
+    return Rating.objects.filter(game=game, player__is_active=True).select_related("player__owner")
+
+
+def ladder(game: str, order: Order = "strength", start: int = 0, stop: int | None = None) -> list[LadderRow]:
+    """A game's ladder, or a slice of it, best first."""
+    ranks = _Ranks(game)
+    players = list(ranks.by_strength if order == "strength" else ranks.by_rating)[start:stop]
+    found = {rating.player_id: rating for rating in ratings(game).filter(player__in=players)}
+    return [ranks.row(found[player]) for player in players if player in found]
+
+
+def rows_of(page: Sequence[Rating]) -> list[LadderRow]:
+    """The ranks and strengths for some ratings of one game."""
+    if not page:
+        return []
+    ranks = _Ranks(page[0].game)
+    return [ranks.row(rating) for rating in page]
+
+
+def player_ratings(player: Player) -> list[LadderRow]:
+    """One for each game that the player has played rated."""
+    return [row for rating in player.ratings.order_by("game") for row in rows_of([rating])]
+
+
+def version_strengths(player: Player) -> list[VersionStrength]:
+    """Each version of a bot in each game that it has played rated, the latest to play first."""
+    if not player.is_bot:
+        return []
+    strengths = {(row.game, row.version): row for row in Strength.objects.filter(player=player)}
+    played = player.ledger.values_list("game", "version").annotate(Count("id"), last=Max("id")).order_by("-last")
+    return [VersionStrength(game, version, count, strengths.get((game, version))) for game, version, count, _ in played]
+
+
+class _Ranks:
+    """Both orders of one ladder. Strength ranks by the low end of the interval, so that luck alone tops nothing."""
+
+    def __init__(self, game: str) -> None:
+        players = list(ratings(game).order_by("-rating", "id").values_list("player", flat=True))
+        present = Strength.objects.filter(game=game, version=F("player__version"))
+        self.strengths = {row.player_id: row for row in present}
+        self.by_rating = {player: rank for rank, player in enumerate(players, 1)}
+        players.sort(key=lambda player: -self.strengths[player].low if player in self.strengths else math.inf)
+        self.by_strength = {player: rank for rank, player in enumerate(players, 1)}
+
+    def row(self, rating: Rating) -> LadderRow:
+        player = rating.player_id
+        return LadderRow(rating, self.strengths.get(player), self.by_rating.get(player), self.by_strength.get(player))

@@ -1,0 +1,98 @@
+"""Deals the ladder's rated matches, to place the versions whose strengths are not known well enough yet."""
+
+import random
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from cardhall.rules import get_game
+from common import uptime
+from games.models import Seat
+from games.models.clock import TOURNAMENT_CLOCK
+from games.services import capacity
+from games.services.opening import Plan, lock_players, open_matches
+from players.models import Player
+from ratings import selectors
+from ratings.models import LadderBudget, LadderMatch
+from ratings.models.ladder_play import QUOTA_PERIOD
+from ratings.pairing import GameField, Pair, choose_pairs
+
+from . import budget
+
+QUIET_FOR = timedelta(seconds=5)
+
+
+def sweep() -> None:
+    now = timezone.now()
+    if not settings.LADDER_CORES or LadderBudget.objects.filter(quiet_until__range=(now, now + QUIET_FOR)).exists():
+        return
+    began, entrants = time.thread_time(), selectors.entrants()
+    unplaced = selectors.unplaced(entrants)
+    cores, clock = budget.cores_allowed(), uptime.in_worker()
+    with transaction.atomic():
+        account = budget.lock_and_top_up(cores)
+        ladders = [GameField(game, entrants[game], players) for game, players in unplaced.items()]
+        if not any(ladder.wanting for ladder in ladders):
+            account.quiet_until = now + QUIET_FOR
+        elif account.seconds > 0:
+            # Workers that have fallen behind get no more until they catch up.
+            allowed = min(account.seconds, cores * budget.SAVED_SECONDS - _seconds_queued())
+            room = _lock_bots([player for game in unplaced for player in entrants[game] if player.is_bot])
+            pairs = choose_pairs(ladders, room, allowed)
+            _open(pairs, clock)
+            LadderMatch.objects.filter(created_at__lt=now - QUOTA_PERIOD).delete()
+            account.seconds -= sum(pair.seconds for pair in pairs) + time.thread_time() - began
+        account.save()
+
+
+def _lock_bots(bots: Sequence[Player]) -> dict[int, int]:
+    """How many matches the ladder may deal each. It leaves a place for a tournament, and none while one is playing."""
+    locked = lock_players(bot.pk for bot in bots)
+    in_tournaments = set(
+        Seat.objects.filter(player__in=locked, live=True).exclude(match__tournament="").values_list("player", flat=True)
+    )
+    room = capacity.room_for_dealing(list(locked.values()))
+    for bot in bots:
+        fresh = locked[bot.pk]
+        if bot.pk in in_tournaments or not fresh.is_active or fresh.version != bot.version:
+            room[bot.pk] = 0
+    return {pk: places - (locked[pk].max_matches > 2) for pk, places in room.items()}
+
+
+def _seconds_queued() -> float:
+    """The estimated cost of the ladder's matches that workers are playing, or have yet to play."""
+    live = LadderMatch.objects.filter(revision=None, match__ended_at=None)
+    return sum(
+        seconds
+        for seconds, seats in live.values_list("seconds", "match__seat_states")
+        if all(seat.in_server for seat in seats)
+    )
+
+
+def _open(pairs: Sequence[Pair], now: uptime.Uptime) -> None:
+    plans = []
+    for pair in pairs:
+        game, players = get_game(pair.game), random.SystemRandom().sample([pair.player, pair.opponent], 2)
+        options = game.check_setup(2, game.rated_options)
+        # With a remote bot at the table, a race keeps the house's usual reaction time.
+        delay = 0 if all(player.is_house or player.hosted for player in players) else None
+        plans.append(
+            Plan(
+                game,
+                players,
+                options,
+                TOURNAMENT_CLOCK,
+                rated=True,
+                house_delay=delay,
+                staff_event=True,
+                low_priority=True,
+            )
+        )
+    LadderMatch.objects.bulk_create(
+        LadderMatch(match=match, game=pair.game, player=pair.player, opponent=pair.opponent, seconds=pair.seconds)
+        for pair, match in zip(pairs, open_matches(plans, now), strict=True)
+    )

@@ -1,0 +1,18 @@
+import pytest
+
+from cardhall.bots import house
+from cardhall.rules import GAMES
+from players import selectors as players
+from ratings.selectors import placement
+
+
+@pytest.fixture
+def ladder(hall, settings, monkeypatch):
+    """The hall with ladder play on, for Flip alone, among its quick house bots."""
+    quick = {name: bot for name, bot in house.house_bots("flip").items() if bot.quick}
+    monkeypatch.setattr(placement, "GAMES", {"flip": GAMES["flip"]})
+    monkeypatch.setattr(placement, "house_bots", lambda _: quick)
+    settings.LADDER_CORES = 1
+    for name in quick:
+        players.get(name)
+    return hall

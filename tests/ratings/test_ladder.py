@@ -1,0 +1,64 @@
+import csv
+
+import pytest
+
+from players import selectors as players
+from players.models import Player
+from ratings.models import HeadToHead, Ladder, Rating
+from ratings.services import strengths
+from tests.support.clients import problem
+
+
+@pytest.fixture
+def results(api, bob):
+    """Enters head-to-head records for Flip, as `name, opponent, wins, losses`, and fits the ladder."""
+
+    def player(name):
+        if not (name.startswith("house:") or Player.objects.filter(name=name).exists()):
+            bob.new_bot(name, version="=1")
+        return players.get(name)
+
+    def enter(*records):
+        for name, opponent, wins, losses in records:
+            one, other = player(name), player(opponent)
+            for own, rival, won, lost in ((one, other, wins, losses), (other, one, losses, wins)):
+                Rating.objects.get_or_create(
+                    game="flip", player=own, defaults={"rating": 1500 + 500 * won / (won + lost)}
+                )
+                pair = {"player": own, "version": own.version, "opponent": rival, "opponent_version": rival.version}
+                HeadToHead.objects.create(game="flip", **pair, wins=won, losses=lost, evidence=won)
+        Ladder.objects.update_or_create(game="flip", defaults={"revision": HeadToHead.objects.count()})
+        strengths.fit_ladder("flip")
+        return {row["player"]: row for row in api.all("/ratings", game="flip")}
+
+    return enter
+
+
+def test_the_scale_stays_put_as_hopeless_and_unbeaten_bots_join(results):
+    before = results(("steady", "house:eager", 120, 80))["steady"]
+    rows = results(("hopeless", "house:eager", 0, 200), ("unbeaten", "steady", 200, 0))
+    assert before["strength"] == pytest.approx({"value": 1570, "low": 1521, "high": 1620}, abs=1)
+    assert rows["steady"]["strength"] == pytest.approx(before["strength"], abs=1)
+    assert all(row["placed"] for row in rows.values())
+
+
+def test_a_lucky_newcomer_tops_neither_the_page_nor_the_order_by_strength(results, api, visit):
+    rows = results(("steady", "house:eager", 120, 80), ("lucky", "steady", 4, 0))
+    assert rows["lucky"]["strength"]["value"] > rows["steady"]["strength"]["value"]
+    assert (rows["lucky"]["rank"], rows["lucky"]["strength_rank"], rows["lucky"]["placed"]) == (1, 3, False)
+    order = ["steady", "house:eager", "lucky"]
+    assert [row["player"] for row in api.all("/ratings", game="flip", order="strength", limit=2)] == order
+    page = visit().read("/ratings/flip")
+    assert sorted(order, key=page.index) == order
+    assert "Rank 3" in visit().read("/players/lucky")
+    problem(api.get("/ratings?game=flip&order=strength&cursor=-1"), 400, "invalid")
+
+
+def test_the_csv_has_the_whole_ladder_with_owners_and_keeps_text_as_text(results, visit):
+    rows = results(("steady", "house:eager", 120, 80))
+    response = visit().get("/api/v1/ratings?game=flip&format=csv&limit=1")
+    bot, house = csv.DictReader(response.text.splitlines())
+    assert response["Content-Disposition"] == 'attachment; filename="ladder-flip.csv"'
+    assert (bot["player"], bot["owner"], bot["version"], house["owner"]) == ("steady", "bob", "'=1", "")
+    assert float(bot["strength_low"]) == pytest.approx(rows["steady"]["strength"]["low"], abs=0.05)
+    assert (rows["steady"]["owner"], rows["house:eager"]["owner"]) == ("bob", None)

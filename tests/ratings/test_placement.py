@@ -1,0 +1,177 @@
+from collections import Counter
+
+import pytest
+
+from common import limits
+from games.models import Match
+from players.models import Player
+from ratings import matchmaker
+from ratings.models import Ladder, LadderBudget, LadderMatch
+from ratings.services import placement
+from tests.support.hosting import host, upload
+from tests.support.sandbox import STARTER
+
+
+def lineups():
+    return [{seat.name for seat in match.seat_states} for match in Match.objects.all()]
+
+
+def lose_all(hall, *names):
+    for match in hall.live():
+        hall.resign(match, next(seat.name for seat in match.seat_states if seat.name in names))
+
+
+def found_league():
+    Ladder.objects.update_or_create(game="flip", defaults={"league_founded": True})
+
+
+@pytest.mark.slow
+def test_house_bots_are_placed_and_then_the_ladder_is_quiet(ladder, monkeypatch, django_assert_num_queries):
+    monkeypatch.setattr(matchmaker, "FEWEST_MATCHES", 20)
+    monkeypatch.setattr(matchmaker, "TARGET_MARGIN", 120)
+    found_league()
+    for _ in range(60):
+        ladder.wait(2)
+    rows = {row["player"]: row for row in ladder.api.all("/ratings", game="flip")}
+    assert [row["placed"] for row in rows.values()] == [True] * 3
+    assert rows["house:eager"]["strength"] == {"value": 1500, "low": 1500, "high": 1500}
+    played = Match.objects.filter(rated=True, status="finished").count()
+    ladder.wait(3600)
+    assert Match.objects.count() == played
+    with django_assert_num_queries(1):
+        placement.sweep()
+
+
+def test_only_a_bot_that_asked_and_is_online_is_dealt_matches(ladder, settings):
+    ladder.bots("shy")
+    ladder.bots("away", online=False, ladder=True)
+    ladder.wait(6, "shy")
+    assert lineups() == []  # nor do the house bots play each other, without a league
+    settings.LADDER_CORES = 0
+    ladder.wait(6, "shy", "away")
+    assert lineups() == []
+    settings.LADDER_CORES = 1
+    ladder.wait(6, "shy", "away")
+    assert all("away" in names and "shy" not in names for names in lineups())
+    assert {(match.rated, match.status) for match in Match.objects.all()} == {(True, "active")}
+
+
+def test_a_new_version_goes_before_the_house_and_is_placed_afresh(ladder, bob, monkeypatch):
+    monkeypatch.setattr(matchmaker, "is_placed", lambda contender, _: contender.matches > 0)
+    ladder.bots("aa", owner=bob, ladder=True, version="1")
+    for version in ("1", "2"):
+        bob.ok("PATCH", "/bots/aa", {"version": version})
+        for _ in range(2):
+            ladder.wait(6, "aa")
+        assert {seat.version for match in ladder.live() for seat in match.seat_states} == {"", version}
+        assert all("aa" in names for names in lineups())
+        found_league()
+        bob.ok("PATCH", "/bots/aa", {"version": "next"})  # never placed, so the house keeps waiting
+        lose_all(ladder, "aa")
+    ladder.wait(1)
+    assert [each["version"] for each in ladder.get("/players/aa")["versions"]] == ["2", "1"]
+
+
+def test_one_owners_bots_never_meet_and_share_a_daily_quota(ladder, bob, monkeypatch, visit):
+    monkeypatch.setattr(limits, "LADDER_MATCHES_PER_DAY", 12)
+    names = ("aa", "bb", "cc")
+    ladder.bots(*names, owner=bob, ladder=True)
+    for step in range(8):
+        bob.ok("PATCH", "/bots/aa", {"version": str(step)})
+        ladder.wait(6, *names)
+        lose_all(ladder, *names)
+    assert [len(seated & set(names)) for seated in lineups()] == [1] * 12
+    assert "has had a day's ladder matches" in visit().read("/players/aa")
+    ladder.wait(86_400, *names)
+    assert LadderMatch.objects.count() == len(ladder.live()) > 0
+
+
+def test_two_owners_meet_only_so_often_and_keep_their_own_quota(ladder, monkeypatch):
+    monkeypatch.setattr(limits, "RATED_MATCHES_PER_DAY", 3)
+    Player.objects.filter(kind="house").update(is_active=False)
+    ladder.bots("aa", "bb", ladder=True)
+    for _ in range(5):
+        ladder.wait(6, "aa", "bb")
+        lose_all(ladder, "bb")
+    assert lineups() == [{"aa", "bb"}] * 3
+    assert ladder.rated_match("aa", "bb", game="flip")
+
+
+def test_an_owner_with_many_bots_gets_no_more_of_the_cpu(ladder, bob):
+    many = [f"many{number}" for number in range(5)]
+    ladder.bots(*many, owner=bob, ladder=True)
+    ladder.bots("single", ladder=True)
+    for _ in range(2):
+        ladder.wait(2, *many, "single")
+    dealt = Counter(LadderMatch.objects.values_list("player__owner__name", flat=True))
+    assert dealt["bob"] > 1
+    assert abs(dealt["bob"] - dealt["owner-of-single"]) <= 1
+
+
+def test_a_tournament_finds_room_and_then_has_the_bot_to_itself(ladder):
+    ladder.bots("aa", ladder=True, max_matches=3)
+    for _ in range(3):
+        ladder.wait(2, "aa")
+    assert len(ladder.live()) == 2
+    path = ladder.start("aa", "house:eager", matches_per_pairing=1)
+    (cup_match,) = ladder.live(path)
+    for match in ladder.live():
+        if match != cup_match:
+            ladder.resign(match, "aa")
+    for _ in range(3):
+        ladder.wait(2, "aa")
+    assert ladder.live() == [cup_match]
+
+
+@pytest.mark.parametrize(("tournament", "share"), [(False, 0.05), (True, 0.01)])
+def test_matches_stay_within_the_share_of_cpu_which_shrinks_beside_a_tournament(ladder, settings, tournament, share):
+    settings.LADDER_CORES = 0.05
+    found_league()
+    if tournament:
+        ladder.bots("aa", "bb")
+        ladder.start("aa", "bb", matches_per_pairing=1)
+    for _ in range(20):
+        ladder.wait(1)
+    costs = list(LadderMatch.objects.exclude(revision=None).values_list("seconds", "match__worker_ms"))
+    assert costs
+    assert all(seconds > worker_ms / 1000 > 0 for seconds, worker_ms in costs)
+    assert sum(seconds for seconds, _ in costs) <= 20 * share - min(0, LadderBudget.objects.get().seconds)
+    assert LadderBudget.objects.get().seconds > -0.5
+
+
+def test_workers_that_are_behind_are_dealt_no_more(ladder, settings):
+    settings.LADDER_CORES = 0.05
+    found_league()
+    for _ in range(20):
+        ladder.time.passes(1)
+        placement.sweep()
+    assert 0 < Match.objects.count() <= 4
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_an_upload_is_placed_with_no_client_unless_its_owner_says_not(ladder, bob, visit, monkeypatch):
+    monkeypatch.setattr(matchmaker, "FEWEST_MATCHES", 12)
+    monkeypatch.setattr(matchmaker, "TARGET_MARGIN", 250)
+    host(bob, ladder.tasks, "keen")
+    host(bob, ladder.tasks, "shy", ladder=False)
+    assert {bot["name"]: bot["ladder"] for bot in bob.all("/bots")} == {"keen": True, "shy": False}
+    assert "Being placed: 0 matches" in visit().read("/players/keen")
+    for version in ("#1", "#2"):
+        for _ in range(25):
+            ladder.wait(6)
+        (row,) = ladder.get("/players/keen")["ratings"]
+        assert (row["version"], row["placed"], ladder.live()) == (version, True, [])
+        assert "Being placed" not in visit().read("/players/keen")
+        upload(bob, "keen", f"{STARTER}\n# after {version}")
+        ladder.tasks.run()
+    assert all("keen" in names and "shy" not in names for names in lineups())
+    assert all(match.unattended and match.low_priority for match in Match.objects.filter(rated=True))
+
+
+def test_the_settings_page_turns_the_ladder_on_and_off(ladder, bob, visit):
+    ladder.bots("aa", owner=bob)
+    owner = visit(bob)
+    for ticked in ({"ladder": "on"}, {}):
+        owner.post("/bots/aa/settings", owner.form("/bots/aa/settings", max_matches=8, accepts="owner", **ticked))
+        assert bob.ok("GET", "/bots/aa")["ladder"] is bool(ticked)

@@ -1,0 +1,64 @@
+import html
+import re
+
+from games.webhooks import delivery
+from games.webhooks.call import CallFailed
+from website.pages import bots
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())
+
+
+def test_a_bots_page_has_its_rank_and_each_versions_strength(hall, bob, visit):
+    hall.bots("aa", owner=bob, version="old")
+    hall.bots("bb")
+    hall.rated_match("bb", "aa")
+    hall.wait(1)
+    bob.ok("PATCH", "/bots/aa", {"version": "new"})
+    for _ in range(3):
+        hall.rated_match("aa", "bb")
+    hall.wait(5)
+    profile = hall.get("/players/aa")
+    new, old = profile["versions"]
+    assert [(each["version"], each["matches"]) for each in (new, old)] == [("new", 3), ("old", 1)]
+    assert new["strength"] == profile["ratings"][0]["strength"] != old["strength"]
+    for page in (words(visit(bob).read("/bots/aa")), words(visit().read("/players/aa"))):
+        assert f"Rank 1 · Elo {profile['ratings'][0]['rating']:.0f}" in page
+        assert f"new In use 3 {new['strength']['value']:.0f}" in page
+        assert f"old 1 {old['strength']['value']:.0f}" in page
+
+
+def test_the_failed_call_behind_forfeits_stays_on_the_page_and_older_errors_can_be_read(hall, bob, visit, monkeypatch):
+    def answer_500(*_):
+        raise CallFailed("It answered 500.")
+
+    monkeypatch.setattr(delivery, "call", answer_500)
+    monkeypatch.setattr(bots, "ERRORS_PAGE", 10)
+    bob.new_bot("hooked", webhook_url="https://bot.example/")
+    for _ in range(4):
+        bob.new_match("hooked", "house:eager", clock={"move_seconds": 1, "bank_seconds": 0})
+    for _ in range(30):
+        hall.wait(5)
+    assert not hall.live()
+    owner = visit(bob)
+    assert re.search(
+        r"Forfeited.{0,120}The last error before it.{0,60}It answered 500", words(owner.read("/bots/hooked"))
+    )
+    pages = [owner.read("/bots/hooked/errors")]
+    while older := re.search(r'href="(\?cursor=[^"]+)"', pages[-1]):
+        pages.append(owner.read(f"/bots/hooked/errors{older[1]}"))
+    assert len(pages) > 1
+    assert sum(page.count("Forfeited") for page in pages) == 4
+    assert "No move came" not in owner.read("/bots/hooked/errors?kind=webhook")
+    assert "answered 500" not in visit(hall.organiser).read("/bots/hooked/errors")
+
+
+def test_walkovers_are_on_both_bots_pages(hall, bob, visit):
+    hall.bots("asleep", owner=bob, online=False)
+    hall.start("asleep", "house:eager", matches_per_pairing=4)
+    for _ in range(3):
+        hall.wait(20)
+    for page in (visit(bob).read("/bots/asleep"), visit().read("/players/asleep")):
+        assert "Cup Lost 4 matches unplayed, because it was offline" in words(page)
+    assert "Cup Won 4 matches unplayed" in words(visit().read("/players/house:eager"))

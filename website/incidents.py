@@ -1,0 +1,47 @@
+"""A bot's errors as its owner reads them: the latest of each kind, and what lay behind each forfeit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q, QuerySet
+
+from games.models import Incident
+from players.models import Player
+
+Kind = Incident.Kind
+# These follow from the other kinds, and outnumber them.
+_EFFECTS = (Kind.TIMEOUT, Kind.FORFEIT)
+
+
+class Explained(NamedTuple):
+    incident: Incident
+    cause: Incident | None
+    """For a forfeit, the last error before it that could have led to it."""
+    times: int = 1
+
+
+def of_bot(bot: Player) -> QuerySet[Incident]:
+    return bot.incidents.select_related("match").defer("match__state")
+
+
+def latest_of_each_kind(bot: Player) -> list[Explained]:
+    """So that a run of timeouts never hides the failed call that caused them."""
+    kinds = bot.incidents.values("kind").annotate(latest=Max("id"), times=Count("id"))
+    times = dict(kinds.values_list("latest", "times"))
+    latest = of_bot(bot).filter(pk__in=times).order_by("-id")
+    return [Explained(incident, _cause(bot, incident), times[incident.pk]) for incident in latest]
+
+
+def explain(bot: Player, incidents: Sequence[Incident]) -> list[Explained]:
+    return [Explained(incident, _cause(bot, incident)) for incident in incidents]
+
+
+def _cause(bot: Player, incident: Incident) -> Incident | None:
+    match = incident.match
+    if incident.kind != Kind.FORFEIT or match is None:
+        return None
+    relevant = Q(match=match) | Q(kind=Kind.WEBHOOK, at__gte=match.created_at)
+    # A webhook's failure is recorded once however long it lasts, so it may be older than the match.
+    if any(seat.player_id == bot.pk and seat.driver == "webhook" and not seat.replies for seat in match.seat_states):
+        relevant |= Q(kind=Kind.WEBHOOK)
+    return of_bot(bot).filter(relevant, id__lt=incident.pk).exclude(kind__in=_EFFECTS).order_by("-id").first()
