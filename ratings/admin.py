@@ -85,6 +85,6 @@ class LadderMatches(_ByPlayer):
 
 @admin.register(LadderBudget)
 class LadderBudgets(ReadOnlyAdmin):
-    columns = ("id", "seconds", "topped_up_at", "quiet_until")
-    search_fields = ("id",)
+    columns = ("name", "seconds", "topped_up_at", "quiet_until")
+    search_fields = ("name",)
     list_filter = ("topped_up_at",)

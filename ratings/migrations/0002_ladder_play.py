@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="LadderBudget",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(default="all games", max_length=16, primary_key=True, serialize=False)),
                 (
                     "seconds",
                     models.FloatField(

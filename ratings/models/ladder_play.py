@@ -31,6 +31,7 @@ class LadderMatch(models.Model):
 class LadderBudget(models.Model):
     """The CPU time that ladder matches may still take, for all games. There is one row; dealing holds its lock."""
 
+    name = models.CharField(primary_key=True, max_length=16, default="all games")
     seconds = models.FloatField(default=0, help_text="It grows at the operator's share. Below 0, nothing is dealt.")
     topped_up_at = models.DateTimeField(default=timezone.now)
     quiet_until = models.DateTimeField(default=timezone.now, help_text="Set when there was no one to place.")

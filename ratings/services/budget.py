@@ -27,7 +27,7 @@ def cores_allowed() -> float:
 
 def lock_and_top_up(cores: float) -> LadderBudget:
     """The caller saves it."""
-    budget, now = LadderBudget.objects.select_for_update().get_or_create(pk=1)[0], timezone.now()
+    budget, now = LadderBudget.objects.select_for_update().get_or_create()[0], timezone.now()
     earned = cores * max(0, (now - budget.topped_up_at).total_seconds())
     budget.seconds, budget.topped_up_at = min(budget.seconds + earned, cores * SAVED_SECONDS), now
     return budget

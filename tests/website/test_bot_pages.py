@@ -1,8 +1,10 @@
 import html
 import re
 
+from games.models import Match
 from games.webhooks import delivery
 from games.webhooks.call import CallFailed
+from ratings.models import HeadToHead, Ladder, LedgerRow, Rating, Strength
 from website.pages import bots
 
 
@@ -62,3 +64,37 @@ def test_walkovers_are_on_both_bots_pages(hall, bob, visit):
     for page in (visit(bob).read("/bots/asleep"), visit().read("/players/asleep")):
         assert "Cup Lost 4 matches unplayed, because it was offline" in words(page)
     assert "Cup Won 4 matches unplayed" in words(visit().read("/players/house:eager"))
+
+
+def test_a_game_that_is_no_longer_installed_breaks_no_page_or_list(hall, bob, visit):
+    hall.bots("aa", owner=bob)
+    hall.bots("bb")
+    hall.rated_match("aa", "bb")
+    hall.wait(5)
+    for model in (Match, HeadToHead, LedgerRow, Rating, Strength):
+        model.objects.update(game="gone")
+    Ladder.objects.update(game="gone", revision=9)
+    hall.wait(5)
+    assert Ladder.objects.get().fitted_revision == 9
+    for path in ("/", "/bots/aa", "/players/aa?game=gone", "/players/bob", "/ratings/uno-flip"):
+        visit(bob).read(path)
+    assert [row["game"] for row in hall.get("/players/aa")["ratings"]] == ["gone"]
+    assert len(hall.api.all("/ratings/ledger")) == 2
+    assert len(hall.api.all("/ratings/head-to-head", player="aa")) == 1
+
+
+def test_a_private_tournament_and_its_matches_are_on_no_outsiders_page(hall, bob, visit):
+    hall.bots("aa", owner=bob)
+    hall.bots("asleep", online=False)
+    path = hall.open("house:eager", name="Secret", private=True, entry_code="open-sesame", matches_per_pairing=1)
+    for name in ("aa", "asleep"):
+        hall.clients[name].ok("POST", f"{path}/entries", {"bot": name, "entry_code": "open-sesame"})
+    hall.organiser.ok("POST", f"{path}/start")
+    for _ in range(2):
+        hall.wait(16, "aa")
+    assert "Secret" in visit(bob).read("/bots/aa")
+    hidden = ["Secret", *Match.objects.values_list("id", flat=True)]
+    assert len(hidden) > 1
+    for path in ("/", "/players/aa", "/players/asleep", "/players/house:eager"):
+        page = visit().read(path)
+        assert [each for each in hidden if each in page] == [], path

@@ -31,7 +31,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         "house_bot": next((house_bots(game)[shown.name] for game in GAMES if shown.name in house_bots(game)), None),
         "cards": cards,
         "version_tables": panels.version_tables(shown),
-        "matches": lists.newest(10, shown)[0],
+        "matches": lists.newest(10, shown, viewer=person)[0],
         "walkovers": walkovers(shown, person),
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),
         "conduct": conduct(shown) if shown.is_bot else None,
