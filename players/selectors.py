@@ -1,7 +1,5 @@
 from django.db.models import Q, QuerySet
 
-from cardhall.bots import house_bots
-from cardhall.rules import GAMES
 from common.errors import Forbidden, NotFound
 from common.wording import Worded
 
@@ -16,12 +14,7 @@ def find(name: str, caller: Player | None = None) -> Player | None:
         return caller
     if handle.startswith("deleted:"):
         return Player.objects.filter(name=handle).first()
-    player = None if handle.startswith("#") else Player.objects.filter(handle=handle).first()
-    if player is None and any(handle in house_bots(game) for game in GAMES):
-        # House bots are code, so their rows are made when first asked for.
-        fields = {"name": handle, "kind": Player.Kind.HOUSE, "accepts": Player.Accepts.ANYONE, "password": "!"}
-        player, _ = Player.objects.get_or_create(handle=handle, defaults=fields)
-    return player
+    return None if handle.startswith("#") else Player.objects.filter(handle=handle).first()
 
 
 def get(name: str, caller: Player | None = None) -> Player:
@@ -31,10 +24,10 @@ def get(name: str, caller: Player | None = None) -> Player:
 
 
 def own_bot(caller: Player, name: str, *, or_itself: bool = False) -> Player:
-    bot = find(name, caller)
-    if bot and bot.is_house:
-        house = f"{bot.name} belongs to the house."
-        raise Forbidden(Worded(f"{house} Its profile is at /players/{bot.name}.", page=house))
+    handle, bot = names.handle(name)[:40], find(name, caller)
+    if handle.startswith(names.HOUSE_PREFIX):
+        house = f"{handle} belongs to the house."
+        raise Forbidden(Worded(f"{house} Its profile is at /players/{handle}.", page=house))
     if bot is None or not bot.is_bot:
         raise NotFound(f"No bot is named {name[:40]!r}. Check the name, or register it.")
     if bot.owner_id != caller.pk and not (or_itself and bot == caller):

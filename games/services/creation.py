@@ -16,6 +16,7 @@ from games.models.clock import DEFAULT_CLOCK
 from players import names
 from players import selectors as players
 from players.models import Player
+from players.services import house
 
 from . import capacity
 from . import rating_rules as rating_rules
@@ -92,6 +93,7 @@ def _read_seats(caller: Player, game: type[Game], seats: Sequence[str]) -> list[
     errors = {}
     for seat, typed in enumerate(seats):
         name = names.handle(typed)
+        house.add_if_missing(name)
         player = None if name == "open" else players.find(name, caller)
         if name.startswith(names.HOUSE_PREFIX) and name not in house_bots(game.slug):
             errors[f"seats.{seat}"] = f"No such house bot. This game has: {', '.join(house_bots(game.slug))}."

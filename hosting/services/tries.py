@@ -13,6 +13,7 @@ from games.services.opening import Plan, open_matches
 from hosting import limits
 from players import selectors as players
 from players.models import Player
+from players.services import house
 
 from . import versions
 
@@ -26,6 +27,7 @@ def start(owner: Player, bot: Player, upload: Upload, game: str, opponent: str) 
     options = rules.check_setup(rules.min_seats, rules.rated_options)
     if "target_score" in options:
         options["target_score"] = 1
+    house.add_if_missing(opponent)
     lineup = [bot, *[players.get(opponent)] * (rules.min_seats - 1)]
     rates.spend(limits.TRIES, owner.pk)
     now = uptime.in_request()

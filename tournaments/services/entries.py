@@ -13,6 +13,7 @@ from common.wording import Worded
 from players import names
 from players import selectors as players
 from players.models import Player
+from players.services import house
 from tournaments import selectors, terms
 from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
 
@@ -146,6 +147,7 @@ def _find_entrant(caller: Player | None, competition: Competition, name: str, en
     known = house_bots(competition.game)
     if names.handle(name).startswith(names.HOUSE_PREFIX) and names.handle(name) not in known:
         raise NotFound(f"No such house bot. This game has: {', '.join(known)}.")
+    house.add_if_missing(name)
     bot = players.get(name, caller)
     if bot.kind == Player.Kind.PERSON:
         raise NotFound(f"{bot.name} is a person, and tournaments are for bots. Name one of yours.")

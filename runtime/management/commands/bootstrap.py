@@ -6,11 +6,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connection
 from redis import RedisError
 
-from cardhall.bots import house_bots
-from cardhall.rules import GAMES
 from common import redis
-from players import selectors
-from players.services import first_admin
+from players.services import first_admin, house
 from runtime import environment
 
 
@@ -36,8 +33,7 @@ class Command(BaseCommand):
             raise CommandError(f"The database is not ready: {error}\nCheck DATABASE_URL, or add --migrate.") from None
         if admin:
             self.stdout.write(f"Admin name: {admin[0]}\nAdmin password: {admin[1]}\nThis is shown once. Keep it.")
-        for name in dict.fromkeys(name for game in GAMES for name in house_bots(game)):
-            selectors.get(name)
+        house.add_all()
         if not no_league:
             from tournaments.league import ensure_house_league
 
