@@ -5,13 +5,14 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from cardhall.kit.client import Client, Json, path
+from cardhall.kit.client import Client, Json, Refused, path
 from cardhall.kit.errors import KitError
 
 from .bots import bot_name
@@ -93,4 +94,9 @@ def _save(client: Client, ids: list[str], folder: Path) -> None:
 
 
 def _with_notes(client: Client, match: Json) -> Json:
+    """The notes of the key's own bots. A server of release 1.0.0 has none, and refuses."""
+    if client.key:
+        with suppress(Refused):
+            if notes := list(client.pages(path("matches", match["id"], "notes"), retry=True)):
+                return match | {"notes": notes}
     return match

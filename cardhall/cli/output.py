@@ -36,7 +36,7 @@ def show_lines(lines: Iterable[Text]) -> None:
         if screen.color_system:
             screen.print(line, soft_wrap=True)
         else:
-            print(line.plain.replace("\N{NO-BREAK SPACE}", "").rstrip())
+            print(line.plain.replace("\N{NO-BREAK SPACE}", "").rstrip(" "))
 
 
 @contextmanager

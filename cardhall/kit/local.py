@@ -86,7 +86,9 @@ class LocalMatch:
         self.entries.append(referee.move(seat, decision.action, by))
         if decision.note and self._note_chars[seat] < MAX_NOTE_CHARS_A_SEAT:
             self._note_chars[seat] += len(decision.note)
-            self.notes.append({"seq": referee.seq, "seat": seat, "note": decision.note})
+            self.notes.append(
+                {"seq": referee.seq, "seat": seat, "turn": referee.turns[seat] - 1, "note": decision.note}
+            )
         if decision.stopped:
             self._count_stop(seat, decision.stopped)
         else:

@@ -1,6 +1,7 @@
 import json
 import re
 import stat
+import sys
 import threading
 from pathlib import Path
 
@@ -153,3 +154,59 @@ def test_a_person_joins_a_friend_leaves_and_comes_back(cardhall, server, me):
     assert "The match goes on" in cardhall("play", "--join", match["id"], stdin="1\nquit\n").out
     assert "at the move limit" in cardhall("play", "--join", match["id"], stdin="1\n" * 16).out
     playing.join()
+
+
+def test_run_sends_notes_and_the_owners_export_can_be_rerun_with_the_same_randomness(cardhall, me, bot):
+    Path("dice.py").write_text(
+        "def choose(turn):\n    turn.note(f'{turn.params} {turn.rng.random()}')\n    return turn.rng.choice(turn.legal)"
+    )
+    match = me.new_match(bot.name, "house:eager", options={"max_moves": 20})["id"]
+    cardhall("run", "dice.py:depth=2", "--as", bot.name, "--matches", 1)
+    Path("m.json").write_text(cardhall("export", f"{me.url}/matches/{match}?move=3").out)
+    note = json.loads(Path("m.json").read_text())["notes"][-1]
+    assert note["note"] in cardhall("replay", "m.json").out
+    again = cardhall("rerun", "dice.py:depth=2", "m.json", "--move", note["seq"] - 1, "--json")
+    assert json.loads(again.out)["note"] == note["note"]
+    cardhall("logout")
+    assert "notes" not in json.loads(cardhall("export", match).out)
+
+
+@pytest.mark.parametrize("kind", ["python", "program"])
+def test_under_run_with_one_thread_a_hang_and_a_crash_each_cost_one_move(cardhall, me, bot, kind):
+    Path("faulty.py").write_text(
+        "import ctypes, json, os, sys, time\n"
+        "def act(number, legal):\n"
+        "    if number in (1, 3) and not os.path.exists(str(number)):\n"
+        "        open(str(number), 'w').close()\n"
+        "        time.sleep(600) if number == 1 else ctypes.string_at(0)\n"
+        "    return legal[-1]\n"
+        "def choose(turn):\n    return act(turn.number, turn.legal)\n"
+        "if __name__ == '__main__':\n"
+        "    for turn in map(json.loads, sys.stdin):\n        print(act(turn['number'], turn['legal']))\n"
+    )
+    typed = "faulty.py" if kind == "python" else f"cmd:{sys.executable} faulty.py"
+    matches = [me.new_match(bot.name, "house:eager", options={"max_moves": 30}) for _ in range(2)]
+    said = cardhall("run", typed, "--as", bot.name, "--threads", 1, "--move-seconds", 3, "--matches", 2).err
+    assert said.count("faulty made a mistake") == 2
+    assert "no answer in 3 s" in said
+    assert "died of SIGSEGV" in said
+    assert not [entry for match in matches for entry in me.log(match) if entry["by"] == "clock"]
+
+
+def test_export_saves_the_matches_that_its_filters_choose_and_goes_on_where_it_stopped(cardhall, me):
+    def resigned(game):
+        match = me.new_match("me", "house:eager", game=game)
+        me.ok("POST", f"/matches/{match['id']}/resign")
+        return f"{match['id']}.json"
+
+    old, new, other = resigned("flip"), resigned("flip"), resigned("uno-flip")
+    me.new_match("me", "house:eager", game="flip")  # not over
+    own = ("export", "--player", me.name, "--save", "kept")
+    assert "Saved 0 matches" in cardhall(*own, "--rated").out
+    assert "Saved 1 match in" in cardhall(*own, "-g", "flip", "--lost", "--limit", 1).out
+    assert [file.name for file in Path("kept").iterdir()] == [new]
+    assert "Saved 2 matches in kept. 1 were there already." in cardhall(*own).out
+    assert {file.name for file in Path("kept").iterdir()} == {old, new, other}
+    assert cardhall("verify", "kept").out.count("Verified") == 3
+    assert "--save FOLDER" in cardhall("export", "--player", me.name, status=1).err
+    assert "not a match's id" in cardhall("export", "../x", "--save", "kept", status=1).err

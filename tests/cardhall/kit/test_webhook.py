@@ -99,3 +99,9 @@ def test_a_bad_secret_or_a_taken_port_gets_a_clear_message(listen, session_for):
         WebhookServer("127.0.0.1", 0, "whsec_", session, None)
     with pytest.raises(KitError, match="another --port"):
         WebhookServer("127.0.0.1", listen(session), SECRET, session, None)
+
+
+def test_a_note_goes_beside_its_action(listen, session_for, fake_server):
+    fake_server.deal("m")
+    port = listen(session_for(lambda turn: turn.note("why not") or turn.legal[0]))
+    assert [move["note"] for move in call(port, fake_server.news({"m": 0}))[1]["moves"]] == ["why not"]

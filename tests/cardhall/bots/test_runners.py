@@ -1,0 +1,62 @@
+"""Runners that are asked about several matches at once, as under `cardhall run`."""
+
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from cardhall import Turn
+from cardhall.bots.runners import BotHung
+from cardhall.kit.loading import RunSettings, load_bot
+from tests.support.servers import wait_for
+
+pytestmark = pytest.mark.slow
+
+BOT = """\
+import json, pathlib, sys, time
+def act(match, notes):
+    notes["asked"] = notes.get("asked", 0) + 1
+    pathlib.Path(match).touch()
+    while match.startswith("slow") and not pathlib.Path(match + "-go").exists():
+        time.sleep(0.01)
+    return f"{match} {notes['asked']}"
+def choose(turn):
+    return act(turn.match, turn.notes)
+if __name__ == "__main__":
+    notes = {}
+    for turn in map(json.loads, sys.stdin):
+        print(act(turn["match"], notes.setdefault(turn["match"], {})))
+"""
+
+
+@pytest.fixture(params=["a.py", f"cmd:{shlex.quote(sys.executable)} a.py"], ids=["python", "program"])
+def runner(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text(BOT)
+    with closing(load_bot(request.param, RunSettings(threads=2))) as bot:
+        yield bot.runner
+
+
+def ask(runner, match, time_left=None):
+    return runner.ask(Turn("flip", {}, 0, 0, {}, [], True, time_left=time_left, match=match)).action
+
+
+def test_a_slow_turn_holds_up_only_its_own_match_and_each_keeps_its_memory(runner, tmp_path):
+    with ThreadPoolExecutor() as threads:
+        slow = threads.submit(ask, runner, "slow")
+        wait_for((tmp_path / "slow").exists)
+        assert [ask(runner, "quick"), ask(runner, "quick")] == ["quick 1", "quick 2"]
+        (tmp_path / "slow-go").touch()
+        assert [slow.result(), ask(runner, "slow")] == ["slow 1", "slow 2"]
+
+
+def test_a_hang_ends_with_its_clock_and_costs_another_match_nothing(runner, tmp_path):
+    with ThreadPoolExecutor() as threads:
+        other = threads.submit(ask, runner, "slow-other")
+        wait_for((tmp_path / "slow-other").exists)
+        with pytest.raises(BotHung):
+            ask(runner, "slow-for-ever", time_left=0.1)
+        (tmp_path / "slow-other-go").touch()
+        assert other.result() == "slow-other 1"
