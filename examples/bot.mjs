@@ -1,14 +1,18 @@
-// A whole Cardhall bot for all three games, with no dependencies. It needs Node 18 or later:
+// A whole Cardhall bot for every game, with no dependencies. It needs Node 18 or later.
 //
+// With the kit, which sends it turns on standard input:
+//   cardhall arena "cmd:node bot.mjs" house:eager
+// By itself, polling a server:
 //   CARDHALL_SERVER=http://127.0.0.1:8000 CARDHALL_KEY=the-bot's-key node bot.mjs
+
+import { createInterface } from "node:readline";
 
 const SERVER = (process.env.CARDHALL_SERVER || "http://127.0.0.1:8000").replace(/\/+$/, "");
 const KEY = process.env.CARDHALL_KEY;
 const WAIT_SECONDS = 10;
 
-// Returns one of `match.you.legal`. Where this seat is not in `match.to_act`, it may return null instead.
-function choose(match) {
-  const legal = match.you.legal;
+// Returns one of `legal`. If the game isn't waiting for this seat, it may return null instead.
+function choose({ legal, view, due }) {
   const plays = legal.filter((action) => action.startsWith("play ") || action.startsWith("keep "));
   const tame = plays.filter((action) => !action.includes("wild"));
   const best = tame.length ? tame : plays;
@@ -18,6 +22,13 @@ function choose(match) {
     best[0] ??
     legal[0]
   );
+}
+
+// One line in, one line out. Print anything else with `console.error`.
+async function answerTurns() {
+  for await (const line of createInterface({ input: process.stdin })) {
+    console.log(choose(JSON.parse(line)) ?? "");
+  }
 }
 
 // Sends the same request until it is answered. That is safe: a move's `turn` keeps it from being played twice.
@@ -47,24 +58,29 @@ function stop(reason) {
   process.exit(1);
 }
 
-if (!KEY) stop("Set CARDHALL_KEY to the bot's key. `cardhall register NAME` gives one.");
+async function poll() {
+  if (!KEY) stop("Set CARDHALL_KEY to the bot's key. `cardhall register NAME` gives one.");
 
-// The last `seq` that we know of each match. The server holds the call until one of them has news.
-const seen = {};
-let moves = [];
-for (;;) {
-  const { results, turns, ended } = await play({ moves, seen, wait: WAIT_SECONDS });
-  for (const result of results.filter((result) => !result.ok)) {
-    console.error(`A move in match ${result.match} failed: ${result.code}`);
-  }
-  moves = [];
-  for (const match of turns) {
-    seen[match.id] = match.seq;
-    const action = choose(match);
-    if (action !== null) moves.push({ match: match.id, turn: match.you.turn, action });
-  }
-  for (const match of ended) {
-    delete seen[match.id];
-    console.log(`Match ${match.id}: ${match.result ? `rank ${match.result.ranks[match.you.seat]}` : "void"}`);
+  // The last `seq` that we know of each match. The server holds the call until one of them has news.
+  const seen = {};
+  let moves = [];
+  for (;;) {
+    const { results, turns, ended } = await play({ moves, seen, wait: WAIT_SECONDS });
+    for (const result of results.filter((result) => !result.ok)) {
+      console.error(`A move in match ${result.match} failed: ${result.code}`);
+    }
+    moves = [];
+    for (const match of turns) {
+      seen[match.id] = match.seq;
+      const due = match.to_act.includes(match.you.seat);
+      const action = choose({ legal: match.you.legal, view: match.view, due });
+      if (action !== null) moves.push({ match: match.id, turn: match.you.turn, action });
+    }
+    for (const match of ended) {
+      delete seen[match.id];
+      console.log(`Match ${match.id}: ${match.result ? `rank ${match.result.ranks[match.you.seat]}` : "void"}`);
+    }
   }
 }
+
+await (process.env.CARDHALL_TURNS === "stdin" ? answerTurns() : poll());

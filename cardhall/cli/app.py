@@ -8,14 +8,22 @@ from cardhall.bots.runners import LoadError
 from cardhall.kit.errors import KitError
 from cardhall.rules import BadSetup
 
-from . import account, arena, bots, export, matches, play, records, reproduce, rerun, server, tournaments
+from . import account, arena, bots, export, matches, play, records, reproduce, rerun, server, tournaments, versions
 from .output import warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "With no server": [bots.new, arena.arena, arena.duel, play.play],
     "Looking into a match": [records.replay, rerun.rerun, records.verify, reproduce.reproduce],
     "Your account": [account.signup, account.login, account.logout, account.whoami],
-    "Your bots": [bots.register, bots.run, bots.bots, bots.incidents],
+    "Your bots": [
+        versions.upload,
+        versions.versions,
+        versions.activate,
+        bots.register,
+        bots.run,
+        bots.bots,
+        bots.incidents,
+    ],
     "Matches": [matches.challenge, matches.queue, matches.resign, matches.matches, export.export, matches.ratings],
     "Tournaments": [
         tournaments.tournaments,
@@ -31,7 +39,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 }
 
 app = typer.Typer(
-    help="UNO Flip, UNO Power Grab and Flip, for people and bots. To write a bot, start with `cardhall new NAME`.",
+    help="Card games for people and bots. To write a bot, start with `cardhall new NAME`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

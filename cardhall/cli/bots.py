@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from cardhall.kit.bot_session import BotSession
-from cardhall.kit.client import Client, Refused, path
+from cardhall.kit.client import Client, Json, Refused, path
 from cardhall.kit.errors import KitError
 from cardhall.kit.loading import RunSettings, load_bot
 from cardhall.kit.polling import Poller
@@ -40,7 +40,7 @@ def bot_name(typed: str) -> str:
 
 
 def new(name: Annotated[str, typer.Argument(help="The bot's name. Its file is NAME.py.")]) -> None:
-    """Write NAME.py, a small working bot for all three games."""
+    """Write NAME.py, a small working bot for every game."""
     if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{1,31}", bot_name(name)):
         raise KitError(f"A bot's name is 2 to 32 letters, digits, - or _, and starts with neither sign; not {name!r}.")
     file = Path(name.strip()).with_name(f"{bot_name(name)}.py")
@@ -58,6 +58,8 @@ def register(
     accepts: Annotated[Accepts | None, typer.Option(case_sensitive=False, help="Who may challenge it.")] = None,
     max_matches: Annotated[int | None, typer.Option(metavar="N", help="The most that it is given at once.")] = None,
     webhook_url: Annotated[str | None, typer.Option(metavar="URL", help="Where to call it; '' to poll.")] = None,
+    hosted: Annotated[bool | None, typer.Option(help="Whether the server plays its uploaded code.")] = None,
+    ladder: Annotated[bool | None, typer.Option(help="Whether the server finds it rated matches.")] = None,
     new_key: Annotated[bool, typer.Option("--new-key", help="Replace its key. The old one stops working.")] = False,
     server: ServerOption = None,
     key: KeyOption = None,
@@ -66,6 +68,7 @@ def register(
     name, logins = bot_name(bot), Logins(server)
     client = logins.as_person(key)
     given = {"version": version, "accepts": accepts, "max_matches": max_matches, "webhook_url": webhook_url}
+    given |= {"hosted": hosted, "ladder": ladder}
     settings = {setting: value for setting, value in given.items() if value is not None}
     try:
         reply, done = client.post("/bots", name=name, **settings), "Registered"
@@ -92,11 +95,12 @@ def bots(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption
     own = list(Logins(server).as_person(key).pages("/bots"))
     if as_json:
         return show_json(own)
-    rows = [
-        (bot["name"], bot["version"], "yes" if bot["online"] else "no", bot["accepts"], bot["webhook_url"])
-        for bot in own
-    ]
-    return show_table(("Bot", "Version", "Online", "Accepts", "Webhook"), rows, "None yet: `cardhall register NAME`.")
+    rows = [(bot["name"], bot["version"], "yes" if bot["online"] else "no", bot["accepts"], _runs(bot)) for bot in own]
+    return show_table(("Bot", "Version", "Online", "Accepts", "Plays by"), rows, "None yet: `cardhall upload PATH`.")
+
+
+def _runs(bot: Json) -> str:
+    return "hosted" if bot.get("hosted") else bot["webhook_url"] or "polling"
 
 
 def incidents(
@@ -106,13 +110,20 @@ def incidents(
     key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """See what went wrong for a bot: timeouts, illegal actions and webhook errors."""
+    """See what went wrong for a bot: errors, timeouts, illegal actions and failed webhook calls."""
     name = bot_name(bot)
     found = list(itertools.islice(Logins(server).for_bot(name, key).pages(path("bots", name, "incidents")), limit))
     if as_json:
         return show_json(found)
-    rows = [(item["at"][:19].replace("T", " "), item["kind"], item["match"], item["detail"]) for item in found]
-    return show_table(("When (UTC)", "Kind", "Match", "Detail"), rows, f"Nothing has gone wrong for {name}.")
+    details = [item["detail"].strip() for item in found]
+    rows = [
+        (item["at"][:19].replace("T", " "), item["kind"], item["match"], detail.rpartition("\n")[2])
+        for item, detail in zip(found, details, strict=True)
+    ]
+    show_table(("When (UTC)", "Kind", "Match", "Detail"), rows, f"Nothing has gone wrong for {name}.")
+    if traceback := next((detail for detail in details if "\n" in detail), None):
+        say(f"\nThe latest traceback (--json has them all):\n{traceback}")
+    return None
 
 
 def run(
@@ -154,6 +165,9 @@ def _poll(client: Client, session: BotSession, matches: int | None) -> None:
     player = client.call_with_retries("GET", "/me")
     if player["kind"] != "bot":
         logger.warning("This key is a person's, so the bot will play %s's own matches.", player["name"])
+    elif client.call_with_retries("GET", path("bots", player["name"])).get("hosted"):
+        name = player["name"]
+        raise KitError(f"The server plays {name}'s uploaded code. To run it here: cardhall register {name} --no-hosted")
     client.call_with_retries("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
     logger.info("%s is online at %s, waiting for matches. Ctrl-C stops it.", player["name"], client.server)
     Poller(client, session).run(matches)

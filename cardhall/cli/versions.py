@@ -96,7 +96,7 @@ def versions(bot: BotName, server: ServerOption = None, key: KeyOption = None, a
         (
             version["number"],
             version["label"],
-            "in use" if version.get("active") else version["status"],
+            "in use" if version["in_use"] else version["status"],
             version["created_at"][:16].replace("T", " "),
             ", ".join(version["games"]) or (version["problem"] or "").strip().rpartition("\n")[2][:100],
         )

@@ -1,4 +1,7 @@
+import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -30,3 +33,12 @@ def test_it_stops_when_its_key_is_refused(server, tmp_path):
     with start(server, "wrong", tmp_path) as node:
         assert node.popen.wait(30) == 1
     assert "wrong or revoked" in node.output
+
+
+@pytest.mark.parametrize("slug", GAMES)
+def test_it_plays_in_the_arena_with_no_server(slug):
+    command = [sys.executable, "-m", "cardhall", "arena", "cmd:node bot.mjs", "-g", slug, "-n", "1", "--json"]
+    env = clean_environment()
+    played = subprocess.run([*command, "-o", "max_moves=200"], cwd=ROOT / "examples", env=env, capture_output=True)
+    bot = json.loads(played.stdout)["bots"][0]
+    assert (bot["bot"], bot["mistakes"], bot["moves"] > 0) == ("bot", 0, True)

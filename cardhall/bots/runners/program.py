@@ -101,7 +101,8 @@ class _Program:
             arguments,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={"PYTHONUNBUFFERED": "1", **os.environ},  # a Python script then needn't flush
+            # A Python script needn't flush, and a program that can also poll a server knows not to.
+            env={"PYTHONUNBUFFERED": "1", **os.environ, "CARDHALL_TURNS": "stdin"},
             start_new_session=True,  # so that what it starts can be killed with it
         )
         threading.Thread(target=self._watch, daemon=True).start()
