@@ -1,7 +1,10 @@
-import pytest
+import html
 
-from common.admin.cells import url_of
-from tournaments.models import Schedule
+import pytest
+from django.contrib.admin.models import LogEntry
+
+from common.admin.cells import list_url, url_of
+from tournaments.models import Schedule, Tournament
 
 FILLED = {
     "name": "Friday night",
@@ -74,3 +77,33 @@ def test_an_edit_keeps_other_owners_bots_and_is_all_or_nothing(desk, league, ada
     assert entered() == ["adabot", "house:eager", "house:random"]
     assert desk.says(league, "edit", **changes) == "Changed: name, tournament name, standing entries."
     assert entered() == ["adabot", "house:eager"]
+
+
+def test_an_edit_form_opened_earlier_does_not_undo_a_colleagues_change(desk, staff, league):
+    form = desk.page(f"{url_of(Schedule, league.pk)}edit/").context["form"]
+    stale = as_shown(desk) | {"opened_with": html.unescape(form.opened_with().split('"')[-2])}
+    stale = {name: "on" if value is True else value for name, value in stale.items() if value is not False}
+    staff.ok("PATCH", f"/schedules/{league.pk}", {"timezone": "Asia/Tokyo"})
+    staff.ok("POST", f"/schedules/{league.pk}/entries", {"bot": "house:tactician"})
+    desk.do(league, "edit", **stale | {"name": "Renamed"})
+    assert Schedule.objects.values_list("name", "timezone").get() == ("Renamed", "Asia/Tokyo")
+    assert "house:tactician" in entered()
+
+
+def test_a_schedule_is_deleted_and_its_tournaments_stay(desk, league):
+    desk.do(league, "run")
+    assert desk.says(league, "remove") == "Deleted the schedule."
+    assert not Schedule.objects.exists()
+    assert Tournament.objects.get().running
+
+
+def test_pausing_twice_is_recorded_once(desk, league):
+    desk.do(league, "pause")
+    desk.do(league, "pause")
+    assert LogEntry.objects.count() == 1
+
+
+def test_a_double_click_on_create_makes_one_schedule(staff, visit):
+    operator, path = visit(staff), f"{list_url(Schedule)}add/"
+    form = operator.form(path, **FILLED)
+    assert {operator.post(path, form).url for _ in range(2)} == {url_of(Schedule, Schedule.objects.get().pk)}

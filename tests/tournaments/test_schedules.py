@@ -1,3 +1,5 @@
+import csv
+import io
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
@@ -6,6 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from cardhall.rules import GAMES
+from common import limits
 from tests.support.clients import problem
 from tournaments.league import ensure_house_league
 from tournaments.models import Schedule, Tournament
@@ -121,3 +124,65 @@ def test_the_league_is_founded_once_and_stays_as_the_operator_leaves_it(hall, st
     assert not ensure_house_league()
     assert [each["paused"] for each in hall.api.all("/schedules")] == [True] + [False] * (len(GAMES) - 2)
     assert Tournament.objects.count() == len(GAMES)
+
+
+def club(client, **terms):
+    body = {"name": "Club", "cron": "* * * * *", "tournament": {**TERMS, "entrants": HOUSE, **terms}}
+    return client.post("/schedules", json=body)
+
+
+def test_a_person_runs_a_few_schedules_of_their_own(hall, bob, monkeypatch):
+    monkeypatch.setattr(limits, "SCHEDULES_PER_PERSON", 1)
+    (rex,) = hall.bots("rex")
+    path = f"/schedules/{club(bob, entry_code='sesame').json()['id']}"
+    problem(club(bob), 413, "too_large")
+    problem(club(rex), 403, "forbidden")
+    problem(rex.post(f"{path}/entries", json={"bot": "rex"}), 403, "forbidden")
+    rex.ok("POST", f"{path}/entries", {"bot": "rex", "entry_code": "sesame"})
+    bob.ok("DELETE", f"{path}/entries/rex")
+    changed = bob.ok("PATCH", path, {"tournament_changes": {"description": "Hello"}})["tournament"]
+    assert (changed["description"], changed["entry_code"], changed["options"]["max_moves"]) == ("Hello", "sesame", 4)
+    assert bob.ok("POST", f"{path}/run")["creator"] == "bob"
+    bob.ok("DELETE", path)
+    assert club(bob).status_code == 201
+
+
+def test_a_persons_schedule_is_within_the_quotas(hall, bob, monkeypatch):
+    monkeypatch.setattr(limits, "RATED_MATCHES_PER_DAY", 1)
+    monkeypatch.setattr(limits, "LIVE_TOURNAMENTS", 1)
+    first, second = (
+        f"/schedules/{club(bob, entrants=[], options=None, matches_per_pairing=3).json()['id']}" for _ in "12"
+    )
+    for bot in hall.bots("aa", "bb"):
+        for path in (first, second):
+            bot.ok("POST", f"{path}/entries", {"bot": "me"})
+    bob.ok("POST", f"{first}/run")
+    hall.tasks.run()
+    assert sorted(match.rated for match in hall.live()) == [False, False, True]
+    Schedule.objects.update(next_at=timezone.now())
+    schedules.sweep()
+    assert "open or running" in hall.get(second)["note"]
+
+
+def test_replacing_the_terms_of_a_private_schedule_does_not_publish_it(hall, bob):
+    path = f"/schedules/{club(bob, private=True, entry_code='sesame').json()['id']}"
+    changed = bob.ok("PATCH", path, {"tournament": TERMS})["tournament"]
+    assert (changed["private"], changed["entry_code"]) == (True, "sesame")
+
+
+def test_the_season_table_adds_up_the_runs(hall, bob, visit):
+    path = f"/schedules/{club(bob, entrants=[], options=None, matches_per_pairing=2).json()['id']}"
+    aa, bb, cc = hall.bots("aa", "bb", "cc")
+    assert hall.api.all(f"{path}/standings") == []
+    for newcomers, best_first in (([aa, bb], ["aa", "bb"]), ([cc], ["bb", "cc", "aa"])):
+        for bot in newcomers:
+            bot.ok("POST", f"{path}/entries", {"bot": "me"})
+        run = bob.ok("POST", f"{path}/run")["id"]
+        hall.tasks.run()
+        hall.play_out(f"/tournaments/{run}", best_first)
+    columns = ("rank", "player", "owner", "runs", "played", "points")
+    expected = [(1, "bb", "owner-of-bb", 2, 6, 4), (2, "aa", "owner-of-aa", 2, 6, 2), (2, "cc", "owner-of-cc", 1, 4, 2)]
+    assert [tuple(row[name] for name in columns) for row in hall.api.all(f"{path}/standings")] == expected
+    sheet = csv.DictReader(io.StringIO(hall.api.get(f"{path}/standings?format=csv").text))
+    assert [[row[name] for name in columns] for row in sheet] == [list(map(str, row)) for row in expected]
+    assert [row.player.name for row in visit().get(path).context["season"]] == ["bb", "aa", "cc"]

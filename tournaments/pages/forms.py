@@ -69,11 +69,17 @@ class _TermsForm(terms.TermsFields, Form):
         field: Any = self.fields[name]
         field.choices = choices
 
+    def _hidden(self) -> list[str]:
+        """The fields that don't apply. Whatever they hold is ignored."""
+        return [name for name, (other, values) in self.only_when.items() if self.data.get(other) not in values]
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        if field not in self._hidden():
+            super().add_error(field, error)
+
     def clean(self) -> None:
-        for name, (other, values) in self.only_when.items():
-            if self.cleaned_data.get(other) not in values:
-                self.cleaned_data.pop(name, None)
-                self.errors.pop(name, None)
+        for name in self._hidden():
+            self.cleaned_data.pop(name, None)
         if self.cleaned_data.get("second") and not self.cleaned_data.get("first"):
             self.add_error("first", "Choose the bot on trial too, or it would be the other one.")
 
@@ -93,8 +99,12 @@ class _TermsForm(terms.TermsFields, Form):
                 raise Invalid({self._field_of(path): why for path, why in invalid.errors.items()}) from None
 
     def _field_of(self, path: str) -> str:
-        name = next((part for part in reversed(path.split(".")) if part in self.fields), path)
-        return "second" if name == "entrants" and "second" in self.cleaned_data else name
+        parts = path.split(".")
+        if "entrants" in parts and "second" in self.cleaned_data:
+            return "second"
+        # An error must not go to a field that is out of sight.
+        shown = self.fields.keys() - self._hidden()
+        return next((part for part in reversed(parts) if part in shown), f"form.{path}")
 
     def more_terms(self) -> dict[str, Any]:
         given = self.cleaned_data
