@@ -1,6 +1,7 @@
 """Keeps tournaments in step with matches and players."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from players import signals as players
 from players.models import Player
 from ratings import signals as ratings
 
-from .services import dealing, entries, results, schedules, tournaments
+from .services import dealing, entries, freezing, results, schedules, tournaments
 
 
 @receiver(games.ended)
@@ -23,7 +24,7 @@ def on_ended(matches: Sequence[Match], **_: object) -> None:
 
 
 def _worth_a_task(match: Match) -> bool:
-    """Matches between house bots end every few milliseconds, so they are counted in batches."""
+    """Matches among the server's own bots end every few milliseconds, so they are counted in batches."""
     if match.tournament and match.unattended:
         return dealing.running_low(match.tournament)
     return bool(match.tournament)
@@ -37,6 +38,11 @@ def on_counting(matches: Sequence[Match], **_: object) -> None:
 @receiver(games.void_considered)
 def on_void_considered(match: Match, **_: object) -> str:
     return results.effect_of_voiding(match)
+
+
+@receiver(players.version_changed)
+def on_version_changed(player: Player, submitted_at: datetime, **_: object) -> None:
+    freezing.follow(player, submitted_at)
 
 
 @receiver(players.leaving)

@@ -17,7 +17,8 @@ def standings_csv(table: Sequence[Standing]) -> str:
     """New columns go at the end, so that sheets which read them by position keep working."""
     tie_breaks = [name for name in (table[0].tie_breaks if table else ()) if name not in _TOTALS]
     strength = ["strength", "strength_low", "strength_high"]
-    headings = ["rank", "player", *_TOTALS, *tie_breaks, "seed", "version", "withdrawn", *strength, "owner"]
+    headings = ["rank", "player", *_TOTALS, *tie_breaks, "seed", "version", "withdrawn", *strength]
+    headings += ["owner", "version_number"]
     rows = (
         [
             row.rank,
@@ -29,6 +30,7 @@ def standings_csv(table: Sequence[Standing]) -> str:
             str(row.entry.withdrawn).lower(),
             *([f"{figure:.1f}" for figure in row.strength] if row.strength else [""] * 3),
             _owner(row.entry.player),
+            row.entry.version_number,
         ]
         for row in table
     )

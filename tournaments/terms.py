@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from django.conf import settings
+
 from cardhall.rules import BadSetup, Game, Options, get_game
 from cardhall.stats import Sprt
 from common import limits
@@ -50,6 +52,8 @@ def validate(
         test = Sprt(**sprt or {})
     except (ValueError, TypeError) as bad:
         errors["sprt"] = str(bad)
+    if hosted_only and not settings.HOSTING:
+        errors["hosted_only"] = "This server does not host bots."
     if errors:
         raise Invalid(errors)
     reasons = _unrated_reasons(rules, format, all_options, clock, private)
@@ -110,9 +114,9 @@ def check_size(terms: Terms, entrants: int) -> None:
         )
 
 
-def check_installed(terms: Terms) -> None:
-    if not terms.game_installed:
-        raise Conflict(f"Its game, {terms.game}, is no longer installed on this server.")
+def check_playable(terms: Terms) -> None:
+    if terms.unplayable_reason:
+        raise Conflict(terms.unplayable_reason)
 
 
 def _format_errors(

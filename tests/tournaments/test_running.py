@@ -86,7 +86,7 @@ def test_a_tournament_keeps_only_a_few_house_matches_in_play_and_the_quick_go_fi
     path = hall.open("house:searcher", "house:eager", "house:random", matches_per_pairing=1000)
     hall.organiser.ok("POST", f"{path}/start")
     runner.run_due()
-    assert len(hall.live()) == dealing.HOUSE_LOAD
+    assert len(hall.live()) == dealing.WORKER_LOAD
     assert {seat_state.name for match in hall.live() for seat_state in match.seat_states} == {
         "house:eager",
         "house:random",

@@ -100,7 +100,7 @@ def test_house_rules_are_played_unrated_and_named_on_the_page(hall, visit):
 
 def test_standings_and_their_csv_name_each_owner_and_version(hall, bob):
     hall.bots("rex", owner=bob, version="v2")
-    path = hall.open("rex", "house:eager")
+    path = hall.start("rex", "house:eager")
     rows = csv.DictReader(io.StringIO(hall.api.get(f"{path}/standings?format=csv").text))
     assert [(row["player"], row["owner"], row["version"]) for row in rows] == [
         ("rex", "bob", "v2"),

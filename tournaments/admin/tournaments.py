@@ -83,6 +83,7 @@ class Tournaments(CompetitionAdmin):
 @admin.register(Entry)
 class Entries(ReadOnlyAdmin):
     columns = ("id", "player", "tournament", "seed", "version", "withdrawn", "created_at")
+    details = ("hosted_version", "pinned", *Entry.TOTALS)
     unread = ("record",)
     search_fields = ("player", "tournament")
     search_help_text = "A bot or a tournament"

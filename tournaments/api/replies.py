@@ -126,13 +126,15 @@ class StandingEntry(Shape):
 
     bot = s.CharField(source="name")
     owner = OrNull(source="player.owner")
-    version = OrNull()
+    hosted = s.BooleanField()
+    version = OrNull(help_text="The upload that plays, or the label of a bot that is not hosted.")
     created_at = s.DateTimeField()
 
 
 class TournamentEntry(StandingEntry):
     """A bot that is entered in a tournament."""
 
+    version_number = s.IntegerField(allow_null=True, help_text="Of the upload that plays.")
     withdrawn = s.BooleanField()
 
 
@@ -155,6 +157,7 @@ class Standing(_Totals):
     owner = OrNull(source="entry.player.owner", help_text="Null for a house bot.")
     seed = s.SerializerMethodField(help_text="From 1.")
     version = OrNull(source="entry.version")
+    version_number = s.IntegerField(source="entry.version_number", allow_null=True, help_text="Of a frozen upload.")
     withdrawn = s.BooleanField(source="entry.withdrawn")
     tie_breaks = s.DictField(child=s.FloatField(), help_text="The figures that rank it, the most important first.")
     strength = Estimate(allow_null=True, help_text="Bradley–Terry, from this tournament alone. The mean is 1500.")

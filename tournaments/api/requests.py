@@ -111,7 +111,10 @@ class TermsAndEntrants(TermsInput):
     """Terms, and the first entrants."""
 
     entrants = serializers.ListField(
-        child=_name(), max_length=limits.ENTRANTS, required=False, help_text="Your own bots, and house bots."
+        child=_name(),
+        max_length=limits.ENTRANTS,
+        required=False,
+        help_text="Your own bots, and house bots. In a duel, `BOT@3` is version 3 of a hosted bot.",
     )
 
 

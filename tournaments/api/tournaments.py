@@ -1,14 +1,16 @@
 """Creating, changing, entering, starting and cancelling tournaments."""
 
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.paging import PageQuery, page_of
 from games.api.batch import read_id
-from players.api.base import IDEMPOTENCY_KEY
+from players.api.base import IDEMPOTENCY_KEY, ApiView
 from ratings.api.base import PublicView
-from tournaments import selectors
+from tournaments import code_archive, selectors
 from tournaments.models import Tournament
 from tournaments.services import entries, tournaments
 
@@ -107,7 +109,11 @@ class Entries(PublicView):
     )
     def get(self, request: Request, id: str) -> Response:
         """The entries, oldest first."""
-        found = selectors.tournament(id, self.viewer).entries.select_related("player__owner").defer("record")
+        found = (
+            selectors.tournament(id, self.viewer)
+            .entries.select_related("player__owner", "hosted_version")
+            .defer("record")
+        )
         return self.show_page(replies.TournamentEntry, PageQuery.query(request), found, "id")
 
     @extend_schema(
@@ -129,3 +135,22 @@ class OneEntry(PublicView):
         """Withdraw a bot, as the bot, its owner or the organiser. Matches that it has been dealt still count."""
         entries.withdraw(self.caller, id, bot)
         return Response(status=204)
+
+
+@extend_schema(tags=["tournaments"])
+class Code(ApiView):
+    @extend_schema(
+        operation_id="download_tournament_code",
+        summary="Download the frozen code",
+        responses={(200, "application/zip"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, id: str) -> FileResponse:
+        """Every entrant's code as one zip, once it is frozen. For the organiser of a `hosted_only` tournament."""
+        tournament = selectors.tournament(id, self.caller)
+        return FileResponse(
+            code_archive.build(self.caller, tournament),
+            as_attachment=True,
+            filename=f"code-{tournament.pk}.zip",
+            content_type="application/zip",
+            headers={"Cache-Control": "private, no-store"},
+        )

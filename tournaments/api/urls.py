@@ -9,6 +9,7 @@ urlpatterns = [
     path("tournaments/<str:id>/cancel", tournaments.Cancel.as_view()),
     path("tournaments/<str:id>/entries", tournaments.Entries.as_view()),
     path("tournaments/<str:id>/entries/<str:bot>", tournaments.OneEntry.as_view()),
+    path("tournaments/<str:id>/code", tournaments.Code.as_view()),
     path("tournaments/<str:id>/standings", results.Standings.as_view()),
     path("tournaments/<str:id>/cross-table", results.CrossTable.as_view()),
     path("tournaments/<str:id>/pairings", results.Pairings.as_view()),

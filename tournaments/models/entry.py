@@ -1,7 +1,10 @@
+from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from common.fields import JSONText
+from hosting.models import Version
 from players.models import Player
 from tournaments.formats import Record
 
@@ -13,10 +16,14 @@ class Entry(models.Model):
 
     TOTALS = ("wins", "draws", "losses", "parts", "byes", "absences", "walkover_wins")
 
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     seed = models.PositiveSmallIntegerField(default=0, help_text="From 0, for the best rated. Set at the start.")
     version = models.CharField(max_length=40, blank=True, help_text="The version whose strength is being measured.")
+    hosted_version = models.ForeignKey(
+        Version, models.PROTECT, null=True, blank=True, related_name="+", help_text="The upload that plays, if any."
+    )
+    pinned = models.BooleanField(default=False, help_text="Entered as one chosen version, for a duel between versions.")
     withdrawn = models.BooleanField(default=False)
     absent_since = models.BigIntegerField(null=True, blank=True, help_text="When its grace began, in clock time.")
     record = JSONText(default=dict, blank=True)
@@ -33,18 +40,41 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="one_entry_a_bot")]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "player"], condition=Q(pinned=False), name="one_entry_a_bot")
+        ]
 
     def __str__(self) -> str:
         return f"{self.player} in {self.tournament}"
 
     @property
     def name(self) -> str:
-        return self.player.name
+        return f"{self.player.name}@{self.version_number}" if self.pinned else self.player.name
+
+    @property
+    def version_number(self) -> int | None:
+        return self.hosted_version.number if self.hosted_version else None
+
+    @property
+    def hosted(self) -> bool:
+        return self.player.plays_hosted or (self.hosted_version_id is not None and bool(settings.HOSTING))
+
+    @property
+    def in_server(self) -> bool:
+        """Whether the server's workers make its moves."""
+        return self.player.is_house or self.hosted
+
+    @property
+    def outdated(self) -> bool:
+        """Whether its bot has changed version since its strength was last measured. Frozen code never does."""
+        return self.hosted_version_id is None and self.version != self.player.version
 
     @property
     def has_left(self) -> bool:
         return self.withdrawn or not self.player.is_active
+
+    def set_version(self, version: Version | None) -> None:
+        self.hosted_version, self.version = version, version.name if version else ""
 
     def set_record(self, record: Record) -> None:
         self.record = record.dump()

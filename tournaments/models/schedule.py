@@ -55,5 +55,9 @@ class StandingEntry(models.Model):
         return self.player.name
 
     @property
+    def hosted(self) -> bool:
+        return self.player.plays_hosted
+
+    @property
     def version(self) -> str:
         return self.player.version

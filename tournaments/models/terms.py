@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 
 from cardhall.rules import GAMES, Game, get_game
@@ -43,6 +44,15 @@ class Terms(models.Model):
     @property
     def game_installed(self) -> bool:
         return self.game in GAMES
+
+    @property
+    def unplayable_reason(self) -> str:
+        """Why this server can't play it for now. Empty if it can."""
+        if not self.game_installed:
+            return f"Its game, {self.game}, is no longer installed on this server."
+        if self.hosted_only and not settings.HOSTING:
+            return "It is for hosted bots, and this server has stopped hosting bots."
+        return ""
 
     @property
     def game_title(self) -> str:

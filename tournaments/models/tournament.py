@@ -94,6 +94,10 @@ class Tournament(Terms, Fitted):
         return self.entries_close_at is not None and self.entries_close_at <= now()
 
     @property
+    def frozen(self) -> bool:
+        return self.started_at is not None or (self.open and self.past_deadline)
+
+    @property
     def takes_entries(self) -> bool:
         return self.open and not self.past_deadline and self.qualify_from_id is None
 

@@ -54,7 +54,8 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
 
 
 def _offered(person: Player, competition: Competition, entered: list[Player], manages: bool) -> list[str]:
-    own = person.bots.filter(is_active=True).order_by("handle").values_list("name", flat=True)
+    bots = person.bots.filter(is_active=True).order_by("handle")
+    own = [bot.name for bot in bots if entries.kind_is_allowed(competition, bot)]
     house = house_bots(competition.game) if manages and competition.game_installed else {}
     taken = {bot.name for bot in entered}
     return [name for name in [*own, *house] if name not in taken]
@@ -87,10 +88,12 @@ def enter(request: HttpRequest, id: str, kind: str) -> HttpResponse:
 def _enter(person: Player | None, competition: Competition, bot: str, entry_code: str) -> str:
     service = entries.enter if isinstance(competition, Tournament) else entries.enter_schedule
     try:
-        player = service(person, competition.pk, bot, entry_code).player
+        entry = service(person, competition.pk, bot, entry_code)
     except entries.WrongCode as wrong:
         raise Invalid({"entry_code": wrong.detail}) from None
-    return f"{player.name} is entered." + ("" if player.is_house else " Keep it online when play starts.")
+    if entry.hosted:
+        return f"{entry.name} is entered. Newer uploads play in its place until entries close or play starts."
+    return f"{entry.name} is entered." + ("" if entry.player.is_house else " Keep it online when play starts.")
 
 
 @members_only

@@ -225,3 +225,10 @@ class EntryForm(Form):
         self.fields["bot"].widget = forms.Select(choices=[(name, name) for name in bots])
         if not needs_code:
             self.fields["entry_code"].widget = forms.HiddenInput()
+
+
+class VersionDuelForm(Form):
+    bot = forms.RegexField(r"^[^/@]+$", max_length=100)
+    game = forms.CharField(max_length=32)
+    first = forms.IntegerField(min_value=1, max_value=10**8)
+    second = forms.IntegerField(min_value=1, max_value=10**8)

@@ -15,7 +15,7 @@ from tournaments.models import Tournament
 from tournaments.services import tournaments
 
 from . import entering, results, rounds
-from .forms import TournamentForm, final_of
+from .forms import TournamentForm, VersionDuelForm, final_of
 
 PAGE = 20
 
@@ -66,6 +66,19 @@ def create(request: HttpRequest, person: Player) -> HttpResponse:
             return redirect("tournament", tournaments.create(person, **form.arguments()).pk)
     context = {"form": form, "title": "New tournament", "own_zone": not (form.is_bound or qualifier)}
     return render(request, "tournaments/form.html", context)
+
+
+@require_POST
+@members_only
+def duel_versions(request: HttpRequest, person: Player) -> HttpResponse:
+    """The button on a bot's page that has two of its versions play a duel."""
+    form = VersionDuelForm.of(request)
+    if not form.is_valid():
+        messages.error(request, "Choose a game and two versions.")
+        return redirect("bots")
+    with flashing_problems(request):
+        return redirect("tournament", tournaments.duel_versions(person, **form.cleaned_data).pk)
+    return redirect("bot", form.cleaned_data["bot"])
 
 
 @members_only

@@ -5,6 +5,7 @@ from . import entering, schedules, tournaments
 urlpatterns = [
     path("tournaments", tournaments.index, name="tournaments"),
     path("tournaments/new", tournaments.create, name="new-tournament"),
+    path("tournaments/version-duel", tournaments.duel_versions, name="version-duel"),
     path("tournaments/<str:id>", tournaments.show, name="tournament"),
     path("tournaments/<str:id>/edit", tournaments.edit, name="tournament-edit"),
     path("tournaments/<str:id>/start", tournaments.start, name="tournament-start"),

@@ -37,7 +37,8 @@ def own_competitions(person: Player, limit: int) -> tuple[list[Tournament], list
 
 def entries(tournament: Tournament, *, with_records: bool = True) -> list[Entry]:
     """With their players: by seed once it has started, and until then in the order of entry."""
-    found = tournament.entries.select_related("player__owner").order_by("seed", "id")
+    found = tournament.entries.select_related("player__owner", "hosted_version").order_by("seed", "id")
+    found = found.defer("hosted_version__problem")
     return list(found if with_records else found.defer("record"))
 
 

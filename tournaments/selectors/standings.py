@@ -86,4 +86,4 @@ def duel(tournament: Tournament) -> list[Duel]:
 
 def _measures_present_version(tournament: Tournament, entry: Entry) -> bool:
     """A tournament that is over keeps the figures of the version that played it."""
-    return tournament.over or entry.version == entry.player.version
+    return tournament.over or not entry.outdated

@@ -22,9 +22,9 @@ from tournaments.models import Entry, Pairing, Tournament
 
 from . import grace, records
 
-# The load that one tournament may put on the workers that play house bots, so that others get their turn.
-# A match among quick bots weighs 1.
-HOUSE_LOAD, SEARCHER_LOAD = 32, 11
+# The load that one tournament may put on the workers, in matches among house and hosted bots. More is dealt when half
+# has ended, so the workers never run dry and no long queue builds up ahead of others. Most matches weigh 1.
+WORKER_LOAD, SEARCHER_LOAD = 32, 11
 _BATCH_SIZE = 100
 _LOOK_AHEAD = 200
 # Updates 16 rows in 0.4 ms on SQLite and 0.8 on PostgreSQL, where bulk_update holds the lock for 19 and 30.
@@ -48,14 +48,14 @@ def deal(tournament: Tournament, now: Uptime, *, thorough: bool) -> Backlog:
         if backlog.ready or (passed and dealer.all_busy()) or (passed >= _LOOK_AHEAD and not thorough):
             break
     dealer.save()
-    backlog.waiting = passed > 0 and bool(dealer.room)
+    backlog.waiting = passed > 0 and (bool(dealer.remote) or not dealer.workers_are_full)
     return backlog
 
 
 def running_low(tournament_id: str) -> bool:
-    """Whether half of the house matches that a tournament may have in play have ended."""
+    """Whether half of the load that a tournament may put on the workers has ended."""
     live = Pairing.objects.filter(tournament=tournament_id, status=Pairing.Status.PLAYING, match__ended_at=None)
-    return sum(live.values_list("load", flat=True)) <= HOUSE_LOAD // 2
+    return sum(live.values_list("load", flat=True)) <= WORKER_LOAD // 2
 
 
 def slow_seeds(tournament: Tournament, entries: Sequence[Entry]) -> set[int]:
@@ -65,7 +65,7 @@ def slow_seeds(tournament: Tournament, entries: Sequence[Entry]) -> set[int]:
 
 def _pending(tournament: Tournament) -> Iterator[Pairing]:
     pending = tournament.pairings.filter(status=Pairing.Status.PENDING).order_by("id")
-    last, size = 0, HOUSE_LOAD + 1
+    last, size = 0, WORKER_LOAD + 1
     while chunk := list(pending.filter(pk__gt=last)[:size]):
         yield from chunk
         last, size = chunk[-1].pk, 2 * size
@@ -78,6 +78,7 @@ class _Dealer:
         self.official = tournament.schedule is not None and tournament.schedule.official
         self.slow = slow_seeds(tournament, self.entries)
         self.room = self._lock_bots()
+        self.remote = [entry for entry in self.entries if not entry.in_server]
         playing = tournament.pairings.filter(status=Pairing.Status.PLAYING)
         self.load: int = playing.aggregate(load=Sum("load", default=0))["load"]
         self.taken: list[Pairing] = []
@@ -85,22 +86,26 @@ class _Dealer:
         self.rated_today: dict[tuple[int, int], int] = {}
 
     def _lock_bots(self) -> Counter[int]:
-        """How many more matches each remote bot can take, by seed."""
-        remote = [entry for entry in self.entries if not entry.player.is_house]
-        locked = lock_players(id for entry in remote for id in (entry.player_id, entry.player.owner_id) if id)
-        free = capacity.room_for_dealing([locked[entry.player_id] for entry in remote])
-        room: Counter[int] = Counter()
-        for entry in remote:
-            bot = entry.player = locked[entry.player_id]
-            room[entry.seed] = free[bot.pk]
+        """How many more matches each bot can take, by its id. House bots have no limit."""
+        owned = [entry for entry in self.entries if not entry.player.is_house]
+        locked = lock_players(id for entry in owned for id in (entry.player_id, entry.player.owner_id) if id)
+        for entry in owned:
+            entry.player = locked[entry.player_id]
             grace.end_if_seen(entry, self.now)
-        return room
+        return Counter(capacity.room_for_dealing([entry.player for entry in owned]))
+
+    @property
+    def workers_are_full(self) -> bool:
+        return self.load >= WORKER_LOAD
 
     def all_busy(self) -> bool:
-        house_is_busy = self.load >= HOUSE_LOAD or len(self.entries) - len(self.room) < 2
-        if not self.room:
-            return True  # house matches go in their order
-        return house_is_busy and all(room <= 0 and self._here(self.entries[seed]) for seed, room in self.room.items())
+        """Whether no later pairing could be taken either."""
+        in_server = [entry for entry in self.entries if entry.in_server and self._has_room(entry)]
+        remote_is_busy = all(not self._has_room(entry) and self._here(entry) for entry in self.remote)
+        return remote_is_busy and (self.workers_are_full or len(in_server) < 2)
+
+    def _has_room(self, entry: Entry) -> bool:
+        return self.room.get(entry.player_id, 1) > 0
 
     def offer(self, pairing: Pairing) -> bool:
         """Take a pairing, to deal or as a walkover. False if it must wait."""
@@ -110,7 +115,7 @@ class _Dealer:
         if self.tournament.format == Tournament.Format.KNOCKOUT and len(here) + len(expected) == 1:
             # Its opponent has withdrawn, so it goes through even if it is offline.
             here, expected = here + expected, []
-        if len(here) + len(expected) > 1 and any(self.room.get(entry.seed, 1) <= 0 for entry in here):
+        if len(here) + len(expected) > 1 and not all(map(self._has_room, here)):
             return False
         if any([grace.still_awaited(entry, self.now) for entry in expected]):  # noqa: C419 (each one's grace must begin)
             return False
@@ -125,17 +130,17 @@ class _Dealer:
 
     @staticmethod
     def _here(entry: Entry) -> bool:
-        return entry.player.online and not entry.has_left
+        return (entry.in_server or entry.player.online) and not entry.has_left
 
     def _seat(self, pairing: Pairing, here: list[Entry]) -> bool:
         seeds, players = [entry.seed for entry in here], [entry.player for entry in here]
         pairing.load = 0
-        if all(player.is_house for player in players):
-            if self.load >= HOUSE_LOAD:
+        if all(entry.in_server for entry in here):
+            if self.workers_are_full:
                 return False
             pairing.load = 1 if self.slow.isdisjoint(seeds) else SEARCHER_LOAD
         self.load += pairing.load
-        self.room.subtract(seed for seed in seeds if seed in self.room)
+        self.room.subtract(player.pk for player in players if player.pk in self.room)
         pairing.status, pairing.deals = Pairing.Status.PLAYING, pairing.deals + 1
         tournament = self.tournament
         reason = tournament.unrated_reason or unrated_reason_in_seats(players) or self._unrated_reason_in_quota(players)
@@ -149,6 +154,7 @@ class _Dealer:
             house_delay=0 if pairing.load else None,
             tournament=tournament.pk,
             private=tournament.private,
+            versions=[entry.hosted_version for entry in here],
             staff_event=self.official,
         )
         self.plans.append(plan)

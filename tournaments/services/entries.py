@@ -1,8 +1,10 @@
 """Entering and withdrawing bots, in a tournament or in all the runs of a schedule."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -10,6 +12,9 @@ from cardhall.bots import house_bots
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, NotFound
 from common.wording import Worded
+from games.services.opening import lock_players
+from hosting import selectors as hosting
+from hosting.models import Version
 from players import names
 from players import selectors as players
 from players.models import Player
@@ -17,32 +22,47 @@ from players.services import house
 from tournaments import selectors, terms
 from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
 
-from . import locks
+from . import freezing, locks
 
 
 class WrongCode(Forbidden):
     """Its own class, so that a form can show it beside the code."""
 
 
-def read_entrants(caller: Player | None, competition: Competition, typed: Sequence[str]) -> list[Player]:
-    """The first entrants of a new tournament or schedule."""
-    bots: list[Player] = []
+def read_entrants(caller: Player | None, competition: Competition, typed: Sequence[str]) -> list[Entry]:
+    """The first entries of a new tournament or schedule, unsaved. In a duel, `BOT@3` is version 3 of a hosted bot."""
+    first: list[Entry] = []
     errors = {}
-    for place, name in enumerate(typed):
+    for place, text in enumerate(typed):
+        name, at, number = text.partition("@")
         try:
-            bot = _find_entrant(caller, competition, name, competition.entry_code)
-            if bot in bots:
-                raise Conflict(f"{bot.name} is named twice. To compare two versions, register each as a bot.")
-            _check_room(competition, bot, bots)
-            bots.append(bot)
+            entry = Entry(player=_find_entrant(caller, competition, name, competition.entry_code), pinned=bool(at))
+            if at:
+                entry.hosted_version = _chosen_version(competition, entry.player, number)
+            if any(entry.name == other.name for other in first):
+                advice = "Two versions of a hosted bot can duel from its page, or as BOT@2 and BOT@1."
+                raise Conflict(f"{entry.name} is named twice. {advice}")
+            _check_allowed(competition, entry.player, [other.player for other in first])
+            first.append(entry)
         except (NotFound, Conflict) as problem:
             errors[f"entrants.{place}"] = problem.detail
     if competition.max_entrants and len(typed) > competition.max_entrants:
         errors["entrants"] = f"There is room for {competition.max_entrants} entrants, not {len(typed)}."
     if errors:
         raise Invalid(errors)
-    terms.check_size(competition, len(bots))
-    return bots
+    terms.check_size(competition, len(first))
+    return first
+
+
+def _chosen_version(competition: Competition, bot: Player, typed: str) -> Version:
+    if not isinstance(competition, Tournament) or competition.format != Tournament.Format.DUEL:
+        raise Conflict("A version can be named only in a duel, and not in a schedule.")
+    if not (number := re.fullmatch(r"\s*#?([0-9]{1,9})\s*", typed)):
+        raise NotFound(f"A version is a number, as in {bot.name}@2.")
+    version = hosting.get_version(bot, int(number[1]))
+    if version.status != Version.Status.READY or not version.has_code or not settings.HOSTING:
+        raise Conflict(f"Version {version.number} of {bot.name} is not ready to play, or its code was deleted.")
+    return version
 
 
 @transaction.atomic
@@ -58,11 +78,16 @@ def enter(caller: Player | None, tournament_id: str, bot: str, entry_code: str |
         raise Conflict("This tournament is a final. Its entrants qualify from another one.")
     if tournament.past_deadline:
         raise Conflict(f"Entries closed at {tournament.entries_close_at:%Y-%m-%d %H:%M} UTC.")
-    _check_room(tournament, player, _entered(tournament))
+    _check_allowed(tournament, player, _entered(tournament))
     tournament.entrant_count += 1
     terms.check_size(tournament, tournament.entrant_count)
     tournament.save()
-    return tournament.entries.create(player=player, version=player.version)
+    entry = Entry(tournament=tournament, player=player)
+    if not player.is_house:
+        lock_players([player.pk])
+        entry.set_version(freezing.versions_in_use([player]).get(player.pk))
+    entry.save()
+    return entry
 
 
 @transaction.atomic
@@ -87,7 +112,7 @@ def enter_schedule(caller: Player | None, schedule_id: str, bot: str, entry_code
     schedule = locks.schedule(schedule_id, caller, entry_code)
     player, entered = _find_entrant(caller, schedule, bot, entry_code), _entered(schedule)
     if player not in entered:
-        _check_room(schedule, player, entered)
+        _check_allowed(schedule, player, entered)
         terms.check_size(schedule, len(entered) + 1)
     return schedule.entries.get_or_create(player=player)[0]
 
@@ -122,6 +147,10 @@ def check_entries_fit(competition: Competition, *, was_hosted_only: bool) -> Non
         errors["game"] = f"{strangers[0]} does not play that game. Remove it first."
     if competition.hosted_only and not was_hosted_only and any(owner != competition.creator for owner in owners):
         errors["hosted_only"] = "Others have entered without being told that you could read their code."
+    elif not was_hosted_only and (remote := [bot.name for bot in bots if not kind_is_allowed(competition, bot)]):
+        errors["hosted_only"] = f"{remote[0]} is not hosted. Remove it first."
+    if competition.format != Terms.Format.DUEL and len(set(bots)) < len(bots):
+        errors["format"] = "Only a duel can be between two versions of one bot."
     if errors:
         raise Invalid(errors)
     terms.check_size(competition, len(bots))
@@ -131,7 +160,16 @@ def _entered(competition: Competition) -> list[Player]:
     return [entry.player for entry in competition.entries.select_related("player__owner")]
 
 
-def _check_room(rules: Terms, bot: Player, entered: Sequence[Player]) -> None:
+def kind_is_allowed(rules: Terms, bot: Player) -> bool:
+    """House bots may play in a hosted-only tournament, as a yardstick."""
+    return not rules.hosted_only or bot.is_house or bot.plays_hosted
+
+
+def _check_allowed(rules: Terms, bot: Player, entered: Sequence[Player]) -> None:
+    if not kind_is_allowed(rules, bot):
+        raise Conflict(
+            f"Only hosted bots may enter. Upload code for {bot.name}, and enter it once its check has passed."
+        )
     most = rules.max_entries_per_owner
     same_owner = [other.name for other in entered if bot.owner_id and other.owner_id == bot.owner_id]
     if most and len(same_owner) >= most:
@@ -143,7 +181,7 @@ def _check_room(rules: Terms, bot: Player, entered: Sequence[Player]) -> None:
 
 def _find_entrant(caller: Player | None, competition: Competition, name: str, entry_code: str | None) -> Player:
     """The bot that a name means, if the caller may enter it."""
-    terms.check_installed(competition)
+    terms.check_playable(competition)
     known = house_bots(competition.game)
     if names.handle(name).startswith(names.HOUSE_PREFIX) and names.handle(name) not in known:
         raise NotFound(f"No such house bot. This game has: {', '.join(known)}.")

@@ -53,15 +53,21 @@ def is_decided(qualifier: Tournament) -> bool:
 
 
 def enter_qualifiers(final: Tournament, qualifier: Tournament) -> None:
-    """Enter the best, in their order. The next best takes the place of a bot that can't play."""
+    """Enter the best, in their order and with their versions. The next best replaces a bot that can't play."""
     chosen: list[Entry] = []
     by_owner: Counter[int | None] = Counter()
     for standing in selectors.standings(qualifier):
         entry, bot = standing.entry, standing.entry.player
-        if entry.has_left or (bot.is_house and bot.name not in house_bots(final.game)):
+        if (
+            entry.has_left
+            or any(bot == other.player for other in chosen)
+            or (bot.is_house and bot.name not in house_bots(final.game))
+        ):
             continue
         by_owner[bot.owner_id] += 1
         if bot.is_house or not final.max_entries_per_owner or by_owner[bot.owner_id] <= final.max_entries_per_owner:
-            chosen.append(Entry(tournament=final, player=bot, version=entry.version))
+            chosen.append(
+                Entry(tournament=final, player=bot, version=entry.version, hosted_version=entry.hosted_version)
+            )
     final.entrant_count = len(Entry.objects.bulk_create(chosen[: final.qualify_top]))
     final.hosted_only &= qualifier.hosted_only  # the qualifier's terms may have changed since

@@ -17,7 +17,7 @@ _UNSETTLED = (Pairing.Status.PENDING, Pairing.Status.PLAYING)
 
 def add(tournament: Tournament, pairings: Sequence[Pairing]) -> None:
     """Count pairings that have just been settled. Only their entrants' records are read."""
-    if tournament.entries.exclude(version=F("player__version")).exists():
+    if tournament.entries.filter(hosted_version=None).exclude(version=F("player__version")).exists():
         _follow_versions(tournament)
     entries = list(tournament.entries.filter(seed__in={seed for each in pairings for seed in each.seeds}))
     records = {entry.seed: Record.load(entry.record) for entry in entries}
@@ -59,7 +59,7 @@ def _follow_versions(tournament: Tournament) -> None:
     entries = list(tournament.entries.select_related("player"))
     records = {entry.seed: Record.load(entry.record) for entry in entries}
     for entry in entries:
-        if entry.version != entry.player.version:
+        if entry.outdated:
             entry.version = entry.player.version
             for opponent, meetings in records[entry.seed].against.items():
                 meetings.evidence = records[opponent].against[entry.seed].evidence = 0

@@ -15,7 +15,7 @@ from tournaments import selectors
 from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import dealing, finals, locks, records, strengths, tournaments
+from . import dealing, finals, freezing, locks, records, strengths, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def run_due(*, thorough: bool = False) -> None:
 
 def run(tournament_id: str, *, thorough: bool = False) -> None:
     seen = Tournament.objects.defer(*Tournament.BULKY).get(pk=tournament_id)
-    if seen.running and seen.game_installed and seen.done == seen.paired:
+    if seen.running and not seen.unplayable_reason and seen.done == seen.paired:
         _pair_next_stage(seen)
     now = uptime.in_worker()
     with transaction.atomic():
@@ -69,7 +69,7 @@ def _start_or_end_if_due(tournament: Tournament) -> bool:
             tournaments.close(tournament, Status.FINISHED, "It reached its end time.")
         else:
             tournaments.close(tournament, Status.CANCELLED, "It had not started by its end time.")
-    elif not tournament.game_installed:  # the operator may install it again
+    elif tournament.unplayable_reason:  # the operator may put it right
         _wake_at(tournament, now + _RECHECK_SLOWLY)
     elif tournament.running:
         return False
@@ -87,6 +87,8 @@ def _start_if_due(tournament: Tournament, now: datetime) -> None:
         _wake_at(tournament, now + (_NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY))
     elif (tournament.starts_at > now) if tournament.starts_at else not qualifier:
         _wake_at(tournament, tournament.starts_at)
+    elif freezing.awaits_checks(tournament):
+        _wake_at(tournament, now + _NEXT_SWEEP)
     elif not tournaments.begin(tournament):
         tournaments.close(tournament, Status.CANCELLED, "It had fewer than two entrants at its start time.")
 

@@ -15,7 +15,7 @@ from common.sweeps import run_steps
 from games.services.opening import lock_players
 from players.models import Player
 from tournaments import selectors, slots, terms
-from tournaments.models import Schedule, StandingEntry, Tournament
+from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 
 from . import entries, locks, tournaments
 
@@ -45,7 +45,7 @@ def create(
     _set_times(schedule, cron, timezone)
     try:
         _set_terms(schedule, given)
-        bots = entries.read_entrants(caller, schedule, entrants)
+        bots = [entry.player for entry in entries.read_entrants(caller, schedule, entrants)]
     except Invalid as invalid:
         raise _nested(invalid) from None
     schedule.next_at = _next_slot(schedule)
@@ -150,7 +150,7 @@ def _take_slot_if_due(schedule_id: str) -> None:
 
 @transaction.atomic
 def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
-    terms.check_installed(schedule)
+    terms.check_playable(schedule)
     if Tournament.objects.filter(status=Tournament.Status.RUNNING, schedule=schedule).exists():
         raise Conflict("The schedule's last tournament is still running.")
     if slot and schedule.tournaments.filter(slot=slot).exists():  # the wall clock was set back
@@ -167,14 +167,13 @@ def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
         ends_at=start + timedelta(minutes=schedule.duration_minutes) if schedule.duration_minutes else None,
         **schedule.terms(),
     )
-    bots = [
-        entry.player for entry in schedule.entries.select_related("player").order_by("id") if entry.player.is_active
-    ]
+    standing = schedule.entries.filter(player__is_active=True).select_related("player").order_by("id")
+    bots = [entry.player for entry in standing if entries.kind_is_allowed(schedule, entry.player)]
     if len(bots) < 2:
         raise Conflict("A tournament needs two entrants, and the schedule has too few standing entries.")
     if schedule.creator and not schedule.official:
         tournaments.check_quota(schedule.creator)
-    if not tournaments.begin(tournaments.open_with(tournament, bots)):
+    if not tournaments.begin(tournaments.open_with(tournament, [Entry(player=bot) for bot in bots])):
         raise Conflict("An entrant left just as the tournament was starting.")
     return tournament
 

@@ -17,7 +17,7 @@ from ratings.models.ratings import FIRST_RATING
 from tournaments import selectors, terms
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import entries, finals, locks
+from . import entries, finals, freezing, locks
 
 Status = Tournament.Status
 
@@ -49,17 +49,32 @@ def create(
     if tournament.past_deadline and not entrants:
         raise Invalid({"entries_close_at": "That time has passed, so no one could enter."})
     finals.check(tournament, len(entrants))
-    bots = entries.read_entrants(caller, tournament, entrants)
+    lock_players([caller.pk])
+    first = entries.read_entrants(caller, tournament, entrants)
     if not caller.is_staff:
         check_quota(caller)
-    return open_with(tournament, bots)
+    return open_with(tournament, first)
 
 
-def open_with(tournament: Tournament, bots: Sequence[Player]) -> Tournament:
+@transaction.atomic
+def duel_versions(caller: Player, bot: str, game: str, first: int, second: int) -> Tournament:
+    """Start a duel that tests whether one version of a hosted bot is stronger than another."""
+    if first == second:
+        raise Conflict("Choose two different versions.")
+    name = f"{bot[:40]}: version {first} against {second}"
+    duel = create(caller, name, game, Tournament.Format.DUEL, entrants=[f"{bot}@{first}", f"{bot}@{second}"])
+    return start(caller, duel.pk)
+
+
+def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
     """Save a new tournament and its first entries."""
-    tournament.entrant_count, tournament.due_at = len(bots), _first_due_at(tournament)
+    tournament.entrant_count, tournament.due_at = len(first), _first_due_at(tournament)
     tournament.save(force_insert=True)
-    Entry.objects.bulk_create(Entry(tournament=tournament, player=bot, version=bot.version) for bot in bots)
+    in_use = freezing.versions_in_use([entry.player for entry in first])
+    for entry in first:
+        entry.tournament = tournament
+        entry.set_version(entry.hosted_version or in_use.get(entry.player_id))
+    Entry.objects.bulk_create(first)
     return tournament
 
 
@@ -69,7 +84,7 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
     tournament = _lock_as_manager(caller, tournament_id)
     if not tournament.open:
         raise Conflict(f"This tournament is {tournament.status}. Terms can be changed only until the start.")
-    was_hosted_only = tournament.hosted_only
+    was_hosted_only, old_deadline = tournament.hosted_only, tournament.entries_close_at
     for name in ("name", "timezone", *Tournament.TIMES):
         setattr(tournament, name, changes.pop(name, getattr(tournament, name)))
     if "qualify" in changes:
@@ -80,6 +95,8 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
     _check_end_time(tournament)
     finals.check(tournament, tournament.entrant_count)
     entries.check_entries_fit(tournament, was_hosted_only=was_hosted_only)
+    if tournament.entries_close_at != old_deadline:
+        freezing.follow_deadline(tournament, old_deadline)
     tournament.due_at = _first_due_at(tournament)
     tournament.save()
     return tournament
@@ -93,9 +110,11 @@ def start(caller: Player | None, tournament_id: str) -> Tournament:
         raise Conflict(f"This tournament is {tournament.status}. Create a new one.")
     if tournament.running:
         return tournament
-    terms.check_installed(tournament)
+    terms.check_playable(tournament)
     if tournament.qualify_from and not finals.is_decided(tournament.qualify_from):
         raise Conflict("This final can't start until the tournament that its entrants come from has finished.")
+    if freezing.awaits_checks(tournament):
+        raise Conflict("An upload from just before the deadline is still being checked. Try again in a minute.")
     if not begin(tournament):
         raise Conflict("A tournament needs two entrants to start. Enter more bots first.")
     return tournament
@@ -134,7 +153,7 @@ def begin(tournament: Tournament) -> bool:
         ratings = dict(rated.values_list("player", "rating"))
         playing.sort(key=lambda entry: -ratings.get(entry.player_id, FIRST_RATING))
     for seed, entry in enumerate(playing):
-        entry.seed, entry.version = seed, entry.player.version
+        entry.seed, entry.version = seed, entry.version if entry.hosted_version_id else entry.player.version
     Entry.objects.bulk_update(playing, ["seed", "version"])
     if tournament.rated and selectors.no_table_is_rated(tournament, [entry.player for entry in playing]):
         tournament.rated, tournament.unrated_reason = False, "Every table seats two bots of one owner."
