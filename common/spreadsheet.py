@@ -5,8 +5,8 @@ import re
 from django.http import HttpResponse
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet would take for a formula, a number, a date or a truth value.
-_NOT_TEXT = re.compile(rf"[^a-z]|(true|false)$|{_MONTH}[-/., ]*\d", re.IGNORECASE)
+# What a spreadsheet would take for a formula, a number, a date or a truth value. `#3`, a version, stays text.
+_NOT_TEXT = re.compile(rf"(?!#[0-9])[^a-z]|(true|false)$|{_MONTH}[-/., ]*\d", re.IGNORECASE)
 
 
 def as_text(text: str) -> str:

@@ -126,7 +126,9 @@ def test_with_no_deadline_the_start_freezes_and_a_final_keeps_the_versions(hall,
 
 
 def version_that_plays_in(path):
-    return set(Seat.objects.filter(match__tournament=path.split("/")[-1], player__name="rex").values_list("version", flat=True))
+    return set(
+        Seat.objects.filter(match__tournament=path.split("/")[-1], player__name="rex").values_list("version", flat=True)
+    )
 
 
 def test_the_organiser_alone_downloads_the_code_once_it_is_frozen(hall, staff, submit):

@@ -33,9 +33,17 @@ def test_the_duel_form_puts_the_chosen_bot_on_trial(ada, visit):
 
 def test_every_term_is_set_on_the_form_with_times_in_its_zone(ada, visit):
     typed = {
-        "name": "Term", "description": "Hello", "game": "uno", "format": "swiss", "rounds": "6", "stacking": "same",
-        "private": "on", "max_entries_per_owner": "1", "move_seconds": "5",
-        "entries_close_at": "2100-07-01T18:00", "timezone": "europe/paris",
+        "name": "Term",
+        "description": "Hello",
+        "game": "uno",
+        "format": "swiss",
+        "rounds": "6",
+        "stacking": "same",
+        "private": "on",
+        "max_entries_per_owner": "1",
+        "move_seconds": "5",
+        "entries_close_at": "2100-07-01T18:00",
+        "timezone": "europe/paris",
     }
     page = visit(ada).submit("/tournaments/new", **typed)
     made = ada.ok("GET", page.request["PATH_INFO"])

@@ -100,9 +100,9 @@ class _Dealer:
 
     def all_busy(self) -> bool:
         """Whether no later pairing could be taken either."""
-        in_server = [entry for entry in self.entries if entry.in_server and self._has_room(entry)]
-        remote_is_busy = all(not self._has_room(entry) and self._here(entry) for entry in self.remote)
-        return remote_is_busy and (self.workers_are_full or len(in_server) < 2)
+        if any(self._has_room(entry) or not self._here(entry) for entry in self.remote):
+            return False
+        return self.workers_are_full or sum(entry.in_server and self._has_room(entry) for entry in self.entries) < 2
 
     def _has_room(self, entry: Entry) -> bool:
         return self.room.get(entry.player_id, 1) > 0
