@@ -51,7 +51,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     }
     if tournament.started_at:
         context |= results.context_of(tournament) | {
-            "matches": lists.newest(8, tournament=tournament.pk)[0],
+            "matches": lists.newest(8, viewer=person, tournament=tournament.pk)[0],
             "round": rounds.shown(tournament, request.GET.get("round", "")),
         }
     return render(request, "tournaments/tournament.html", context)
