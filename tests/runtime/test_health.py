@@ -11,8 +11,8 @@ from django.db import OperationalError
 from common import health, uptime
 from common.database import outage
 from config.celery import app
+from games import tasks as game_tasks
 from games.services import maintenance
-from games.webhooks import delivery
 from runtime import base_task, logs, scheduler
 from runtime import health as probes
 from runtime.roles import QUEUES
@@ -83,7 +83,7 @@ def test_a_failing_step_stops_no_other_and_is_reported(client, all_report, time,
     ran = []
     with monkeypatch.context() as patch:
         patch.setattr(maintenance, "sweep", lambda: 1 / 0)
-        patch.setattr(delivery, "sweep", lambda: ran.append("its own app's next step"))
+        patch.setattr(game_tasks.webhook_schedule, "sweep", lambda: ran.append("its own app's next step"))
         patch.setattr(schedules, "sweep", lambda: ran.append("another app's"))
         assert app.tasks["runtime.sweep"].apply().failed()
     assert ran == ["its own app's next step", "another app's"]
