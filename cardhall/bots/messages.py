@@ -12,7 +12,7 @@ from cardhall.log import Entry
 from cardhall.referee import Referee
 from cardhall.rules import Options, View
 
-from .turn import MAX_NOTE_LENGTH, Params, Turn, turn_seed
+from .turn import MAX_NOTE_LENGTH, Memory, Params, Turn, turn_seed
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -95,6 +95,7 @@ class SeatState:
     def __init__(self) -> None:
         self.log: list[Mapping[str, Any]] = []
         self.notes: dict[str, Any] = {}
+        self.memory = Memory()
 
     def turn(self, message: TurnMessage) -> Turn:
         log, known = self.log, len(self.log)
@@ -115,6 +116,7 @@ class SeatState:
             _events_after=known,
             match=message["match"],
             params=message["params"],
+            _memory=self.memory,
         )
 
 

@@ -8,12 +8,20 @@ from random import Random
 from typing import Any
 
 from cardhall.referee import Referee
-from cardhall.rules import Event, Game, Options, View, get_game
+from cardhall.rules import Event, Game, Options, Tracker, View, get_game
 
 ToldLog = Sequence[Mapping[str, Any]]
 Params = dict[str, Any]
 
 MAX_NOTE_LENGTH = 2000
+
+
+@dataclass
+class Memory:
+    """A seat's tracker, kept from turn to turn of one match so that each log entry is read once."""
+
+    tracker: Tracker | None = None
+    entries_read: int = 0
 
 
 @dataclass
@@ -39,6 +47,7 @@ class Turn:
     """The match's id."""
     params: Params = field(default_factory=dict, kw_only=True)
     """The settings that the bot was started with, as in `mybot.py:depth=3`."""
+    _memory: Memory = field(default_factory=Memory, kw_only=True, repr=False, compare=False)
     _note: str | None = field(default=None, init=False, repr=False)
 
     def note(self, text: object) -> None:
@@ -61,12 +70,19 @@ class Turn:
         return Random(self._seed)
 
     @cached_property
-    def _history(self) -> list[Event]:
-        return [event for entry in self.log for event in entry["events"]]
+    def tracker(self) -> Any:
+        """What each hidden card can still be, from all that this seat has seen. Each game has its own `Tracker`."""
+        log, memory = self.log, self._memory
+        if memory.tracker is None or memory.entries_read > len(log):
+            memory.tracker, memory.entries_read = get_game(self.game).tracker(self.seat, self.options), 0
+        events = [event for entry in log[memory.entries_read :] for event in entry["events"]]
+        memory.tracker, memory.entries_read = memory.tracker.after(events, self.view), len(log)
+        return memory.tracker
 
     def sample(self) -> Game:
         """A full game, dealt at random to agree with all that this seat knows. Play on in it to search."""
-        return get_game(self.game).sample(self.seat, self.view, self.options, self._history, self.rng)
+        tracker: Tracker = self.tracker
+        return tracker.sample(self.rng)
 
 
 Choose = Callable[[Turn], str | None]
@@ -82,6 +98,7 @@ def turn_at(
     *,
     match: str = "",
     params: Params | None = None,
+    memory: Memory | None = None,
 ) -> Turn:
     """The turn of a seat in a match that is refereed in this process."""
     game, number = referee.game, referee.turns[seat]
@@ -99,6 +116,7 @@ def turn_at(
         _events_after=events_after,
         match=match,
         params=dict(params) if params else {},
+        _memory=memory or Memory(),
     )
 
 

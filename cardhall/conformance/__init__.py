@@ -5,11 +5,12 @@ class TestHighCard(Conformance):
 """
 
 from .matches import Match, Move, made_up, recorded
+from .recall import RecallChecks
 from .rules import RulesChecks
-from .secrecy import SecrecyChecks, Secrets
+from .secrecy import Secrets
 
 __all__ = ["Conformance", "Match", "Move", "Secrets", "made_up", "recorded"]
 
 
-class Conformance(RulesChecks, SecrecyChecks):
+class Conformance(RulesChecks, RecallChecks):
     """Subclass it under a name that starts with `Test`, and set `game`."""

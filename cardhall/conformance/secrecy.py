@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from cardhall.referee import Referee
-from cardhall.rules import Game
+from cardhall.rules import Event, Game, View
 
 from .base import Checks, refusal
 from .matches import Move
@@ -35,6 +35,14 @@ class Secrets(Generic[AnyGame]):
     def redeal_move(self, move: Move, viewer: int | None, rng: Random) -> tuple[AnyGame, str] | None:
         """The same, with an action there that the viewer couldn't tell from this one. None if the move shows all."""
         return None
+
+    def view_from_log(self, seat: int, events: Sequence[Event]) -> View | None:
+        """The fields of a seat's view that show cards, rebuilt from its events alone. None if the game doesn't say."""
+        return None
+
+    def forgotten(self, seat: int, dealt: AnyGame, moves: Sequence[Move], sample: AnyGame) -> list[str]:
+        """What the seat saw in these moves, and can still place, that the sample has wrong."""
+        return []
 
 
 def _known_to(viewer: int | None, game: Game) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ from .events import OPEN, Event, Viewer, tell
 from .game import Game, Result, View
 from .options import Options
 from .registry import GAMES, get_game, new_game
+from .tracker import Tracker
 
 __all__ = [
     "GAMES",
@@ -17,6 +18,7 @@ __all__ = [
     "Options",
     "Result",
     "RulesError",
+    "Tracker",
     "View",
     "Viewer",
     "get_game",

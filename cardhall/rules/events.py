@@ -15,11 +15,20 @@ def private(seat: int, event: Event, others: Event | None) -> Event:
     return {"type": "private", "seat": seat, "event": event, "others": others}
 
 
+def others_only(seat: int, event: Event) -> Event:
+    """An event that every seat but `seat` is told. Spectators aren't, or that seat could read it in a second window."""
+    return {"type": "others_only", "seat": seat, "event": event}
+
+
 def tell(events: Iterable[Event], viewer: Viewer) -> list[Event]:
     """The events as one viewer may know them."""
     told = []
     for event in events:
-        if event["type"] != "private":
+        kind = event["type"]
+        if kind == "others_only":
+            if viewer is not None and viewer != event["seat"]:
+                told.append(event["event"])
+        elif kind != "private":
             told.append(event)
         elif viewer == event["seat"] or viewer == OPEN:
             told.append(event["event"])

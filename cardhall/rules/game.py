@@ -10,6 +10,7 @@ from .additions import Addition
 from .errors import BadSetup
 from .events import Event
 from .options import Option, Options, read_options
+from .tracker import Tracker
 
 View = dict[str, Any]
 
@@ -165,3 +166,8 @@ class Game(ABC):
     @abstractmethod
     def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
         """A full game that agrees with what one seat knows: its view, and the events told to it, if any are given."""
+
+    @classmethod
+    def tracker(cls, seat: int, options: Options) -> Tracker:
+        """A seat's memory of the cards, before it has been told anything."""
+        return Tracker(cls, seat, options)

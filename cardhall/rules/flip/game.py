@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, Final, Self
+from typing import Any, Final, Self, cast
 
 from ..engine import Engine
 from ..events import Event, private
-from ..game import SEED_BYTES, Result, View, rank
+from ..game import Result, View, rank
 from ..options import MAX_MOVES, Option, Options
-from .cards import CARDS, DECK, GOES_ON, NAMES, OPENINGS, PLAYS, Openings, show
-from .sampling import recall_choices, sample_cards
+from .cards import DECK, GOES_ON, NAMES, OPENINGS, PLAYS, Openings, show
 from .shapes import FLIP_EVENTS, FlipView
+from .tracker import FlipTracker
 
 ROW_SIZE: Final = 4
 SEATS: Final = (0, 1)
@@ -262,11 +262,8 @@ class Flip(Engine):
 
     @classmethod
     def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
-        game = cls(len(SEATS), rng.randbytes(SEED_BYTES), options)
-        game.rows = [bytearray(CARDS[name] for name in row) for row in view["rows"]]
-        game.decks, game.piles = sample_cards(view, events, rng)
-        game.choices = [None, None]
-        game._survey()
-        for chooser, action in recall_choices(events).items():
-            game.choices[chooser] = action or rng.choice(game._find_legal(chooser))
-        return game
+        return cast(Self, cls.tracker(seat, options).after(events, view).sample(rng))
+
+    @classmethod
+    def tracker(cls, seat: int, options: Options) -> FlipTracker:
+        return FlipTracker(cls, seat, options)

@@ -1,10 +1,12 @@
 """What a viewer of Flip can't see, for the conformance suite."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import cast
 
 from cardhall.conformance.matches import Move
 from cardhall.conformance.secrecy import Secrets, piles_of, with_changes
+from cardhall.rules import Event, View, tell
 
 from .game import Flip
 
@@ -34,3 +36,28 @@ class FlipSecrets(Secrets[Flip]):
         secret = game.options["pace"] == "beats" and len(game.to_act) == 2 and viewer != move.seat
         action = rng.choice(game.legal(move.seat)) if secret else move.action
         return with_changes(game, self.shuffle_decks(game, 1, rng)), action
+
+    def view_from_log(self, seat: int, events: Sequence[Event]) -> View:
+        rows: list[list[str]] = [[], []]
+        tops = ["", ""]
+        for event in events:
+            if event["type"] == "refilled":
+                rows[event["seat"]] += event["cards"]
+            elif event["type"] == "row_swapped":
+                rows[event["seat"]].clear()
+            elif event["type"] in ("placed", "laid"):
+                tops[event.get("pile", event["seat"])] = event["card"]
+                if event.get("from_row", True):
+                    rows[event["seat"]].remove(event["card"])
+        return {"rows": rows, "tops": tops}
+
+    def forgotten(self, seat: int, dealt: Flip, moves: Sequence[Move], sample: Flip) -> list[str]:
+        game, put_under = cast(Flip, moves[-1].after) if moves else dealt, [0, 0]
+        for event in tell((event for move in moves for event in move.events), seat):
+            if event["type"] in ("row_swapped", "flip_called"):
+                put_under[event.get("target", event["seat"])] += len(event["cards"])
+        wrong = [] if sample.piles == game.piles else ["the piles"]
+        for other, count in enumerate(put_under):
+            if count and sample.decks[other][-count:] != game.decks[other][-count:]:
+                wrong.append(f"the cards under deck {other}")
+        return wrong

@@ -50,7 +50,7 @@ def _read_face(name: str, code: int, points: Mapping[str, int]) -> Face:
 class Side:
     """One side of a deck, with the tables that make its rules quick to look up."""
 
-    __slots__ = ("by_name", "cards_named", "codes", "colors", "deck", "faces", "name", "names", "unplayable")
+    __slots__ = ("by_name", "cards_named", "codes", "colors", "deck", "faces", "masks", "name", "names", "unplayable")
 
     def __init__(self, name: str, names: Sequence[str], points: Mapping[str, int]) -> None:
         self.name = name
@@ -64,6 +64,11 @@ class Side:
         self.cards_named = {
             face: frozenset(card for card, shown in enumerate(names) if shown == face) for face in self.by_name
         }
+        # The cards of each face, colour and kind, as a bit for each card. The colour None is the wilds.
+        self.masks: dict[str | None, int] = {}
+        for card, face in enumerate(self.faces):
+            for key in (face.name, face.color, face.kind):
+                self.masks[key] = self.masks.get(key, 0) | 1 << card
         # The cards that don't go on a colour and a kind. With None for the kind, only the colour counts.
         self.unplayable: dict[str | None, dict[str | None, bytes]] = {
             color: {kind: self._misfits(color, kind) for kind in {None, *(face.kind for face in self.faces)}}

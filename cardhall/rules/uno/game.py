@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Final, Self, cast
 
 from ..additions import Addition
 from ..events import Event, private
-from ..game import SEED_BYTES, View
+from ..game import View
 from ..options import MAX_MOVES, Option, Options
 from .actions import Play, PlayTable, respell
 from .cards import UNTIL_COLOR, Face
-from .sampling import Holdings, Sampler
 from .table import Table
+from .tracker import Holdings, UnoTracker
 
 CAUGHT_PENALTY: Final = 2
 FAILED_CHALLENGE_PENALTY: Final = 2
@@ -319,6 +319,10 @@ class Uno(Table):
     # Guessing at what a seat can't see
 
     @classmethod
+    def tracker(cls, seat: int, options: Options) -> UnoTracker:
+        return UnoTracker(cls, seat, options)
+
+    @classmethod
     def sample(
         cls,
         seat: int,
@@ -329,15 +333,8 @@ class Uno(Table):
         hunches: Holdings | None = None,
     ) -> Self:
         """`hunches` about the other hands are followed as far as they fit what is known."""
-        game = cls._new(len(view["counts"]), rng.randbytes(SEED_BYTES), cls.with_defaults(options))
-        sampler = Sampler(game, seat, view, rng)
-        game._read_view(view, sampler)
-        sampler.deal(events, hunches)
-        return game
-
-    @abstractmethod
-    def _read_view(self, view: View, sampler: Sampler) -> None:
-        """Take up what this game adds to the view: set `side`, and tell the sampler of any other cards on show."""
+        tracker = cls.tracker(seat, options).after(events, view)
+        return cast(Self, (tracker.assuming(hunches) if hunches else tracker).sample(rng))
 
 
 class HouseRule(Uno):

@@ -113,6 +113,12 @@ class Table(Engine):
             "hand": None if seat is None else self.side.show(self.hands[seat]),
         }
 
+    def read_view(self, view: View) -> None:
+        """Set all that a view says, but for the cards."""
+        self.round, self.dealer, self.direction = view["round"], view["dealer"], view["direction"]
+        self.current, self.phase, self.color = view["current"], view["phase"], view["color"]
+        self.exposed, self.scores, self.pending = view["exposed"], list(view["scores"]), view.get("pending", 0)
+
     def copy(self) -> Self:
         twin = super().copy()
         twin.round, twin.dealer, twin.direction = self.round, self.dealer, self.direction

@@ -29,7 +29,9 @@ class UnoWords(Words):
         "skipped": "{seat} loses a turn.",
         "reversed": "Play changes direction.",
         "reshuffled": "The discard pile is shuffled into a new draw pile.",
-        "accepted": "{seat} doesn't challenge.",
+        "accepted": "{seat} accepts the penalty.",
+        "stacked": "The cards owed come to {pending}.",
+        "jumped_in": "{seat} jumps in!",
         "hand_shown": "{seat} shows {faces}",
         "uno_called": "{seat} calls UNO!",
         "caught": "{seat} catches {target} without an UNO call!",
@@ -80,6 +82,8 @@ class UnoWords(Words):
         line: Line = ["Top   ", self.card(view["top"])]
         if view["color"] and not view["top"].startswith(view["color"]):
             line += [" colour ", self.card(view["color"])]
+        if view.get("pending"):
+            line.append((f"   {view['pending']} owed", "bold"))
         if len(view["counts"]) > 2:
             line.append((f"   play goes {'down' if view['direction'] == 1 else 'up'} the list", "dim"))
         return [*line, (f"   {view['draw_count']} to draw", "dim")]

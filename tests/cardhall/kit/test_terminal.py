@@ -71,7 +71,7 @@ def test_every_sentence_uses_only_fields_that_its_event_has(game):
         event = {name: 0 if name in story._SEAT_FIELDS else "red-5" for name in fields} | {"type": kind}
         if not list(story.narrate({"kind": "move", "by": "player", "events": [event]}, ["ada"])):
             silent.add(kind)
-    assert silent <= {"match_ended", "refilled", "chose", "beat_resolved", "stacked", "jumped_in"}
+    assert silent <= {"match_ended", "refilled", "chose", "beat_resolved", "backs_seen", "draw_back_seen"}
 
 
 @pytest.mark.parametrize("game", GAMES.values())

@@ -23,7 +23,7 @@ def choose(turn: Turn) -> str | None:
     events = [event for event in remembered(turn) if event["type"] != "chose"]
     # Beats stand in for a live race too: each seat is as likely as the other to get there first.
     options = turn.options | {"pace": "beats", "max_moves": HORIZON * 10}
-    deal = partial(Flip.sample, turn.seat, turn.view, options, events, turn.rng)
+    deal = partial(Flip.tracker(turn.seat, options).after(events, turn.view).sample, turn.rng)
     return search(turn.seat, dict.fromkeys(actions, 0), deal, partial(_play_out, turn.seat), PLAYOUTS)
 
 

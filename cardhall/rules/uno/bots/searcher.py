@@ -1,8 +1,9 @@
 """The UNO searcher: short playouts of the tactician's habits, on deals that fit what the other seats gave away."""
 
+from collections.abc import Callable
 from functools import partial
 from math import exp, log
-from typing import Final
+from typing import Final, cast
 
 from cardhall.bots.search import remembered, search
 from cardhall.bots.simple import keen_actions
@@ -39,7 +40,8 @@ def choose(turn: Turn) -> str | None:
     # With a target of 1, a sample ends with its round.
     options = turn.options | {"target_score": 1, "max_moves": HORIZON * 10}
     view = turn.view | {"scores": [0] * len(habits.counts)}
-    deal = partial(habits.game.sample, turn.seat, view, options, events, turn.rng, hunches)
+    tracker = habits.game.tracker(turn.seat, options).after(events, view).assuming(hunches)
+    deal = cast(Callable[[], Uno], partial(tracker.sample, turn.rng))
     leanings = {action: _LEANING * habits.merit(action) for action in likeliest}
     return search(turn.seat, leanings, deal, partial(_play_out, turn.seat), PLAYOUTS)
 

@@ -5,7 +5,8 @@ from typing import Final
 
 from cardhall.rules import Event
 from cardhall.rules.uno.cards import Side
-from cardhall.rules.uno.sampling import Holdings, color_set_by, since_last
+from cardhall.rules.uno.recall import color_set_by, since_last
+from cardhall.rules.uno.tracker import Holdings
 
 _MOST_HUNCHES: Final = 18
 

@@ -2,13 +2,10 @@
 
 from typing import Final
 
-from cardhall.rules.game import View
-
 from ..actions import PlayTable, every_play, play_table
 from ..cards import LIGHT_COLORS, Side
 from ..game import Uno
 from ..house_rules import FAMILY_RULES, HOUSE_RULES
-from ..sampling import Sampler
 from ..shapes import UNO_EVENTS
 from .seven_zero import SevenZero, swaps
 from .shapes import ClassicUnoView, HandReceived, HandsPassed, HandsSwapped
@@ -40,6 +37,3 @@ class ClassicUno(Uno):
 
     def _play_table(self, seat: int) -> PlayTable:
         return _PLAY_TABLE
-
-    def _read_view(self, view: View, sampler: Sampler) -> None:
-        self.side = FRONT

@@ -2,18 +2,19 @@
 
 import csv
 from importlib.resources import files
-from typing import Final
+from typing import Final, Self
 
-from cardhall.rules.events import Event
+from cardhall.rules.additions import Addition
+from cardhall.rules.events import Event, others_only, private
 from cardhall.rules.game import View
+from cardhall.rules.options import Options
 
 from ..actions import Play, PlayTable, every_play, play_table
 from ..cards import Face, Side
 from ..game import Uno
 from ..house_rules import FAMILY_RULES, HOUSE_RULES
-from ..sampling import Sampler
 from ..shapes import UNO_EVENTS
-from .shapes import Flipped, UnoFlipView
+from .shapes import BacksSeen, DrawBackSeen, Flipped, HandTurned, UnoFlipView
 
 _POINTS: Final = {
     "draw-one": 10,
@@ -42,7 +43,8 @@ class UnoFlip(Uno):
     known_options = (*Uno.known_options, *(rule.option for rule in HOUSE_RULES))
     family_rules = FAMILY_RULES
     view_type = UnoFlipView
-    event_types = (*UNO_EVENTS, Flipped)
+    event_types = (*UNO_EVENTS, Flipped, BacksSeen, DrawBackSeen, HandTurned)
+    additions = (*Uno.additions, Addition(2, event_types=("backs_seen", "draw_back_seen", "hand_turned")))
     pitch = "Every card has a dark side, and everyone can see yours but you."
     showcase = ("blue-7", "yellow-draw-one", "red-flip", "teal-draw-five", "pink-9")
     observer_path = "cardhall.rules.uno.flip.observer:UnoFlipObserver"
@@ -80,6 +82,58 @@ class UnoFlip(Uno):
         if self.color is None:
             self.phase, self.current = "color", namer
 
+    # Backs are told at the end of each move, so that the log holds what the views show and no more: not the order
+    # of cards that were drawn together, nor backs that a Flip or a new deal hid again within the move.
+
+    @classmethod
+    def _deal(cls, seats: int, seed: bytes, options: Options) -> tuple[Self, list[Event]]:
+        game, events = super()._deal(seats, seed, options)
+        game._tell_all_backs(events, turned=game.side is DARK)
+        return game, events
+
+    def _act(self, seat: int, action: str, events: list[Event]) -> None:
+        side, round = self.side, self.round
+        Uno._act(self, seat, action, events)
+        if action == "pass":
+            return
+        ending = events.pop() if self.result else None
+        if self.round != round:
+            self._tell_all_backs(events, turned=self.side is DARK)
+        elif self.side is not side:
+            self._tell_all_backs(events, turned=True)
+        else:
+            self._tell_moved_backs(events)
+        if ending:
+            events.append(ending)
+
+    def _tell_all_backs(self, events: list[Event], turned: bool) -> None:
+        back = OTHER_SIDE[self.side]
+        for seat, hand in enumerate(self.hands):
+            if turned:
+                events.append(private(seat, {"type": "hand_turned", "seat": seat, "faces": self.side.show(hand)}, None))
+            backs = sorted(back.show(hand))
+            events.append(others_only(seat, {"type": "backs_seen", "seat": seat, "of": "hand", "backs": backs}))
+        events.append({"type": "draw_back_seen", "back": back.names[self.draw_pile[-1]] if self.draw_pile else None})
+
+    def _tell_moved_backs(self, events: list[Event]) -> None:
+        """In one move, at most one seat plays and one draws."""
+        back = OTHER_SIDE[self.side]
+        player, drawer, drawn = None, 0, 0
+        for event in events:
+            kind = event["type"]
+            if kind == "private" and event["others"]:  # only `drew` has a form for the others here
+                drawer, drawn = event["seat"], drawn + event["others"]["count"]
+            elif kind == "played":
+                player = event["seat"]
+        if player is not None:
+            backs = [back.names[self.discard[-1]]]
+            events.append(others_only(player, {"type": "backs_seen", "seat": player, "of": "played", "backs": backs}))
+        if drawn:
+            hand, pile = self.hands[drawer], self.draw_pile
+            backs = [back.names[hand[-1]]] if drawn == 1 else sorted(back.show(hand[-drawn:]))
+            events.append(others_only(drawer, {"type": "backs_seen", "seat": drawer, "of": "drew", "backs": backs}))
+            events.append({"type": "draw_back_seen", "back": back.names[pile[-1]] if pile else None})
+
     def view(self, seat: int | None) -> View:
         view = super().view(seat)
         back = OTHER_SIDE[self.side]
@@ -95,12 +149,3 @@ class UnoFlip(Uno):
     def open_view(self) -> View:
         """`backs` has every seat's, in the order of its hand."""
         return super().open_view() | {"backs": [OTHER_SIDE[self.side].show(hand) for hand in self.hands]}
-
-    def _read_view(self, view: View, sampler: Sampler) -> None:
-        self.side = LIGHT if view["side"] == "light" else DARK
-        back = OTHER_SIDE[self.side]
-        if view["draw_back"]:
-            sampler.show(sampler.draw_pile[-1:], [view["draw_back"]], back)
-        for places, backs in zip(sampler.hands, view["backs"], strict=True):
-            if backs:
-                sampler.show(sampler.rng.sample(places, len(places)), backs, back)

@@ -10,6 +10,7 @@ class UnoFlipWords(UnoWords):
     sentences = {
         **UnoWords.sentences,
         "flipped": "Everything turns to the {side} side, showing {top}",
+        "hand_turned": "{seat} now holds {faces}",
     }
 
     def beside_seat(self, view: View, seat: int) -> Line:

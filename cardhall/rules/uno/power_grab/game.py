@@ -12,7 +12,6 @@ from ..actions import TOWERS, Play, PlayTable, every_play, play_table
 from ..cards import LIGHT_COLORS, Face, Side
 from ..game import Uno
 from ..house_rules import FAMILY_RULES, HOUSE_RULES
-from ..sampling import Sampler
 from ..shapes import UNO_EVENTS
 from .shapes import Blocked, Kept, TowersReturned, TowerTaken, UnoPowerGrabView
 
@@ -165,8 +164,8 @@ class UnoPowerGrab(Uno):
         view["towers"] = self._holders()
         return view
 
-    def _read_view(self, view: View, sampler: Sampler) -> None:
-        self.side = FRONT
+    def read_view(self, view: View) -> None:
+        super().read_view(view)
         self._hand_out_towers(view["towers"])
 
     def copy(self) -> Self:
