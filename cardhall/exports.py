@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from .bots.order import seats_to_ask
-from .bots.turn import Turn, turn_at
+from .bots.turn import Memory, Turn, turn_at
 from .mismatch import Mismatch, T, field, show
 from .referee import Referee
 from .replay import Step, replay
@@ -58,6 +58,7 @@ def turns_of_verified(export: Mapping[str, Any], seats: range, bots_seed: bytes 
     passes = {seat: _recorded_passes(export, seat) for seat in seats}
     told: dict[int, list[dict[str, Any]]] = {seat: [] for seat in seats}
     turn_notes: dict[int, dict[str, Any]] = {seat: {} for seat in seats}
+    memories = {seat: Memory() for seat in seats}
     asked_at = dict.fromkeys(seats, 0)
     for (referee, entry, _), following in zip(steps(export), log[1:], strict=False):
         seq, entry = entry.seq, entry._replace(at=None, by=_text(entry.by, f"Entry {entry.seq}: by"))
@@ -78,6 +79,7 @@ def turns_of_verified(export: Mapping[str, Any], seats: range, bots_seed: bytes 
                 asked_at[seat],
                 match=match,
                 params=params[seat],
+                memory=memories[seat],
             )
             asked_at[seat] = seq
             if seat == mover:

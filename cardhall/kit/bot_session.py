@@ -16,7 +16,7 @@ from typing import Any
 
 from cardhall.bots import Turn
 from cardhall.bots.runners import LoadError
-from cardhall.bots.turn import turn_seed
+from cardhall.bots.turn import Memory, turn_seed
 
 from .client import Json
 from .loading import Bot
@@ -39,6 +39,7 @@ class _MatchState:
     known: int = 0
     """The last seq that we have the log up to, or have given up on."""
     notes: dict[str, Any] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
     entries_shown: int = 0
     thinking: bool = False
     answered: Json | None = None
@@ -204,6 +205,7 @@ def _next_turn(state: _MatchState, bot: Bot, key: str | None) -> Turn:
         legal=you["legal"][:],
         due=you["seat"] in match["to_act"],
         notes=state.notes,
+        _memory=state.memory,
         time_left=None if you.get("time_left_ms") is None else max(0, you["time_left_ms"] / 1000 - waited),
         _read_log=lambda: log,
         _seed=turn_seed(seed_for_match(key, match["id"]), you["seat"], you["turn"]) if key else None,

@@ -136,7 +136,16 @@ def test_junk_in_any_checked_place_is_a_mismatch_and_never_a_crash():
     export, rng = finish(deal(max_moves=4)), Random(1)
     unchecked = {"id", "rated", "tournament", "clock", "player", "bank_ms", "deadline", "at", "by"}
     unchecked |= {"unrated_reason", "house_delay", "version", "seated", "left", "seed_given", "void_reason"}
-    unchecked |= {"invite_only", "invite_token", "created_at", "ended_at", "notes"}
+    unchecked |= {
+        "invite_only",
+        "invite_token",
+        "created_at",
+        "ended_at",
+        "notes",
+        "display_name",
+        "private",
+        "metadata",
+    }
     for path in paths_in(export):
         changed = copy.deepcopy(export)
         put(changed, path, rng.choice(["junk", -7, 10**30, [["junk"]], 1.5]))

@@ -110,6 +110,11 @@ class UnoSecrets(Secrets[Uno]):
                 seen |= {(card, game.side) for card in shown}
             elif before.phase == "keep" and move.seat != seat:
                 seen -= {(card, game.side) for card in before.hands[move.seat]}
+            elif game.side is not before.side and move.seat != seat:
+                # Of two Flip cards with one face, no view shows which was played.
+                alike = before.side.cards_named[move.action.split()[1]]
+                if alike <= set(before.hands[move.seat]):
+                    seen -= {(card, game.side) for card in alike}
             seen |= self._seen(game, seat)
 
         wrong = []

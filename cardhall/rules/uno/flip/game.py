@@ -92,9 +92,14 @@ class UnoFlip(Uno):
         return game, events
 
     def _act(self, seat: int, action: str, events: list[Event]) -> None:
-        side, round = self.side, self.round
-        Uno._act(self, seat, action, events)
+        # A pass and a draw are most moves, so they take the short way.
         if action == "pass":
+            Uno._act(self, seat, action, events)
+            return
+        side, round, held = self.side, self.round, len(self.hands[seat])
+        Uno._act(self, seat, action, events)
+        if action == "draw" and self.phase == "drawn":
+            self._tell_drawn_backs(seat, len(self.hands[seat]) - held, events)
             return
         ending = events.pop() if self.result else None
         if self.round != round:
@@ -117,7 +122,6 @@ class UnoFlip(Uno):
 
     def _tell_moved_backs(self, events: list[Event]) -> None:
         """In one move, at most one seat plays and one draws."""
-        back = OTHER_SIDE[self.side]
         player, drawer, drawn = None, 0, 0
         for event in events:
             kind = event["type"]
@@ -126,13 +130,16 @@ class UnoFlip(Uno):
             elif kind == "played":
                 player = event["seat"]
         if player is not None:
-            backs = [back.names[self.discard[-1]]]
+            backs = [OTHER_SIDE[self.side].names[self.discard[-1]]]
             events.append(others_only(player, {"type": "backs_seen", "seat": player, "of": "played", "backs": backs}))
         if drawn:
-            hand, pile = self.hands[drawer], self.draw_pile
-            backs = [back.names[hand[-1]]] if drawn == 1 else sorted(back.show(hand[-drawn:]))
-            events.append(others_only(drawer, {"type": "backs_seen", "seat": drawer, "of": "drew", "backs": backs}))
-            events.append({"type": "draw_back_seen", "back": back.names[pile[-1]] if pile else None})
+            self._tell_drawn_backs(drawer, drawn, events)
+
+    def _tell_drawn_backs(self, seat: int, count: int, events: list[Event]) -> None:
+        names, hand, pile = OTHER_SIDE[self.side].names, self.hands[seat], self.draw_pile
+        backs = [names[hand[-1]]] if count == 1 else sorted([names[card] for card in hand[-count:]])
+        events.append(others_only(seat, {"type": "backs_seen", "seat": seat, "of": "drew", "backs": backs}))
+        events.append({"type": "draw_back_seen", "back": names[pile[-1]] if pile else None})
 
     def view(self, seat: int | None) -> View:
         view = super().view(seat)
