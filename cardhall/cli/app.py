@@ -8,7 +8,21 @@ from cardhall.bots.runners import LoadError
 from cardhall.kit.errors import KitError
 from cardhall.rules import BadSetup
 
-from . import account, arena, bots, export, matches, play, records, reproduce, rerun, server, tournaments, versions
+from . import (
+    account,
+    arena,
+    bots,
+    export,
+    matches,
+    organising,
+    play,
+    records,
+    reproduce,
+    rerun,
+    server,
+    tournaments,
+    versions,
+)
 from .output import warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
@@ -30,10 +44,17 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         tournaments.schedules,
         tournaments.enter,
         tournaments.withdraw,
+        tournaments.entrants,
         tournaments.standings,
-        tournaments.host,
-        tournaments.start,
-        tournaments.cancel,
+    ],
+    "Organising": [
+        organising.host,
+        organising.edit,
+        organising.start,
+        organising.cancel,
+        organising.pause,
+        organising.resume,
+        organising.collect,
     ],
     "Running a server": [server.serve, server.manage],
 }

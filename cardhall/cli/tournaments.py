@@ -1,37 +1,29 @@
-"""Tournaments: finding, entering, hosting and following them."""
+"""Finding, entering and following tournaments. The organiser's commands are in `organising`."""
 
 import itertools
 import logging
+import re
+import sys
 import time
 from typing import Annotated
 
+import httpx
 import typer
 
-from cardhall.kit.client import Client, Json, Refused, path
+from cardhall.kit.client import Client, Json, Refused, Unavailable, path
 from cardhall.kit.errors import KitError
-from cardhall.rules import get_game
 
 from .bots import BotName, bot_name
 from .logins import Logins
-from .options import (
-    DEFAULT_GAME,
-    GameFilter,
-    GameOption,
-    JsonOption,
-    KeyOption,
-    LimitOption,
-    RuleOptions,
-    ServerOption,
-    game_slug,
-    read_pairs,
-)
+from .options import GameFilter, JsonOption, KeyOption, LimitOption, ServerOption, game_slug
 from .output import say, show_json, show_kit_log, show_table
 
 _SEARCHED_BY_NAME = 500
 _VERDICTS = {"h1": "{} is better than {}.", "h0": "{} is not clearly better than {}.", None: "Undecided."}
+_LINK = re.compile(r"https?://[^?#]+/(?:tournaments|schedules)/(\w+)[^?#]*(?:\?([^#]*))?")
 
-Tournament = Annotated[str, typer.Argument(help="Its id or its name.")]
-CodeOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The entry code of a private tournament.")]
+Tournament = Annotated[str, typer.Argument(help="Its id, its name or its link.")]
+CodeOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The entry code.")]
 ScheduleOption = Annotated[bool, typer.Option("--schedule", help="It is a schedule: this is for all its tournaments.")]
 
 
@@ -40,10 +32,11 @@ def tournaments(
     status: Annotated[str | None, typer.Option(metavar="WORD", help="open, running, finished or cancelled.")] = None,
     limit: LimitOption = 20,
     server: ServerOption = None,
+    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List tournaments, newest first."""
-    listed = Logins(server).anyone().pages("/tournaments", game=game_slug(game), status=status)
+    listed = _reader(server, key).pages("/tournaments", game=game_slug(game), status=status)
     found = list(itertools.islice(listed, limit))
     if as_json:
         return show_json(found)
@@ -51,47 +44,13 @@ def tournaments(
     return show_table(("Id", "Name", "Game", "Format", "Status", "Played"), rows, "None. `cardhall host` makes one.")
 
 
-def schedules(server: ServerOption = None, as_json: JsonOption = False) -> None:
+def schedules(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
     """List the tournaments that recur. `enter --schedule` puts a bot in every run of one."""
-    found = list(Logins(server).anyone().pages("/schedules"))
+    found = list(_reader(server, key).pages("/schedules"))
     if as_json:
         return show_json(found)
     rows = [(one["id"], one["name"], one["tournament"]["game"], f"{one['when']} ({one['timezone']})") for one in found]
     return show_table(("Id", "Name", "Game", "When"), rows, "This server has no schedules.")
-
-
-def host(
-    name: Annotated[str, typer.Argument(help="The tournament's name.")],
-    entrants: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...", help="Your bots, or house:NAME.")] = None,
-    game: GameOption = DEFAULT_GAME,
-    form: Annotated[
-        str, typer.Option("--format", metavar="WORD", help="round_robin, swiss, knockout or duel.")
-    ] = "round_robin",
-    matches: Annotated[int | None, typer.Option("--matches", "-n", metavar="N", help="For each pairing.")] = None,
-    seats: Annotated[int | None, typer.Option(metavar="N", help="Seats at a table.")] = None,
-    option: RuleOptions = None,
-    code: CodeOption = None,
-    server: ServerOption = None,
-    key: KeyOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Make a tournament. It takes entries until you start it."""
-    setup = {
-        "name": name,
-        "game": get_game(game).slug,
-        "format": form.replace("-", "_"),
-        "entrants": [bot_name(bot) for bot in entrants or ()],
-        "matches_per_pairing": matches,
-        "table_size": seats,
-        "options": read_pairs(option),
-        "entry_code": code,
-    }
-    given = {field: value for field, value in setup.items() if value is not None}
-    made = Logins(server).as_person(key).create("/tournaments", given)
-    if as_json:
-        return show_json(made)
-    say(f"{made['name']} is open for entries, and will be {'rated' if made['rated'] else 'unrated'}.\n")
-    return say(f"  cardhall enter {made['id']} BOT\n  cardhall start {made['id']}")
 
 
 def enter(
@@ -103,11 +62,21 @@ def enter(
     key: KeyOption = None,
 ) -> None:
     """Enter a bot in a tournament."""
-    name, kind = bot_name(bot), "schedules" if schedule else "tournaments"
+    name, kind = bot_name(bot), kind_of(tournament, schedule)
+    if code is None and (link := _LINK.match(tournament.strip())):
+        code = httpx.QueryParams(link[2] or "").get("code")
     client = Logins(server).for_bot(name, key)
-    found = _find(client, kind, tournament)
-    client.post(path(kind, found["id"], "entries"), bot=name, entry_code=code)
-    say(f"{name} is in {found['name']}. Keep it online, or it loses its matches by walkover.")
+    found = find(client, kind, tournament, code)
+    entry = client.post(path(kind, found["id"], "entries"), bot=name, entry_code=code)
+    if not entry.get("hosted"):
+        return say(f"{name} is in {found['name']}. Keep it online, or it loses its matches by walkover.")
+    frozen = (
+        f"at {found['entries_close_at']}, or at an earlier start" if found.get("entries_close_at") else "at the start"
+    )
+    say(f"{name} is in {found['name']}. The version that plays is the one in use {frozen}.")
+    if found.get("tournament", found)["hosted_only"]:
+        say("The organiser can download the code that plays.")
+    return None
 
 
 def withdraw(
@@ -117,63 +86,86 @@ def withdraw(
     server: ServerOption = None,
     key: KeyOption = None,
 ) -> None:
-    """Take a bot out of a tournament."""
-    name, kind = bot_name(bot), "schedules" if schedule else "tournaments"
+    """Take a bot out of a tournament: your own, or anyone's if you are the organiser."""
+    name, kind = bot_name(bot), kind_of(tournament, schedule)
     client = Logins(server).for_bot(name, key)
-    found = _find(client, kind, tournament)
+    found = find(client, kind, tournament)
     client.call("DELETE", path(kind, found["id"], "entries", name))
     say(f"{name} is out of {found['name']}.")
 
 
-def start(tournament: Tournament, server: ServerOption = None, key: KeyOption = None) -> None:
-    """Start a tournament that you host."""
-    client = Logins(server).as_person(key)
-    found = _find(client, "tournaments", tournament)
-    client.post(path("tournaments", found["id"], "start"))
-    say(f"{found['name']} has started. Follow it with `cardhall standings {found['id']} --wait`.")
-
-
-def cancel(tournament: Tournament, server: ServerOption = None, key: KeyOption = None) -> None:
-    """Cancel a tournament that you host."""
-    client = Logins(server).as_person(key)
-    found = _find(client, "tournaments", tournament)
-    client.post(path("tournaments", found["id"], "cancel"))
-    say(f"{found['name']} is cancelled. Matches that were dealt already will finish, and count.")
+def entrants(
+    tournament: Tournament,
+    schedule: ScheduleOption = False,
+    server: ServerOption = None,
+    key: KeyOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List a tournament's entrants, with their owners and the versions that play."""
+    client, kind = _reader(server, key), kind_of(tournament, schedule)
+    entries = list(client.pages(path(kind, find(client, kind, tournament)["id"], "entries")))
+    if as_json:
+        return show_json(entries)
+    rows = [(entry["bot"], entry["owner"], entry["version"]) for entry in entries]
+    return show_table(("Bot", "Owner", "Version"), rows, "No one has entered.")
 
 
 def standings(
     tournament: Tournament,
     wait: Annotated[bool, typer.Option("--wait", help="Wait until it is over.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
+    schedule: ScheduleOption = False,
     server: ServerOption = None,
+    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a tournament's standings."""
+    """Show a tournament's standings, or a schedule's season table."""
     show_kit_log(logging.WARNING)
-    client = Logins(server).anyone()
-    found = _find(client, "tournaments", tournament)
-    while wait and found["status"] in ("open", "running"):
+    client, kind = _reader(server, key), kind_of(tournament, schedule)
+    found = find(client, kind, tournament)
+    while wait and found.get("status") in ("open", "running"):
         time.sleep(1)
-        found = client.call_with_retries("GET", path("tournaments", found["id"]))
-    table = list(client.pages(path("tournaments", found["id"], "standings")))
+        found = client.call_with_retries("GET", path(kind, found["id"]))
+    route = path(kind, found["id"], "standings")
+    if as_csv:
+        sys.stdout.buffer.write(client.download(f"{route}?format=csv"))
+        return None
+    table = list(client.pages(route))
     if as_json:
         return show_json(table)
-    say(f"{found['name']}: {found['status']}, {_progress(found)} matches played.\n")
-    if duel := found["duel"]:
+    if kind == "schedules":
+        say(f"{found['name']}: all its runs, added up.\n")
+    else:
+        say(f"{found['name']}: {found['status']}, {_progress(found)} matches played.\n")
+    if duel := found.get("duel"):
         say(f"{_VERDICTS[duel['verdict']].format(*found['entrants'])} LLR {duel['llr']:+.2f}.\n")
-    counts = ("rank", "player", "played", "wins", "draws", "losses")
-    rows = [[*(row[field] for field in counts), f"{row['points']:g}"] for row in table]
-    return show_table(("Rank", "Player", "Played", "Won", "Drawn", "Lost", "Points"), rows, "No one has entered.")
+    columns = {
+        "Rank": "rank",
+        "Player": "player",
+        "Played": "played",
+        "Won": "wins",
+        "Drawn": "draws",
+        "Lost": "losses",
+    }
+    optional = {"Walkovers lost": "absences", "Byes": "byes", "Owner": "owner", "Version": "version"}
+    extra = {title: name for title, name in optional.items() if any(row.get(name) for row in table)}
+    rows = [
+        [*(row[name] for name in columns.values()), f"{row['points']:g}", *(row[name] for name in extra.values())]
+        for row in table
+    ]
+    return show_table((*columns, "Points", *extra), rows, "No one has entered.")
 
 
-def _progress(tournament: Json) -> str:
-    progress = tournament["progress"]
-    return f"{progress['done']}/{progress['total']}" if progress["total"] else str(progress["done"])
+def kind_of(typed: str, schedule: bool) -> str:
+    """The first part of the route: `tournaments` or `schedules`."""
+    return "schedules" if schedule or (_LINK.match(typed.strip()) and "/schedules/" in typed) else "tournaments"
 
 
-def _find(client: Client, kind: str, typed: str) -> Json:
-    """By id, or else by name. Names needn't be unique, so those that are not over come first, then the newest."""
+def find(client: Client, kind: str, typed: str, entry_code: str | None = None) -> Json:
+    """By id or link, or else by name. Names needn't be unique, so one that is not over comes first, then the newest."""
+    link = _LINK.match(typed.strip())
     try:
-        found: Json = client.get(path(kind, typed))
+        found: Json = client.get(path(kind, link[1] if link else typed), entry_code=entry_code)
     except Refused as problem:
         if problem.code != "not_found":
             raise
@@ -182,8 +174,29 @@ def _find(client: Client, kind: str, typed: str) -> Json:
     recent = itertools.islice(client.pages(path(kind)), _SEARCHED_BY_NAME)
     named = [one for one in recent if one["name"].casefold().split() == typed.casefold().split()]
     if not named:
-        raise KitError(f"None of the server's {kind} has the id or name {typed!r}. `cardhall {kind}` lists them.")
+        raise KitError(
+            f"None of the server's {kind} has the id or name {typed!r}. `cardhall {kind}` lists them. "
+            "To enter a private one, give its id and its entry code."
+        )
     current = [one for one in named if one.get("status") not in ("finished", "cancelled")]
     if len(current) > 1:
         raise KitError(f"Several have that name. Give an id: {', '.join(str(one['id']) for one in current)}.")
-    return _find(client, kind, (current or named)[0]["id"])  # a list holds only summaries
+    return find(client, kind, (current or named)[0]["id"])  # a list holds only summaries
+
+
+def _reader(server: str | None, key: str | None) -> Client:
+    """A client with the user's key, so that it sees their private tournaments. With no valid key it sees the rest."""
+    logins = Logins(server)
+    try:
+        client = logins.as_person(key)
+        client.get("/me")
+    except Unavailable:
+        raise
+    except KitError:
+        return logins.anyone()
+    return client
+
+
+def _progress(tournament: Json) -> str:
+    progress = tournament["progress"]
+    return f"{progress['done']}/{progress['total']}" if progress["total"] else str(progress["done"])
