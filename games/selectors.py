@@ -51,8 +51,8 @@ class Conduct:
     slowest_reply_ms: int | None
 
 
-def conduct(player: Player) -> Conduct:
-    latest = player.seats.order_by("-created_at")[:_RECENT_MATCHES]
+def conduct(player: Player, viewer: Player | None) -> Conduct:
+    latest = player.seats.filter(access.visible_to(viewer, "match__")).order_by("-created_at")[:_RECENT_MATCHES]
     seat_states = [all_seats[seat] for seat, all_seats in latest.values_list("number", "match__seat_states")]
     replies = sum(seat_state.replies for seat_state in seat_states)
     return Conduct(

@@ -106,7 +106,7 @@ class Profile(PublicView):
             "record": {total: sum(getattr(row.rating, total) for row in rows) for total in totals},
             "online": None if person else player.online,
             "accepts": None if person else player.accepts,
-            "conduct": matches.conduct(player) if player.is_bot else None,
+            "conduct": matches.conduct(player, self.viewer) if player.is_bot else None,
         }
         return self.show(replies.Profile, profile)
 

@@ -86,6 +86,8 @@ def test_no_list_profile_or_match_gives_it_away(api, visit, secrets):
         texts |= {path: visitor.read(path) for path in [*lists, "/", "/bots/spy", "/bots/rex", "/ratings/uno-flip"]}
         assert [(path, word) for path, text in texts.items() for word in hidden if word in text] == []
         assert client.all("/matches", tournament=cup) == []
+        assert client.ok("GET", "/players/rex")["conduct"]["matches"] == 0
+        assert "alkover" not in texts["/players/away"]
         assert not any(match in visitor.read(f"/matches?tournament={cup}") for match in matches)
         for match in matches:
             for tail in ("", "/log", "/export"):

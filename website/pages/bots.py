@@ -32,7 +32,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "bot": shown,
         "webhook": Webhook.objects.filter(player=shown).first(),
-        "conduct": conduct(shown),
+        "conduct": conduct(shown, owner),
         "incidents": incidents.latest_of_each_kind(shown),
         "cards": panels.cards(shown),
         "version_tables": panels.version_tables(shown),

@@ -34,7 +34,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         "matches": lists.newest(10, shown, viewer=person)[0],
         "walkovers": walkovers(shown, person),
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),
-        "conduct": conduct(shown) if shown.is_bot else None,
+        "conduct": conduct(shown, person) if shown.is_bot else None,
         "is_owner": person is not None and shown.owner_id == person.pk,
         "takes_challenges": _takes_challenges(shown, person),
     }
