@@ -13,7 +13,7 @@ from .models import Runner, Version
 class Versions(ReadOnlyAdmin):
     columns = ("created_at", "bot", "number", "label", "status", "games", "size")
     details = ("filename", "sha256", "code_hash")
-    unread = ("problem",)
+    deferred_fields = ("problem",)
     search_fields = ("bot",)
     search_help_text = "A bot's name"
     list_filter = ("status", "created_at")
@@ -26,7 +26,7 @@ class Versions(ReadOnlyAdmin):
 class Runners(ReadOnlyAdmin):
     columns = ("sha256", "created_at")
     details = ("source_digest",)
-    unread = ("data",)
+    deferred_fields = ("data",)
     search_fields = ("sha256",)
     search_help_text = "A hash from an export"
     list_filter = ("created_at",)

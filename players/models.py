@@ -115,7 +115,7 @@ class Key(models.Model):
         return f"{self.hint}…"
 
 
-class Receipt(models.Model):
+class IdempotencyKey(models.Model):
     """What a request with an Idempotency-Key created."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)

@@ -4,7 +4,7 @@ from django.contrib import admin
 
 from common.admin import cells
 from common.admin.lists import GameFilter
-from common.admin.operations import Done, Operation
+from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from players.models import Player
 from ratings.models import HeadToHead, Ladder, LadderBudget, LadderMatch, LedgerRow, Rating, Strength
@@ -22,8 +22,8 @@ class Rebuild(Operation[Ladder]):
     )
     slow = True
 
-    def perform(self, given: dict[str, Any]) -> Done:
-        return Done(f"Rebuilt the ratings from {ledger.rebuild(self.row.game):,} matches.")
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult(f"Rebuilt the ratings from {ledger.rebuild(self.row.game):,} matches.")
 
 
 @admin.register(Ladder)

@@ -19,7 +19,7 @@ M = TypeVar("M", bound=models.Model)
 _RECENT = 10
 
 
-class Done(NamedTuple):
+class OperationResult(NamedTuple):
     message: str
     about: models.Model | None = None
     """The row to record it against and to redirect to, if not the operation's own."""
@@ -54,7 +54,7 @@ class Operation(Generic[M]):
     def form(self, data: Any) -> Form:
         return self.form_class(data)
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         raise NotImplementedError
 
     def explain(self) -> str:

@@ -44,10 +44,10 @@ class ReadOnlyAdmin(ModelAdmin):
     """Fields and methods for the list. The first is the link to a row's page."""
     details: ClassVar[Sequence[str]] = ()
     """Further fields and methods, for a row's page only."""
-    unread: ClassVar[Sequence[str]] = ()
+    deferred_fields: ClassVar[Sequence[str]] = ()
     """Secret or bulky fields, which queries never load."""
     operations: ClassVar[Sequence[type[Operation[Any]]]] = ()
-    creation: ClassVar[type[Operation[Any]] | None] = None
+    add_operation: ClassVar[type[Operation[Any]] | None] = None
 
     search_any_word: ClassVar[bool] = False
     """Whether a search for two words finds the rows with either, rather than those with both."""
@@ -115,9 +115,10 @@ class ReadOnlyAdmin(ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         """Prefetches related rows, since with a join the database may stop using the index that orders the list."""
         related = [
-            Prefetch(name, other.model._default_manager.defer(*other.unread)) for name, other in self._relations()
+            Prefetch(name, other.model._default_manager.defer(*other.deferred_fields))
+            for name, other in self._relations()
         ]
-        return super().get_queryset(request).defer(*self.unread).prefetch_related(*related)
+        return super().get_queryset(request).defer(*self.deferred_fields).prefetch_related(*related)
 
     def _relations(self) -> Iterator[tuple[str, "ReadOnlyAdmin"]]:
         for name in (*self.columns, *self.details):
@@ -163,8 +164,8 @@ class ReadOnlyAdmin(ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         title = menu.title(request.path) or capfirst(self.opts.verbose_name_plural)
         response: Any = super().changelist_view(request, {"title": title})
-        if self.creation and self.creation(request).permitted() and hasattr(response, "context_data"):
-            response.context_data["actions_list"] = [self._button(self.creation, ActionVariant.PRIMARY)]
+        if self.add_operation and self.add_operation(request).permitted() and hasattr(response, "context_data"):
+            response.context_data["actions_list"] = [self._button(self.add_operation, ActionVariant.PRIMARY)]
         return response  # type: ignore[no-any-return]
 
     # Pages.
@@ -172,8 +173,8 @@ class ReadOnlyAdmin(ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         operation_page = require_http_methods(["GET", "HEAD", "POST"])(self._operation_page)
         urls = [self._route("", "changelist", require_safe(self.changelist_view))]
-        if self.creation:
-            urls.append(self._route("add/", "add", operation_page, kind=self.creation))
+        if self.add_operation:
+            urls.append(self._route("add/", "add", operation_page, kind=self.add_operation))
         urls += [
             self._route(f"<path:object_id>/{kind.slug}/", kind.slug, operation_page, kind=kind)
             for kind in self.operations

@@ -43,7 +43,7 @@ class RateCounts(ReadOnlyAdmin):
 @admin.register(FormSubmission)
 class FormSubmissions(ReadOnlyAdmin):
     columns = ("id", "expires_at")
-    unread = ("response",)
+    deferred_fields = ("response",)
     ordering = ("-expires_at",)
     search_fields = ("id",)
     list_filter = ("expires_at",)

@@ -46,7 +46,7 @@ _FOLDED = {
         ("Runners", "memory", "hosting_runner"),
         ("Rate counts", "speed", "common_ratecount"),
         ("Form submissions", "send", "common_formsubmission"),
-        ("Receipts", "receipt", "players_receipt"),
+        ("Idempotency keys", "receipt", "players_idempotencykey"),
     ],
 }
 

@@ -24,7 +24,7 @@ class Incidents(ReadOnlyAdmin):
 @admin.register(Webhook)
 class Webhooks(ReadOnlyAdmin):
     columns = ("player", "state", "failures", "last_called_at", "due_at", "last_error")
-    unread = ("seen", "results")
+    deferred_fields = ("seen", "results")
     sortable_by = ("failures", "last_called_at")
     search_fields = ("player", "last_error")
     search_help_text = "A bot's name, or words from an error"

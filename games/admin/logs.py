@@ -36,7 +36,7 @@ def log_table(match: Match, after: int, limit: int) -> str:
 class LogRows(ReadOnlyAdmin):
     columns = ("id", "match", "seq", "kind", "seat", "move", "by", "at")
     details = ("public_events",)
-    unread = ("events",)
+    deferred_fields = ("events",)
     search_fields = ("match",)
     search_help_text = "A match's id"
     list_filter = (
@@ -57,7 +57,7 @@ class LogRows(ReadOnlyAdmin):
 @admin.register(LogPack)
 class LogPacks(ReadOnlyAdmin):
     columns = ("id", "match", "first_seq", "last_seq")
-    unread = ("data",)
+    deferred_fields = ("data",)
     search_fields = ("match",)
     search_help_text = "A match's id"
     list_filter = (named_filter("match_status", lambda: {word: Q(match__status=word) for word in Match.Status.values}),)

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from common.admin import cells
 from common.admin.lists import GameFilter
-from common.admin.operations import Done, Operation
+from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from games import signals
 from games.models import Incident, LogPack, LogRow, Match, Seat
@@ -37,9 +37,9 @@ class Void(Operation[Match]):
     def applies(self) -> bool:
         return self.row.status != Match.Status.VOID
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         staff_actions.void(self.row.pk)
-        return Done("Voided the match.")
+        return OperationResult("Voided the match.")
 
 
 @admin.register(Match)
@@ -49,7 +49,7 @@ class Matches(ReadOnlyAdmin):
         *("started_at", "ended_at", "due_at", "void_reason", "part_of", "creator", "options", "rules_version"),
         *("move_seconds", "bank_seconds", "unrated_reason", "counted", "seed_once_over"),
     )
-    unread = ("seed", "state", "invite_token", "movable")
+    deferred_fields = ("seed", "state", "invite_token", "movable")
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("id", "tournament", "seats")

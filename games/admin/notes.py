@@ -11,7 +11,7 @@ class NoteBatches(ReadOnlyAdmin):
     """Says that notes exist. Their text is for the bot's owner alone."""
 
     columns = ("id", "match", "seat")
-    unread = ("notes",)
+    deferred_fields = ("notes",)
     search_fields = ("match",)
     search_help_text = "A match's id"
     list_filter = (named_filter("match_status", lambda: {word: Q(match__status=word) for word in Match.Status.values}),)

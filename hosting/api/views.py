@@ -23,7 +23,7 @@ from hosting.models import Runner, Version
 from hosting.services import versions
 from players.api.base import IDEMPOTENCY_KEY, ApiView
 from players.selectors import own_bot
-from players.services import receipts
+from players.services import idempotency
 
 from . import shapes
 
@@ -85,7 +85,7 @@ class Versions(ApiView):
             given = shapes.NewVersion.read(request.data)
             upload = uploads.from_texts(given["files"])
         label = given["label"] or ""
-        number = receipts.create_once(
+        number = idempotency.create_once(
             self.caller,
             request.headers.get("Idempotency-Key"),
             [request.path_info, label, upload.sha256],

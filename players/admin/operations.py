@@ -6,7 +6,7 @@ from django.db.models import Model
 from django.template.defaultfilters import pluralize
 
 from common.admin.forms import Form
-from common.admin.operations import Done, Operation
+from common.admin.operations import Operation, OperationResult
 from common.errors import Conflict
 from players.models import Key, Player
 from players.services import accounts, keys, staff_log
@@ -30,8 +30,8 @@ class CreatePerson(Operation[Player]):
     form_class = forms.NewPerson
     for_superusers = slow = True
 
-    def perform(self, given: dict[str, Any]) -> Done:
-        return Done("Created the account.", accounts.create_person(given["name"], given["password"]))
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult("Created the account.", accounts.create_person(given["name"], given["password"]))
 
 
 class Suspend(Operation[Player]):
@@ -48,9 +48,9 @@ class Suspend(Operation[Player]):
     def applies(self) -> bool:
         return not (self.row.is_suspended or self.row.retired_at or self.row.is_house)
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         accounts.suspend(self.row)
-        return Done("Suspended the player.")
+        return OperationResult("Suspended the player.")
 
 
 class Reinstate(Suspend):
@@ -64,9 +64,9 @@ class Reinstate(Suspend):
     def applies(self) -> bool:
         return not self.row.is_active and not self.row.retired_at
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         accounts.reinstate(self.row)
-        return Done("Reinstated the player.")
+        return OperationResult("Reinstated the player.")
 
 
 class ResetPassword(Operation[Player]):
@@ -78,7 +78,7 @@ class ResetPassword(Operation[Player]):
     def applies(self) -> bool:
         return _has_account(self.row)
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         if not self.applies():
             raise Conflict("Only a person who has signed up has a password.")
         revoked = accounts.set_password(
@@ -88,7 +88,7 @@ class ResetPassword(Operation[Player]):
         if self.row == self.operator:
             update_session_auth_hash(self.request, self.row)
         also = f", and revoked {revoked} key{pluralize(revoked)}" if revoked else ""
-        return Done(f"Reset the password{also}.")
+        return OperationResult(f"Reset the password{also}.")
 
 
 class ChangeRole(Operation[Player]):
@@ -102,12 +102,12 @@ class ChangeRole(Operation[Player]):
     def form(self, data: Any) -> Form:
         return forms.Role(data, saved={"role": role_of(self.row)})
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         was, role = role_of(self.row), given["role"]
         accounts.set_role(self.operator, self.row, staff=role == "staff", superuser=role == "superuser")
         if role == was:
             raise Conflict(f"The role is {role} already. Nothing was changed.")
-        return Done(f"Changed the role from {was} to {role}.")
+        return OperationResult(f"Changed the role from {was} to {role}.")
 
 
 class Revoke(Operation[Key]):
@@ -119,9 +119,9 @@ class Revoke(Operation[Key]):
         holder = self.row.player
         return self.operator.is_superuser or holder == self.operator or not holder.is_staff
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         keys.revoke(self.row)
-        return Done(f"Revoked the key {self.row}", self.row.player)
+        return OperationResult(f"Revoked the key {self.row}", self.row.player)
 
 
 class Lift(Operation[AccessAttempt]):
@@ -129,10 +129,10 @@ class Lift(Operation[AccessAttempt]):
     explanation = "The wrong passwords that were given for this name are forgotten, so it can be tried again at once."
     for_superusers = True
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         name = self.row.username or ""
         accounts.lift_lock_out(name)
-        return Done(staff_log.lifted_message(name), Player.objects.filter(handle=name).first())
+        return OperationResult(staff_log.lifted_message(name), Player.objects.filter(handle=name).first())
 
     def describe(self, row: Model) -> str:
         return (row.username or "") if isinstance(row, AccessAttempt) else str(row)

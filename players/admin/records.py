@@ -12,7 +12,7 @@ from common.admin import cells
 from common.admin.lists import named_filter
 from common.admin.read_only import ReadOnlyAdmin
 from players import names
-from players.models import Key, Player, Receipt
+from players.models import IdempotencyKey, Key, Player
 
 from . import operations
 
@@ -39,13 +39,13 @@ def states() -> dict[str, Q]:
 class Players(ReadOnlyAdmin):
     columns = ("name", "kind", "state", "role", "owner", "version", "created_at")
     details = ("last_login", "retired_at", "max_matches", "accepts", "webhook_host")
-    unread = ("password", "webhook_secret")
+    deferred_fields = ("password", "webhook_secret")
     sortable_by = ("name", "created_at")
     search_fields = ("name", "owner")
     search_help_text = "Part of a name, an owner's name, or a key"
     search_any_word = True
     list_filter = ("kind", named_filter("state", states), "is_staff", "is_guest", "created_at")
-    creation = operations.CreatePerson
+    add_operation = operations.CreatePerson
     operations = (operations.ResetPassword, operations.ChangeRole, operations.Suspend, operations.Reinstate)
 
     def named(self, term: str) -> Q:
@@ -83,7 +83,7 @@ class Players(ReadOnlyAdmin):
 @admin.register(Key)
 class Keys(ReadOnlyAdmin):
     columns = ("hint", "player", "created_at")
-    unread = ("digest",)
+    deferred_fields = ("digest",)
     search_fields = ("hint", "player")
     search_help_text = "A player's name, or the start of a key"
     list_filter = ("created_at",)
@@ -96,10 +96,10 @@ class Keys(ReadOnlyAdmin):
         return super().found_by(name, term)
 
 
-@admin.register(Receipt)
-class Receipts(ReadOnlyAdmin):
+@admin.register(IdempotencyKey)
+class IdempotencyKeys(ReadOnlyAdmin):
     columns = ("key", "player", "created_id", "created_at")
-    unread = ("request_digest",)
+    deferred_fields = ("request_digest",)
     search_fields = ("key", "player", "created_id")
     search_help_text = "An Idempotency-Key, a player or an id"
     list_filter = ("created_at",)
@@ -109,7 +109,7 @@ class Receipts(ReadOnlyAdmin):
 class WrongPasswords(ReadOnlyAdmin):
     columns = ("username", "ip_address", "failures_since_start", "state", "attempt_time")
     details = ("path_info", "user_agent")
-    unread = ("get_data", "post_data")
+    deferred_fields = ("get_data", "post_data")
     search_fields = ("username", "ip_address")
     search_help_text = "A name or an address"
     list_filter = ("attempt_time",)

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from common import limits, rates
 from common.errors import RateLimited
 from players.models import Player
-from players.services import receipts
+from players.services import idempotency
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -64,4 +64,4 @@ class ApiView(APIView):
     def create_once(self, create: Callable[[], str]) -> str:
         """Run `create`, which gives an id, unless this request's Idempotency-Key shows that it has run."""
         request = [self.request.path_info, self.request.data]
-        return receipts.create_once(self.caller, self.request.headers.get("Idempotency-Key"), request, create)
+        return idempotency.create_once(self.caller, self.request.headers.get("Idempotency-Key"), request, create)

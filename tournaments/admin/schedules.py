@@ -6,7 +6,7 @@ from django.db.models import Q
 from common.admin import cells
 from common.admin.forms import Form
 from common.admin.lists import GameFilter, named_filter
-from common.admin.operations import Done, Operation
+from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from tournaments import slots
 from tournaments.forms.terms import enterable
@@ -26,8 +26,8 @@ class Create(Operation[Schedule]):
     def form(self, data: Any) -> Form:
         return schedule_form.ScheduleForm(data, self.operator)
 
-    def perform(self, given: dict[str, Any]) -> Done:
-        return Done("Created the schedule.", schedules.create(self.operator, **schedule_form.read(given)))
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult("Created the schedule.", schedules.create(self.operator, **schedule_form.read(given)))
 
 
 class Edit(Operation[Schedule]):
@@ -37,7 +37,7 @@ class Edit(Operation[Schedule]):
     def form(self, data: Any) -> Form:
         return schedule_form.ScheduleForm(data, self.operator, self.row)
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         changes = schedule_form.read(given)
         chosen = changes["tournament"].pop("entrants")
         offered = self.row.entries.filter(player__name__in=enterable(self.operator))
@@ -53,7 +53,7 @@ class Edit(Operation[Schedule]):
             for field in Schedule._meta.concrete_fields
             if field.name != "next_at" and field.value_from_object(after) != field.value_from_object(self.row)
         ] + ["standing entries"] * (before != set(chosen))
-        return Done(f"Changed: {', '.join(changed) or 'nothing'}.")
+        return OperationResult(f"Changed: {', '.join(changed) or 'nothing'}.")
 
 
 class RunNow(Operation[Schedule]):
@@ -62,8 +62,8 @@ class RunNow(Operation[Schedule]):
         "An extra tournament starts at once, among the standing entries. The schedule's times stay as they are."
     )
 
-    def perform(self, given: dict[str, Any]) -> Done:
-        return Done(f"Started tournament {schedules.run_now(self.operator, self.row.pk).pk}.")
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult(f"Started tournament {schedules.run_now(self.operator, self.row.pk).pk}.")
 
 
 class Pause(Operation[Schedule]):
@@ -73,9 +73,9 @@ class Pause(Operation[Schedule]):
     def applies(self) -> bool:
         return not self.row.paused
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         schedules.pause(self.operator, self.row.pk)
-        return Done("Paused the schedule.")
+        return OperationResult("Paused the schedule.")
 
 
 class Resume(Operation[Schedule]):
@@ -85,9 +85,9 @@ class Resume(Operation[Schedule]):
     def applies(self) -> bool:
         return self.row.paused
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         schedules.resume(self.operator, self.row.pk)
-        return Done("Resumed the schedule.")
+        return OperationResult("Resumed the schedule.")
 
 
 class Delete(Operation[Schedule]):
@@ -98,9 +98,9 @@ class Delete(Operation[Schedule]):
     )
     dangerous = True
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         schedules.delete(self.operator, self.row.pk)
-        return Done("Deleted the schedule.")
+        return OperationResult("Deleted the schedule.")
 
 
 class Withdraw(Operation[StandingEntry]):
@@ -108,9 +108,9 @@ class Withdraw(Operation[StandingEntry]):
     explanation = "The bot is left out of the schedule's runs from the next one on. Its results stay."
     dangerous = True
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         entries.withdraw_from_schedule(self.operator, self.row.schedule_id, self.row.player.name)
-        return Done(f"Withdrew {self.row.player}.", self.row.schedule)
+        return OperationResult(f"Withdrew {self.row.player}.", self.row.schedule)
 
 
 @admin.register(Schedule)
@@ -119,7 +119,7 @@ class Schedules(CompetitionAdmin):
     details = ("note", "id", "creator", "official", "created_at", "cron", "duration_minutes", "tournament_name", *TERMS)
     sortable_by = ("name", "next_at")
     list_filter = (named_filter("state", lambda: {"active": ~Q(next_at=None), "paused": Q(next_at=None)}), GameFilter)
-    creation = Create
+    add_operation = Create
     operations = (Edit, RunNow, Pause, Resume, Delete)
 
     def state(self, schedule: Schedule) -> str:

@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from common.admin import cells
 from common.admin.lists import GameFilter
-from common.admin.operations import Done, Operation
+from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from games.models import Match
 from tournaments.models import Entry, Pairing, Tournament
@@ -25,9 +25,9 @@ class Start(Operation[Tournament]):
     def applies(self) -> bool:
         return self.row.open
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         tournaments.start(self.operator, self.row.pk)
-        return Done("Started the tournament.")
+        return OperationResult("Started the tournament.")
 
 
 class Cancel(Operation[Tournament]):
@@ -38,9 +38,9 @@ class Cancel(Operation[Tournament]):
     def applies(self) -> bool:
         return not self.row.over
 
-    def perform(self, given: dict[str, Any]) -> Done:
+    def perform(self, given: dict[str, Any]) -> OperationResult:
         tournaments.cancel(self.operator, self.row.pk)
-        return Done("Cancelled the tournament.")
+        return OperationResult("Cancelled the tournament.")
 
 
 class CompetitionAdmin(ReadOnlyAdmin):
@@ -64,7 +64,7 @@ class Tournaments(CompetitionAdmin):
         *("id", "creator", "schedule", "qualify_from", "qualify_top", "note"),
         *(*Tournament.TIMES, "started_at", "ended_at", *TERMS),
     )
-    unread = Tournament.BULKY
+    deferred_fields = Tournament.BULKY
     sortable_by = ("created_at",)
     list_filter = ("status", GameFilter, "format", "rated", "created_at")
     operations = (Start, Cancel)
@@ -84,7 +84,7 @@ class Tournaments(CompetitionAdmin):
 class Entries(ReadOnlyAdmin):
     columns = ("id", "player", "tournament", "seed", "version", "withdrawn", "created_at")
     details = ("hosted_version", "pinned", *Entry.TOTALS)
-    unread = ("record",)
+    deferred_fields = ("record",)
     search_fields = ("player", "tournament")
     search_help_text = "A bot or a tournament"
     list_filter = ("withdrawn", "created_at")

@@ -13,7 +13,7 @@ from common.admin.cells import list_url, url_of
 from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, NoteBatch, Webhook
 from hosting.models import Runner, Version
-from players.models import Key, Player, Receipt
+from players.models import IdempotencyKey, Key, Player
 from ratings.models import LadderBudget, LadderMatch, Rating
 from ratings.services import strengths
 from tournaments.models import Pairing, Tournament
@@ -43,7 +43,7 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models,
     Webhook.objects.create(player=bot, failures=1, last_error=MARKUP)
     Version.objects.create(bot=bot, number=1, label=MARKUP, size=0)
     Runner.objects.create(sha256="a1", data=b"")
-    Receipt.objects.create(player=bot, key=MARKUP)
+    IdempotencyKey.objects.create(player=bot, key=MARKUP)
     FormSubmission.objects.create(id="a1", expires_at=timezone.now())
     NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)

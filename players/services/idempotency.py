@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from common.errors import Conflict, Invalid
-from players.models import Player, Receipt
+from players.models import IdempotencyKey, Player
 
 KEPT_FOR = timedelta(days=1)
 _KEY_LENGTH = 255
@@ -23,16 +23,18 @@ def create_once(player: Player, key: str | None, request: object, create: Callab
         raise Invalid({"Idempotency-Key": f"Use {_KEY_LENGTH} printable characters at most."})
     digest = hashlib.sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).hexdigest()
     with transaction.atomic():
-        Receipt.objects.filter(player=player, key=key, created_at__lt=timezone.now() - KEPT_FOR).delete()
+        IdempotencyKey.objects.filter(player=player, key=key, created_at__lt=timezone.now() - KEPT_FOR).delete()
         # A twin request blocks here, on the unique constraint, until this one commits.
-        receipt, first = Receipt.objects.get_or_create(player=player, key=key, defaults={"request_digest": digest})
+        stored, first = IdempotencyKey.objects.get_or_create(
+            player=player, key=key, defaults={"request_digest": digest}
+        )
         if first:
-            receipt.created_id = create()
-            receipt.save(update_fields=["created_id"])
-        elif receipt.request_digest != digest:
+            stored.created_id = create()
+            stored.save(update_fields=["created_id"])
+        elif stored.request_digest != digest:
             raise Conflict("This Idempotency-Key was used for a different request. Use a new key.")
-    return receipt.created_id
+    return stored.created_id
 
 
 def forget_old() -> None:
-    Receipt.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    IdempotencyKey.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
