@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from common.admin.cells import list_url, url_of
 from common.models import FormSubmission
-from games.models import Incident, LogRow, Match, NoteBatch, Webhook
+from games.models import Incident, LogRow, Match, NoteBatch, Rematch, Webhook
 from hosting.models import Runner, Version
 from players.models import IdempotencyKey, Key, Player
 from ratings.models import LadderBudget, LadderMatch, Rating
@@ -46,6 +46,7 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(desk, models,
     IdempotencyKey.objects.create(player=bot, key=MARKUP)
     FormSubmission.objects.create(id="a1", expires_at=timezone.now())
     NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
+    Rematch.objects.create(past=Match.objects.get(), match=Match.objects.get())
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)
     LadderMatch.objects.create(match=Match.objects.get(), game="flip", player=bot, opponent=bot, seconds=1)
     LadderBudget.objects.create()
