@@ -13,6 +13,7 @@ from copy import deepcopy
 from functools import partial
 from typing import NamedTuple
 
+from cardhall.pettingzoo import env
 from cardhall.rules import GAMES, Game, new_game
 
 try:
@@ -43,6 +44,25 @@ def playouts(slug: str, rng: random.Random, viewing: bool = False) -> Batch:
             game.apply(seat, rng.choice(game.legal(seat)))
             steps += 1
         return steps
+
+    return batch
+
+
+def pettingzoo_loop(slug: str, rng: random.Random) -> Batch:
+    """The loop of PettingZoo's own examples, with an observation and a mask at each step."""
+    table = env(slug, **({} if slug == "flip" else {"target_score": 1}))
+    table.reset(seed=0)
+
+    def batch() -> int:
+        table.reset()
+        for _ in table.agent_iter():
+            seen, _, terminated, truncated, _ = table.last()
+            if terminated or truncated:
+                table.step(None)
+            else:
+                choices = seen["action_mask"].nonzero()[0]
+                table.step(choices[int(rng.random() * len(choices))])
+        return int(table.game.moves)
 
     return batch
 
@@ -104,6 +124,7 @@ class Comparison(NamedTuple):
 COMPARISONS = (
     Comparison("Random playouts, against RLCard's bare game loop", 2, rlcard_loop, playouts),
     Comparison("With a view at each step, against env.run", 3, rlcard_env_run, partial(playouts, viewing=True)),
+    Comparison("The PettingZoo environment, against env.run", 1, rlcard_env_run, pettingzoo_loop),
     Comparison("Copies in mid-play, against deepcopy", 100, rlcard_copies, our_copies),
 )
 

@@ -1,10 +1,14 @@
-"""The games as PettingZoo environments. They need the extra: `pip install ".[pettingzoo]"`."""
+"""The games as PettingZoo and Gymnasium environments. They need: `pip install ".[pettingzoo]"`."""
 
 from importlib.util import find_spec
 
 if find_spec("pettingzoo") is None:
     raise ImportError('The environments need PettingZoo. In your clone of Cardhall, run: pip install ".[pettingzoo]"')
 
-from .environment import WAIT, CardhallEnv, env
+from cardhall.bots.observation import WAIT
 
-__all__ = ["WAIT", "CardhallEnv", "env"]
+from .environment import CardhallEnv, env
+from .observations import observation
+from .one_seat import OneSeatEnv
+
+__all__ = ["WAIT", "CardhallEnv", "OneSeatEnv", "env", "observation"]

@@ -4,32 +4,38 @@ import json
 from random import Random
 from typing import Any, Final
 
-import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 from pettingzoo import AECEnv
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from cardhall.rules import BadSetup, Event, IllegalAction, Result, get_game, tell
+from cardhall.bots.observation import WAIT, action_numbers
+from cardhall.rules import BadSetup, Event, IllegalAction, get_game, tell
 from cardhall.rules.game import SEED_BYTES
 from cardhall.rules.observer import observer_for
 
-# The one action that is not the game's: it lets a chance to call or catch UNO go by.
-WAIT: Final = "wait"
+from .observations import Observation, as_arrays, observation_space, rewards_for
+from .wrapper import QuickOrderEnforcingWrapper
 
 _RENDER_MODES: Final = ("ansi", "human")
-_ABOVE_ANY_SCORE: Final = 2**24
 
 
-def env(game: str, seats: int = 2, render_mode: str | None = None, **options: object) -> Any:
+def env(game: str, seats: int = 2, render_mode: str | None = None, **options: Any) -> Any:
     """The environment of a game, with the options of rated play unless others are given."""
-    return OrderEnforcingWrapper(CardhallEnv(game, seats, render_mode, **options))
+    return QuickOrderEnforcingWrapper(CardhallEnv(game, seats, render_mode, **options))
 
 
 class CardhallEnv(AECEnv):  # type: ignore[misc]
     """An episode is a match. Action number n is `actions[n]`, and `game` is the match being played."""
 
-    def __init__(self, game: str, seats: int = 2, render_mode: str | None = None, **options: object) -> None:
+    def __init__(
+        self,
+        game: str,
+        seats: int = 2,
+        render_mode: str | None = None,
+        *,
+        memory: bool = False,
+        round_rewards: bool = False,
+        **options: object,
+    ) -> None:
         super().__init__()
         self._rules = rules = get_game(game)
         self._options = rules.check_setup(seats, {**rules.rated_options, **options})
@@ -38,21 +44,18 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             raise BadSetup({"render_mode": "Must be ansi, human or None."})
         self.render_mode = render_mode
-        self.actions = [*rules.every_action(), WAIT]
-        self._numbers = {action: number for number, action in enumerate(self.actions)}
+        self._numbers = action_numbers(rules.slug)
+        self.actions = list(self._numbers)
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._memory, self._round_rewards = memory, round_rewards
+        self._observer = observer_for(rules, seats, self._options)
         self._rng = Random()
 
         self.game, _ = rules.start(seats, bytes(SEED_BYTES), self._options)
-        self._observer = observer_for(rules, seats, self._options)
-        shape = (self._observer.size,)
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, _ABOVE_ANY_SCORE, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (len(self.actions),), np.int8),
-            )
-            for agent in self.possible_agents
+            agent: observation_space(rules, seats, self._options, memory) for agent in self.possible_agents
         }
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -71,25 +74,33 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, list[Event]]] = {agent: {"events": []} for agent in self.agents}
+        self._rewarded = False
+        self._trackers = [self._rules.tracker(seat, self._options) for seat in range(self.game.seats) if self._memory]
+        self._unread: list[list[Event]] = [[] for _ in self._trackers]
         self._moved(0, events)
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        seat = self.possible_agents.index(agent)
-        mask = np.zeros(len(self.actions), np.int8)
-        if agent == self.agent_selection:
-            mask[[self._numbers[action] for action in self._choices(seat)]] = 1
-        return {"observation": self._vector(seat), "action_mask": mask}
+    def observe(self, agent: str) -> Observation:
+        seat = self._seats[agent]
+        view = self.game.view(seat)
+        vector = self._observer(seat, view)
+        if self._memory:
+            self._trackers[seat], self._unread[seat] = self._trackers[seat].after(self._unread[seat], view), []
+            vector.extend(self._observer.memory(self._trackers[seat]))
+        return as_arrays(vector, self._choices if agent == self.agent_selection else (), self._numbers)
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        seat = self.possible_agents.index(agent)
+        seat = self._seats[agent]
         chosen = self.actions[action] if action is not None and 0 <= action < len(self.actions) else str(action)
-        if chosen not in self._choices(seat):
-            raise IllegalAction(seat, chosen, self._choices(seat))
+        if chosen not in self._choices:
+            raise IllegalAction(seat, chosen, self._choices[:])
         self.infos[agent] = {"events": []}
+        self._cumulative_rewards[agent] = 0.0
+        if self._rewarded:
+            self.rewards, self._rewarded = dict.fromkeys(self.agents, 0.0), False
         if chosen == WAIT:
             self._select()
         else:
@@ -108,33 +119,34 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _vector(self, seat: int) -> NDArray[np.float32]:
-        return np.frombuffer(self._observer(seat, self.game.view(seat)), np.float32)
-
-    def _choices(self, seat: int) -> list[str]:
-        legal = self.game.legal(seat)
-        return [*legal, WAIT] if legal and seat not in self.game.to_act else legal
-
     def _moved(self, mover: int, events: list[Event]) -> None:
-        game = self.game
+        game, infos = self.game, self.infos
         for seat, agent in enumerate(self.agents):
-            self.infos[agent] = {"events": self.infos[agent]["events"] + tell(events, seat)}
-        if game.result is not None:
-            self._finish(game.result)
+            told = tell(events, seat)
+            infos[agent] = {"events": infos[agent]["events"] + told}
+            if self._memory:
+                self._unread[seat] += told
+        if (game.result or self._round_rewards) and (rewards := rewards_for(game, events, self._round_rewards)):
+            self.rewards, self._rewarded = dict(zip(self.agents, rewards, strict=True)), True
+            self._accumulate_rewards()
+        if game.result:
+            ended = self.truncations if game.result.ending == "move_limit" else self.terminations
+            ended.update(dict.fromkeys(self.agents, True))
+            self._choices: list[str] = []
             return
         # Seats that may act out of turn are asked first, from the mover's left, or their chance would be gone.
-        from_left = [(mover + step) % game.seats for step in range(1, game.seats + 1)]
-        self._to_ask = [seat for seat in from_left if seat not in game.to_act and game.legal(seat)]
+        due, self._to_ask = game.to_act, []
+        for step in range(1, game.seats + 1):
+            seat = (mover + step) % game.seats
+            if seat not in due and game.legal(seat):
+                self._to_ask.append(seat)
         self._select()
 
     def _select(self) -> None:
-        seat = self._to_ask.pop(0) if self._to_ask else self._rng.choice(self.game.to_act)
+        if self._to_ask:
+            seat = self._to_ask.pop(0)
+            self._choices = [*self.game.legal(seat), WAIT]
+        else:
+            seat = self._rng.choice(self.game.to_act)
+            self._choices = self.game.legal(seat)
         self.agent_selection = self.possible_agents[seat]
-
-    def _finish(self, result: Result) -> None:
-        """The reward is the share of the other seats beaten, less the share lost to."""
-        for agent, own in zip(self.agents, result.ranks, strict=True):
-            balance = sum((own < other) - (own > other) for other in result.ranks)
-            self.rewards[agent] = balance / (len(result.ranks) - 1)
-            (self.truncations if result.ending == "move_limit" else self.terminations)[agent] = True
-        self._accumulate_rewards()

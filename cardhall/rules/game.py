@@ -50,6 +50,9 @@ class Game(ABC):
     # What later releases added, so that older records still verify.
     additions: ClassVar[tuple[Addition, ...]] = ()
 
+    # Whether a match is played in rounds, each ending in an event `round_ended` whose `seat` won it.
+    has_rounds: ClassVar[bool] = False
+
     # One sentence and a few cards that present the game on the site.
     pitch: ClassVar[str] = ""
     showcase: ClassVar[tuple[str, ...]] = ()
@@ -107,6 +110,11 @@ class Game(ABC):
     def canonical(cls, typed: str) -> str:
         """An action as people type it, in the form that `legal` lists. Never raises."""
         return " ".join(typed.lower().replace("\ufeff", " ").split())
+
+    @classmethod
+    def seats_in(cls, view: View) -> int:
+        """How many seats a view's match has. Only a game with an observer and a choice of seats need override it."""
+        return cls.min_seats
 
     @classmethod
     def is_race(cls, options: Options) -> bool:

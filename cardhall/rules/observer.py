@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import BadSetup
 from .game import Game, View
@@ -38,6 +38,10 @@ class Observer(ABC):
 
     @abstractmethod
     def fill(self, vector: Vector, seat: int, view: View) -> None: ...
+
+    def memory(self, tracker: Any) -> list[float]:
+        """What the game's tracker knows beyond the view. It goes at the end of the vector, and has one length."""
+        raise BadSetup({"memory": "This game's observer has no card memory."})
 
     def __call__(self, seat: int, view: View) -> Vector:
         vector = array("f", bytes(4 * self.size))

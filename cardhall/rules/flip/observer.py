@@ -4,6 +4,9 @@ from ..game import Game, View
 from ..observer import Observer, Vector
 from ..options import Options
 from .cards import NAMES
+from .tracker import FlipTracker
+
+CARDS_AHEAD = 4
 
 
 class FlipObserver(Observer):
@@ -22,3 +25,12 @@ class FlipObserver(Observer):
         for pile in (0, 1):
             vector[self.tops[pile][view["tops"][pile]]] = 1
             vector[self.pile_counts + pile] = view["pile_counts"][pile]
+
+    def memory(self, tracker: FlipTracker) -> list[float]:
+        """How many of each card are unplaced, then the next few cards of each deck where they are known."""
+        unseen = tracker.unseen()
+        memory = [float(unseen[name]) for name in NAMES]
+        for seat in (tracker.seat, 1 - tracker.seat):
+            for cards in [*tracker.deck(seat), *[frozenset[str]()] * CARDS_AHEAD][:CARDS_AHEAD]:
+                memory += [float(len(cards) == 1 and name in cards) for name in NAMES]
+        return memory

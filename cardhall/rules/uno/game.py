@@ -24,6 +24,7 @@ class Uno(Table):
 
     min_seats = 2
     max_seats = 10
+    has_rounds = True
     known_options: ClassVar[tuple[Option, ...]] = (
         Option(
             "target_score",
@@ -76,6 +77,10 @@ class Uno(Table):
     @classmethod
     def canonical(cls, typed: str) -> str:
         return typed if typed in cls.plays or typed in ("draw", "pass") else respell(typed, cls.faces)
+
+    @classmethod
+    def seats_in(cls, view: View) -> int:
+        return len(view["counts"])
 
     # Rounds
 

@@ -1,14 +1,20 @@
 """The view of an UNO game as a vector."""
 
+from collections import Counter
+
 from ..game import View
+from ..matching import bits
 from ..observer import Observer, Vector
 from ..options import Options
+from .cards import Side
 from .game import Uno
+from .tracker import UnoTracker
 
 
 class UnoObserver(Observer):
     def __init__(self, game: type[Uno], seats: int, options: Options) -> None:
         super().__init__(game, seats, options)
+        self.sides = game.sides
         self.faces = sorted(game.faces)
         self.hand = self.reserve_each(self.faces)
         self.top = self.reserve_each(self.faces)
@@ -40,3 +46,25 @@ class UnoObserver(Observer):
         vector[self.discard_count] = view["discard_count"]
         if "pending" in view:
             vector[self.pending] = view["pending"]
+
+    def memory(self, tracker: UnoTracker) -> list[float]:
+        """How many of each face to expect: in the discard pile, in the next card drawn, and in each other hand.
+
+        With two sides, the other side of the seat's own hand follows.
+        """
+        draw_pile, discard, *hands = tracker.masks()
+        place = int(tracker.view.get("side") == "dark")
+        others = [hands[(tracker.seat + step) % self.seats] for step in range(1, self.seats)]
+        counts = [self._expected(pile, self.sides[place]) for pile in (discard, draw_pile[-1:], *others)]
+        if len(self.sides) > 1:
+            counts.append(self._expected(hands[tracker.seat], self.sides[place - 1]))
+        return [count for by_face in counts for count in by_face]
+
+    def _expected(self, masks: list[int], side: Side) -> list[float]:
+        """Each candidate for a card is taken to be as likely as the others."""
+        counts = dict.fromkeys(self.faces, 0.0)
+        for mask, alike in Counter(masks).items():
+            share = alike / mask.bit_count()
+            for card in bits(mask):
+                counts[side.names[card]] += share
+        return list(counts.values())
