@@ -8,7 +8,7 @@ from typing import Any
 
 from cardhall.bots.order import next_to_ask
 from cardhall.bots.runners import BotHung, BotStopped, OutOfFuel
-from cardhall.bots.turn import turn_at
+from cardhall.bots.turn import Memory, turn_at
 from cardhall.match_json import Match, export_json, match_json, seat_json, you_json
 from cardhall.referee import TIMEOUTS_TO_FORFEIT, Referee
 from cardhall.rules import Game
@@ -40,6 +40,7 @@ class LocalMatch:
         self._stops_in_a_row = [0] * len(players)
         self._by = ["house" if is_house(player) else "player" for player in players]
         self._turn_notes: list[dict[str, Any]] = [{} for _ in players]
+        self._memories = [Memory() for _ in players]
         self._told: list[list[dict[str, Any]]] = [[] for _ in players]
         self._readers = [partial(self.log_told_to, seat) for seat in range(len(players))]
         self._asked_at = [0] * len(players)
@@ -70,6 +71,7 @@ class LocalMatch:
             self._readers[seat],
             self._turn_notes[seat],
             self._asked_at[seat],
+            memory=self._memories[seat],
             match=self.name,
             params=bot.params,
         )
