@@ -16,6 +16,7 @@ from cardhall.bots import house_bots
 from cardhall.rules import GAMES
 from ratings.matchmaker import TARGET_MARGIN
 from tests.support.clients import Api
+from tests.support.hosting import host_on_server
 from tests.support.servers import Server, unique
 
 from . import rig
@@ -128,6 +129,7 @@ def main() -> None:
             if league:
                 print("A fresh server's house bots, on SQLite")
                 fresh_server(server)
+            host_on_server(server.person(), unique("first"), ladder=False)  # waits for the runner, which is built once
             print(f"From an upload to ±{TARGET_MARGIN} Elo (target {PLACED_WITHIN} s), in all games at once")
             upload(server, "the starter", files("cardhall.kit").joinpath("starter.py").read_text())
             upload(server, "the tactician's code", TACTICIAN)
