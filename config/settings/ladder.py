@@ -12,4 +12,4 @@ def _percent(text: str) -> int:
 
 
 # The CPU time that ladder matches may take, in cores.
-LADDER_CORES = CORES * read("CARDHALL_LADDER_CPU", 50, _percent) / 100
+LADDER_CORES = CORES * read("CARDHALL_LADDER_CPU", 75, _percent) / 100

@@ -2,7 +2,7 @@ import pytest
 
 from cardhall.bots import house
 from cardhall.rules import GAMES
-from players import selectors as players
+from players.services.house import add_if_missing
 from ratings.selectors import placement
 
 
@@ -14,5 +14,5 @@ def ladder(hall, settings, monkeypatch):
     monkeypatch.setattr(placement, "house_bots", lambda _: quick)
     settings.LADDER_CORES = 1
     for name in quick:
-        players.get(name)
+        add_if_missing(name)
     return hall

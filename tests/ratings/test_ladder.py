@@ -4,6 +4,7 @@ import pytest
 
 from players import selectors as players
 from players.models import Player
+from players.services.house import add_if_missing
 from ratings.models import HeadToHead, Ladder, Rating
 from ratings.services import strengths
 from tests.support.clients import problem
@@ -16,6 +17,7 @@ def results(api, bob):
     def player(name):
         if not (name.startswith("house:") or Player.objects.filter(name=name).exists()):
             bob.new_bot(name, version="=1")
+        add_if_missing(name)
         return players.get(name)
 
     def enter(*records):

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -165,6 +166,10 @@ def test_an_upload_is_placed_with_no_client_unless_its_owner_says_not(ladder, bo
         assert "Being placed" not in visit().read("/players/keen")
         upload(bob, "keen", f"{STARTER}\n# after {version}")
         ladder.tasks.run()
+    assert re.search(
+        r'name="first"><option value="3">.*<option value="2" selected>', visit(bob).read("/bots/keen"), re.S
+    )
+    assert "Start a duel" not in visit(bob).read("/bots/shy")
     assert all("keen" in names and "shy" not in names for names in lineups())
     assert all(match.unattended and match.low_priority for match in Match.objects.filter(rated=True))
 

@@ -1,12 +1,18 @@
 """What a bot's owner sees of it. Everyone else has its player's page."""
 
+from typing import Any
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from cardhall.rules import GAMES
 from common.api.paging import stretch
 from games.models import Incident, Webhook
 from games.pages import lists
 from games.selectors import conduct
+from hosting.models import Version
+from hosting.selectors import versions_of
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import member
@@ -36,6 +42,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "incidents": incidents.latest_of_each_kind(shown),
         "cards": panels.cards(shown),
         "version_tables": panels.version_tables(shown),
+        **_duel_choices(shown),
         "matches": lists.newest(5, shown, viewer=owner)[0],
         "walkovers": walkovers(shown, owner),
         "tournaments": entered,
@@ -63,6 +70,14 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
         "cursor": cursor,
     }
     return render(request, "website/bot_errors.html", context)
+
+
+def _duel_choices(bot: Player) -> dict[str, Any]:
+    """The uploads that can still play, newest first, and the games that at least two of them play."""
+    ready = versions_of(bot).filter(status=Version.Status.READY).order_by("-number")
+    versions = [version for version in ready if version.has_code] if settings.HOSTING else []
+    games = [game for game in GAMES if sum(game in version.games for version in versions) > 1]
+    return {"duel_versions": versions, "duel_games": games}
 
 
 def _manages(request: HttpRequest, bot: Player) -> bool:
