@@ -15,7 +15,7 @@ import psutil
 
 from tests.support.clients import Api
 from tests.support.postgres import Postgres
-from tests.support.servers import Process, Redis, Server, answers, free_port, fresh_database, unique, wait_for
+from tests.support.servers import ROOT, Process, Redis, Server, answers, free_port, fresh_database, unique, wait_for
 
 Json = dict[str, Any]
 
@@ -38,7 +38,7 @@ def postgres() -> Iterator[Postgres]:
 
 
 @contextmanager
-def cardhall(cluster: Postgres | None) -> Iterator[Server]:
+def cardhall(cluster: Postgres | None, checkout: Path | None = None) -> Iterator[Server]:
     """`cardhall serve` with only its rate limits lifted: on PostgreSQL and Redis, or else on SQLite."""
     with ExitStack() as stack:
         folder = stack.enter_context(scratch())
@@ -46,7 +46,9 @@ def cardhall(cluster: Postgres | None) -> Iterator[Server]:
         if cluster:
             settings["DATABASE_URL"] = stack.enter_context(fresh_database(cluster.url))
             settings["REDIS_URL"] = stack.enter_context(Redis(folder)).url
-        yield stack.enter_context(Server(folder, settings))
+        if checkout:
+            settings["PYTHONPATH"] = str(checkout.resolve())
+        yield stack.enter_context(Server(folder, settings, cwd=checkout or ROOT))
 
 
 @contextmanager
@@ -79,6 +81,10 @@ def memory_mb(process: psutil.Process) -> float:
     return sum(each.memory_full_info().pss for each in [process, *process.children(recursive=True)]) / 1e6
 
 
+class Refused(Exception):
+    pass
+
+
 class Line:
     """One HTTP connection. The load shares the server's cores, and httpx would cost more than the server does."""
 
@@ -99,7 +105,7 @@ class Line:
         head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
         body = await self._reader.readexactly(int(head.partition(b"content-length:")[2].partition(b"\r")[0]))
         if head[9:10] != b"2":
-            raise RuntimeError(f"The server refused a request: {body.decode()}")
+            raise Refused(f"The server refused a request: {body.decode()}")
         return orjson.loads(body)
 
     async def call(self, method: str, path: str, body: Json | None = None) -> Json:

@@ -62,6 +62,11 @@ class Health:
         return {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
 
     @property
+    def lag_ms(self) -> int:
+        """The longest that a move has lately waited in a web process. Lag is no reason to take one out of service."""
+        return self.beats[Heartbeat.WEB].lag_ms if Heartbeat.WEB in self.beats else 0
+
+    @property
     def failing_tasks(self) -> list[str]:
         failures = (name for name in self.beats if name.startswith(_FAILED))
         return sorted(name.removeprefix(_FAILED) for name in failures if not self.part(name).silent)

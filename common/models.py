@@ -12,6 +12,10 @@ class Heartbeat(models.Model):
     at = models.DateTimeField()
     downtime_ms = models.BigIntegerField(default=0, help_text="For the web tier: all the time that clocks stood still.")
     excused_until = models.BigIntegerField(default=0, help_text="For the web tier: when that total last grew, in ms.")
+    lag_ms = models.PositiveIntegerField(default=0, help_text="For the web tier: the worst lag of its processes.")
+    lag_until = models.BigIntegerField(
+        default=0, help_text="For the web tier: when a smaller lag may replace it, in ms."
+    )
 
     def __str__(self) -> str:
         return self.name

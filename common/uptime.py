@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db import OperationalError, connection, transaction
 
-from . import clock_steps
+from . import clock_steps, lag
 from .database import outage
 from .models import Heartbeat
 from .times import now_ms, to_datetime, to_ms
@@ -19,12 +19,19 @@ GAP_MS = 1500
 RECONNECT_MS = 10_000
 """Added after an outage, so that clients have time to come back."""
 _TRUSTED_MS = 1000
+_LAG_KEPT_MS = 2000
 
 
 class Uptime(NamedTuple):
     alive_at: int
     """The last moment at which a move could surely have arrived. Only deadlines up to it have been missed."""
     downtime: int
+    lag_ms: int = 0
+
+    @property
+    def grace_ms(self) -> int:
+        """Taken off each move's time. A turn meets our queues three times: saved, sent, and answered."""
+        return 3 * self.lag_ms
 
 
 class _Stall(NamedTuple):
@@ -75,7 +82,7 @@ def in_request() -> Uptime:
             raise OperationalError("The last heartbeat could not be written.")
         # A write inside a transaction would keep the row locked, and might be rolled back. The next heartbeat makes it.
         return _as_if_recorded() if connection.in_atomic_block else record_heartbeat()
-    return Uptime(now, last.downtime)
+    return Uptime(now, last.downtime, max(last.lag_ms, lag.current_ms()))
 
 
 def in_worker() -> Uptime:
@@ -85,7 +92,7 @@ def in_worker() -> Uptime:
     at, now = to_ms(row.at), now_ms()
     if at - now > clock_steps.LEAST_MS:  # the wall clock has stepped back, and no web process has noticed yet
         return Uptime(now, row.downtime_ms - (at - now))
-    return Uptime(at, row.downtime_ms)
+    return Uptime(at, row.downtime_ms, row.lag_ms)
 
 
 def _read() -> Heartbeat | None:
@@ -94,7 +101,8 @@ def _read() -> Heartbeat | None:
 
 def _as_if_recorded() -> Uptime:
     row, now = _read(), now_ms()
-    return Uptime(now, _advance(row, now, _stall).downtime_ms if row else 0)
+    new = _advance(row, now, _stall) if row else Heartbeat()
+    return Uptime(now, new.downtime_ms, new.lag_ms)
 
 
 def _try_to_record(stall: _Stall | None) -> Uptime | None:
@@ -103,14 +111,14 @@ def _try_to_record(stall: _Stall | None) -> Uptime | None:
     now = now_ms()
     new, step_back = _advance(row, now, stall), to_ms(row.at) - now
     unchanged = Heartbeat.objects.filter(name=row.name, at=row.at, downtime_ms=row.downtime_ms)
-    changes = {"at": new.at, "downtime_ms": new.downtime_ms, "excused_until": new.excused_until}
+    changes = {name: getattr(new, name) for name in ("at", "downtime_ms", "excused_until", "lag_ms", "lag_until")}
     if step_back > clock_steps.LEAST_MS:
         with transaction.atomic():
             if written := unchanged.update(**changes):
                 clock_steps.shift_deadlines(step_back)
     else:
         written = unchanged.update(**changes)
-    return Uptime(now, new.downtime_ms) if written else None
+    return Uptime(now, new.downtime_ms, new.lag_ms) if written else None
 
 
 def _advance(row: Heartbeat, now: int, stall: _Stall | None) -> Heartbeat:
@@ -125,4 +133,8 @@ def _advance(row: Heartbeat, now: int, stall: _Stall | None) -> Heartbeat:
         reconnect = RECONNECT_MS if since > excused_until else 0
         downtime += max(0, now - max(since, excused_until)) + max(reconnect, extra_ms)
         excused_until = now
-    return Heartbeat(at=to_datetime(max(now, at)), downtime_ms=downtime, excused_until=excused_until)
+    new = Heartbeat(at=to_datetime(max(now, at)), downtime_ms=downtime, excused_until=excused_until)
+    new.lag_ms, new.lag_until = lag.current_ms(), now + _LAG_KEPT_MS
+    if row.lag_ms > new.lag_ms and now < row.lag_until <= new.lag_until:  # another process is slower
+        new.lag_ms, new.lag_until = row.lag_ms, row.lag_until
+    return new

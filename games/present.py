@@ -11,7 +11,6 @@ from players.models import Player
 
 from .models import Match
 from .models.clock import plain
-from .storage import logs
 
 
 class Viewer(NamedTuple):
@@ -73,13 +72,13 @@ def entries_at_seat(shown: Match, seat: int | None, log: Iterable[Entry]) -> lis
     return [entry.told_to(told_to) for entry in log]
 
 
-def export(shown: Match) -> match_json.Export:
+def export(shown: Match, log: Iterable[Entry]) -> match_json.Export:
     """The same file for everyone. Only for a match that is over."""
     told = match(shown, None, 0)
     for seat, state in zip(told["seats"], shown.seat_states, strict=True):
         if state.hosted:
             seat["hosted"] = state.hosted
-    return match_json.export_json(told, logs.read(shown), shown.referee)
+    return match_json.export_json(told, log, shown.referee)
 
 
 def _seat(shown: Match, number: int, deadline: int | None) -> match_json.Seat:

@@ -25,6 +25,8 @@ from common.uploads import body_limit_at
 from common.waiting import notifications
 from common.waiting.feeds import WAITS, Wait
 
+from .lanes import Lane, Lanes
+
 logger = logging.getLogger(__name__)
 
 Message = MutableMapping[str, Any]
@@ -45,6 +47,7 @@ class Gateway:
     def __init__(self, django: WSGIHandler, threads: int) -> None:
         self._django = django
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
+        self._lanes = Lanes(threads)
         self._closing = False
 
     def release_waiters(self) -> None:
@@ -63,22 +66,24 @@ class Gateway:
             return None
         waits: list[Wait] = []
         try:
-            loop = asyncio.get_running_loop()
-            answer = await loop.run_in_executor(self._pool, self._ask_django, scope, body, waits, time.monotonic())
+            loop, lane, arrived = asyncio.get_running_loop(), self._lanes.of(scope["path"]), time.monotonic()
+            async with lane.turn():
+                answer = await loop.run_in_executor(self._pool, self._ask_django, scope, body, waits, lane, arrived)
             if scope["method"] == "HEAD":
                 await _send_head_only(send, answer, length_known=not waits)
             elif waits and answer.status == 200:
-                await self._wait(waits[0], answer, receive, send)
+                await self._wait(waits[0], lane, answer, receive, send)
             else:
                 await _send(send, answer)
         finally:
             for wait in waits:
                 wait.close()
 
-    def _ask_django(self, scope: Message, body: bytes, waits: list[Wait], arrived: float) -> Answer:
+    def _ask_django(self, scope: Message, body: bytes, waits: list[Wait], lane: Lane, arrived: float) -> Answer:
         if (queued := time.monotonic() - arrived) > limits.QUEUED_SECONDS:
             logger.warning("Requests are refused, since they wait over %d s for a thread", limits.QUEUED_SECONDS)
-            uptime.excuse(since=now_ms() - round(queued * 1000))
+            if lane.on_the_clock:
+                uptime.excuse(since=now_ms() - round(queued * 1000))
             return _refusal(_OVERLOADED, _ANY_ORIGIN)
         started: list[Any] = []
         environ = {**_environ(scope, body), WAITS: waits}
@@ -88,7 +93,7 @@ class Gateway:
         finally:
             response.close()
 
-    async def _wait(self, wait: Wait, first: Answer, receive: Receive, send: Send) -> None:
+    async def _wait(self, wait: Wait, lane: Lane, first: Answer, receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
         wait.subscription.on_notify = lambda: loop.call_soon_threadsafe(woken.set)
         hung_up = asyncio.ensure_future(receive())
@@ -107,7 +112,10 @@ class Gateway:
                 woken.clear()
                 if hung_up.done():
                     return
-                chunk = await loop.run_in_executor(self._pool, _read, wait, first)
+                async with (self._lanes.backlog if wait.feed.behind else lane).turn():
+                    chunk = await loop.run_in_executor(self._pool, _read, wait, first)
+                if wait.feed.done and wait.feed.behind:
+                    return  # this breaks the connection, so that half of a log can't pass for the whole
                 if streams:
                     # A stream that fails just ends, and its client resumes.
                     part = b"" if isinstance(chunk, Problem) else chunk

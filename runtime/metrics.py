@@ -100,6 +100,7 @@ def _heartbeats() -> Iterator[GaugeMetricFamily]:
     yield _gauge("heartbeat_age_seconds", "Time since each part's last heartbeat.", "part", parts)
     yield _gauge("queue_heartbeat_age_seconds", "Time since a task from each queue was finished.", "queue", queues)
     yield GaugeMetricFamily("cardhall_problems", "Problems that the dashboard shows.", len(state.problems()))
+    yield GaugeMetricFamily("cardhall_lag_seconds", "The longest that a move has lately waited.", state.lag_ms / 1000)
     stood_still = sum(beat.downtime_ms for beat in state.beats.values()) / 1000
     yield GaugeMetricFamily("cardhall_downtime_seconds", "All the time that clocks have stood still.", stood_still)
 

@@ -29,9 +29,12 @@ class Feed(ABC):
     """A long poll gives one chunk, its whole answer. A stream gives many."""
 
     streams: ClassVar[bool] = False
+    content_type: ClassVar[str] = "application/json"
 
     topic: str
     done = False
+    behind = False
+    """It has sent one piece of a long log, and is read again at once for the next."""
     due_at: int | None = None
     """When to read again even without news, because a clock or a house bot's delay runs out."""
 
@@ -68,7 +71,7 @@ class Wait:
 
     def seconds_to_sleep(self) -> float:
         """Seconds until the next read, unless a notification comes first."""
-        if self.subscription.notified:
+        if self.subscription.notified or self.feed.behind:
             return 0
         seconds = self.until - time.monotonic()
         if self.feed.due_at is not None:
@@ -87,7 +90,7 @@ def respond(request: Request, feed: Feed, seconds: float, *, must_answer: bool =
 
     With too many waiting already the request is refused, or if it `must_answer`, is answered without waiting.
     """
-    content_type = "text/event-stream" if feed.streams else "application/json"
+    content_type = feed.content_type
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     wait = Wait(feed, seconds)
     try:

@@ -10,7 +10,7 @@ from common.api.paging import next_url, page_of
 from common.errors import Conflict, Invalid
 from common.waiting.feeds import respond
 from games import present, selectors
-from games.realtime.feeds import MatchStream
+from games.realtime.feeds import MatchExport, MatchStream
 from games.storage import logs
 
 from . import replies, requests
@@ -68,12 +68,12 @@ class Export(MatchView):
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="export_match", parameters=[_TOKEN], responses=replies.Export)
-    def get(self, request: Request, id: str) -> Response:
+    def get(self, request: Request, id: str) -> HttpResponseBase:
         """A match that is over, with its seed and whole log. `cardhall verify` checks it."""
         match = self.read_match(id, {"token": request.query_params.get("token")})
         if not match.over:
             raise Conflict("A match can be exported once it is over. Until then, read its log.")
-        return Response(present.export(match))
+        return respond(request, MatchExport(request, match), _STREAM_SECONDS)
 
 
 @extend_schema(tags=["matches"])

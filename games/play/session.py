@@ -114,8 +114,8 @@ class MatchSession:
         self._end(Match.Status.VOID)
 
     def deadlines(self) -> list[tuple[int, int]]:
-        """(deadline, seat) for each clock that runs."""
-        clock, downtime = self.match.clock, self.uptime.downtime
+        """(deadline, seat) for each clock that runs. They are later than those shown while the server lags."""
+        clock, downtime = self.match.clock, self.uptime.downtime + self.uptime.grace_ms
         return [(at, seat) for seat, state in enumerate(self.seat_states) if (at := state.deadline(clock, downtime))]
 
     def start_clock(self, seat: int) -> None:
@@ -132,8 +132,8 @@ class MatchSession:
 
     @property
     def _clock_time(self) -> int:
-        """A move is timed by its arrival, not by when it got the lock."""
-        return self.uptime.alive_at - self.uptime.downtime
+        """A move is timed by its arrival, not by when it got the lock, and is excused the server's lag."""
+        return self.uptime.alive_at - self.uptime.downtime - self.uptime.grace_ms
 
     def _keep_note(self, seat: int, entry: Entry, note: str) -> None:
         """A note past a limit is cut short, since refusing it would cost the move."""

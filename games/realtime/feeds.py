@@ -6,9 +6,9 @@ from typing import Any
 import orjson
 from rest_framework.request import Request
 
-from common import uptime
+from common import limits, uptime
 from common.times import to_ms
-from games import topics
+from games import present, topics
 from games.models import Match
 from games.present import Viewer
 from games.services import maintenance
@@ -44,21 +44,46 @@ class MatchPoll(_MatchFeed):
 class MatchStream(_MatchFeed):
     """Server-Sent Events: each entry once, with its seq as the id, and the match whenever it has changed."""
 
-    streams = True
+    streams, content_type = True, "text/event-stream"
     _revision: int | None = None
 
     def read_news(self, last: bool) -> bytes:
         match, downtime = self._read_match()
-        if match.revision == self._revision:
+        if match.revision == self._revision and not self.behind:
             return b": waiting\n\n"
         events = [b"retry: 1000\n\n"] if self._revision is None else []
         self._revision = match.revision
-        for entry in self.viewer.entries(match, logs.read(match, self.after)):
+        for entry in self.viewer.entries(match, logs.read(match, self.after, limits.LOG_PAGE)):
             events.append(b"id: %d\nevent: entry\ndata: %s\n\n" % (entry["seq"], orjson.dumps(entry)))
+        self.behind = self.after + limits.LOG_PAGE < match.seq
+        if self.behind:
+            self.after += limits.LOG_PAGE
+            return b"".join(events)
         self.after = max(self.after, match.seq)
         events.append(b"event: match\ndata: %s\n\n" % orjson.dumps(self.viewer.match(match, downtime)))
         self.done = match.over
         return b"".join(events)
+
+
+class MatchExport(CheckedFeed):
+    """An export, a page of its log at a time, so that a long one holds neither a thread nor much memory."""
+
+    streams = True
+
+    def __init__(self, request: Request, match: Match) -> None:
+        super().__init__(request)
+        self.topic, self.match, self.after = topics.of_match(match.id), match, 0
+
+    def read_news(self, last: bool) -> bytes:
+        page = logs.read(self.match, self.after, limits.LOG_PAGE)
+        if self.after:
+            piece = b"," + orjson.dumps(present.entries(self.match, None, page))[1:-1]
+        else:
+            piece = orjson.dumps(present.export(self.match, page)).removesuffix(b"]}")  # the log is its last field
+        self.after += limits.LOG_PAGE
+        self.done = self.after >= self.match.seq
+        self.behind = not self.done
+        return piece + b"]}" if self.done else piece
 
 
 class PlayPoll(CheckedFeed):

@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from common import app_limits, limits
+from common import app_limits, lag, limits, uptime
 from common.errors import Conflict, RateLimited
 from common.wording import Worded
 from games import access
@@ -36,13 +36,11 @@ def busy_matches(player_ids: Collection[int]) -> Counter[int]:
 def room_for_dealing(bots: Collection[Player]) -> dict[int, int]:
     """How many more matches a tournament or the ladder may deal each bot, by its id.
 
-    One place is kept for challengers, if the bot takes them. Lock the bots first, with `opening.lock_players`.
+    While the web tier is overloaded, each gets one match at a time. Lock the bots first, with `opening.lock_players`.
     """
     busy = busy_matches([bot.pk for bot in bots])
-    return {
-        bot.pk: bot.max_matches - (bot.accepts == Player.Accepts.ANYONE and bot.max_matches > 1) - busy[bot.pk]
-        for bot in bots
-    }
+    overloaded = bool(bots) and uptime.in_worker().lag_ms > lag.OVERLOADED_MS
+    return {bot.pk: (1 if overloaded else _places(bot)) - busy[bot.pk] for bot in bots}
 
 
 def check_challenge(challenger: Player, bot: Player) -> None:
@@ -77,6 +75,11 @@ def check_open_matches(player: Player, *, for_guests: bool = False) -> None:
     chosen = player.seats.filter(live=True, challenged=False, match__creator__isnull=False).count()
     if limits.reached(max(created, chosen), limits.OPEN_MATCHES):
         raise RateLimited(f"A player may have {limits.OPEN_MATCHES} open matches. Finish or resign one first.", 60)
+
+
+def _places(bot: Player) -> int:
+    """One is kept for challengers, if the bot takes them."""
+    return bot.max_matches - (bot.accepts == Player.Accepts.ANYONE and bot.max_matches > 1)
 
 
 def _busy() -> Q:

@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from common import health
+from common import health, lag
 from common.admin.cells import list_url
 from common.models import Heartbeat
 from games.models import LIVE, Incident, Match, Webhook
@@ -40,6 +40,8 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "span": span,
         "charts": activity.charts(span, now),
         "parts": _parts(state),
+        "lag_seconds": state.lag_ms / 1000,
+        "overloaded": state.lag_ms > lag.OVERLOADED_MS,
         "free_bytes": free_bytes,
         "disk_is_low": free_bytes < _LOW_DISK_BYTES,
         "overdue": overdue,
