@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from cardhall.rules import GAMES
-from common import app_limits, limits
+from common import limits
 from common.api.inputs import Choice, Count, Input, Number
 from common.api.paging import PageQuery
 from games.models import Clock, Match
@@ -38,8 +38,8 @@ class _Metadata(serializers.Field[Any, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, dict):
             raise serializers.ValidationError("Expected a JSON object.")
-        if len(orjson.dumps(data)) > app_limits.METADATA_BYTES:
-            raise serializers.ValidationError(f"It may take {app_limits.METADATA_BYTES} bytes at most, as JSON.")
+        if len(orjson.dumps(data)) > limits.METADATA_BYTES:
+            raise serializers.ValidationError(f"It may take {limits.METADATA_BYTES} bytes at most, as JSON.")
         return data
 
 

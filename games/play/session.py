@@ -8,7 +8,7 @@ from django.conf import settings
 from cardhall.bots.messages import clean_note
 from cardhall.log import Entry
 from cardhall.referee import Referee
-from common import app_limits
+from common import limits
 from common.times import now_ms, rfc3339, to_datetime
 from common.uptime import Uptime
 from games.models import Incident, Match, SeatState
@@ -138,7 +138,7 @@ class MatchSession:
     def _keep_note(self, seat: int, entry: Entry, note: str) -> None:
         """A note past a limit is cut short, since refusing it would cost the move."""
         state = self.seat_states[seat]
-        if kept := clean_note(note[: app_limits.NOTES_LENGTH - state.note_length]):
+        if kept := clean_note(note[: limits.NOTES_LENGTH - state.note_length]):
             state.note_length += len(kept)
             self.notes.setdefault(seat, []).append((entry.seq, entry.turn, kept))
 

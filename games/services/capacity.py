@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from common import app_limits, lag, limits, uptime
+from common import lag, limits, uptime
 from common.errors import Conflict, RateLimited
 from common.wording import Worded
 from games import access
@@ -68,8 +68,8 @@ def check_open_matches(player: Player, *, for_guests: bool = False) -> None:
     live = Match.objects.filter(status__in=LIVE, creator=player)
     with_guests = Exists(Seat.objects.filter(match=OuterRef("pk"), player__guest_of=player))
     if for_guests:
-        if limits.reached(live.count(), app_limits.OPEN_GUEST_MATCHES):
-            raise RateLimited(f"An app may have {app_limits.OPEN_GUEST_MATCHES} open matches. End one first.", 60)
+        if limits.reached(live.count(), limits.OPEN_GUEST_MATCHES):
+            raise RateLimited(f"An app may have {limits.OPEN_GUEST_MATCHES} open matches. End one first.", 60)
         return
     created = live.exclude(with_guests).count()
     chosen = player.seats.filter(live=True, challenged=False, match__creator__isnull=False).count()

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from cardhall.bots import house_bots
 from cardhall.rules import Game, get_game
-from common import app_limits, limits, rates, uptime
+from common import limits, rates, uptime
 from common.errors import Conflict, Invalid
 from common.wording import Worded
 from games.models import Clock, Match
@@ -55,7 +55,7 @@ def create(
         secrets.SystemRandom().shuffle(lineup)
     own_guests = [player for player in named if player.guest_of_id == caller.pk]
     if own_guests or caller.guest_of_id:
-        rates.spend(app_limits.NEW_GUEST_MATCHES, caller.guest_of_id or caller.pk)
+        rates.spend(limits.NEW_GUEST_MATCHES, caller.guest_of_id or caller.pk)
     else:
         rates.spend(limits.NEW_MATCHES, caller.pk)
     invited = frozenset(

@@ -15,10 +15,7 @@ from games.storage import matches
 from players.models import Player
 
 from . import capacity, rating_rules, sessions
-from .creation import create
 from .opening import lock_with_owners
-
-__all__ = ["create", "decline", "join", "leave", "start"]
 
 _OVER = "This match is over or was cancelled."
 

@@ -13,15 +13,11 @@ from games.models import Incident, Webhook
 from games.realtime import inbox
 from games.realtime.inbox import Inbox
 from games.services import moves, sessions
-from games.services.webhook_schedule import LONGEST_CALL, start_or_stop
-from games.services.webhook_schedule import owe_a_call as owe_a_call
-from games.services.webhook_schedule import ping as ping
+from games.services.webhook_schedule import LONGEST_CALL
 from players.services import presence
 
 from . import lease, retries
 from .call import CallFailed, call
-
-follow = start_or_stop
 
 _CALLS_A_TASK = 50
 _TURNS_A_CALL = 100

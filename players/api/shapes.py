@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from common import limits
@@ -19,7 +20,7 @@ class BotChange(Input):
         min_value=1,
         max_value=limits.OPEN_MATCHES,
         required=False,
-        help_text="Tournaments and strangers give it no more once it has this many clocked matches. 8 at first.",
+        help_text="Tournaments and strangers give it no more while this many keep it busy. 8 at first.",
     )
     hosted = serializers.BooleanField(required=False, help_text="False stops the server playing its uploaded code.")
     accepts = Choice(Player.Accepts.values, required=False, help_text="Who may seat it in a match.")
@@ -28,8 +29,15 @@ class BotChange(Input):
     )
 
 
+@extend_schema_field({"type": "string", "minLength": 2, "maxLength": 32})
+class _NewName(serializers.CharField):
+    """The service checks it, and its refusal gives the whole rule for names."""
+
+
 class NewBot(BotChange):
-    name = serializers.CharField(max_length=100)
+    """A bot to register."""
+
+    name = _NewName(max_length=100, help_text="2 to 32 letters, digits, hyphens or underscores.")
 
 
 class NewKey(serializers.Serializer[Any]):

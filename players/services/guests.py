@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from common import app_limits, limits, rates
+from common import limits, rates
 from common.errors import Forbidden, NotFound, TooLarge
 from players import names, signals
 from players.models import Key, Player
@@ -20,9 +20,9 @@ def create(owner: Player, display_name: str = "") -> tuple[Player, str]:
     if owner.kind != Player.Kind.PERSON or owner.is_guest:
         raise Forbidden("Only a person who has signed up can have guests. Use that person's key.")
     Player.objects.select_for_update(no_key=True).get(pk=owner.pk)
-    if limits.reached(of(owner).count(), app_limits.GUESTS_PER_PERSON):
-        raise TooLarge(f"A person may have {app_limits.GUESTS_PER_PERSON} guests. Remove one first.")
-    rates.spend(app_limits.NEW_GUESTS, owner.pk)
+    if limits.reached(of(owner).count(), limits.GUESTS_PER_PERSON):
+        raise TooLarge(f"A person may have {limits.GUESTS_PER_PERSON} guests. Remove one first.")
+    rates.spend(limits.NEW_GUESTS, owner.pk)
     guest = Player(name=f"guest-{secrets.token_hex(8)}", is_guest=True, guest_of=owner, display_name=display_name)
     guest.set_unusable_password()
     guest.save()

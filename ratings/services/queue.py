@@ -10,7 +10,7 @@ from cardhall.rules import get_game
 from common import uptime
 from common.errors import Conflict, NotActive, RateLimited
 from games.models import Match
-from games.services import lobby, sessions
+from games.services import creation, lobby, sessions
 from players.models import Player
 from ratings.models import Rating
 from ratings.models.ratings import FIRST_RATING
@@ -37,7 +37,7 @@ def join(caller: Player, game: str, rated: bool = False) -> Match:
                 if own:
                     _void_if_waiting(own.pk, Match.VoidReason.CANCELLED, "player", now)
                 return joined
-        return own or lobby.create(caller, game, ["me", "open"], rated=rated, queued=True)
+        return own or creation.create(caller, game, ["me", "open"], rated=rated, queued=True)
 
 
 def sweep() -> None:

@@ -99,7 +99,7 @@ def test_a_stale_heartbeat_inside_a_transaction_waits_for_no_one(match, time):
         other.join(0.3)  # on SQLite it is now waiting for this transaction
         inside = uptime.in_request()
     other.join()
-    assert found == [inside] == [(now_ms(), before.downtime + 5000 + uptime.RECONNECT_MS)]
+    assert found == [inside] == [(now_ms(), before.downtime + 5000 + uptime.RECONNECT_MS, 0)]
 
 
 def test_machines_whose_clocks_differ_a_little_add_no_downtime(match):

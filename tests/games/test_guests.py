@@ -2,7 +2,7 @@
 
 import pytest
 
-from common import app_limits, limits
+from common import limits
 from games import audit, topics
 from games.models import Match
 from players.models import Player
@@ -113,7 +113,7 @@ def test_guests_are_suspended_and_reinstated_with_their_owner(api, ada, guests):
 
 def test_guests_and_their_matches_have_quotas_of_their_own(ada, guests, monkeypatch):
     for name, most in (("GUESTS_PER_PERSON", 2), ("OPEN_GUEST_MATCHES", 2), ("OPEN_MATCHES", 1)):
-        monkeypatch.setattr(app_limits if "GUEST" in name else limits, name, most)
+        monkeypatch.setattr(limits, name, most)
     problem(ada.post("/guests"), 413, "too_large")
     for guest in guests:
         ada.new_match(guest.name, "open")

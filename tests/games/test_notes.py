@@ -1,7 +1,7 @@
 """A bot's notes on its moves."""
 
 from cardhall.bots.turn import MAX_NOTE_LENGTH
-from common import app_limits
+from common import limits
 from tests.support.clients import problem
 
 
@@ -27,7 +27,7 @@ def test_notes_are_shown_to_the_owner_alone_once_the_match_is_over(api, ada, bob
 
 
 def test_a_long_note_is_cut_and_never_costs_the_move(ada, monkeypatch):
-    monkeypatch.setattr(app_limits, "NOTES_LENGTH", MAX_NOTE_LENGTH + 5)
+    monkeypatch.setattr(limits, "NOTES_LENGTH", MAX_NOTE_LENGTH + 5)
     match = ada.new_match("me", "house:eager", seed="01" * 32)
     for _ in range(3):
         move_with_note(ada, match, "x" * 10_000)

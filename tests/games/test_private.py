@@ -1,6 +1,6 @@
 """Private matches, and the creator's metadata."""
 
-from common import app_limits
+from common import limits
 from tests.support.clients import problem
 
 
@@ -53,6 +53,6 @@ def test_metadata_is_shown_to_the_creator_alone(api, ada, bob):
 
 
 def test_metadata_is_a_small_object(ada):
-    for metadata in (["a"], "a", {"a": "x" * app_limits.METADATA_BYTES}):
+    for metadata in (["a"], "a", {"a": "x" * limits.METADATA_BYTES}):
         body = {"game": "flip", "seats": ["me", "open"], "metadata": metadata}
         assert list(problem(ada.post("/matches", json=body), 400, "invalid")["errors"]) == ["metadata"]

@@ -2,7 +2,7 @@
 
 from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
-from games.webhooks import delivery
+from games.services import webhook_schedule
 from tournaments.models import Entry
 
 GRACE_MS = 30_000
@@ -22,13 +22,13 @@ def still_awaited(entry: Entry, now: Uptime) -> bool:
     if entry.absent_since is None:
         _set_absent_since(entry, now_ms() - now.downtime)
         if entry.player.webhook_url:
-            delivery.ping(entry.player_id)
+            webhook_schedule.ping(entry.player_id)
         return True
     began = entry.absent_since + now.downtime
     if now.alive_at < began + GRACE_MS:
         return True
     # A webhook bot can't show that it is there until a worker calls it.
-    return bool(entry.player.webhook_url) and delivery.owe_a_call(entry.player_id, to_datetime(began))
+    return bool(entry.player.webhook_url) and webhook_schedule.owe_a_call(entry.player_id, to_datetime(began))
 
 
 def _set_absent_since(entry: Entry, since: int | None) -> None:
