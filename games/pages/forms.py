@@ -44,7 +44,7 @@ class NewMatch(Form):
         max_value=9,
         required=False,
         widget=forms.NumberInput({"placeholder": "As needed"}),
-        help_text="Left empty, only if you are alone.",
+        help_text="If empty, one when you're alone.",
     )
     level = forms.ChoiceField(
         label="Which house bot", choices=HOUSE_CHOICES, initial="house:eager", help_text="Weakest first."

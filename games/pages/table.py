@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.gzip import gzip_page
 
 from common import uptime
 from common.times import now_ms
@@ -22,7 +21,6 @@ from .visibility import address_of, token_in, visible_match
 
 
 @never_cache
-@gzip_page
 def match(request: HttpRequest, id: str) -> HttpResponse:
     shown, person = visible_match(request, id), viewer(request)
     game = CATALOGUE.get(shown.game)

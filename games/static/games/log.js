@@ -10,15 +10,21 @@ const NEAR_THE_END = 60;
 export class Log {
   /** In a replay, a click on a line calls `goTo` with its move, and `notes` maps a seq to a bot's note on it. */
   constructor(names, { goTo, notes }) {
-    Object.assign(this, { names, goTo, notes, node: fill(document.getElementById("log")) });
+    Object.assign(this, { names, goTo, notes, node: fill(document.getElementById("log")), following: true });
+    new ResizeObserver(() => this.follow()).observe(this.node);
   }
 
   show(entries) {
     const { node } = this;
-    const following = this.goTo || node.scrollHeight - node.scrollTop - node.clientHeight < NEAR_THE_END;
+    this.following = this.goTo || node.scrollHeight - node.scrollTop - node.clientHeight < NEAR_THE_END;
     const bySeq = new Map(entries.slice(-LOG_LINES).map((entry) => [String(entry.seq), entry]));
     patch(node, [...bySeq.keys()], (seq) => this.line(bySeq.get(seq)));
-    if (following) node.scrollTop = node.scrollHeight;
+    this.follow();
+  }
+
+  /** Keep the last line in view, unless the reader has scrolled up. */
+  follow() {
+    if (this.following) this.node.scrollTop = this.node.scrollHeight;
   }
 
   line(entry) {

@@ -7,7 +7,7 @@ import { Choices } from "./choices.js";
 import { Middle } from "./middle.js";
 import { atRoundEnd } from "./round_end.js";
 import { Seat } from "./seat.js";
-import { wording } from "./sentences.js";
+import { mergeDraws, wording } from "./sentences.js";
 
 const KEYS = { d: "draw", p: "pass", u: "uno", c: "catch", escape: "cancel" };
 const DRAW_GAP_MS = 70;
@@ -106,7 +106,7 @@ class UnoBoard {
 
   showBubbles(events) {
     const said = new Map();
-    for (const event of events) {
+    for (const event of mergeDraws(events)) {
       const words = BUBBLES[event.type]?.(event);
       if (words) said.set(event.seat, [...(said.get(event.seat) ?? []), words].slice(0, 2));
     }

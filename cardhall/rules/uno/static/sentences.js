@@ -47,7 +47,7 @@ const SENTENCES = {
 };
 
 /** A lost challenge is two `drew` events, the penalty and two more cards. They read better as one. */
-function mergeDraws(events) {
+export function mergeDraws(events) {
   const [first, second] = events.filter(({ type }) => type === "drew");
   if (!second || !events.some(({ type }) => type === "challenged")) return events;
   const merged = { ...first, count: first.count + second.count, extra: second.count, faces: null };
