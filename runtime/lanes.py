@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, nullcontext
 from common import lag
 
 _ONE_MATCH = re.compile(r"/api/v1/matches/[^/]+(/moves|/stream)?/?")
+_REPLAY = re.compile(r"/replay|/replay/positions|/matches/[^/]+/positions")
 _PLAY = ("/api/v1/play", "/api/v1/play/")
 
 
@@ -33,9 +34,11 @@ class Lanes:
         self.play = Lane(threads - 1, on_the_clock=True)
         self.other = Lane(threads - 2)
         self.backlog = Lane(1)
-        """The further pieces of a long log. Threads share one core, so a second would only slow the moves."""
+        """Replays, and the further pieces of a long log. Threads share one core, so a second slows the moves."""
 
     def of(self, path: str) -> Lane:
         if path in _PLAY:
             return self.play
+        if _REPLAY.fullmatch(path):
+            return self.backlog
         return self.one_match if _ONE_MATCH.fullmatch(path) else self.other
