@@ -122,6 +122,11 @@ class Game(ABC):
         return False
 
     @property
+    def open_to_jump_in(self) -> bool:
+        """Whether a seat with the right card could play out of turn now. It must tell nothing of any hand."""
+        return False
+
+    @property
     @abstractmethod
     def to_act(self) -> list[int]:
         """The seats that the game waits for. Others may have legal actions too."""

@@ -14,6 +14,7 @@ from common.uptime import Uptime
 from games.models import Incident, Match, SeatState
 from players.models import Player
 
+from . import jump_in
 from .driver import DRIVERS, HostedVersion, Task, driver_name
 
 _REACTION_SPREAD = 0.3
@@ -150,8 +151,12 @@ class MatchSession:
         if result := self.referee.over and self.referee.result:
             match.result = asdict(result)
             self._end(Match.Status.FINISHED)
-        elif match.house_delay:
+            return
+        if match.house_delay:
             self._delay_bots(entry, choices_before)
+        if pause := jump_in.pause_ms(self.referee, self.seat_states):
+            for state in self.seat_states:
+                state.ready_at = max(state.ready_at, self.now + pause)
 
     def _update_clocks(self, entry: Entry) -> None:
         for seat, state in enumerate(self.seat_states):

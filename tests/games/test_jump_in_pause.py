@@ -1,7 +1,5 @@
 """House bots leave a person time to jump in."""
 
-from itertools import count
-
 import pytest
 
 from cardhall.rules import new_game
@@ -12,10 +10,11 @@ OPTIONS = {"jump_in": True}
 
 def seed_where(can_jump_in):
     """At a table of three, seat 2 starts, and seat 0 can or can't jump in on the opening card."""
-    for number in count():
+    for number in range(5000):
         game = new_game("uno", 3, number, **OPTIONS)
         if game.to_act == [2] and game.view(0)["phase"] == "play" and bool(game.legal(0)) == can_jump_in:
             return f"{number:064x}"
+    raise AssertionError("No such seed.")
 
 
 @pytest.mark.parametrize("house_delay", [0, 0.4])

@@ -18,10 +18,14 @@ class JumpIn(HouseRule):
         house_rule=True,
     )
 
+    @property
+    def open_to_jump_in(self) -> bool:
+        return self.phase == "play" and bool(self.top.color)
+
     def _find_legal(self, seat: int) -> list[str]:
         legal, top = super()._find_legal(seat), self.top
         holds_it = top.code in self.hands[seat].translate(self.side.codes)
-        if holds_it and seat != self.current and self.phase == "play" and top.color:
+        if holds_it and seat != self.current and self.open_to_jump_in:
             return sorted(legal + self._ways_to_play(seat, [top]))
         return legal
 
