@@ -1,6 +1,5 @@
 import csv
 import io
-import os
 import re
 import zipfile
 from pathlib import Path
@@ -20,11 +19,9 @@ PLAYING_MS = 180_000
 def check_page(page, name):
     """It is accessible, and fits a phone."""
     assert_accessible(page)
-    for label, size in (("phone", PHONE), ("wide", WIDE)):
+    for size in (PHONE, WIDE):
         page.set_viewport_size(size)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
-        if folder := os.environ.get("COURSE_SHOTS"):
-            page.screenshot(path=f"{folder}/{name}-{label}.png", full_page=True)
 
 
 def click(page, name, role="button"):

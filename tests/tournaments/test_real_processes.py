@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.servers import Process, backing_services, clean_environment, manage, wait_for
 
+pytestmark = pytest.mark.slow
 HOUSE = ["house:random", "house:eager", "house:tactician"]
 
 # Runs a Celery role or a command as usual, but for sending each message twice.
@@ -23,7 +24,6 @@ CREATE = f"""
 from players.models import Player
 from tournaments.services import tournaments
 
-pytestmark = pytest.mark.slow
 admin = Player.objects.get(name="admin")
 made = tournaments.create(admin, "Cup", "flip", "round_robin", entrants={HOUSE}, matches_per_pairing=40)
 tournaments.start(admin, made.pk)

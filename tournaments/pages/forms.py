@@ -125,7 +125,9 @@ class TournamentForm(_TermsForm):
     ends_at = _time_field("Ends by", "No match is dealt after this.")
     timezone = forms.CharField(label="Time zone", required=False, initial="UTC", help_text="Such as Europe/Paris.")
     qualify = forms.ChoiceField(
-        label="Final of", required=False, help_text="Its best bots enter, and this starts when that one ends."
+        label="Final of",
+        required=False,
+        help_text="Its best bots enter when it ends. Unless this is private, all see who.",
     )
     top = terms.count_field("How many qualify", initial=4)
 
