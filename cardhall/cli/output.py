@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
+from rich.segment import Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -30,12 +31,12 @@ def warn(text: str) -> None:
 
 
 def show_lines(lines: Iterable[Text]) -> None:
-    """Rich is slow, so it is used only where there are colours to show."""
+    """Rich's layout takes seconds over a long match, so the terminal is left to wrap the lines."""
     screen = console()
-    for line in lines:
-        if screen.color_system:
-            screen.print(line, soft_wrap=True)
-        else:
+    if screen.color_system:
+        screen.print(Segments(segment for line in lines for segment in line.render(screen, "\n")), soft_wrap=True)
+    else:
+        for line in lines:
             print(line.plain.replace("\N{NO-BREAK SPACE}", "").rstrip(" "))
 
 

@@ -9,7 +9,7 @@ import typer
 
 from cardhall.kit.client import Client, Json, path
 from cardhall.kit.errors import KitError
-from cardhall.kit.loading import load_bot
+from cardhall.kit.loading import RunSettings, load_bot
 from cardhall.kit.local import LocalMatch
 from cardhall.kit.specs import distinct_names, is_local, read_spec
 from cardhall.kit.terminal.connections import LocalConnection, MatchConnection, ServerConnection
@@ -19,8 +19,17 @@ from cardhall.rules.game import SEED_BYTES
 
 from .logins import Logins
 from .matches import report_ratings
-from .options import DEFAULT_GAME, GameOption, KeyOption, RatedOption, RuleOptions, ServerOption, rated_options
-from .output import console, say, show_kit_log
+from .options import (
+    DEFAULT_GAME,
+    GameOption,
+    KeyOption,
+    RatedOption,
+    RuleOptions,
+    SandboxOption,
+    ServerOption,
+    rated_options,
+)
+from .output import console, say, show_kit_log, slow_sandbox_notice
 
 _DELAY = 0.8
 # Typing a card takes longer than tapping it.
@@ -45,6 +54,7 @@ def play(
     delay: Annotated[
         float | None, typer.Option(min=0, max=30, metavar="SECONDS", help="How long bots wait before a move.")
     ] = None,
+    sandbox: SandboxOption = False,
     server: ServerOption = None,
     key: KeyOption = None,
 ) -> None:
@@ -62,7 +72,7 @@ def play(
     # --server means playing online, but CARDHALL_SERVER alone does not.
     online = online or rated or getattr(context.get_parameter_source("server"), "name", "") == "COMMANDLINE"
     if not online and all(map(is_local, opponents)):
-        return _play_here(rules, options, opponents, delay)
+        return _play_here(rules, options, opponents, delay, sandbox)
 
     client = Logins(server).as_person(key)
     setup = {"game": rules.slug, "seats": ["me", *opponents], "options": options, "rated": rated, "house_delay": delay}
@@ -72,13 +82,14 @@ def play(
     return _play_online(client, match)
 
 
-def _play_here(rules: type[Game], options: Options, opponents: list[str], delay: float) -> None:
+def _play_here(rules: type[Game], options: Options, opponents: list[str], delay: float, sandbox: bool) -> None:
     specs = [read_spec(typed) for typed in opponents]
     names = distinct_names(specs)
     match = LocalMatch("at this terminal", rules, ["Player", *names], secrets.token_bytes(SEED_BYTES), options)
     opening = match.describe(0)
     with ExitStack() as running:
-        bots = [running.enter_context(closing(load_bot(spec))) for spec in specs]
+        with slow_sandbox_notice(sandbox or any(spec.kind == "wasm" for spec in specs)):
+            bots = [running.enter_context(closing(load_bot(spec, RunSettings(sandbox=sandbox)))) for spec in specs]
         ended = _play_at_terminal(LocalConnection(match, 0, dict(enumerate(bots, start=1)), delay), opening)
     if ended["result"]:
         say(f"{outcome(ended)}.")

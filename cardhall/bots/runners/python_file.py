@@ -13,6 +13,8 @@ from .function import authors_traceback
 
 def load_choose(file: Path) -> Choose:
     """Run the file as Python would import it, with its folder on the path. A process should load only one bot."""
+    if file.suffix.lower() == ".zip":
+        raise LoadError(f"{file} plays only with --sandbox. Or unpack it, and give the folder.")
     taken = file.stem in sys.modules or file.stem in sys.stdlib_module_names
     module = ModuleType(file.stem if file.stem.isidentifier() and not taken else "cardhall_bot")
     module.__file__ = str(file.resolve())
