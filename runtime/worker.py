@@ -85,7 +85,8 @@ def _alive_step(path: Path) -> type[bootsteps.StartStopStep]:
 
 def work(role: str, more: Sequence[str] = (), alive: Path | None = None) -> None:
     if role in ROLES:
-        os.nice(ROLES[role].nice)
+        # Only once the apps are loaded, which at low priority on a busy machine could take minutes.
+        signals.worker_init.connect(lambda **_: os.nice(ROLES[role].nice), weak=False)
         if ROLES[role].pool == "threads":
             os.environ.setdefault("CARDHALL_DATABASE_POOL", _THREAD_POOL_CONNECTIONS)
     # Celery's worry about root is pickle, which we don't accept.
