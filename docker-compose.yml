@@ -34,6 +34,7 @@ x-cardhall: &cardhall
     CARDHALL_METRICS_TOKEN: ${CARDHALL_METRICS_TOKEN:-}
     CARDHALL_SIGN_UP: ${CARDHALL_SIGN_UP:-}
     CARDHALL_HOSTING: ${CARDHALL_HOSTING:-}
+    CARDHALL_LADDER_CPU: ${CARDHALL_LADDER_CPU:-}
     CARDHALL_RATE_LIMITS: ${CARDHALL_RATE_LIMITS:-}
     CARDHALL_WEBHOOK_ALLOW: ${CARDHALL_WEBHOOK_ALLOW:-}
     CARDHALL_WEB_THREADS: ${CARDHALL_WEB_THREADS:-}
@@ -63,7 +64,7 @@ services:
       # Over TCP, since the server that the image runs while it makes the database answers on its socket.
       test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, cardhall]
 
-  # It holds only nudges and counts, so it keeps nothing.
+  # It holds only task messages, notifications and counts, none of which must survive, so it saves nothing.
   redis:
     <<: *service
     image: redis:7-bookworm

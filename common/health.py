@@ -1,6 +1,7 @@
 """Whether each part of the service works. /readyz, the metrics and the dashboard all read it from here."""
 
 import shutil
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from .models import Heartbeat
 SILENT_AFTER = timedelta(seconds=15)
 FULL_DISK_BYTES = 16 * 2**20
 _FAILED = "failed "
+
+OPTIONAL_QUEUES: dict[str, Callable[[], bool]] = {}
+"""Queues that a server may have no worker for, each with a test of whether it has come to need one."""
 
 
 def record(name: str) -> None:
@@ -59,7 +63,13 @@ class Health:
 
     @property
     def queues(self) -> dict[str, Part]:
-        return {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
+        """All but the optional ones that have never had a worker, and need none yet."""
+        parts = {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
+        return {
+            queue: part
+            for queue, part in parts.items()
+            if part.age is not None or queue not in OPTIONAL_QUEUES or OPTIONAL_QUEUES[queue]()
+        }
 
     @property
     def lag_ms(self) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db import OperationalError, connection, transaction
 
-from . import clock_steps, lag
+from . import clock_steps, lag, sql
 from .database import outage
 from .models import Heartbeat
 from .times import now_ms, to_datetime, to_ms
@@ -19,6 +19,8 @@ GAP_MS = 1500
 RECONNECT_MS = 10_000
 """Added after an outage, so that clients have time to come back."""
 _TRUSTED_MS = 1000
+# Read by every task that plays, and several times a second while idle: 0.05 ms this way, 0.35 ms through the ORM.
+_HEARTBEATS = sql.Rows(Heartbeat)
 _LAG_KEPT_MS = 2000
 
 
@@ -96,7 +98,7 @@ def in_worker() -> Uptime:
 
 
 def _read() -> Heartbeat | None:
-    return next(iter(Heartbeat.objects.filter(name=Heartbeat.WEB)), None)
+    return next(iter(_HEARTBEATS.select("WHERE name = %s", [Heartbeat.WEB])), None)
 
 
 def _as_if_recorded() -> Uptime:

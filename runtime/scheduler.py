@@ -40,9 +40,16 @@ class Scheduler(beat.Scheduler):
 
     def _send(self, task: str, options: dict[str, Any]) -> None:
         try:
-            self.app.send_task(task, retry=False, ignore_result=True, **options)
+            # A queue with messages needs no heartbeat task, and in one with no worker they would pile up for ever.
+            if task != "runtime.heartbeat" or self._is_empty(options["queue"]):
+                self.app.send_task(task, retry=False, ignore_result=True, **options)
         except Exception as error:
             logger.warning("Could not queue %s: %r", task, error)
+
+    def _is_empty(self, queue: str) -> bool:
+        with self.app.producer_or_acquire() as producer:
+            channel: Any = producer.connection.default_channel
+            return not channel.queue_declare(queue).message_count
 
     def _record_heartbeat(self) -> None:
         try:

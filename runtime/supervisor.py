@@ -14,7 +14,7 @@ from pathlib import Path
 
 from .orphans import end_with_parent
 
-CHECK_SECONDS = 0.25
+CHECK_SECONDS = 0.5
 _STOP_SECONDS = 4
 _SETTLED_SECONDS = 10
 _START_SECONDS = 180

@@ -42,7 +42,7 @@ CELERY_BEAT_SCHEDULE = {
 }
 # Any task counts as a heartbeat of its queue. These give one to the queues that the sweep does not pass through.
 CELERY_BEAT_SCHEDULE |= {
-    f"{queue} heartbeat": {"task": "runtime.heartbeat", "schedule": 5, "options": {"expires": 15, "queue": queue}}
+    f"{queue} heartbeat": {"task": "runtime.heartbeat", "schedule": 5, "options": {"queue": queue}}
     for queue in QUEUES
     if queue != "celery"
 }

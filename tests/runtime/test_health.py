@@ -6,13 +6,17 @@ import sqlite3
 from types import SimpleNamespace
 
 import pytest
+from celery import Celery
 from django.db import OperationalError
 
 from common import health, uptime
 from common.database import outage
+from common.models import Heartbeat
 from config.celery import app
 from games import tasks as game_tasks
 from games.services import maintenance
+from hosting.models import Version
+from players.models import Player
 from runtime import base_task, logs, scheduler
 from runtime import health as probes
 from runtime.roles import QUEUES
@@ -49,6 +53,14 @@ def test_a_queue_that_stands_still_is_named(client, all_report, time, queue):
     all_report(but=[queue])
     assert complaint(client) == f"No worker has finished a task lately from these queues: {queue}."
     assert client.get("/healthz").status_code == 200
+
+
+def test_a_server_without_the_hosted_workers_is_ready_until_a_bot_is_uploaded(client, all_report, ada):
+    Heartbeat.objects.filter(name__contains="hosted").delete()
+    assert client.get("/readyz").status_code == 200
+    bot = ada.new_bot("zed")
+    Version.objects.create(bot=Player.objects.get(name=bot.name), number=1, size=1)
+    assert complaint(client).endswith("these queues: hosted, bulk_hosted.")
 
 
 def test_a_full_disk_is_named(client, all_report, monkeypatch):
@@ -104,6 +116,7 @@ def beat(db, monkeypatch):
 
 def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(beat, time, monkeypatch):
     sent = []
+    monkeypatch.setattr(beat, "_is_empty", lambda _: True)
     monkeypatch.setattr(app, "send_task", lambda task, **_: sent.append(task))
     for step in (0, -3600, 0, 7200, 0):
         time.passes_while_down(step)
@@ -111,10 +124,24 @@ def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(beat, time, monkeyp
     assert (sent.count("runtime.sweep"), sent.count("runtime.clear_sessions"), beat.now) == (5, 1, 1005)
 
 
+def test_heartbeat_tasks_do_not_pile_up_in_a_queue_that_has_no_worker(beat, tmp_path):
+    beat.app = Celery(set_as_current=False)
+    beat.app.conf.update(
+        broker_url="filesystem://localhost",
+        broker_transport="runtime.file_broker:Transport",
+        broker_transport_options={"data_folder_in": str(tmp_path)},
+        beat_schedule=app.conf.beat_schedule,
+    )
+    for _ in range(16):
+        beat.now += beat.tick()
+    assert len(list(tmp_path.glob("hosted/*.msg"))) == 1
+
+
 def test_the_scheduler_says_once_that_it_cannot_send(beat, monkeypatch, caplog):
     def no_room(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
+    monkeypatch.setattr(beat, "_is_empty", lambda _: True)
     monkeypatch.setattr(app, "send_task", no_room)
     monkeypatch.setattr(caplog.handler, "filters", [logs.Repeats()])
     for _ in range(5):

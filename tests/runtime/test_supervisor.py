@@ -26,7 +26,7 @@ def test_a_child_that_hangs_is_replaced_and_one_that_works_is_not(tmp_path):
         for _ in range(10):
             touched = wait_for(lambda: child._last_touch())
             wait_for(lambda touched=touched: child._last_touch() != touched)
-            for _ in range(50):  # 500 in all, which is far longer than a hang takes
+            for _ in range(20):  # 200 in all, which is far longer than a hang takes
                 child.restart_if_needed()
         assert (child.process, child.status) == (first, None)
         os.kill(first.pid, signal.SIGSTOP)

@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 from runtime.environment import NAMES
+from runtime.roles import PROCESSES
 from tests.support.caddy import write_caddyfile
 from tests.support.clients import Api, problem
 from tests.support.postgres import Postgres, program
@@ -105,7 +106,10 @@ def test_only_the_proxy_is_published_and_every_service_is_checked(tmp_path):
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["setup"]
     assert file["networks"]["private"]["internal"]
     assert {name for name, service in services.items() if "public" in service["networks"]} == {"proxy", "webhooks"}
-    assert NAMES - set(services["web"]["environment"]) == {"CARDHALL_DATA", "CARDHALL_DATABASE_POOL", "CARDHALL_DEBUG"}
+    not_for_compose = {"CARDHALL_DATA", "CARDHALL_CACHE", "CARDHALL_DATABASE_POOL", "CARDHALL_DEBUG"}
+    assert NAMES - set(services["web"]["environment"]) == not_for_compose
+    workers = [service["command"][3] for service in services.values() if "config.worker" in service["command"]]
+    assert sorted(workers) == sorted(PROCESSES)
     assert re.findall(r"^USER (\S+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["10001"]
 
 
