@@ -17,7 +17,8 @@ import numpy as np
 from cardhall.pettingzoo import OneSeatEnv
 
 ROUNDS_A_BATCH = 32
-LEARNING_RATE = 0.02
+LEARNING_RATE = 0.01
+CARD_SHED = 0.1  # a reward for gaining a card on the other seat: a new policy never wins, so winning can't teach it
 CREDIT_DECAY = 0.7  # how much of a later gain or loss is put down to this move
 
 BOT = """\
@@ -50,15 +51,21 @@ def parts(action):
     return ["play", "number" if kind.isdigit() else kind, f"color {color}", *["uno"] * (words[-1] == "uno")]
 
 
+def lead(table):
+    counts = table.turn.view["counts"]
+    return counts[1 - table.seat] - counts[table.seat]
+
+
 def play_round(table, weights, made_of, rng):
-    """The features of each decision, how its parts differed from the policy's average, and the round's reward."""
+    """The features of each decision, how its parts differed from the policy's average, its lead, and the reward."""
     seen, _ = table.reset()
-    features, surprises, over = [], [], False
+    features, surprises, leads, over = [], [], [], False
     while not over:
         choices = seen["action_mask"].nonzero()[0]
         choice = 0
         if len(choices) > 1:
             features.append(np.concatenate([[1.0], np.log1p(seen["observation"])]))
+            leads.append(lead(table))
             scores = made_of[choices] @ (weights @ features[-1])
             odds = np.exp(scores - scores.max())
             chances = odds / odds.sum()
@@ -66,12 +73,12 @@ def play_round(table, weights, made_of, rng):
             surprises.append(made_of[choices[choice]] - chances @ made_of[choices])
         seen, reward, terminated, truncated, _ = table.step(choices[choice])
         over = terminated or truncated
-    return np.array(features), np.array(surprises), reward
+    return np.array(features), np.array(surprises), np.array([*leads, lead(table)]), reward
 
 
-def advantages(values, reward):
+def advantages(values, shed, reward):
     """How much better each move turned out than the baseline expected."""
-    gains = np.diff(values, append=reward)
+    gains = np.diff(values, append=reward) + shed
     for move in range(len(gains) - 2, -1, -1):
         gains[move] += CREDIT_DECAY * gains[move + 1]
     return gains
@@ -87,19 +94,21 @@ def train(batches, seed):
     products, targets, rewards = np.zeros((size, size)), np.zeros(size), []
 
     for batch in range(1, batches + 1):
+        fading = 1 - batch / (batches + 1)
         baseline = np.linalg.solve(products + 10 * np.eye(size), targets)
         products, targets, gradient = 0.99 * products, 0.99 * targets, np.zeros_like(weights)
         for _ in range(ROUNDS_A_BATCH):
-            features, surprises, reward = play_round(table, weights, made_of, rng)
+            features, surprises, leads, reward = play_round(table, weights, made_of, rng)
             rewards.append(reward)
             if len(features):
-                gradient += (surprises.T * advantages(features @ baseline, reward)) @ features
+                shed = CARD_SHED * fading**4 * np.diff(leads)
+                gradient += (surprises.T * advantages(features @ baseline, shed, reward)) @ features
                 products += features.T @ features
                 targets += reward * features.sum(axis=0)
         # Adam, with a rate that falls to nothing.
         mean, spread = 0.9 * mean + 0.1 * gradient, 0.99 * spread + 0.01 * gradient**2
         step = mean / (1 - 0.9**batch) / (np.sqrt(spread / (1 - 0.99**batch)) + 1e-8)
-        weights += LEARNING_RATE * (1 - batch / (batches + 1)) * step
+        weights += LEARNING_RATE * fading * step
         if batch % 50 == 0:
             print(
                 f"{len(rewards):6} rounds: it won {np.mean(np.array(rewards[-1600:]) > 0):.1%} of the latest",
@@ -111,7 +120,7 @@ def train(batches, seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train a policy for classic UNO, and write it as a bot.")
     parser.add_argument("file", type=Path, help="the bot file to write")
-    parser.add_argument("--batches", type=int, default=600, help=f"of {ROUNDS_A_BATCH} rounds each (default 600)")
+    parser.add_argument("--batches", type=int, default=300, help=f"of {ROUNDS_A_BATCH} rounds each (default 300)")
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     trained = json.dumps(train(asked.batches, asked.seed))
