@@ -8,7 +8,8 @@ pytestmark = pytest.mark.slow
 BEFORE = """
 from django.db import connection
 with connection.cursor() as db:
-    db.execute("INSERT INTO django_content_type (id, app_label, model) VALUES (900, 'tournaments', 'ladder')")
+    db.execute("SELECT id FROM django_content_type WHERE app_label = 'tournaments' AND model = 'ladder'")
+    print(db.fetchone()[0])
     db.execute(
         "INSERT INTO tournaments_ladder (game, revision, fitted_revision, fit_after, league_founded)"
         " VALUES ('flip', 7, 7, '2026-01-01 00:00:00', true)"
@@ -26,6 +27,6 @@ def test_a_ladder_keeps_its_row_and_its_content_type_and_is_fitted_again(tmp_pat
     with backing_services(tmp_path) as settings:
         env = clean_environment(**settings)
         manage(env, "migrate", "tournaments", "0001")
-        manage(env, "shell", "-c", BEFORE)
+        content_type = manage(env, "shell", "-v0", "-c", BEFORE).strip()
         manage(env, "migrate")
-        assert manage(env, "shell", "-v0", "-c", AFTER).split() == ["900", "True", "True"]
+        assert manage(env, "shell", "-v0", "-c", AFTER).split() == [content_type, "True", "True"]

@@ -22,7 +22,7 @@ from tournaments.selectors import newest_tournaments, next_schedules, walkovers
 from website import incidents
 
 ERRORS_PAGE = 30
-_EVENTS = 20
+_COMPETITIONS = 20
 
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
@@ -31,10 +31,10 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("player", shown.name)
     owner = shown.owner
     entered = newest_tournaments(
-        owner, _EVENTS, status__in=Tournament.LIVE, entries__player=shown, entries__withdrawn=False
+        owner, _COMPETITIONS, status__in=Tournament.LIVE, entries__player=shown, entries__withdrawn=False
     )[0]
     standing = [entry.schedule for entry in shown.standing_entries.select_related("schedule")]
-    still_open = newest_tournaments(owner, _EVENTS, status=Tournament.Status.OPEN)[0]
+    still_open = newest_tournaments(owner, _COMPETITIONS, status=Tournament.Status.OPEN)[0]
     context = {
         "bot": shown,
         "webhook": Webhook.objects.filter(player=shown).first(),
@@ -47,9 +47,9 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "walkovers": walkovers(shown, owner),
         "tournaments": entered,
         "schedules": standing,
-        "open_events": [
-            *(event for event in still_open if event.takes_entries and event not in entered),
-            *(event for event in next_schedules(owner, _EVENTS) if event not in standing),
+        "open_competitions": [
+            *(competition for competition in still_open if competition.takes_entries and competition not in entered),
+            *(competition for competition in next_schedules(owner, _COMPETITIONS) if competition not in standing),
         ],
     }
     return render(request, "website/bot.html", context)
