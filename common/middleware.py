@@ -1,4 +1,4 @@
-"""What holds for every request, page and API call alike."""
+"""Middleware for every request, whether for a page or for the API."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
-    """A problem for a program, a page for a person."""
+    """Answers with problem JSON, or with an error page if a browser asked for a page."""
     if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         return problem_response(problem)
     # No request in the context: the page must not need the database, which may be what is wrong.

@@ -59,7 +59,7 @@ def spend(rate: Rate, who: object) -> None:
 
 
 def _count_quick(key: str, ends: int) -> int:
-    """In Redis; without it there is one web process, or an outage, and this process counts alone."""
+    """Counts in Redis. Without Redis, or while it is away, this process counts alone."""
     if shared := redis.attempt(lambda store: _count_in_redis(store, key)):
         return shared
     with _lock:

@@ -1,4 +1,4 @@
-"""Redis, where there is one. Nothing that must be kept lives in it, so its failures are never a caller's problem."""
+"""The optional Redis. It holds nothing that must survive, so its failures never reach the caller."""
 
 import logging
 import threading

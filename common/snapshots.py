@@ -6,7 +6,7 @@ from django.db import connection, transaction
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Reads that all see one moment, and hold up no writer."""
+    """Makes every read in the block see the database as of one moment, without blocking writers."""
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "postgresql":

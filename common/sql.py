@@ -55,7 +55,7 @@ class _LoggedCursor(CursorDebugWrapper):
 
 
 def from_row(model: type[M], values: dict[str, Any]) -> M:
-    """A stored row as an instance, as unpickling makes one. A model's constructor takes longer than making a move."""
+    """Makes an instance from a stored row as unpickling does, since a constructor takes longer than a move."""
     instance, state = model.__new__(model), ModelState()
     state.adding, state.db = False, DEFAULT_DB_ALIAS
     instance.__dict__ = values

@@ -1,4 +1,4 @@
-"""Django itself. `runserver` serves this directly; in production config.asgi stands in front, and does the waiting."""
+"""Django itself. `runserver` serves this directly; in production config.asgi wraps it, for long polls."""
 
 import os
 

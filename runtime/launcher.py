@@ -41,7 +41,7 @@ def _address(listener: socket.socket) -> str:
         return URL
     host, port = listener.getsockname()[:2]
     if not ip_address(host).is_loopback:
-        # Asked to serve a network, we can't know the names that this machine goes by there.
+        # We can't know this machine's host names on the network, so any is allowed.
         os.environ.setdefault("CARDHALL_HOSTS", "*")
     elif host not in ("127.0.0.1", "::1"):
         os.environ.setdefault("CARDHALL_HOSTS", host)
