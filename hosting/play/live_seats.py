@@ -3,9 +3,9 @@
 import mmap
 import threading
 import time
-from collections import OrderedDict
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from cardhall.sandbox import SandboxedSeat
@@ -13,8 +13,6 @@ from cardhall.sandbox import SandboxedSeat
 MOST_SEATS = 256
 MOST_BYTES = 1024 * 1024 * 1024
 IDLE_SECONDS = 600
-# Those just kept are spared, or a process that is over its budget could never finish a rebuild.
-SPARED_SECONDS = 0.1
 
 
 @dataclass
@@ -22,11 +20,13 @@ class LiveSeat:
     sandboxed: SandboxedSeat
     asked_seq: int = 0
     """The position at which it was last asked."""
-    kept_at: float = field(default=0, repr=False)
+    size: int = 0
+    """How much the process grew during its slices. wasmtime doesn't tell a component's memory."""
+    kept_at: float = 0
 
 
 _lock = threading.Lock()
-_kept: OrderedDict[tuple[str, int], LiveSeat] = OrderedDict()
+_kept: dict[tuple[str, int], LiveSeat] = {}  # oldest first
 
 
 def take(match_id: str, seat: int) -> LiveSeat | None:
@@ -35,18 +35,34 @@ def take(match_id: str, seat: int) -> LiveSeat | None:
         return _kept.pop((match_id, seat), None)
 
 
-def keep(match_id: str, seat: int, live: LiveSeat) -> None:
+def keep(match_id: str, seats: Mapping[int, LiveSeat], resident_before: int) -> None:
+    """Short of memory, the largest go first, so that a bot that eats it doesn't cost the others their instances.
+
+    This match's own stay and aren't counted, or it could never finish a rebuild.
+    """
+    now, resident = time.monotonic(), resident_bytes()
     with _lock:
-        live.kept_at = time.monotonic()
-        _kept[match_id, seat] = live
-        while (age := live.kept_at - next(iter(_kept.values())).kept_at) > SPARED_SECONDS and (
-            age > IDLE_SECONDS or len(_kept) > MOST_SEATS or _resident_bytes() > MOST_BYTES
-        ):
-            _kept.popitem(last=False)[1].sandboxed.close()
+        for live in seats.values():
+            live.size += max(0, resident - resident_before) // len(seats)
+            live.kept_at = now
+        excess = resident - sum(live.size for live in seats.values()) - MOST_BYTES
+        while _kept and excess > 0:
+            excess -= _drop(max(_kept, key=lambda key: _kept[key].size))
+        for key, live in list(_kept.items()):
+            if len(_kept) + len(seats) <= MOST_SEATS and now - live.kept_at < IDLE_SECONDS:
+                break
+            _drop(key)
+        _kept.update({(match_id, seat): live for seat, live in seats.items()})
 
 
-def _resident_bytes() -> int:
-    """wasmtime doesn't tell a component's memory, so this is the whole process's. It is 0 except on Linux."""
+def _drop(key: tuple[str, int]) -> int:
+    live = _kept.pop(key)
+    live.sandboxed.close()
+    return live.size
+
+
+def resident_bytes() -> int:
+    """The process's own memory. Outside Linux it is 0, and only the count of instances is bounded."""
     with suppress(OSError):
         _, resident, shared, *_ = Path("/proc/self/statm").read_text().split()
         return (int(resident) - int(shared)) * mmap.PAGESIZE

@@ -74,6 +74,7 @@ class _Slice:
         self._seed = bytes.fromhex(self._match.seed)
         self._began, self._until = time.thread_time(), time.monotonic() + SLICE_SECONDS
         self._live: dict[int, LiveSeat] = {}
+        self._resident = live_seats.resident_bytes()
         self._first_unsent = 0  # the seq after which `_stored` begins
         self._stored: list[Entry] = []
 
@@ -153,8 +154,7 @@ class _Slice:
         return self._keep(more=False)
 
     def _keep(self, *, more: bool) -> bool:
-        for seat, live in self._live.items():
-            live_seats.keep(self._match.id, seat, live)
+        live_seats.keep(self._match.id, self._live, self._resident)
         return more
 
     def _cpu_ms(self) -> int:

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 from django.conf import settings
 from django.db import models, transaction
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import F, Max, QuerySet, Sum
 from django.utils import timezone
 
 from cardhall.sandbox.uploads import Upload
@@ -14,7 +14,7 @@ from common import rates
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, RateLimited, TooLarge
 from common.limits import reached
-from games.models import Incident, Seat
+from games.models import Incident, NoteBatch, Seat
 from games.services.opening import lock_players
 from hosting import limits, selectors
 from hosting.models import Code, Version
@@ -115,9 +115,10 @@ def _is_frozen(version: Version) -> bool:
 
 
 def delete_all_code(owner: Player) -> None:
-    """With the tracebacks, which quote it."""
+    """With its bots' tracebacks and notes, which quote it."""
     _delete_code(Version.objects.filter(bot__owner=owner))
     Incident.objects.filter(player__owner=owner, kind=Incident.Kind.ERROR).delete()
+    NoteBatch.objects.filter(match__seats__player__owner=owner, match__seats__number=F("seat")).delete()
 
 
 def _delete_code(versions: QuerySet[Version]) -> None:

@@ -8,7 +8,7 @@ from cardhall.rules import GAMES, get_game
 from cardhall.sandbox import FuelLimits
 from common import uptime
 from games import audit
-from games.models import LogRow, Match
+from games.models import Incident, LogRow, Match, NoteBatch
 from games.services.opening import Plan, open_matches
 from hosting import limits
 from hosting.models import Code, Version
@@ -210,10 +210,20 @@ def test_turning_hosting_off_voids_running_matches(ada, tasks, settings):
 def test_the_kept_instances_are_bounded(ada, tasks, monkeypatch):
     host(ada, tasks, "zed")
     monkeypatch.setattr(live_seats, "MOST_SEATS", 2)
-    monkeypatch.setattr(live_seats, "SPARED_SECONDS", 0)
     for _ in range(4):
         match = ada.new_match("me", "zed", seed=SEED)
         while 1 not in match["to_act"]:
             match = ada.move(match)
         tasks.run()
     assert len(live_seats._kept) == 2
+
+
+def test_deleting_an_account_deletes_the_tracebacks_that_quote_its_code(ada, bob, tasks):
+    host(ada, tasks, "zed", after_the_check("1 / 0"), accepts="anyone")
+    host(bob, tasks, "yan", doing("print('mine')"))
+    match = bob.new_match("zed", "yan", options=SHORT)
+    tasks.run()
+    assert "1 / 0" in notes(ada, match)[0]
+    ada.ok("DELETE", "/me")
+    assert {batch.seat for batch in NoteBatch.objects.all()} == {1}
+    assert not Incident.objects.exists()

@@ -1,0 +1,101 @@
+"""The editor and the versions, without scripts. No check is run here: tests set its outcome."""
+
+import html
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from games.models import Match
+from hosting import selectors
+from hosting.models import Version
+from hosting.services import versions
+from tests.support.hosting import upload
+from tests.support.sandbox import STARTER, component, zipped
+
+CODE, VERSIONS = "/bots/zed/code", "/bots/zed/versions"
+FIELDS = {"game": "uno-flip", "opponent": "house:eager"}
+
+
+@pytest.fixture
+def owner(ada, visit):
+    ada.new_bot("zed")
+    return visit(ada)
+
+
+def files(number):
+    return selectors.files_of(Version.objects.get(number=number))
+
+
+def test_a_new_bot_starts_from_the_starter(owner):
+    assert STARTER in html.unescape(owner.read(CODE))
+
+
+def test_submit_makes_one_version_however_often_the_same_code_is_sent(owner):
+    sent = {**FIELDS, "code": "a = 1\r\nb = 2", "label": "one", "do": "submit"}
+    form = owner.form(CODE, **sent)
+    for _ in range(2):
+        assert owner.post(CODE, form).url == "/bots/zed#versions"
+    assert "version 1 already" in owner.submit(CODE, **sent).text
+    assert (Version.objects.get().label, files(1)) == ("one", {"bot.py": b"a = 1\nb = 2"})
+
+
+def test_editing_keeps_the_other_files_of_a_zip(owner):
+    packed = zipped({"bot.py": "\ufeffprint('</textarea><b>')", "helper.py": "x"})
+    owner.submit(VERSIONS, **{"upload-file": SimpleUploadedFile("v1.zip", packed)})
+    page = owner.read(CODE)
+    assert "with its 1 other file" in page
+    assert "<b>'" not in page
+    assert "\ufeff" not in page
+    owner.submit(CODE, **FIELDS, code="new", base=1, do="submit")
+    assert files(2) == {"bot.py": b"new", "helper.py": b"x"}
+
+
+def test_a_refused_form_comes_back_with_what_was_typed(owner):
+    page = owner.submit(CODE, **FIELDS, code="my_work = 1", label="x" * 40, do="submit").text
+    assert "my_work = 1" in page
+    assert "at most 32 characters" in page
+    assert "broken" in owner.submit(VERSIONS, **{"upload-file": SimpleUploadedFile("a.zip", b"PK")}).text
+    assert not Version.objects.exists()
+
+
+def test_a_component_is_not_opened_in_the_editor(ada, owner):
+    upload(ada, "zed", component())
+    assert "Version 1 is a component" in owner.read(CODE)
+
+
+def test_a_try_is_a_private_match_and_no_version(ada, bob, owner, time):
+    assert "Trying zed" in owner.submit(CODE, **FIELDS, code="draft", do="try").text
+    match = Match.objects.get()
+    assert (match.seat_states[0].version, match.rated, match.unattended) == ("draft", False, True)
+    assert bob.get(f"/matches/{match.pk}").status_code == 404
+    assert ada.all(VERSIONS) == []
+    assert not ada.ok("GET", "/bots/zed")["hosted"]
+
+    time.passes(versions.DRAFTS_KEPT.total_seconds() + 1)
+    versions.delete_old_drafts()
+    assert Version.objects.exists()
+    ada.ok("DELETE", "/bots/zed")
+    versions.delete_old_drafts()
+    assert not Version.objects.exists()
+
+
+def test_going_back_stopping_and_deleting(ada, owner):
+    for code in ("one", "two"):
+        upload(ada, "zed", code)
+    Version.objects.update(status="ready", games=["flip"], problem="<i>trace</i>")
+    assert "&lt;i&gt;trace" in owner.read(VERSIONS)
+    assert "Version 1 plays" in owner.submit(f"{VERSIONS}/1/activate").text
+    assert "is in use" in owner.submit(f"{VERSIONS}/1/delete").text
+    assert "no longer hosted" in owner.submit("/bots/zed/unhost").text
+    assert "code deleted" in owner.submit(f"{VERSIONS}/1/delete").text
+    assert files(1) == {}
+
+
+def test_only_the_owner_gets_in(ada, bob, staff, owner, visit):
+    upload(ada, "zed", "secret_plan")
+    for other in (visit(bob), visit(staff)):
+        assert [other.get(path).status_code for path in (CODE, VERSIONS)] == [403, 403]
+        for path in (CODE, VERSIONS, f"{VERSIONS}/1/activate", f"{VERSIONS}/1/delete", "/bots/zed/unhost"):
+            assert other.submit(path).status_code == 403
+        assert "secret_plan" not in other.read("/bots/zed")
+    assert visit().get(CODE).url.startswith("/login")
