@@ -18,12 +18,14 @@ const editor = CodeMirror.fromTextArea(textarea, {
   screenReaderLabel: "Code editor",
   extraKeys: {
     Tab: (cm) => cm.execCommand(cm.somethingSelected() ? "indentMore" : "insertSoftTab"),
-    "Shift-Tab": "indentLess",
+    "Shift-Tab": (cm) => (/^\s/.test(cm.getLine(cm.getCursor().line)) ? cm.execCommand("indentLess") : CodeMirror.Pass),
     Esc: () => form.elements.game.focus(),
     "Ctrl-Enter": () => press("try"),
     "Cmd-Enter": () => press("try"),
   },
 });
+
+editor.getScrollerElement().tabIndex = 0; // so that the keyboard can scroll it without editing
 
 function press(action) {
   form.requestSubmit(form.querySelector(`[value=${action}]`));
