@@ -52,5 +52,5 @@ def submit(request: HttpRequest, bot: Player, upload: Upload, label: str) -> Htt
 def wait_for_try(request: HttpRequest, person: Player, name: str, id: str) -> HttpResponse:
     bot, match = own_bot(person, name), maintenance.current_for(person, id, uptime.in_request())
     if match.over:
-        return redirect("match", match.pk)
+        return redirect(f"{reverse('match', args=[match.pk])}?move={match.seq - 1}")
     return render(request, "hosting/trying.html", {"bot": bot, "match": match})

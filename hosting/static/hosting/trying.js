@@ -2,15 +2,16 @@
 
 const { match, replay } = document.getElementById("trying").dataset;
 
-for (let seq = 0; ; ) {
+let seq = 0;
+for (;;) {
   try {
     const response = await fetch(`/api/v1/matches/${match}?after=${seq}&wait=20`);
     if (!response.ok) throw new Error(response.statusText);
     const now = await response.json();
-    if (now.ended_at) break;
     seq = now.seq;
+    if (now.ended_at) break;
   } catch {
     await new Promise((resolve) => setTimeout(resolve, 2000));
   }
 }
-location.replace(replay);
+location.replace(`${replay}?move=${seq - 1}`); // the end, where the log has every note
