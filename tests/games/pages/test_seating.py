@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from threading import Barrier
 
 import httpx
@@ -177,19 +178,24 @@ def test_the_others_are_told_of_a_rematch_until_it_is_cancelled(ada, bob, visit)
 @pytest.mark.slow
 def test_friends_who_press_play_again_together_meet_at_one_table(server):
     friends = [server.person() for _ in range(3)]
+    together = Barrier(3, timeout=60)
 
-    def ask(person, past, together):
-        with httpx.Client(base_url=server.url, trust_env=False) as browser:
-            token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/login").text)[1]
-            browser.post("/login", data={"csrfmiddlewaretoken": token, "name": person.name, "password": PASSWORD})
-            together.wait()
-            return browser.post(f"/matches/{past['id']}/again", data={"csrfmiddlewaretoken": token}).headers["location"]
+    def log_in(person):
+        browser = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False, timeout=60))
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/login").text)[1]
+        browser.post("/login", data={"csrfmiddlewaretoken": token, "name": person.name, "password": PASSWORD})
+        return browser, {"csrfmiddlewaretoken": token}
 
-    match = deal(friends, {})
-    for _ in range(3):
-        for person in friends[1:]:
-            person.ok("POST", f"/matches/{match['id']}/resign")
-        with ThreadPoolExecutor(3) as pool:
-            (table,) = set(pool.map(ask, friends, [match] * 3, [Barrier(3, timeout=60)] * 3))
-        match = friends[0].ok("GET", table)
-        assert match["status"] == "active"
+    def ask(visitor, past):
+        browser, form = visitor
+        together.wait()
+        return browser.post(f"/matches/{past['id']}/again", data=form).headers["location"]
+
+    with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
+        visitors, match = [log_in(person) for person in friends], deal(friends, {})
+        for _ in range(3):
+            for person in friends[1:]:
+                person.ok("POST", f"/matches/{match['id']}/resign")
+            (table,) = set(pool.map(ask, visitors, [match] * 3))
+            match = friends[0].ok("GET", table)
+            assert match["status"] == "active"
