@@ -116,9 +116,11 @@ async def measure(clients: list[Client], seconds: float) -> float:
     return rate
 
 
-def ours(load: Load, webs: int, matches: int, seconds: float, cluster: Postgres | None) -> float:
+def ours(
+    load: Load, webs: int, matches: int, seconds: float, cluster: Postgres | None, checkout: Path | None = None
+) -> float:
     """Clients are shared out between the web processes in turn, as a load balancer would."""
-    with rig.cardhall(cluster) as server, rig.web_processes(server, webs) as ports:
+    with rig.cardhall(cluster, checkout) as server, rig.web_processes(server, webs) as ports:
         return uvloop.run(measure(load(server, cycle(ports), matches), seconds))
 
 
@@ -157,12 +159,25 @@ def report_side(side: Side, rates: Sequence[float], stored: Sequence[float], in_
     report(side.title + aim, figure, met)
 
 
+def against_release(checkout: Path, seconds: float, rounds: int) -> None:
+    print(f"Moves a second in {FEW} matches on PostgreSQL; times that of {checkout} (least-most)")
+    with rig.postgres() as cluster:
+        for title, load in (("two bots on /play", in_batches), ("one move a request", singly)):
+            pairs = [[ours(load, 1, FEW, seconds, cluster, each) for each in (None, checkout)] for _ in range(rounds)]
+            now, then = zip(*pairs, strict=True)
+            report(title, f"{statistics.median(now):,.0f} = {Ratio(now, then)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=5, help="for each measurement (default 5)")
     parser.add_argument("--rounds", type=int, default=5, help="the sides take turns; medians count (default 5)")
+    parser.add_argument("--release", type=Path, help="a checkout of a release, to compare with in place of the peer")
     asked = parser.parse_args()
     gc.set_threshold(100_000)  # the load shares the server's cores
+    if asked.release:
+        against_release(asked.release, asked.seconds, asked.rounds)
+        return
     if not (PEER / "node_modules").exists():
         subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=PEER, check=True)
     with rig.postgres() as cluster:

@@ -66,7 +66,7 @@ class Wait:
         self.subscription.notified = False
         last = time.monotonic() >= self.until
         chunk = self.feed.read(last)
-        self.feed.done |= last
+        self.feed.done |= last and not self.feed.behind  # the time limit is on waiting for news
         return chunk
 
     def seconds_to_sleep(self) -> float:

@@ -18,7 +18,6 @@ from .batch import read_id
 from .matches import MatchView
 
 _STREAM_SECONDS = 600
-_EXPORT_SECONDS = 3600
 _TOKEN = OpenApiParameter("token", description="The `invite_token` of a private match.")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="The last seq received.")
 
@@ -74,7 +73,7 @@ class Export(MatchView):
         match = self.read_match(id, {"token": request.query_params.get("token")})
         if not match.over:
             raise Conflict("A match can be exported once it is over. Until then, read its log.")
-        return respond(request, MatchExport(request, match), _EXPORT_SECONDS)
+        return respond(request, MatchExport(request, match), 0)
 
 
 @extend_schema(tags=["matches"])
