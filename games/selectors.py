@@ -35,7 +35,7 @@ def own_notes(match: Match, viewer: Player) -> list[notes.Note]:
 
 
 def uncounted() -> QuerySet[Match]:
-    """Matches whose end has not been taken up, oldest end first. A finished match that is voided comes back here."""
+    """Matches whose results are not yet applied, oldest end first. A finished match that is voided comes back here."""
     return Match.objects.filter(counted=False, ended_at__isnull=False).order_by("ended_at", "id")
 
 

@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 ended = Signal()
-"""Sent after the commit, with `matches`. Only a nudge: `Match.counted` says what is still to be taken up."""
+"""Sent after the commit, with `matches`. It may be lost: `Match.counted` says which results are still to be applied."""
 
 void_considered = Signal()
 """Sent with a `match` that staff are about to void. A receiver returns a sentence on what else that would change."""

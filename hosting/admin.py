@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 
-from common.admin import cells
+from common.admin import display
 from common.admin.read_only import ReadOnlyAdmin
 from games.models import Incident
 
@@ -19,7 +19,7 @@ class Versions(ReadOnlyAdmin):
     list_filter = ("status", "created_at")
 
     def related(self, row: Version) -> dict[str, str]:
-        return {"The bot's incidents": cells.list_url(Incident, player=row.bot_id)}
+        return {"The bot's incidents": display.list_url(Incident, player=row.bot_id)}
 
 
 @admin.register(Runner)

@@ -2,7 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib import admin
 
-from common.admin import cells
+from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
@@ -37,12 +37,15 @@ class Ladders(ReadOnlyAdmin):
         return f"/ratings/{row.game}"
 
     def related(self, row: Ladder) -> dict[str, str]:
-        return {"Ratings": cells.list_url(Rating, game=row.game), "Ledger": cells.list_url(LedgerRow, game=row.game)}
+        return {
+            "Ratings": display.list_url(Rating, game=row.game),
+            "Ledger": display.list_url(LedgerRow, game=row.game),
+        }
 
     def panels(self, row: Ladder) -> dict[str, str]:
         best = Rating.objects.filter(game=row.game).select_related("player").order_by("-rating", "id")[:_TOP]
-        rows = [[cells.link(Player, each.player_id, each.player), each.rating, each.matches] for each in best]
-        return {"Highest ratings": cells.table(["Player", "Rating", "Matches"], rows)}
+        rows = [[display.link(Player, each.player_id, each.player), each.rating, each.matches] for each in best]
+        return {"Highest ratings": display.table(["Player", "Rating", "Matches"], rows)}
 
 
 class _ByPlayer(ReadOnlyAdmin):

@@ -27,7 +27,7 @@ from unfold.enums import ActionVariant
 
 from common.pages.middleware import mark_refused
 
-from . import cells, menu, search
+from . import display, menu, search
 from .lists import OUT_OF_RANGE, UncountedList
 from .operations import Operation, gone, history
 
@@ -74,7 +74,7 @@ class ReadOnlyAdmin(ModelAdmin):
         def show(row: models.Model) -> str:
             if field.is_relation and name == self.columns[0]:
                 return str(getattr(row, name))
-            return cells.of_field(row, field)
+            return display.of_field(row, field)
 
         setattr(self, f"{name}_cell", show)
         return f"{name}_cell"
@@ -89,7 +89,7 @@ class ReadOnlyAdmin(ModelAdmin):
         return {}
 
     def panels(self, row: Any) -> dict[str, str]:
-        """Titles and `cells.table`s."""
+        """Titles and `display.table`s."""
         return {}
 
     # All staff may look, and only operations change anything.
@@ -229,11 +229,11 @@ class ReadOnlyAdmin(ModelAdmin):
         row = self._row(request, object_id) if object_id else None
         if object_id and row is None:
             messages.warning(request, gone(self.model).detail)
-            return redirect(cells.list_url(self.model))
+            return redirect(display.list_url(self.model))
         operation = kind(request, row)
         if not operation.permitted():
             raise PermissionDenied
-        back = cells.url_of(self.model, row.pk) if row else cells.list_url(self.model)
+        back = display.url_of(self.model, row.pk) if row else display.list_url(self.model)
         form = operation.form(request.POST if request.method == "POST" else None)
         if changed := operation.attempt(form):
             return redirect(_page_of(changed))
@@ -249,4 +249,6 @@ class ReadOnlyAdmin(ModelAdmin):
 def _page_of(row: models.Model) -> str:
     """Its list, if an operation has removed it."""
     model = type(row)
-    return cells.url_of(model, row.pk) if model._default_manager.filter(pk=row.pk).exists() else cells.list_url(model)
+    return (
+        display.url_of(model, row.pk) if model._default_manager.filter(pk=row.pk).exists() else display.list_url(model)
+    )

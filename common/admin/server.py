@@ -4,7 +4,7 @@ from django.contrib.contenttypes.models import ContentType
 
 from common.models import FormSubmission, Heartbeat, RateCount
 
-from . import cells
+from . import display
 from .read_only import ReadOnlyAdmin
 
 admin.site.index_title = "Dashboard"
@@ -20,7 +20,7 @@ class StaffActions(ReadOnlyAdmin):
     def about(self, entry: LogEntry) -> str:
         model = ContentType.objects.get_for_id(entry.content_type_id).model_class() if entry.content_type_id else None
         has_page = model is not None and self.admin_site.is_registered(model)
-        return cells.link(model, entry.object_id, entry.object_repr) if model and has_page else entry.object_repr
+        return display.link(model, entry.object_id, entry.object_repr) if model and has_page else entry.object_repr
 
 
 @admin.register(Heartbeat)

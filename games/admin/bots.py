@@ -3,7 +3,7 @@
 from django.contrib import admin
 from django.db.models import Q
 
-from common.admin import cells
+from common.admin import display
 from common.admin.lists import named_filter
 from common.admin.read_only import ReadOnlyAdmin
 from games.models import Incident, Webhook
@@ -31,7 +31,7 @@ class Webhooks(ReadOnlyAdmin):
     list_filter = (named_filter("state", lambda: {"failing": Q(failures__gt=0), "healthy": Q(failures=0)}),)
 
     def state(self, hook: Webhook) -> str:
-        return cells.badge("failing" if hook.failures else "healthy")
+        return display.badge("failing" if hook.failures else "healthy")
 
     def related(self, row: Webhook) -> dict[str, str]:
-        return {"Incidents": cells.list_url(Incident, player=row.pk)}
+        return {"Incidents": display.list_url(Incident, player=row.pk)}

@@ -6,7 +6,7 @@ import orjson
 from django.contrib import admin
 from django.db.models import Q
 
-from common.admin import cells
+from common.admin import display
 from common.admin.lists import named_filter, word_filter
 from common.admin.read_only import ReadOnlyAdmin
 from games import present
@@ -29,7 +29,7 @@ def log_table(match: Match, after: int, limit: int) -> str:
         ]
         for entry in _spectator_entries(match, after, limit)
     ]
-    return cells.table(["Seq", "Seat", "Action", "By", "Events"], rows)
+    return display.table(["Seq", "Seat", "Action", "By", "Events"], rows)
 
 
 @admin.register(LogRow)
@@ -46,12 +46,12 @@ class LogRows(ReadOnlyAdmin):
 
     @admin.display(description="Action")
     def move(self, row: LogRow) -> str:
-        return cells.plain(row.action if row.match.over else row.shown_action)
+        return display.plain(row.action if row.match.over else row.shown_action)
 
     @admin.display(description="Events")
     def public_events(self, row: LogRow) -> str:
         entries = _spectator_entries(row.match, row.seq - 1, 1)
-        return " ".join(orjson.dumps(event).decode() for entry in entries for event in entry["events"]) or cells.EMPTY
+        return " ".join(orjson.dumps(event).decode() for entry in entries for event in entry["events"]) or display.EMPTY
 
 
 @admin.register(LogPack)

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.html import format_html
 
-from common.admin import cells
+from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
@@ -72,7 +72,7 @@ class Matches(ReadOnlyAdmin):
     @admin.display(description="Tournament")
     def part_of(self, match: Match) -> str:
         if not match.tournament:
-            return cells.EMPTY
+            return display.EMPTY
         url = reverse("admin:tournaments_tournament_change", args=[match.tournament])
         return format_html('<a class="ch-link" href="{}">{}</a>', url, match.tournament)
 
@@ -85,16 +85,18 @@ class Matches(ReadOnlyAdmin):
 
     def related(self, row: Match) -> dict[str, str]:
         logs: dict[str, Any] = {"Log packs": LogPack} if row.packed or row.unattended else {"Log entries": LogRow}
-        return {title: cells.list_url(model, match=row.pk) for title, model in (logs | {"Incidents": Incident}).items()}
+        return {
+            title: display.list_url(model, match=row.pk) for title, model in (logs | {"Incidents": Incident}).items()
+        }
 
     def panels(self, row: Match) -> dict[str, str]:
         results = {number: result for number, *result in row.seats.values_list("number", "rank", "score")}
         seats = [
-            [n, cells.link(Player, c.player_id, c.name), c.version, *results.get(n, (None, None)), c.timeouts, c.left]
+            [n, display.link(Player, c.player_id, c.name), c.version, *results.get(n, (None, None)), c.timeouts, c.left]
             for n, c in enumerate(row.seat_states)
         ]
         return {
-            "Seats": cells.table(["Seat", "Player", "Version", "Rank", "Score", "Timeouts", "Left"], seats),
+            "Seats": display.table(["Seat", "Player", "Version", "Rank", "Score", "Timeouts", "Left"], seats),
             "The end of the log": log_table(row, max(0, row.seq - _LAST_ENTRIES), _LAST_ENTRIES),
         }
 

@@ -25,7 +25,7 @@ from players.api.base import IDEMPOTENCY_KEY, ApiView
 from players.selectors import own_bot
 from players.services import idempotency
 
-from . import shapes
+from . import serializers
 
 _BYTES = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
@@ -47,7 +47,7 @@ def _is_multipart(request: Request) -> bool:
 
 
 def _show(version: Version) -> Any:
-    return shapes.Version(version).data
+    return serializers.Version(version).data
 
 
 @extend_schema(tags=["hosted bots"])
@@ -56,7 +56,7 @@ class Versions(ApiView):
     content_negotiation_class = _JSONOrMultipart
     parser_classes = (_LargeJSON, MultiPartParser)
 
-    @extend_schema(operation_id="list_versions", parameters=[PageQuery], responses=page_of(shapes.Version))
+    @extend_schema(operation_id="list_versions", parameters=[PageQuery], responses=page_of(serializers.Version))
     def get(self, request: Request, name: str) -> Response:
         """List your bot's versions, oldest first."""
         listed = selectors.versions_of(own_bot(self.caller, name))
@@ -65,8 +65,8 @@ class Versions(ApiView):
     @extend_schema(
         operation_id="upload_version",
         parameters=[IDEMPOTENCY_KEY],
-        request={"application/json": shapes.NewVersion, "multipart/form-data": shapes.NewVersionFile},
-        responses={201: shapes.Version},
+        request={"application/json": serializers.NewVersion, "multipart/form-data": serializers.NewVersionFile},
+        responses={201: serializers.Version},
     )
     def post(self, request: Request, name: str) -> Response:
         """Upload a version of your bot.
@@ -77,12 +77,12 @@ class Versions(ApiView):
         versions.check_may_upload(bot)
         if _is_multipart(request):
             try:
-                given = shapes.NewVersionFile.read(dict(request.data.items()))
+                given = serializers.NewVersionFile.read(dict(request.data.items()))
             except ParseError as error:
                 raise Invalid({"body": str(error)}) from None
             upload = uploads.from_file(given["file"])
         else:
-            given = shapes.NewVersion.read(request.data)
+            given = serializers.NewVersion.read(request.data)
             upload = uploads.from_texts(given["files"])
         label = given["label"] or ""
         number = idempotency.create_once(
@@ -96,7 +96,7 @@ class Versions(ApiView):
 
 @extend_schema(tags=["hosted bots"])
 class OneVersion(ApiView):
-    @extend_schema(operation_id="get_version", responses=shapes.Version)
+    @extend_schema(operation_id="get_version", responses=serializers.Version)
     def get(self, request: Request, name: str, number: int) -> Response:
         """Read a version, and how its check went."""
         return Response(_show(selectors.get_version(own_bot(self.caller, name), number)))
@@ -121,7 +121,7 @@ class VersionCode(ApiView):
 
 @extend_schema(tags=["hosted bots"])
 class Activate(ApiView):
-    @extend_schema(operation_id="activate_version", request=None, responses=shapes.Version)
+    @extend_schema(operation_id="activate_version", request=None, responses=serializers.Version)
     def post(self, request: Request, name: str, number: int) -> Response:
         """Go back to a version, for matches dealt from now on."""
         version = selectors.get_version(own_bot(self.caller, name), number)

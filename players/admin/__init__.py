@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.contrib.auth import admin as _groups  # noqa: F401 (registers Group, which is taken off below)
 from django.contrib.auth.models import Group
 
-from . import records  # noqa: F401 (registers its models)
+from . import model_admins  # noqa: F401 (registers its models)
 from .forms import LogIn
 
 admin.site.login_form = LogIn

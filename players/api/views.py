@@ -12,7 +12,7 @@ from players import selectors
 from players.models import Player
 from players.services import accounts, bots, keys
 
-from . import shapes
+from . import serializers
 from .base import ApiView
 
 
@@ -23,7 +23,7 @@ def _new_key(player: Player) -> Response:
 
 def _bot(bot: Player, settings: dict[str, Any]) -> dict[str, Any]:
     secret = {"webhook_secret": bot.webhook_secret} if settings.get("webhook_url") else {}
-    return {**shapes.Bot(bot).data, **secret}
+    return {**serializers.Bot(bot).data, **secret}
 
 
 @extend_schema(tags=["players"])
@@ -31,10 +31,10 @@ class Users(ApiView):
     authentication_classes = ()
     permission_classes = (AllowAny,)
 
-    @extend_schema(operation_id="sign_up", request=shapes.Credentials, responses={201: shapes.NewKey})
+    @extend_schema(operation_id="sign_up", request=serializers.Credentials, responses={201: serializers.NewKey})
     def post(self, request: Request) -> Response:
         """Sign up, and get a first key."""
-        given = shapes.Credentials.read(request.data)
+        given = serializers.Credentials.read(request.data)
         return _new_key(accounts.sign_up(**given, address=client_address(request._request)))
 
 
@@ -48,15 +48,19 @@ class Keys(ApiView):
     def get_permissions(self) -> list[Any]:
         return [AllowAny() if self.request.method == "POST" else IsAuthenticated()]
 
-    @extend_schema(operation_id="list_keys", parameters=[PageQuery], responses=page_of(shapes.KeyInfo))
+    @extend_schema(operation_id="list_keys", parameters=[PageQuery], responses=page_of(serializers.KeyInfo))
     def get(self, request: Request) -> Response:
         """Your keys."""
-        return page(request, PageQuery.query(request), self.caller.keys.all(), ["id"], lambda k: shapes.KeyInfo(k).data)
+        return page(
+            request, PageQuery.query(request), self.caller.keys.all(), ["id"], lambda k: serializers.KeyInfo(k).data
+        )
 
-    @extend_schema(operation_id="create_key", request=shapes.Credentials, responses={201: shapes.NewKey}, auth=[])
+    @extend_schema(
+        operation_id="create_key", request=serializers.Credentials, responses={201: serializers.NewKey}, auth=[]
+    )
     def post(self, request: Request) -> Response:
         """Get another key with your password."""
-        return _new_key(accounts.log_in(request._request, **shapes.Credentials.read(request.data)))
+        return _new_key(accounts.log_in(request._request, **serializers.Credentials.read(request.data)))
 
 
 @extend_schema(tags=["players"])
@@ -73,10 +77,10 @@ class OneKey(ApiView):
 
 @extend_schema(tags=["players"])
 class Me(ApiView):
-    @extend_schema(operation_id="get_me", responses=shapes.Me)
+    @extend_schema(operation_id="get_me", responses=serializers.Me)
     def get(self, request: Request) -> Response:
         """Whose key this is."""
-        return Response(shapes.Me(self.caller).data)
+        return Response(serializers.Me(self.caller).data)
 
     @extend_schema(operation_id="delete_me", responses={204: None})
     def delete(self, request: Request) -> Response:
@@ -87,7 +91,7 @@ class Me(ApiView):
 
 @extend_schema(tags=["bots"])
 class Bots(ApiView):
-    @extend_schema(operation_id="list_bots", parameters=[PageQuery], responses=page_of(shapes.Bot))
+    @extend_schema(operation_id="list_bots", parameters=[PageQuery], responses=page_of(serializers.Bot))
     def get(self, request: Request) -> Response:
         """Your bots, less those that are retired."""
         return page(request, PageQuery.query(request), self.caller.bots.filter(retired_at=None), ["id"], self._show)
@@ -96,25 +100,25 @@ class Bots(ApiView):
     def _show(bot: Player) -> dict[str, Any]:
         return _bot(bot, {})
 
-    @extend_schema(operation_id="create_bot", request=shapes.NewBot, responses={201: shapes.BotWithSecrets})
+    @extend_schema(operation_id="create_bot", request=serializers.NewBot, responses={201: serializers.BotWithSecrets})
     def post(self, request: Request) -> Response:
         """Register a bot, and get its key."""
-        given = shapes.NewBot.read(request.data)
+        given = serializers.NewBot.read(request.data)
         bot, key = bots.create(self.caller, **given)
         return Response({**_bot(bot, given), "key": key}, status=201)
 
 
 @extend_schema(tags=["bots"])
 class OneBot(ApiView):
-    @extend_schema(operation_id="get_bot", responses=shapes.Bot)
+    @extend_schema(operation_id="get_bot", responses=serializers.Bot)
     def get(self, request: Request, name: str) -> Response:
         """A bot's settings, for its owner and itself. Anyone can read /players/{name}."""
         return Response(_bot(selectors.own_bot(self.caller, name, or_itself=True), {}))
 
-    @extend_schema(operation_id="change_bot", request=shapes.BotChange, responses=shapes.BotWithSecrets)
+    @extend_schema(operation_id="change_bot", request=serializers.BotChange, responses=serializers.BotWithSecrets)
     def patch(self, request: Request, name: str) -> Response:
         """Change your bot's settings. A null `webhook_url` removes the webhook and its secret."""
-        bot, given = selectors.own_bot(self.caller, name), shapes.BotChange.read(request.data)
+        bot, given = selectors.own_bot(self.caller, name), serializers.BotChange.read(request.data)
         bots.change(bot, **given)
         return Response(_bot(bot, given))
 
@@ -127,7 +131,7 @@ class OneBot(ApiView):
 
 @extend_schema(tags=["bots"])
 class BotKey(ApiView):
-    @extend_schema(operation_id="rotate_bot_key", request=None, responses={201: shapes.BotWithSecrets})
+    @extend_schema(operation_id="rotate_bot_key", request=None, responses={201: serializers.BotWithSecrets})
     def post(self, request: Request, name: str) -> Response:
         """Give your bot a new key. The old one stops working."""
         bot = selectors.own_bot(self.caller, name)

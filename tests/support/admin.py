@@ -5,12 +5,12 @@ from django.contrib import admin
 from django.core.cache import cache
 from django.test import Client
 
-from common.admin.cells import list_url, url_of
+from common.admin.display import list_url, url_of
 from players.models import Player
 from tournaments.models import Schedule, Tournament
 
 
-class Desk(Client):
+class AdminClient(Client):
     """Someone logged in to the admin."""
 
     def __init__(self, name, **options):
@@ -47,11 +47,11 @@ def desk_of(api, monkeypatch):
 
     monkeypatch.setattr("django.test.client.store_rendered_templates", keep_the_pages)
     cache.clear()
-    return Desk
+    return AdminClient
 
 
 @pytest.fixture
-def desk(staff, desk_of):
+def admin_site(staff, desk_of):
     """A superuser's."""
     return desk_of("steward")
 

@@ -3,7 +3,7 @@ import html
 import pytest
 from django.contrib.admin.models import LogEntry
 
-from common.admin.cells import list_url, url_of
+from common.admin.display import list_url, url_of
 from tournaments.models import Schedule, Tournament
 
 FILLED = {
@@ -26,14 +26,14 @@ def entered():
     return sorted(Schedule.objects.get().entries.values_list("player__name", flat=True))
 
 
-def as_shown(desk):
+def as_shown(admin_site):
     """What the edit form sends if nothing is touched."""
-    form = desk.page(f"{url_of(Schedule, Schedule.objects.get().pk)}edit/").context["form"]
+    form = admin_site.page(f"{url_of(Schedule, Schedule.objects.get().pk)}edit/").context["form"]
     return {field.name: field.value() for field in form if field.value() is not None}
 
 
-def test_the_fields_become_a_schedule_and_those_out_of_sight_are_ignored(desk):
-    desk.do(Schedule, "add", **FILLED, cron="nonsense", elo1="nonsense", pace="live")
+def test_the_fields_become_a_schedule_and_those_out_of_sight_are_ignored(admin_site):
+    admin_site.do(Schedule, "add", **FILLED, cron="nonsense", elo1="nonsense", pace="live")
     made = Schedule.objects.get()
     assert (made.cron, made.timezone, made.rounds, made.rated) == ("30 18 * * 5", "Europe/Paris", 3, True)
     assert (made.creator.name, entered()) == ("steward", ["house:eager", "house:random"])
@@ -47,14 +47,14 @@ def test_the_fields_become_a_schedule_and_those_out_of_sight_are_ignored(desk):
         {"repeat": "cron", "cron": "*/5 * * * mon", "rated": "", "reverse_skips": "False", "tournament_name": "Run"},
     ],
 )
-def test_saving_an_untouched_form_changes_nothing(desk, terms):
-    assert desk.says(Schedule, "add", **FILLED | terms) == "Created the schedule."
+def test_saving_an_untouched_form_changes_nothing(admin_site, terms):
+    assert admin_site.says(Schedule, "add", **FILLED | terms) == "Created the schedule."
     before = Schedule.objects.values().get()
-    assert desk.says(Schedule.objects.get(), "edit", **as_shown(desk)) == "Changed: nothing."
+    assert admin_site.says(Schedule.objects.get(), "edit", **as_shown(admin_site)) == "Changed: nothing."
     assert Schedule.objects.values().get() == before
 
 
-def test_each_refusal_stands_beside_its_field(desk):
+def test_each_refusal_stands_beside_its_field(admin_site):
     for field, wrong, words in [
         ("timezone", {"timezone": "Mars"}, "not a time zone"),
         ("cron", {"repeat": "cron", "cron": "often"}, "five fields"),
@@ -64,42 +64,42 @@ def test_each_refusal_stands_beside_its_field(desk):
         ("target_score", {"target_score": "0"}, "from 1 to"),
         ("__all__", {"target_score": "100"}, "standard options"),
     ]:
-        errors = desk.do(Schedule, "add", **FILLED | wrong).context["form"].errors
+        errors = admin_site.do(Schedule, "add", **FILLED | wrong).context["form"].errors
         assert list(errors) == [field]
         assert words in errors[field][0]
     assert not Schedule.objects.exists()
 
 
-def test_an_edit_keeps_other_owners_bots_and_is_all_or_nothing(desk, league, ada):
+def test_an_edit_keeps_other_owners_bots_and_is_all_or_nothing(admin_site, league, ada):
     ada.new_bot("adabot").ok("POST", f"/schedules/{league.pk}/entries", {"bot": "adabot"})
-    changes = as_shown(desk) | {"name": "Renamed", "entrants": ["house:eager"]}
-    assert desk.do(league, "edit", **changes | {"timezone": "Mars"}).context["form"].errors
+    changes = as_shown(admin_site) | {"name": "Renamed", "entrants": ["house:eager"]}
+    assert admin_site.do(league, "edit", **changes | {"timezone": "Mars"}).context["form"].errors
     assert entered() == ["adabot", "house:eager", "house:random"]
-    assert desk.says(league, "edit", **changes) == "Changed: name, tournament name, standing entries."
+    assert admin_site.says(league, "edit", **changes) == "Changed: name, tournament name, standing entries."
     assert entered() == ["adabot", "house:eager"]
 
 
-def test_an_edit_form_opened_earlier_does_not_undo_a_colleagues_change(desk, staff, league):
-    form = desk.page(f"{url_of(Schedule, league.pk)}edit/").context["form"]
-    stale = as_shown(desk) | {"opened_with": html.unescape(form.opened_with().split('"')[-2])}
+def test_an_edit_form_opened_earlier_does_not_undo_a_colleagues_change(admin_site, staff, league):
+    form = admin_site.page(f"{url_of(Schedule, league.pk)}edit/").context["form"]
+    stale = as_shown(admin_site) | {"opened_with": html.unescape(form.opened_with().split('"')[-2])}
     stale = {name: "on" if value is True else value for name, value in stale.items() if value is not False}
     staff.ok("PATCH", f"/schedules/{league.pk}", {"timezone": "Asia/Tokyo"})
     staff.ok("POST", f"/schedules/{league.pk}/entries", {"bot": "house:tactician"})
-    desk.do(league, "edit", **stale | {"name": "Renamed"})
+    admin_site.do(league, "edit", **stale | {"name": "Renamed"})
     assert Schedule.objects.values_list("name", "timezone").get() == ("Renamed", "Asia/Tokyo")
     assert "house:tactician" in entered()
 
 
-def test_a_schedule_is_deleted_and_its_tournaments_stay(desk, league):
-    desk.do(league, "run")
-    assert desk.says(league, "remove") == "Deleted the schedule."
+def test_a_schedule_is_deleted_and_its_tournaments_stay(admin_site, league):
+    admin_site.do(league, "run")
+    assert admin_site.says(league, "remove") == "Deleted the schedule."
     assert not Schedule.objects.exists()
     assert Tournament.objects.get().running
 
 
-def test_pausing_twice_is_recorded_once(desk, league):
-    desk.do(league, "pause")
-    desk.do(league, "pause")
+def test_pausing_twice_is_recorded_once(admin_site, league):
+    admin_site.do(league, "pause")
+    admin_site.do(league, "pause")
     assert LogEntry.objects.count() == 1
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 
 from cardhall.rules import GAMES
-from common.admin.cells import url_of
+from common.admin.display import url_of
 from games.models import Match
 from players.models import Player
 from players.services import accounts
@@ -65,7 +65,7 @@ def test_a_final_that_no_one_came_to_has_no_winner(hall):
         ("round_robin", False, "will deal this match again", 0),
     ],
 )
-def test_voiding_does_what_its_confirmation_says(hall, desk, visit, format, finished, said, points_after):
+def test_voiding_does_what_its_confirmation_says(hall, admin_site, visit, format, finished, said, points_after):
     hall.bots("aa", "bb")
     path = hall.start("aa", "bb", format=format, matches_per_pairing=3)
     match = hall.live()[0]
@@ -73,8 +73,8 @@ def test_voiding_does_what_its_confirmation_says(hall, desk, visit, format, fini
     hall.tasks.run()
     if finished:
         hall.play_out(path, ["aa", "bb"])
-    assert said in desk.page(f"{url_of(Match, match.pk)}void/").text
-    desk.do(match, "void")
+    assert said in admin_site.page(f"{url_of(Match, match.pk)}void/").text
+    admin_site.do(match, "void")
     hall.tasks.tick()
     assert hall.standings(path)["aa"]["points"] == points_after
     assert ("the bracket stands" in visit().read(path)) == (format == "knockout")
@@ -169,7 +169,9 @@ def test_a_knockouts_standings_show_the_rounds_won_that_order_them(hall, visit):
     assert "1 aa by owner-of-aa 2 1 1–0–0" in page
 
 
-def test_a_game_that_is_no_longer_installed_breaks_no_list_page_or_sweep(hall, staff, league, desk, visit, caplog):
+def test_a_game_that_is_no_longer_installed_breaks_no_list_page_or_sweep(
+    hall, staff, league, admin_site, visit, caplog
+):
     hall.bots("aa", "bb", online=False)
     running, waiting = hall.start("aa", "bb", format="swiss"), hall.open("house:eager", "house:random")
     sound = hall.open("house:eager", "house:random", options={"max_moves": 4})
@@ -196,8 +198,8 @@ def test_a_game_that_is_no_longer_installed_breaks_no_list_page_or_sweep(hall, s
         organiser.read(path)
     for path in ("/tournaments", "/schedules", f"{running}/standings", f"/schedules/{league.pk}/standings"):
         hall.api.all(path)
-    assert len(desk.rows(Tournament)) == 3
-    desk.page(f"{url_of(Schedule, league.pk)}edit/")
+    assert len(admin_site.rows(Tournament)) == 3
+    admin_site.page(f"{url_of(Schedule, league.pk)}edit/")
     problem(hall.organiser.post(f"{waiting}/start"), 409, "conflict")
     problem(hall.clients["aa"].post(f"{waiting}/entries", json={"bot": "aa"}), 409, "conflict")
     assert hall.organiser.ok("POST", f"{running}/cancel")["status"] == "cancelled"

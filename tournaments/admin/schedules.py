@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Q
 
-from common.admin import cells
+from common.admin import display
 from common.admin.forms import Form
 from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Operation, OperationResult
@@ -123,23 +123,29 @@ class Schedules(CompetitionAdmin):
     operations = (Edit, RunNow, Pause, Resume, Delete)
 
     def state(self, schedule: Schedule) -> str:
-        return cells.badge("paused" if schedule.paused else "active")
+        return display.badge("paused" if schedule.paused else "active")
 
     def when(self, schedule: Schedule) -> str:
         return f"{slots.describe(schedule.cron)} ({schedule.timezone})"
 
     def related(self, row: Schedule) -> dict[str, str]:
         return {
-            "Standing entries": cells.list_url(StandingEntry, schedule=row.pk),
-            "Tournaments": cells.list_url(Tournament, schedule=row.pk),
+            "Standing entries": display.list_url(StandingEntry, schedule=row.pk),
+            "Tournaments": display.list_url(Tournament, schedule=row.pk),
         }
 
     def panels(self, row: Schedule) -> dict[str, str]:
         runs = [
-            [cells.link(Tournament, run.pk, run), cells.badge(run.status), run.entrant_count, run.done, run.started_at]
+            [
+                display.link(Tournament, run.pk, run),
+                display.badge(run.status),
+                run.entrant_count,
+                run.done,
+                run.started_at,
+            ]
             for run in row.tournaments.defer(*Tournament.BULKY).order_by("-created_at")[:_LAST_RUNS]
         ]
-        return {"Latest runs": cells.table(["Tournament", "Status", "Entrants", "Matches settled", "Started"], runs)}
+        return {"Latest runs": display.table(["Tournament", "Status", "Entrants", "Matches settled", "Started"], runs)}
 
 
 @admin.register(StandingEntry)

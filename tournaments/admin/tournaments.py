@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Q
 
-from common.admin import cells
+from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
@@ -70,13 +70,13 @@ class Tournaments(CompetitionAdmin):
     operations = (Start, Cancel)
 
     def progress(self, tournament: Tournament) -> str:
-        return f"{tournament.done:,} of {tournament.total:,}" if tournament.started_at else cells.EMPTY
+        return f"{tournament.done:,} of {tournament.total:,}" if tournament.started_at else display.EMPTY
 
     def related(self, row: Tournament) -> dict[str, str]:
         return {
-            "Entries": cells.list_url(Entry, tournament=row.pk),
-            "Pairings": cells.list_url(Pairing, tournament=row.pk),
-            "Matches": cells.list_url(Match, q=row.pk),
+            "Entries": display.list_url(Entry, tournament=row.pk),
+            "Pairings": display.list_url(Pairing, tournament=row.pk),
+            "Matches": display.list_url(Match, q=row.pk),
         }
 
 

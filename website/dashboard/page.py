@@ -10,10 +10,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from common import health, lag
-from common.admin.cells import list_url
+from common.admin.display import list_url
 from common.models import Heartbeat
 from games.models import LIVE, Incident, Match, Webhook
-from players.admin.records import states
+from players.admin.model_admins import states
 from players.models import Player
 from tournaments.models import Schedule, Tournament
 

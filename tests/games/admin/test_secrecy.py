@@ -6,7 +6,7 @@ import re
 import pytest
 from django.contrib import admin
 
-from common.admin.cells import list_url, url_of
+from common.admin.display import list_url, url_of
 from games.models import Incident, LogPack, LogRow, Match, Webhook
 from games.services import staff_actions
 from games.storage import logs
@@ -33,16 +33,16 @@ def running(ada, bob):
     return Match.objects.get()
 
 
-def pages(desk, *models):
+def pages(admin_site, *models):
     """Each list, each row's page and each page that confirms an operation."""
     for model in models:
-        yield desk.page(list_url(model)).text
+        yield admin_site.page(list_url(model)).text
         for pk in model.objects.order_by("-pk").values_list("pk", flat=True)[:2]:
             for slug in ["", *(f"{kind.slug}/" for kind in admin.site.get_model_admin(model).operations)]:
-                yield desk.page(url_of(model, pk) + slug).text
+                yield admin_site.page(url_of(model, pk) + slug).text
 
 
-def test_no_page_holds_a_secret_and_no_search_or_lookup_finds_one(desk, ada, running):
+def test_no_page_holds_a_secret_and_no_search_or_lookup_finds_one(admin_site, ada, running):
     ada.new_bot("adabot")
     bot = Player.objects.get(name="adabot")
     Player.objects.filter(pk=bot.pk).update(webhook_url="https://bot.example/t0ken", webhook_secret="whsec_hush")
@@ -55,25 +55,25 @@ def test_no_page_holds_a_secret_and_no_search_or_lookup_finds_one(desk, ada, run
         Key: list(Key.objects.values_list("digest", flat=True)),
         Webhook: ["your-legal-moves"],
     }
-    shown = html.unescape("".join([desk.page("/admin/").text, *pages(desk, *secrets)]))
+    shown = html.unescape("".join([admin_site.page("/admin/").text, *pages(admin_site, *secrets)]))
     assert "Too slow." in shown
     for model, texts in secrets.items():
         assert [text for text in texts if text in shown] == []
-        assert [text for text in texts[:3] if desk.rows(model, q=text)] == []
+        assert [text for text in texts[:3] if admin_site.rows(model, q=text)] == []
     for model, fields in SECRET_FIELDS.items():
         for lookup in (f"{field}{how}" for field in fields for how in ("", "__startswith", "__gte")):
-            assert desk.get(list_url(model), {lookup: "a"}).status_code == 400, lookup
+            assert admin_site.get(list_url(model), {lookup: "a"}).status_code == 400, lookup
 
     staff_actions.void(running.pk)
-    shown = "".join(pages(desk, Match, Incident))
+    shown = "".join(pages(admin_site, Match, Incident))
     assert running.seed in shown
     assert "held-a-wild" in shown
 
 
 @pytest.mark.parametrize("form", [LogRow, LogPack])
-def test_pages_are_the_same_whatever_the_hidden_cards_and_moves_are(desk, running, form):
+def test_pages_are_the_same_whatever_the_hidden_cards_and_moves_are(admin_site, running, form):
     def seen():
-        return [re.sub(r'csrfmiddlewaretoken" value="\w+', "", page) for page in pages(desk, Match, form)]
+        return [re.sub(r'csrfmiddlewaretoken" value="\w+', "", page) for page in pages(admin_site, Match, form)]
 
     def store(action):
         LogPack.objects.all().delete()
@@ -92,24 +92,24 @@ def test_pages_are_the_same_whatever_the_hidden_cards_and_moves_are(desk, runnin
     assert seen() == before
 
     Match.objects.update(ended_at=running.created_at)
-    assert "some-other-move" in "".join(pages(desk, form))
+    assert "some-other-move" in "".join(pages(admin_site, form))
 
 
-def test_the_deal_is_told_as_to_a_spectator(desk, api, ada):
+def test_the_deal_is_told_as_to_a_spectator(admin_site, api, ada):
     match = ada.new_match("me", "open", game="uno-power-grab", seed="22" * 32)
     api.sign_up("cy").ok("POST", f"/matches/{match['id']}/join")
     public = api.get(f"/matches/{match['id']}/log").text
     private = {card for card in ada.match(match)["view"]["hand"] if f'"{card}"' not in public}
     assert private
-    shown = html.unescape("".join(pages(desk, Match, LogRow)))
+    shown = html.unescape("".join(pages(admin_site, Match, LogRow)))
     assert [card for card in private if f'"{card}"' in shown] == []
     staff_actions.void(match["id"])
-    shown = html.unescape("".join(pages(desk, LogRow)))
+    shown = html.unescape("".join(pages(admin_site, LogRow)))
     assert all(f'"{card}"' in shown for card in private)
 
 
-def test_no_list_is_ordered_by_a_secret(desk, running):
+def test_no_list_is_ordered_by_a_secret(admin_site, running):
     for model, fields in SECRET_FIELDS.items():
         every_column = ".".join(map(str, range(20)))
-        order = desk.page(list_url(model), o=every_column).context["cl"].queryset.query.order_by
+        order = admin_site.page(list_url(model), o=every_column).context["cl"].queryset.query.order_by
         assert not {name.lstrip("-") for name in order} & set(fields)

@@ -18,7 +18,7 @@ def bars(page):
     return {chart["title"]: [bar["value"] for bar in chart["bars"]] for chart in page.context["charts"]}
 
 
-def test_it_counts_what_is_live_and_links_to_just_those_rows(desk, ada, cup, time):
+def test_it_counts_what_is_live_and_links_to_just_those_rows(admin_site, ada, cup, time):
     ada.new_match("me", "house:random")
     ada.new_match("me", "open")
     ada.new_bot("awake").ok("POST", "/play", {})
@@ -26,9 +26,9 @@ def test_it_counts_what_is_live_and_links_to_just_those_rows(desk, ada, cup, tim
     Webhook.objects.create(player=down, failures=3, last_error="It answered 500.")
     Incident.objects.create(player=slow, kind="timeout", detail="Too slow.", secret_detail="hush")
     Incident.objects.create(player=mended, kind="timeout", at=timezone.now() - timedelta(hours=2))
-    desk.do(cup, "start")
+    admin_site.do(cup, "start")
 
-    page = desk.page("/admin/")
+    page = admin_site.page("/admin/")
     assert figures(page) == {"Active matches": 1, "Running tournaments": 1, "Bots online": 1, "Bots failing": 2}
     assert [(bot["name"], bot["why"]) for bot in page.context["failing"]] == [
         ("down", "It answered 500."),
@@ -36,42 +36,42 @@ def test_it_counts_what_is_live_and_links_to_just_those_rows(desk, ada, cup, tim
     ]
     assert "0 of 2 matches" in page.text
     for _, number, _, url in page.context["figures"][:3]:
-        assert len(desk.get(url).context["cl"].result_list) == number
+        assert len(admin_site.get(url).context["cl"].result_list) == number
 
 
-def test_silence_and_overdue_work_are_called_out(desk, cup, time, tasks):
-    assert all(part["silent"] for part in desk.page("/admin/").context["parts"])
+def test_silence_and_overdue_work_are_called_out(admin_site, cup, time, tasks):
+    assert all(part["silent"] for part in admin_site.page("/admin/").context["parts"])
     health.record("bulk queue")
-    desk.do(cup, "start")
+    admin_site.do(cup, "start")
     time.passes(300)
     for part in ("scheduler", *(health.queue_part(queue) for queue in QUEUES if queue != "bulk")):
         health.record(part)
-    page = desk.page("/admin/")
+    page = admin_site.page("/admin/")
     assert "No worker has finished a task lately from these queues: bulk." in page.text
     assert "silent for 5 min" in page.text
     late = [work for work in page.context["overdue"] if work["count"]]
     assert late == [{"title": "Tournament steps", "count": 1, "oldest": "5 min"}]
 
     health.record("bulk queue")
-    assert "1 task is overdue" in desk.page("/admin/").text
+    assert "1 task is overdue" in admin_site.page("/admin/").text
     tasks.tick()
-    assert desk.page("/admin/").context["late"] == 0
+    assert admin_site.page("/admin/").context["late"] == 0
 
 
-def test_the_charts_come_from_matches_and_never_from_the_log(desk, ada, time):
+def test_the_charts_come_from_matches_and_never_from_the_log(admin_site, ada, time):
     for hours, moves, status in [(0, 5, "active"), (2, 70, "finished"), (2, 30, "active"), (30, 900, "finished")]:
         created = timezone.now() - timedelta(hours=hours)
         Match.objects.filter(pk=ada.new_match("me", "open")["id"]).update(
             created_at=created, moves=moves, status=status
         )
     with CaptureQueriesContext(connection) as cold:
-        assert bars(desk.page("/admin/")) == {"Moves": [0] * 21 + [100, 0, 5], "Matches": [0] * 21 + [2, 0, 1]}
+        assert bars(admin_site.page("/admin/")) == {"Moves": [0] * 21 + [100, 0, 5], "Matches": [0] * 21 + [2, 0, 1]}
     assert not [query for query in cold if "games_log" in query["sql"]]
     with CaptureQueriesContext(connection) as warm:
-        desk.page("/admin/")
+        admin_site.page("/admin/")
     assert (len(cold), len(warm)) == (40, 16)
-    assert sum(bars(desk.page("/admin/", span="month"))["Moves"]) == 1005
+    assert sum(bars(admin_site.page("/admin/", span="month"))["Moves"]) == 1005
 
     Match.objects.filter(moves=30).update(moves=31)
     time.passes(31)
-    assert sum(bars(desk.page("/admin/"))["Moves"]) == 106
+    assert sum(bars(admin_site.page("/admin/"))["Moves"]) == 106

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.http import urlencode
 
 from common import limits
-from common.admin import cells
+from common.admin import display
 from common.admin.lists import named_filter
 from common.admin.read_only import ReadOnlyAdmin
 from players import names
@@ -58,26 +58,26 @@ class Players(ReadOnlyAdmin):
     def state(self, player: Player) -> str:
         if not player.is_active:
             why = "suspended" if player.is_suspended else "owner suspended"
-            return cells.badge("retired" if player.retired_at else why)
-        return cells.badge("online" if player.online else "offline") if player.is_bot else cells.EMPTY
+            return display.badge("retired" if player.retired_at else why)
+        return display.badge("online" if player.online else "offline") if player.is_bot else display.EMPTY
 
     def role(self, player: Player) -> str:
         if player.kind != Player.Kind.PERSON:
-            return cells.EMPTY
+            return display.EMPTY
         return "Guest" if player.is_guest else operations.role_of(player).capitalize()
 
     def webhook_host(self, player: Player) -> str:
         """The rest of an address often holds a token."""
-        return urlsplit(player.webhook_url).hostname or cells.EMPTY
+        return urlsplit(player.webhook_url).hostname or display.EMPTY
 
     def site_url(self, row: Player) -> str:
         return f"/players/{row.name}"
 
     def related(self, row: Player) -> dict[str, str]:
         query = urlencode({"q": row.name})
-        bots = {"Bots": cells.list_url(Player, owner=row.pk)} if row.kind == Player.Kind.PERSON else {}
+        bots = {"Bots": display.list_url(Player, owner=row.pk)} if row.kind == Player.Kind.PERSON else {}
         lists = {title: f"{reverse(f'admin:{of}_changelist')}?{query}" for title, of in _LISTS.items()}
-        return bots | {"Keys": cells.list_url(Key, player=row.pk)} | lists
+        return bots | {"Keys": display.list_url(Key, player=row.pk)} | lists
 
 
 @admin.register(Key)
@@ -118,4 +118,4 @@ class WrongPasswords(ReadOnlyAdmin):
     def state(self, attempt: AccessAttempt) -> str:
         rate = limits.WRONG_PASSWORDS
         lately = (timezone.now() - attempt.attempt_time).total_seconds() < rate.seconds
-        return cells.badge("locked out") if lately and attempt.failures_since_start >= rate.most else cells.EMPTY
+        return display.badge("locked out") if lately and attempt.failures_since_start >= rate.most else display.EMPTY
