@@ -1,6 +1,7 @@
 from urllib.parse import urlsplit
 
 from axes.models import AccessAttempt
+from django.conf import settings
 from django.contrib import admin
 from django.db.models import Q
 from django.urls import reverse
@@ -28,8 +29,9 @@ _LISTS = {
 
 
 def states() -> dict[str, Q]:
+    hosted = Q(hosted=True) if settings.HOSTING else Q()
     return {
-        "online": Q(is_active=True, online_until__gt=timezone.now()),
+        "online": Q(is_active=True) & (Q(online_until__gt=timezone.now()) | hosted),
         "suspended": Q(is_active=False, retired_at=None),
         "retired": Q(retired_at__isnull=False),
     }

@@ -75,3 +75,10 @@ def test_the_charts_come_from_matches_and_never_from_the_log(admin_site, ada, ti
     Match.objects.filter(moves=30).update(moves=31)
     time.passes(31)
     assert sum(bars(admin_site.page("/admin/"))["Moves"]) == 106
+
+
+def test_a_hosted_bot_counts_as_online_while_hosting_is_on(admin_site, ada, settings):
+    Player.objects.filter(name=ada.new_bot("zed").name).update(hosted=True)
+    assert figures(admin_site.page("/admin/"))["Bots online"] == 1
+    settings.HOSTING = False
+    assert figures(admin_site.page("/admin/"))["Bots online"] == 0

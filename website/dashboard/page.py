@@ -85,7 +85,11 @@ def _figures(failing: int) -> list[tuple[str, int, str, str]]:
 
 def _parts(state: health.Health) -> list[dict[str, Any]]:
     return [
-        {"name": part.name, "ago": part.age is not None and _age(abs(part.age)), "silent": part.silent}
+        {
+            "name": part.name.replace("_", " "),
+            "ago": part.age is not None and _age(abs(part.age)),
+            "silent": part.silent,
+        }
         for part in (state.part(Heartbeat.SCHEDULER), *state.queues.values())
     ]
 
