@@ -16,13 +16,13 @@ def start(server, key, folder):
     return Process(["node", ROOT / "examples" / "bot.mjs"], env, folder / "bot.log")
 
 
-def test_it_plays_all_three_games_at_once_and_learns_how_each_ended(server, tmp_path):
+def test_it_plays_every_game_at_once_and_learns_how_each_ended(server, tmp_path):
     owner = server.person()
     bot = owner.new_bot(unique("js"))
     options = [{"max_moves": 30, **game.rated_options} for game in GAMES.values()]
     matches = [owner.new_match(bot.name, "house:eager", game=g, options=o) for g, o in zip(GAMES, options, strict=True)]
     with start(server, bot.key, tmp_path) as node:
-        wait_for(lambda: node.output.count("rank") == 3, what="three results")
+        wait_for(lambda: node.output.count("rank") == len(GAMES), what="every result")
     assert set(node.output.splitlines()) == {
         f"Match {match['id']}: rank {owner.match(match)['result']['ranks'][0]}" for match in matches
     }

@@ -64,7 +64,7 @@ def test_sixty_bots_are_placed_in_half_a_round_robins_matches_and_the_intervals_
 @pytest.mark.slow
 @pytest.mark.parametrize("game", [game for game in GAMES if len(scale.anchors(game)) > 1])
 def test_the_tactician_still_wins_as_often_as_its_fixed_strength_says(game):
-    anchors, matches = scale.anchors(game), 300
+    anchors, matches = scale.anchors(game), 1200
     expected = matches * expected_score(anchors["house:eager"] - anchors["house:tactician"])
     lost = sum(1 - play(game, "house:tactician", "house:eager", number) for number in range(matches))
     assert lost == pytest.approx(expected, abs=3 * expected**0.5)

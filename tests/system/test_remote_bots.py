@@ -13,14 +13,14 @@ from cardhall.verify import verify
 from tests.support.clients import problem
 from tests.support.servers import CARDHALL, Process, clean_environment, free_port, unique, wait_for
 
+pytestmark = pytest.mark.slow
+
 SHORT = {"max_moves": 16}
 QUICK = "def choose(turn):\n    return turn.legal[-1]"
 SLOW = "import time\ndef choose(turn):\n    time.sleep(60)"
 # It stops at its fourth turn until there is a file `go`, and goes wrong unless it is told all that has happened.
 PAUSING = """
 import os, time
-
-pytestmark = pytest.mark.slow
 def choose(turn):
     turn.notes.setdefault("events", []).extend(turn.events)
     assert [entry["seq"] for entry in turn.log] == list(range(1, len(turn.log) + 1))

@@ -13,6 +13,8 @@ from tests.support.servers import Server, wait_for
 
 pytestmark = pytest.mark.slow
 
+GAMES_OF = {"1.0.0.sqlite3.xz": ["uno-flip", "uno-power-grab", "flip"]}
+
 
 def drift(database):
     """What the models have and a migrated database lacks, as when a released migration has been rewritten."""
@@ -32,6 +34,7 @@ def test_this_release_has_left_its_database():
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(release, tmp_path):
+    games = GAMES_OF.get(release.name, GAMES)
     unpack(release, tmp_path / "data")
     with Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data")}) as server:
         api = server.api
@@ -39,12 +42,12 @@ def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(
         assert "Admin password" not in server.output
         api.ok("POST", "/keys", {"name": "ada", "password": PASSWORD})
         finished = api.all("/matches", status="finished", player="ada")
-        assert {match["game"] for match in finished} == set(GAMES)
+        assert {match["game"] for match in finished} == set(games)
 
         for name in ("ada", "zed"):
             player = Api(server.url, name, key_of(name))
             running = player.all("/matches", status="active", player=name)
-            assert sorted(match["game"] for match in running) == sorted(GAMES)
+            assert sorted(match["game"] for match in running) == sorted(games)
             for match in running:
                 assert player.play_out(player.match(match))["status"] == "finished"
         wait_for(lambda: not api.all("/tournaments", status="running"), what="the tournament that was running")

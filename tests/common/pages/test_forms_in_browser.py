@@ -81,7 +81,7 @@ def test_a_page_goes_on_updating_around_a_form_that_is_being_filled_in(server, p
     choice.focus()
     assert "house:eager" not in page.get_by_role("link").all_inner_texts()
     owner.ok("POST", f"/tournaments/{cup['id']}/entries", {"bot": "house:eager"})
-    expect(page.get_by_role("link", name="house:eager")).to_be_visible()
+    expect(page.get_by_role("link", name="house:eager", exact=True)).to_be_visible()
     expect(choice).to_have_value(second)
     expect(choice).to_be_focused()
 
