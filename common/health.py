@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from django.conf import settings
@@ -61,7 +62,7 @@ class Health:
     def part(self, name: str) -> Part:
         return Part(name, self.now - self.beats[name].at if name in self.beats else None)
 
-    @property
+    @cached_property
     def queues(self) -> dict[str, Part]:
         """All but the optional ones that have never had a worker, and need none yet."""
         parts = {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}

@@ -64,6 +64,8 @@ def test_the_charts_come_from_matches_and_never_from_the_log(admin_site, ada, ti
         Match.objects.filter(pk=ada.new_match("me", "open")["id"]).update(
             created_at=created, moves=moves, status=status
         )
+    for queue in QUEUES:  # as on a running server
+        health.record(health.queue_part(queue))
     with CaptureQueriesContext(connection) as cold:
         assert bars(admin_site.page("/admin/")) == {"Moves": [0] * 21 + [100, 0, 5], "Matches": [0] * 21 + [2, 0, 1]}
     assert not [query for query in cold if "games_log" in query["sql"]]
