@@ -19,8 +19,9 @@ def test_three_people_play_classic_uno_with_every_house_rule_to_its_end(server, 
     expect(pages[0].get_by_label("Rules at this table").get_by_role("listitem")).to_have_count(6)
     seen = set()
     for seq, (seat, action) in enumerate(EVERY_HOUSE_RULE_MOVES, 1):
-        page, view = pages[seat], people[seat].match(match)["view"]
-        shows(page, seq)
+        page = pages[seat]
+        shows(page, seq)  # before the view is read, since the last click's move may still be on its way
+        view = people[seat].match(match)["view"]
         if view["pending"]:
             seen.add("stack taken" if action == "accept" else "stack added to")
             expect(page.locator(".owed")).to_have_text(f"+{view['pending']}owed")
