@@ -9,7 +9,8 @@ from .models import Code, Version
 
 
 def versions_of(bot: Player) -> QuerySet[Version]:
-    return bot.versions.filter(number__isnull=False)
+    """Each comes with its bot from the same query, so that `status` and `in_use` agree when a check has just ended."""
+    return bot.versions.filter(number__isnull=False).select_related("bot")
 
 
 def get_version(bot: Player, number: int) -> Version:

@@ -34,6 +34,7 @@ def versions(bot: Player, most: int | None = None, form: forms.File | None = Non
     listed = list(newest_first if most is None else newest_first[: most + 1])
     return {
         "bot": bot,
+        "hosted": any(version.bot.hosted for version in listed),
         "versions": listed[:most],
         "more": most is not None and len(listed) > most,
         "checking": any(version.status == version.Status.CHECKING for version in listed),

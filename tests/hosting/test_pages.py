@@ -99,3 +99,25 @@ def test_only_the_owner_gets_in(ada, bob, staff, owner, visit):
             assert other.submit(path).status_code == 403
         assert "secret_plan" not in other.read("/bots/zed")
     assert visit().get(CODE).url.startswith("/login")
+
+
+def test_a_version_whose_check_ends_while_the_list_is_read_shows_as_in_use(ada, owner, monkeypatch):
+    """The page stops refreshing once nothing is being checked, so that copy of it must be right."""
+    listed = selectors.versions_of
+
+    def pass_the_check_then_list(bot):
+        for version in Version.objects.filter(status="checking"):
+            Version.objects.filter(pk=version.pk).update(status="ready", games=["flip"])
+            versions.activate(version)
+        return listed(bot)
+
+    def read_as_the_check_ends(read):
+        upload(ada, "zed")
+        with monkeypatch.context() as patched:
+            patched.setattr(selectors, "versions_of", pass_the_check_then_list)
+            return read()
+
+    page = read_as_the_check_ends(lambda: owner.read("/bots/zed"))
+    assert "In use" in page
+    assert "Stop hosting" in page
+    assert read_as_the_check_ends(lambda: ada.ok("GET", "/bots/zed/versions/2"))["in_use"]
