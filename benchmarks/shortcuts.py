@@ -42,7 +42,7 @@ def with_the_orm() -> Iterator[None]:
     from players.models import Player
     from players.services import keys
 
-    def read(ids: Any, *, lock: bool = False) -> list[Match]:
+    def read(ids: Any, *, lock: bool = False, wait: bool = True) -> list[Match]:
         rows = Match.objects.filter(pk__in=ids).order_by("id")
         return list(rows.select_for_update(no_key=True) if lock else rows)
 

@@ -3,7 +3,8 @@
 With the ORM in its place, a move takes 2.5 to 2.9 times the CPU time (benchmarks/shortcuts.py).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import orjson
@@ -21,10 +22,10 @@ def as_json(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-def among(column: str) -> str:
-    """The condition that a text column is in a JSON list."""
+def among(column: str, sql_type: str = "text") -> str:
+    """The condition that a column is in a JSON list."""
     if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
-        return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))"
+        return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s::json)::{sql_type}))"
     return f"{column} IN (SELECT value FROM json_each(%s))"
 
 
@@ -73,8 +74,14 @@ class Rows(Generic[M]):
         self._batch = f"json_populate_recordset(NULL::{self.table}, %s::json)"
         self._converters: list[tuple[str, Callable[..., Any], Any]] | None = None
 
-    def select(self, rest: str, params: Sequence[Any], *, lock: bool = False) -> list[M]:
-        """`rest` is what follows `FROM table`. SQLite needs no row lock: its transactions take the whole database."""
+    def select(
+        self, rest: str, params: Sequence[Any], *, also: Sequence[str] = (), lock: bool = False, wait: bool = True
+    ) -> list[M]:
+        """`rest` is what follows `FROM table`, and `also` names columns of joined tables to set on each instance.
+
+        Without `wait`, rows that another transaction has locked are left out. SQLite needs no row lock: its
+        transactions take the whole database.
+        """
         db = connections[DEFAULT_DB_ALIAS]
         if self._converters is None:
             columns = {name: field.get_col(self.table) for name, field in self._fields.items()}
@@ -83,10 +90,11 @@ class Rows(Generic[M]):
                 for name, column in columns.items()
                 for convert in db.ops.get_db_converters(column) + column.get_db_converters(db)
             ]
-        suffix = " FOR NO KEY UPDATE" if lock and db.features.has_select_for_update else ""
-        found = []
-        for row in rows(f"{self._select} FROM {self.table} {rest}{suffix}", params):
-            values = dict(zip(self._fields, row, strict=True))
+        if lock and db.features.has_select_for_update:
+            rest += " FOR NO KEY UPDATE" if wait else " FOR NO KEY UPDATE SKIP LOCKED"
+        found, names = [], [*self._fields, *also]
+        for row in rows(f"{', '.join([self._select, *also])} FROM {self.table} {rest}", params):
+            values = dict(zip(names, row, strict=True))
             for name, convert, column in self._converters:
                 values[name] = convert(values[name], column, db)
             found.append(from_row(self.model, values))
@@ -124,8 +132,16 @@ class Rows(Generic[M]):
                 )
 
     def _prepared(self, db: BaseDatabaseWrapper, names: Sequence[str], values: Sequence[Sequence[Any]]) -> list[Any]:
-        fields = [self._fields[name] for name in names]
-        return [[f.get_db_prep_value(value, db) for f, value in zip(fields, row, strict=True)] for row in values]
+        """Column by column: numbers and text need nothing done, and a batch's rows mostly share their times."""
+        columns: list[Iterable[Any]] = []
+        for name, column in zip(names, zip(*values, strict=True), strict=True):
+            field = self._fields[name]
+            prepare: Callable[[Any], Any] = partial(field.get_db_prep_value, connection=db)
+            if isinstance(field, models.IntegerField | models.CharField | models.ForeignKey):
+                columns.append(column)
+            else:
+                columns.append(map(cache(prepare) if isinstance(field, models.DateTimeField) else prepare, column))
+        return list(zip(*columns, strict=True))
 
 
 def _records(names: Sequence[str], values: Sequence[Sequence[Any]]) -> str:

@@ -7,11 +7,15 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from rest_framework.request import Request
 
-from .models import Key, Player
+from common import sql
+from common.batching import batched
+
+from .models import Player
 from .services import keys
 
 # SQLite allows only so many parameters in one query.
 _BATCH = 500
+_KEYS = "SELECT p.id, is_staff, digest FROM players_key JOIN players_player p ON p.id = player_id"
 
 
 class Credential(NamedTuple):
@@ -43,11 +47,17 @@ def revoked(credentials: Collection[Credential]) -> set[Credential]:
     return set(checked) - valid
 
 
+@batched
+def is_revoked(credentials: list[Credential]) -> list[bool]:
+    found = revoked(credentials)
+    return [each in found for each in credentials]
+
+
 def _valid_keys(credentials: list[Credential]) -> set[Credential]:
     if not credentials:
         return set()
-    found = Key.objects.filter(digest__in=[each.key_digest for each in credentials], player__is_active=True)
-    return {Credential(*row) for row in found.values_list("player", "player__is_staff", "digest")}
+    query = f"{_KEYS} WHERE is_active AND {sql.among('digest')}"  # plain SQL, since every wake-up of a bot asks
+    return {Credential(*row) for row in sql.rows(query, [sql.as_json([each.key_digest for each in credentials])])}
 
 
 def _valid_sessions(credentials: list[Credential]) -> set[Credential]:

@@ -9,8 +9,8 @@ import logging
 import sys
 import time
 from collections.abc import Awaitable, Callable, MutableMapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 
@@ -46,7 +46,6 @@ class Answer(NamedTuple):
 class Gateway:
     def __init__(self, django: WSGIHandler, threads: int) -> None:
         self._django = django
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
         self._lanes = Lanes(threads)
         self._closing = False
 
@@ -66,9 +65,8 @@ class Gateway:
             return None
         waits: list[Wait] = []
         try:
-            loop, lane, arrived = asyncio.get_running_loop(), self._lanes.of(scope["path"]), time.monotonic()
-            async with lane.turn():
-                answer = await loop.run_in_executor(self._pool, self._ask_django, scope, body, waits, lane, arrived)
+            lane = self._lanes.of(scope["path"])
+            answer = await lane.run(partial(self._ask_django, scope, body, waits, lane, time.monotonic()), len(body))
             if scope["method"] == "HEAD":
                 await _send_head_only(send, answer, length_known=not waits)
             elif waits and answer.status == 200:
@@ -112,8 +110,7 @@ class Gateway:
                 woken.clear()
                 if hung_up.done():
                     return
-                async with (self._lanes.backlog if wait.feed.behind else lane).turn():
-                    chunk = await loop.run_in_executor(self._pool, _read, wait, first)
+                chunk = await (self._lanes.backlog if wait.feed.behind else lane).run(partial(_read, wait, first))
                 if wait.feed.done and wait.feed.behind:
                     return  # this breaks the connection, so that half of a log can't pass for the whole
                 if streams:

@@ -2,39 +2,125 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from common import lag
+from common import batching, lag
+
+T = TypeVar("T")
 
 _ONE_MATCH = re.compile(r"/api/v1/matches/[^/]+(/moves|/stream)?/?")
 _REPLAY = re.compile(r"/replay|/replay/positions|/matches/[^/]+/positions")
 _PLAY = ("/api/v1/play", "/api/v1/play/")
 
+# These bound the time for which a shared transaction holds its locks.
+GROUP_REQUESTS = 64
+GROUP_BYTES = 64 * 1024
+OVERDUE_SECONDS = 0.25
+
+
+@dataclass(slots=True)
+class _Job:
+    work: Callable[[], Any]
+    body_bytes: int
+    answered: asyncio.Future[Any]
+    overdue: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def answer(self) -> None:
+        if self.answered.cancelled():
+            return
+        if self.error:
+            self.answered.set_exception(self.error)
+        else:
+            self.answered.set_result(self.result)
+
 
 class Lane:
-    """Lets only so many of its requests at the threads at once. The rest wait their turn here, in order."""
+    """Lets its requests have only so many threads at once. The rest wait their turn here, in order.
 
-    def __init__(self, threads: int, *, on_the_clock: bool = False) -> None:
-        self._places = asyncio.Semaphore(max(1, threads))
-        self.on_the_clock = on_the_clock
-        """Its requests carry moves or turns, so their delays count as lag."""
+    A lane with `groups` carries moves and turns. Its delays count as lag, and requests that queue are run together, to
+    share their queries and commits. Few large groups cost less than many small ones, so it runs only that many at
+    once, and takes its other threads when a request is overdue, as behind a group that waits for a lock.
+    """
 
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        with lag.measured() if self.on_the_clock else nullcontext():
-            async with self._places:
-                yield
+    def __init__(self, pool: Executor, threads: int, *, groups: int = 0) -> None:
+        self._pool, self._threads = pool, max(1, threads)
+        self._usual_threads = min(groups or self._threads, self._threads)
+        self._running = 0
+        self._queue: deque[_Job] = deque()
+        self.on_the_clock = bool(groups)
+
+    async def run(self, work: Callable[[], T], body_bytes: int = 0) -> T:
+        loop = asyncio.get_running_loop()
+        answered: asyncio.Future[T] = loop.create_future()
+        job = _Job(work, body_bytes, answered)
+        self._queue.append(job)
+        loop.call_soon(self._start_groups)  # not at once, so that requests that came with this one can join it
+        timer = loop.call_later(OVERDUE_SECONDS, self._mark_overdue, job)
+        try:
+            with lag.measured() if self.on_the_clock else nullcontext():
+                return await answered
+        finally:
+            timer.cancel()
+
+    def _mark_overdue(self, job: _Job) -> None:
+        job.overdue = True
+        self._start_groups()
+
+    def _start_groups(self) -> None:
+        queue, most = self._queue, GROUP_REQUESTS if self.on_the_clock else 1
+        while queue and self._running < (self._threads if queue[0].overdue else self._usual_threads):
+            group = [queue.popleft()]
+            room = GROUP_BYTES - group[0].body_bytes
+            while queue and len(group) < most and (room := room - queue[0].body_bytes) >= 0:
+                group.append(queue.popleft())
+            self._running += 1
+            self._pool.submit(self._run_group, asyncio.get_running_loop(), group)
+
+    def _run_group(self, loop: asyncio.AbstractEventLoop, group: list[_Job]) -> None:
+        """In a thread of the pool."""
+        finished: list[_Job] = []
+
+        def run(job: _Job) -> None:
+            try:
+                job.result = job.work()
+            except Exception as error:
+                job.error = error
+            finished.append(job)
+
+        def hand_over(*, group_is_done: bool = False) -> None:
+            if finished or group_is_done:
+                loop.call_soon_threadsafe(self._answer, finished.copy(), group_is_done)
+                finished.clear()
+
+        try:
+            batching.run_together(run, group, between_calls=hand_over)
+        finally:
+            hand_over(group_is_done=True)
+
+    def _answer(self, finished: list[_Job], group_is_done: bool) -> None:
+        for job in finished:
+            job.answer()
+        if group_is_done:
+            self._running -= 1
+            self._start_groups()
 
 
 class Lanes:
     def __init__(self, threads: int) -> None:
+        pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
         # People move one match at a time, so they never wait behind the queue of bots on /play.
-        self.one_match = Lane(threads, on_the_clock=True)
-        self.play = Lane(threads - 1, on_the_clock=True)
-        self.other = Lane(threads - 2)
-        self.backlog = Lane(1)
-        """Replays, and the further pieces of a long log. Threads share one core, so a second slows the moves."""
+        self.one_match = Lane(pool, threads, groups=2)
+        self.play = Lane(pool, threads - 1, groups=1)
+        self.other = Lane(pool, threads - 2)
+        self.backlog = Lane(pool, 1)
+        """Replays, and the pieces of a long log. Threads share one core, so a second slows the moves."""
 
     def of(self, path: str) -> Lane:
         if path in _PLAY:

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from common.fields import ID_LENGTH
 from common.middleware import Handler
-from games.services.moves import PLAYED
+from games.api.play import MATCH_IDS, MOVES_MADE
 
 from . import logs, metrics
 
@@ -40,8 +40,8 @@ class RequestLogMiddleware:
             response["X-Request-ID"] = request_id
             seconds, status = time.perf_counter() - began, response.status_code
             metrics.count_request(_method(request), _route(request), status, seconds)
-            if played := meta.get(PLAYED):
-                metrics.MOVES.inc(played.applied)
+            if moves_made := meta.get(MOVES_MADE):
+                metrics.MOVES.inc(moves_made)
             if not probe and logger.isEnabledFor(logging.INFO):
                 logger.info("request", extra={"status": status, "ms": round(seconds * 1000, 1)})
             return response
@@ -54,8 +54,8 @@ def describe(request: HttpRequest) -> dict[str, Any]:
     fields = {"request_id": request.META[_ID], "method": _method(request), "route": _route(request)}
     if in_path := _MATCH_IN_PATH.search(request.path_info.lower()):
         fields["match"] = in_path[1]
-    elif (played := request.META.get(PLAYED)) and played.matches:
-        fields["matches"] = list(played.matches)
+    elif match_ids := request.META.get(MATCH_IDS):
+        fields["matches"] = match_ids
     return fields
 
 

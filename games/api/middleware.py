@@ -5,6 +5,7 @@ must be listed before this one.
 """
 
 import re
+from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import resolve
@@ -14,6 +15,7 @@ from common.middleware import Handler
 
 # None of these views reads a cookie, a session or a password once it has a key.
 _PLAY = re.compile(r"/api/v1/(play|matches/[^/]+(/moves)?)")
+_resolve = lru_cache(maxsize=256)(resolve)
 
 
 class SkipBrowserMiddleware:
@@ -24,6 +26,6 @@ class SkipBrowserMiddleware:
         keyed = request.META.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
         if not (keyed and _PLAY.fullmatch(request.path_info)):
             return self.get_response(request)
-        route = request.resolver_match = resolve(request.path_info)
+        route = request.resolver_match = _resolve(request.path_info)
         response: HttpResponseBase = route.func(request, **route.kwargs)
         return response.render() if isinstance(response, Response) else response

@@ -24,6 +24,17 @@ from . import replies, requests
 from .batch import NewMove, read_id
 from .matches import MatchView
 
+MOVES_MADE, MATCH_IDS = "cardhall.moves_made", "cardhall.match_ids"
+"""Keys of `request.META`, for the metrics and the log line."""
+
+
+def _play(view: ApiView, batch: list[moves.Move], now: uptime.Uptime) -> moves.Played:
+    played = moves.play(view.caller, batch, now)
+    # Not the matches themselves: a request lives until the next garbage collection, and they would live with it.
+    view.request.META.update({MOVES_MADE: played.applied, MATCH_IDS: list(played.matches)})
+    view.excuse_or_count(played.applied > 0)
+    return played
+
 
 @extend_schema(tags=["moves"])
 class Moves(MatchView):
@@ -35,8 +46,7 @@ class Moves(MatchView):
         now = uptime.in_request()
         given = NewMove.read(request.data)
         move = moves.Move(read_id(id), **given)
-        played = request.META[moves.PLAYED] = moves.play(self.caller, [move], now)
-        self.excuse_or_count(played.applied > 0)
+        played = _play(self, [move], now)
         if problem := played.problems[0]:
             raise problem
         return self.show(played.matches[move.match], guest=self.guest(given))
@@ -57,8 +67,7 @@ class Play(ApiView):
             presence.heard_from(self.caller)
         elif unnamed := [index for index, move in enumerate(batch) if move.player is None]:
             raise Invalid({f"moves.{unnamed[0]}.player": "Name the guest that makes this move."})
-        played = request.META[moves.PLAYED] = moves.play(self.caller, batch, now)
-        self.excuse_or_count(played.applied > 0)
+        played = _play(self, batch, now)
         results = inbox.results(batch, played.problems)
         feed = PlayPoll(request, self.caller, given.get("seen") or {}, results, given["limit"], for_guests=for_guests)
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardhall.log import Entry
-from common import limits, sql
+from common import batching, limits, sql
 from common.errors import Problem
 from common.times import to_ms
 from common.uptime import Uptime
@@ -19,11 +19,10 @@ from players.models import Player
 
 _NEVER = 2**62
 _LIVE_SEATS = (
-    "SELECT m.id, s.number, m.seq, m.revision, m.movable, m.due_at "
-    "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.live AND s.player_id"
+    "SELECT s.player_id, m.id, s.number, m.seq, m.revision, m.movable, m.due_at "
+    "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.live"
 )
-_OWN_SEATS = f"{_LIVE_SEATS} = %s"
-_GUESTS_SEATS = f"{_LIVE_SEATS} IN (SELECT id FROM players_player WHERE guest_of_id = %s)"
+_GUESTS_SEATS = f"{_LIVE_SEATS} AND s.player_id IN (SELECT id FROM players_player WHERE guest_of_id = %s)"
 
 
 @dataclass(slots=True)
@@ -110,8 +109,8 @@ def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, *,
 def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
     """Those that may have a turn or an ending for the inbox. It also sets `inbox.due_at`."""
     unread, overdue, due_times, no_longer_live, matches = [], [], [], set(inbox.seen), {}
-    live_seats = sql.rows(_GUESTS_SEATS if inbox.for_guests else _OWN_SEATS, [inbox.player.pk])
-    for match_id, seat, seq, revision, movable, due_at in live_seats:
+    live_seats = sql.rows(_GUESTS_SEATS, [inbox.player.pk]) if inbox.for_guests else _own_seats(inbox.player.pk)
+    for _, match_id, seat, seq, revision, movable, due_at in live_seats:
         no_longer_live.discard(match_id)
         due_ms = to_ms(due_at) if due_at else _NEVER
         if due_ms <= inbox.uptime.alive_at:
@@ -124,11 +123,26 @@ def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
             else:
                 unread.append(match_id)
     if overdue:
+        batching.let_others_finish()
         advanced = maintenance.advance(overdue, inbox.uptime)
         due_times += [to_ms(match.due_at) for match in advanced.values() if match.due_at]
         matches |= advanced
     inbox.due_at = min(due_times, default=None)
-    return matches | {match.id: match for match in stored.read([*unread, *no_longer_live])}
+    return matches | _read_matches([*unread, *no_longer_live])
+
+
+@batching.batched
+def _own_seats(player_ids: list[int]) -> list[list[tuple[Any, ...]]]:
+    seats: dict[int, list[tuple[Any, ...]]] = {player_id: [] for player_id in player_ids}
+    for row in sql.rows(f"{_LIVE_SEATS} AND {sql.among('s.player_id', 'bigint')}", [sql.as_json(list(seats))]):
+        seats[row[0]].append(row)
+    return [seats[player_id] for player_id in player_ids]
+
+
+@batching.batched
+def _read_matches(id_lists: list[list[str]]) -> list[dict[str, Match]]:
+    found = {match.id: match for match in stored.read({match_id for ids in id_lists for match_id in ids})}
+    return [{match_id: found[match_id] for match_id in sorted(ids) if match_id in found} for ids in id_lists]
 
 
 def _urgency(match: Match, seat: int, uptime: Uptime) -> tuple[bool, int]:

@@ -1,9 +1,11 @@
 """A player's moves, one or a batch, and resigning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cardhall.rules import IllegalAction
+from common import batching
+from common.api.problems import DATABASE_AWAY
 from common.errors import Forbidden, Illegal, NotActive, Problem, StaleTurn
 from common.uptime import Uptime
 from games import access
@@ -32,26 +34,53 @@ class Played(NamedTuple):
     applied: int
 
 
-PLAYED = "cardhall.played"
-"""A view leaves its Played under this key of `request.META`, for the log line and the metrics."""
+class _Request(NamedTuple):
+    player: Player
+    moves: Sequence[Move]
+    match_ids: set[str]
+    uptime: Uptime
 
 
 def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
     """Make the moves in one transaction. Each stands or falls alone, and all that stand are durable on return."""
+    if not moves:
+        return Played([], {}, 0)
+    request = _Request(player, moves, {move.match for move in moves}, uptime)
+    if played := _play_in_shared_commit(request):
+        return played
+    batching.let_others_finish()
+    with sessions.lock(request.match_ids, uptime) as locked:
+        return _play_all(locked, request)
+
+
+@batching.batched
+def _play_in_shared_commit(requests: list[_Request]) -> list[Played | None]:
+    """None for a request that must be played alone, so that its wait for a lock, or its fault, is no one else's."""
+    if len(requests) == 1:
+        return [None]
+    match_ids = {match_id for request in requests for match_id in request.match_ids}
+    try:
+        with sessions.lock(match_ids, min(request.uptime for request in requests), wait=False) as locked:
+            return [_play_all(locked, each) if each.match_ids <= locked.keys() else None for each in requests]
+    except DATABASE_AWAY:
+        raise
+    except Exception:
+        return [None] * len(requests)
+
+
+def _play_all(locked: Mapping[str, MatchSession], request: _Request) -> Played:
     problems: list[Problem | None] = []
     applied = 0
-    if not moves:
-        return Played(problems, {}, applied)
-    with sessions.lock({move.match for move in moves}, uptime) as locked:
-        for move in moves:
-            try:
-                if move.match not in locked:
-                    raise access.missing(move.match)
-                applied += _play(locked[move.match], player, move)
-                problems.append(None)
-            except Problem as problem:
-                problems.append(problem)
-    return Played(problems, {match_id: session.match for match_id, session in locked.items()}, applied)
+    for move in request.moves:
+        try:
+            if move.match not in locked:
+                raise access.missing(move.match)
+            applied += _play(locked[move.match], request.player, move)
+            problems.append(None)
+        except Problem as problem:
+            problems.append(problem)
+    matches = {match_id: locked[match_id].match for match_id in sorted(request.match_ids) if match_id in locked}
+    return Played(problems, matches, applied)
 
 
 def _play(session: MatchSession, player: Player, move: Move) -> bool:
@@ -83,7 +112,8 @@ def _play(session: MatchSession, player: Player, move: Move) -> bool:
         session.move(seat, action, "player", move.note)
     except IllegalAction as error:
         # One report a match is enough for a batch, and a move that lost a race is no mistake.
-        if not session.incidents and not match.rules.is_race(match.options):
+        reported = any(each.player_id == session.seat_states[seat].player_id for each in session.incidents)
+        if not reported and not match.rules.is_race(match.options):
             session.report(seat, Incident.Kind.ILLEGAL_ACTION, f"An illegal action on turn {turn}.", str(error))
         raise Illegal(str(error), legal=error.legal) from None
     return True

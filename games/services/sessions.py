@@ -24,10 +24,13 @@ SLACK = timedelta(seconds=2)
 
 
 @contextmanager
-def lock(match_ids: Collection[str], uptime: Uptime) -> Iterator[dict[str, MatchSession]]:
-    """Lock those of the matches that exist, with their clocks brought up to date. An exception saves nothing."""
+def lock(match_ids: Collection[str], uptime: Uptime, *, wait: bool = True) -> Iterator[dict[str, MatchSession]]:
+    """Lock those of the matches that exist, with their clocks brought up to date. An exception saves nothing.
+
+    Without `wait`, a match that is locked already is left out.
+    """
     with transaction.atomic():
-        found, now = matches.read(match_ids, lock=True), now_ms()
+        found, now = matches.read(match_ids, lock=True, wait=wait), now_ms()
         locked = {match.id: MatchSession(match, uptime, now) for match in found}
         for session in locked.values():
             if not (session.match.installed or session.match.over):

@@ -13,7 +13,7 @@ from cardhall.log import Entry
 from common import sql
 from games.models import Match
 
-MATCHES = 1000
+MATCHES = 2000
 ENTRIES = 8
 
 

@@ -18,11 +18,12 @@ _ALL_COLUMNS = [field.attname for field in Match._meta.concrete_fields if not fi
 _MOVE_COLUMNS = [name for name in _ALL_COLUMNS if name not in _SET_AT_CREATION + _CHANGED_WITH_SEATS]
 
 
-def read(match_ids: Collection[str], *, lock: bool = False) -> list[Match]:
+def read(match_ids: Collection[str], *, lock: bool = False, wait: bool = True) -> list[Match]:
     """In id order, so that two batches can't deadlock."""
     if not match_ids:
         return []
-    return _MATCHES.select(f"WHERE {sql.among('id')} ORDER BY id", [sql.as_json(list(match_ids))], lock=lock)
+    in_order = f"WHERE {sql.among('id')} ORDER BY id"
+    return _MATCHES.select(in_order, [sql.as_json(list(match_ids))], lock=lock, wait=wait)
 
 
 def lock_if_unchanged(match: Match) -> bool:

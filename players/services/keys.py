@@ -3,12 +3,12 @@ import secrets
 
 from django.db import transaction
 
-from common import limits
+from common import limits, sql
+from common.batching import batched
 from common.errors import TooLarge
-from common.sql import Rows
 from players.models import Key, Player
 
-_PLAYERS = Rows(Player)
+_PLAYERS = sql.Rows(Player)
 
 
 def digest(key: str) -> str:
@@ -34,5 +34,12 @@ def revoke(key: Key) -> None:
 
 
 def holder(key: str) -> Player | None:
-    found = _PLAYERS.select("WHERE id = (SELECT player_id FROM players_key WHERE digest = %s)", [digest(key)])
-    return found[0] if found else None
+    return _holder_of_digest(digest(key))
+
+
+@batched
+def _holder_of_digest(digests: list[str]) -> list[Player | None]:
+    with_keys = f"JOIN players_key ON player_id = players_player.id WHERE {sql.among('digest')}"
+    holders = _PLAYERS.select(with_keys, [sql.as_json(digests)], also=["digest"])
+    found = {vars(player).pop("digest"): player for player in holders}
+    return [found.get(each) for each in digests]

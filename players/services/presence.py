@@ -1,12 +1,14 @@
 """Whether a bot is online."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from common.batching import batched
 from players.models import Player
 
 AFTER_A_CALL = timedelta(seconds=10)
@@ -15,19 +17,31 @@ _SLACK = timedelta(seconds=2)
 
 
 def heard_from(player: Player, lasting: timedelta = AFTER_A_CALL) -> None:
-    until = timezone.now() + lasting
-    if player.online_until is None or player.online_until < until:
-        player.online_until = until + _SLACK
-        Player.objects.filter(pk=player.pk).update(online_until=player.online_until)
+    _keep_online((player, lasting))
+
+
+@batched
+def _keep_online(calls: list[tuple[Player, timedelta]]) -> list[None]:
+    now, lapsing = timezone.now(), defaultdict(list)
+    for player, lasting in calls:
+        if player.online_until is None or player.online_until < now + lasting:
+            player.online_until = now + lasting + _SLACK
+            lapsing[player.online_until].append(player.pk)
+    for until, player_ids in lapsing.items():
+        _set_online_until(player_ids, until)
+    return [None] * len(calls)
+
+
+def still_waiting(player_ids: Collection[int]) -> None:
+    _set_online_until(player_ids, timezone.now() + AFTER_A_CALL + _SLACK)
 
 
 @transaction.atomic
-def still_waiting(player_ids: Collection[int]) -> None:
-    until = timezone.now() + AFTER_A_CALL
-    lapsing = Player.objects.filter(Q(online_until=None) | Q(online_until__lt=until), pk__in=player_ids)
+def _set_online_until(player_ids: Collection[int], until: datetime) -> None:
+    lapsing = Player.objects.filter(Q(online_until=None) | Q(online_until__lt=until - _SLACK), pk__in=player_ids)
     # Skipping locked rows keeps two web processes from deadlocking; the next call updates them.
     free = lapsing.select_for_update(skip_locked=True, no_key=True).values("pk")
-    Player.objects.filter(pk__in=free).update(online_until=until + _SLACK)
+    Player.objects.filter(pk__in=free).update(online_until=until)
 
 
 def gone(player_id: int) -> None:

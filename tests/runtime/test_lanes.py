@@ -1,0 +1,56 @@
+"""Requests that queue run together, within bounds, and a group that is stuck holds up its lane only briefly."""
+
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from common import batching
+from runtime import lanes
+
+
+@batching.batched
+def group_size(requests):
+    return [len(requests)] * len(requests)
+
+
+def in_lane(scene, **kind):
+    with ThreadPoolExecutor(3) as pool:
+        return asyncio.run(asyncio.wait_for(scene(lanes.Lane(pool, 3, **kind)), 60))
+
+
+@pytest.mark.parametrize(
+    ("groups", "body_bytes", "sizes"),
+    [(0, 0, [1] * 70), (1, 0, [64] * 64 + [6] * 6), (1, 30_000, [2] * 70), (1, 100_000, [1] * 70)],
+)
+def test_moves_that_queue_run_together_up_to_a_limit(groups, body_bytes, sizes):
+    async def scene(lane):
+        return await asyncio.gather(*(lane.run(lambda: group_size(None), body_bytes) for _ in range(70)))
+
+    assert in_lane(scene, groups=groups) == sizes
+
+
+def test_a_request_that_raises_fails_alone():
+    async def scene(lane):
+        works = (lambda: group_size(None), lambda: group_size(None) / 0, lambda: group_size(None))
+        return await asyncio.gather(*map(lane.run, works), return_exceptions=True)
+
+    first, failed, last = in_lane(scene, groups=1)
+    assert (first, type(failed), last) == (3, ZeroDivisionError, 3)
+
+
+def test_a_request_that_waits_holds_up_neither_its_group_nor_its_lane():
+    released = threading.Event()
+
+    def wait_for_a_lock():
+        batching.let_others_finish()
+        return released.wait(30)
+
+    async def scene(lane):
+        stuck, beside = (asyncio.ensure_future(lane.run(work)) for work in (wait_for_a_lock, lambda: group_size(None)))
+        await beside
+        await lane.run(released.set)
+        return await stuck
+
+    assert in_lane(scene, groups=1) is True
