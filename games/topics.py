@@ -17,8 +17,16 @@ def of_guests(owner_id: int) -> str:
     return f"g:{owner_id}"
 
 
+def matches_in(topics: Iterable[str]) -> list[str]:
+    return [topic[2:] for topic in topics if topic.startswith("m:")]
+
+
 def players_in(topics: Iterable[str]) -> list[int]:
     return [int(topic[2:]) for topic in topics if topic.startswith("p:")]
+
+
+def guests_owners_in(topics: Iterable[str]) -> list[int]:
+    return [int(topic[2:]) for topic in topics if topic.startswith("g:")]
 
 
 def seats_with_news(match: Match) -> list[int]:

@@ -15,7 +15,7 @@ from common.errors import RateLimited
 from common.rates import client_address
 from common.times import now_ms
 
-from . import waiter_counts
+from . import redis_listener, waiter_counts
 from .notifications import Subscription
 
 WAITS = "cardhall.waits"
@@ -34,7 +34,7 @@ class Feed(ABC):
     topic: str
     done = False
     behind = False
-    """It has sent one piece of a long log, and is read again at once for the next."""
+    """It has more of a long log to send, and is read again at once, where that holds up no move."""
     due_at: int | None = None
     """When to read again even without news, because a clock or a house bot's delay runs out."""
 
@@ -61,6 +61,7 @@ class Wait:
         waiter_counts.enter(caps)
         self._caps = caps
         self.feed.waiting(True)
+        redis_listener.watch(self.feed.topic)
 
     def read(self) -> bytes:
         self.subscription.notified = False

@@ -3,33 +3,22 @@
 import logging
 import threading
 from collections.abc import Callable
-from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils import timezone
 
-from common import limits, redis, uptime
+from common import limits, uptime
 from common.database import outage, timeouts
 from common.times import now_ms
-from common.waiting import notifications, waiter_counts
+from common.waiting import notifications, redis_listener, waiter_counts
 from games import topics
-from games.models import Match
-from games.services import sessions
-from games.storage import match_cache
-from games.storage import matches as stored
 from players.services import presence
 
-from . import revocation
+from . import poll, revocation
 
 logger = logging.getLogger(__name__)
 
-_POLL_SECONDS = 0.04
-# With Redis the poll only catches a notification that was lost.
-_SAFETY_POLL = timedelta(seconds=1)
-# A change is stamped before its commit, so it can come to light a little late.
-_OVERLAP = timedelta(seconds=2) + sessions.SLACK
 _PRESENCE_SECONDS = 1
 # The clients of a web process that hangs hear nothing until their long polls time out. Only then do they try another.
 _LOST_PROCESS_MS = (limits.WAIT_SECONDS + 15) * 1000
@@ -44,10 +33,10 @@ def start() -> None:
         "heartbeat": lambda: _repeat(_record_heartbeat, heartbeat_seconds),
         "presence": lambda: _repeat(_keep_waiters_online, _PRESENCE_SECONDS),
         "revocation": lambda: _repeat(revocation.end_revoked_feeds, revocation.CHECK_SECONDS),
-        "poll": lambda: _repeat(_Poll().look_while_needed, _POLL_SECONDS),
+        "poll": lambda: _repeat(poll.Poll().look_while_needed, poll.SECONDS),
     }
     if settings.REDIS_URL:
-        jobs["listen"] = lambda: notifications.listen(stopping)
+        jobs["listen"] = lambda: redis_listener.listen(stopping)
         jobs["peers"] = _watch_other_web_processes
     for name, job in jobs.items():
         threading.Thread(target=job, name=name, daemon=True).start()
@@ -90,35 +79,3 @@ def _watch_other_web_processes() -> None:
 def _keep_waiters_online() -> None:
     if waiting := topics.players_in(notifications.topics()):
         presence.still_waiting(waiting)
-
-
-class _Poll:
-    """Finds the matches that other processes have changed, by reading the database."""
-
-    def __init__(self) -> None:
-        self._looked_at = timezone.now()
-        self._known: set[tuple[str, int]] = set()
-
-    def look_while_needed(self) -> None:
-        notifications.subscribed.clear()
-        if not notifications.has_subscribers():
-            notifications.subscribed.wait()
-            self._looked_at = timezone.now()  # a subscriber reads what came before by itself
-        else:
-            self.look()
-
-    def look(self) -> None:
-        now = timezone.now()
-        self._looked_at = min(self._looked_at, now)  # the wall clock may have stepped back
-        if notifications.listening.is_set() and not redis.is_away() and now - self._looked_at < _SAFETY_POLL:
-            return
-        if notifications.has_subscribers():
-            latest = set(Match.objects.filter(changed_at__gte=self._looked_at - _OVERLAP).values_list("id", "revision"))
-            elsewhere = [
-                match_id for match_id, revision in latest - self._known if not match_cache.has(match_id, revision)
-            ]
-            notifications.notify_this_process(
-                {topic for match in stored.read(elsewhere) for topic in topics.news_of(match)}
-            )
-            self._known = latest
-        self._looked_at = now

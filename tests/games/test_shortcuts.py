@@ -2,22 +2,13 @@
 
 import random
 from collections import OrderedDict
-from contextlib import closing
 
 import pytest
 
-from common.waiting.notifications import Subscription
-from games import topics
 from games.models import Match
-from games.realtime import background
 from games.storage import match_cache
 from tests.support.clients import problem
-
-
-def as_another_process(call):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(match_cache, "_saved", OrderedDict())
-        return call()
+from tests.support.fixtures import as_another_process
 
 
 @pytest.mark.parametrize(
@@ -90,16 +81,6 @@ def test_a_deadline_that_comes_nearer_is_never_put_off(seat_all, ada, bob, time,
     time.passes(10.1)
     tasks.tick()
     assert Match.objects.get().seq > seq
-
-
-def test_the_poll_hears_of_another_process_move_that_left_changed_at_alone(seat_all, ada, bob, time):
-    duel = seat_all(ada, bob)
-    time.passes(1.9)
-    as_another_process(duel.step)
-    time.passes(1.9)  # its commit was that slow, so a look just now missed it
-    with closing(Subscription(topics.of_match(duel.id))) as subscription:
-        background._Poll().look()
-    assert subscription.notified
 
 
 def test_play_with_a_key_still_passes_the_checks_that_are_not_for_browsers(duel, ada):

@@ -1,6 +1,6 @@
 """Fixtures for the whole suite."""
 
-from collections import deque
+from collections import OrderedDict, deque
 from datetime import timedelta
 
 import pytest
@@ -56,6 +56,15 @@ class Time:
 
     def passes_while_down(self, seconds):
         self._traveller.shift(timedelta(seconds=seconds))
+
+
+def as_another_process(call):
+    """Without this process's cache of matches."""
+    from games.storage import match_cache
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(match_cache, "_saved", OrderedDict())
+        return call()
 
 
 @pytest.fixture(scope="session", autouse=True)
