@@ -23,11 +23,7 @@ class Viewer(NamedTuple):
         return match_at_seat(shown, self.caller, shown.seat_of(self.guest or self.caller), downtime)
 
     def entries(self, shown: Match, log: Iterable[Entry]) -> list[dict[str, Any]]:
-        return entries(shown, self.guest or self.caller, log)
-
-
-def match(shown: Match, viewer: Player | None, downtime: int) -> match_json.Match:
-    return match_at_seat(shown, viewer, shown.seat_of(viewer), downtime)
+        return entries_at_seat(shown, shown.seat_of(self.guest or self.caller), log)
 
 
 def match_at_seat(shown: Match, caller: Player | None, seat: int | None, downtime: int) -> match_json.Match:
@@ -62,10 +58,6 @@ def match_at_seat(shown: Match, caller: Player | None, seat: int | None, downtim
     )
 
 
-def entries(shown: Match, viewer: Player | None, log: Iterable[Entry]) -> list[dict[str, Any]]:
-    return entries_at_seat(shown, shown.seat_of(viewer), log)
-
-
 def entries_at_seat(shown: Match, seat: int | None, log: Iterable[Entry]) -> list[dict[str, Any]]:
     """A player who has left is a spectator, since the hand is now the stand-in's."""
     told_to = OPEN if shown.over else None if seat is None or shown.seat_states[seat].left else seat
@@ -74,7 +66,7 @@ def entries_at_seat(shown: Match, seat: int | None, log: Iterable[Entry]) -> lis
 
 def export(shown: Match, log: Iterable[Entry]) -> match_json.Export:
     """The same file for everyone. Only for a match that is over."""
-    told = match(shown, None, 0)
+    told = match_at_seat(shown, None, None, 0)
     for seat, state in zip(told["seats"], shown.seat_states, strict=True):
         if state.hosted:
             seat["hosted"] = state.hosted

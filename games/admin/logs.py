@@ -15,7 +15,7 @@ from games.storage import logs
 
 
 def _spectator_entries(match: Match, after: int, limit: int) -> list[dict[str, Any]]:
-    return present.entries(match, None, logs.read(match, after, limit))
+    return present.entries_at_seat(match, None, logs.read(match, after, limit))
 
 
 def log_table(match: Match, after: int, limit: int) -> str:

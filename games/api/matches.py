@@ -1,5 +1,6 @@
 """Creating and finding matches."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponseBase
@@ -91,20 +92,19 @@ class Matches(MatchView):
         `player=me&status=waiting` includes your invitations. Private matches that you may see are listed only under
         a `player` or a `tournament`.
         """
-        query, downtime = requests.MatchFilter.query(request), uptime.in_request().downtime
+        query = requests.MatchFilter.query(request)
+        show = partial(present.Viewer(self.viewer).match, downtime=uptime.in_request().downtime)
         wanted = {name: read_id(query[name]) for name in ("game", "status", "tournament") if name in query}
         if "player" not in query:
             listed = access.visible_to(self.viewer if "tournament" in query else None)
             matches = Match.objects.filter(listed, **wanted)
-            return page(
-                request, query, matches, ["-created_at", "-id"], lambda m: present.match(m, self.viewer, downtime)
-            )
+            return page(request, query, matches, ["-created_at", "-id"], show)
         seats = Seat.objects.of_player(self._player_id(query["player"])).select_related("match")
         seats = seats.filter(
             access.visible_to(self.viewer, "match__"), **{f"match__{name}": value for name, value in wanted.items()}
         )
         order = ["-created_at", "-match_id"]
-        return page(request, query, seats, order, lambda seat: present.match(seat.match, self.viewer, downtime))
+        return page(request, query, seats, order, lambda seat: show(seat.match))
 
     def _player_id(self, name: str) -> int:
         if self.viewer is None and names.handle(name) == "me":

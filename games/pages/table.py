@@ -31,7 +31,7 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
     context = {
         "match": shown,
         "game": game,
-        "shown": present.match(shown, person, uptime.in_request().downtime),
+        "shown": present.Viewer(person).match(shown, uptime.in_request().downtime),
         **options.in_words(game.rules, shown.options),
         "token": token,
         "seated": seated,

@@ -18,6 +18,9 @@ from players.models import Player
 from . import inbox
 from .revocation import CheckedFeed
 
+# A stream that is further behind than this catches up apart from the moves: see `Feed.behind`.
+_QUICK_ENTRIES = 50
+
 
 class _MatchFeed(CheckedFeed):
     def __init__(self, request: Request, match_id: str, viewer: Viewer, token: str | None, after: int) -> None:
@@ -53,6 +56,9 @@ class MatchStream(_MatchFeed):
             return b": waiting\n\n"
         events = [b"retry: 1000\n\n"] if self._revision is None else []
         self._revision = match.revision
+        if not self.behind and match.seq - self.after > _QUICK_ENTRIES:
+            self.behind = True
+            return b"".join(events)
         for entry in self.viewer.entries(match, logs.read(match, self.after, limits.LOG_PAGE)):
             events.append(b"id: %d\nevent: entry\ndata: %s\n\n" % (entry["seq"], orjson.dumps(entry)))
         self.behind = self.after + limits.LOG_PAGE < match.seq
@@ -77,7 +83,7 @@ class MatchExport(CheckedFeed):
     def read_news(self, last: bool) -> bytes:
         page = logs.read(self.match, self.after, limits.LOG_PAGE)
         if self.after:
-            piece = b"," + orjson.dumps(present.entries(self.match, None, page))[1:-1]
+            piece = b"," + orjson.dumps(present.entries_at_seat(self.match, None, page))[1:-1]
         else:
             piece = orjson.dumps(present.export(self.match, page)).removesuffix(b"]}")  # the log is its last field
         self.after += limits.LOG_PAGE
