@@ -1,6 +1,7 @@
 """Databases made by past releases, which every later one must open.
 
 `python -m tests.support.releases` makes this release's. Run it once, at the release, and never change the file after.
+Its kit joins it when the next release is made: `git archive COMMIT cardhall examples | xz > VERSION-kit.tar.xz`.
 """
 
 import hashlib
@@ -15,6 +16,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(FOLDER.glob("*.sqlite3.xz"))
+GAMES_OF = {"1.0.0": ["uno-flip", "uno-power-grab", "flip"], "1.1.0": ["uno", "uno-flip", "uno-power-grab", "flip"]}
 
 # Long ago, so that from the first day the tests open a database that has lain for years.
 MADE_AT = datetime(2020, 1, 1, tzinfo=UTC)

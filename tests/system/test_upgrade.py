@@ -5,15 +5,12 @@ from importlib.metadata import version
 import pytest
 from django.apps import apps
 
-from cardhall.rules import GAMES
 from cardhall.verify import verify
 from tests.support.clients import PASSWORD, Api
-from tests.support.releases import RELEASES, key_of, unpack
+from tests.support.releases import GAMES_OF, RELEASES, key_of, unpack
 from tests.support.servers import Server, wait_for
 
 pytestmark = pytest.mark.slow
-
-GAMES_OF = {"1.0.0.sqlite3.xz": ["uno-flip", "uno-power-grab", "flip"]}
 
 
 def drift(database):
@@ -34,7 +31,7 @@ def test_this_release_has_left_its_database():
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(release, tmp_path):
-    games = GAMES_OF.get(release.name, GAMES)
+    games = GAMES_OF[release.name.removesuffix(".sqlite3.xz")]
     unpack(release, tmp_path / "data")
     with Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data")}) as server:
         api = server.api

@@ -59,14 +59,15 @@ def target(postgres):
 
 
 @pytest.fixture
-def old(tmp_path):
+def old(tmp_path, request):
     """The environment of a server on SQLite that has some history."""
-    unpack(RELEASES[-1], tmp_path / "data")
+    unpack(getattr(request, "param", RELEASES[-1]), tmp_path / "data")
     env = clean_environment(CARDHALL_DATA=str(tmp_path / "data"))
     manage(env, "migrate")
     return env
 
 
+@pytest.mark.parametrize("old", RELEASES, ids=lambda release: release.name, indirect=True)
 def test_all_is_copied_to_postgresql_and_play_goes_on_there(old, target, tmp_path):
     new = old | {"DATABASE_URL": target}
     shell(documented("cardhall manage copy_from_sqlite"), new, tmp_path)
