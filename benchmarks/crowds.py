@@ -1,44 +1,46 @@
-"""Crowds of bots and readers: `python -m benchmarks.crowds`. With `--release FOLDER`, beside that checkout's server."""
+"""Crowds of bots and readers, on this checkout and on a release in turn: `python -m benchmarks.crowds`."""
 
 import argparse
 import asyncio
 import gc
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Coroutine, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import httpx
 import uvloop
 
+from runtime.roles import CORES
 from tests.support.clients import Api
 from tests.support.servers import Server, unique, wait_for
 
 from . import rig
 from .moves import Tally
-from .rig import ENDLESS, Line, report
+from .rig import ENDLESS, Line, Ratio, report
 
+T = TypeVar("T")
+Serve = Callable[[Path | None], AbstractContextManager[Server]]
+
+SWISS_SECONDS, ROUND_ROBIN_SECONDS, ROUNDS = 100, 15, 3
 PAUSE_SECONDS = 0.2  # between a person's moves
 
 
-class Crowd(Tally):
-    timeouts = 0
-
-
-async def instant_bot(port: int, bot: Api, crowd: Crowd) -> None:
-    """It dials out, answers at once, and counts the moves that the clock made for it."""
+async def instant_bot(port: int, bot: Api, tally: Tally) -> None:
+    """It dials out, and answers at once."""
     line, seen, moves = await Line.open(port, bot), {}, []
     try:
         while True:
             with suppress(rig.Refused):  # a 503: send the same again
                 reply = await line.call("POST", "/play", {"moves": moves, "seen": seen, "wait": 5})
-                crowd.moves += sum(result["ok"] for result in reply["results"])
-                for match in reply["turns"] + reply["ended"]:
-                    mine = (entry for entry in match.get("log", ()) if entry["seat"] == match["you"]["seat"])
-                    crowd.timeouts += sum((entry["kind"], entry["by"]) == ("move", "clock") for entry in mine)
-                    seen[match["id"]] = match["seq"]
+                tally.moves += sum(result["ok"] for result in reply["results"])
+                seen |= {match["id"]: match["seq"] for match in reply["turns"]}
                 for match in reply["ended"]:
                     del seen[match["id"]]
                 moves = [{"match": match["id"], **rig.next_move(match)} for match in reply["turns"]]
@@ -68,28 +70,47 @@ def idle_move(server: Server) -> float:
     return statistics.median(uvloop.run(persons_moves(server.port, server.person(), asyncio.sleep(4))))
 
 
-def tournament(server: Server, bots: int, terms: rig.Json, seconds: float) -> Iterator[tuple[str, str]]:
+class Crowd(NamedTuple):
+    timeouts: int
+    moves_a_second: float
+    persons_move: float
+    """The median, as a multiple of its time on the idle server."""
+
+
+def tournament(server: Server, bots: int, terms: rig.Json, seconds: float) -> Crowd:
     idle, person = idle_move(server), server.person()
     owner, entrants = rig.new_bots(server, bots)
     body = {"name": unique("crowd"), "game": "uno-flip", "entrants": [bot.name for bot in entrants], **terms}
-    path, crowd = f"/tournaments/{owner.ok('POST', '/tournaments', body)['id']}", Crowd()
+    path = f"/tournaments/{owner.ok('POST', '/tournaments', body)['id']}"
 
-    async def play() -> list[float]:
+    async def play() -> tuple[list[float], float, datetime]:
+        tally = Tally()
         async with asyncio.TaskGroup() as group:
-            running = [group.create_task(instant_bot(server.port, bot, crowd)) for bot in entrants]
+            running = [group.create_task(instant_bot(server.port, bot, tally)) for bot in entrants]
             await asyncio.to_thread(owner.ok, "POST", f"{path}/start")
+            began = time.perf_counter()
             times = await persons_moves(server.port, person, asyncio.sleep(seconds))
             for task in running:
                 task.cancel()
-        return times
+        return times, tally.moves / (time.perf_counter() - began), datetime.now(UTC)
 
-    median = statistics.median(uvloop.run(play()))
-    yield "timeouts", str(crowd.timeouts)
-    yield "moves a second", f"{crowd.moves / seconds:,.0f}"
-    yield "a person's median move", f"{median * 1000:.0f} ms = {median / idle:.1f}x idle"
+    times, rate, stopped = uvloop.run(play())
+    incidents = [incident for bot in entrants for incident in owner.all(f"/bots/{bot.name}/incidents")]
+    timeouts = sum(each["kind"] == "timeout" and datetime.fromisoformat(each["at"]) < stopped for each in incidents)
+    return Crowd(timeouts, rate, statistics.median(times) / idle)
 
 
-def readers(server: Server) -> Iterator[tuple[str, str]]:
+@contextmanager
+def other_work(processes: int) -> Iterator[None]:
+    with ExitStack() as stack:
+        for _ in range(processes):
+            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(busy.kill)
+        yield
+
+
+def readers(server: Server) -> dict[str, float]:
+    """A person's worst move during thirty reads by each route, as a multiple of its time on the idle server."""
     person = server.person()
     long = person.new_match(*["house:random"] * 10, **ENDLESS)
     wait_for(lambda: person.match(long)["status"] == "finished", 300)
@@ -104,32 +125,58 @@ def readers(server: Server) -> Iterator[tuple[str, str]]:
         async with httpx.AsyncClient(timeout=300, trust_env=False, verify=False) as client:
             await asyncio.gather(*(read(client) for _ in range(30)))
 
-    for route in ("export", "stream"):
-        worst = max(uvloop.run(persons_moves(server.port, person, read_thirty(route))))
-        yield f"a person's worst move during 30 {route}s", f"{worst * 1000:,.0f} ms = {worst / idle:.0f}x idle"
+    return {
+        route: max(uvloop.run(persons_moves(server.port, person, read_thirty(route)))) / idle
+        for route in ("export", "stream")
+    }
+
+
+def both(serve: Serve, release: Path, measure: Callable[[Server], T]) -> tuple[T, T]:
+    """On this checkout, and then on the release."""
+    with serve(None) as server:
+        now = measure(server)
+    with serve(release) as server:
+        return now, measure(server)
+
+
+def swiss(serve: Serve, release: Path) -> None:
+    terms = {"format": "swiss", "matches_per_pairing": 8}
+    with other_work(CORES):
+        now, then = both(serve, release, lambda server: tournament(server, 256, terms, SWISS_SECONDS))
+    report(
+        "256 bots in a Swiss, on busy cores: timeouts (target 0)", f"{now.timeouts}; {then.timeouts}", not now.timeouts
+    )
+    report("  moves a second", f"{now.moves_a_second:,.0f}; {then.moves_a_second:,.0f}")
+
+
+def round_robin(serve: Serve, release: Path) -> None:
+    measure = partial(tournament, bots=60, terms={"format": "round_robin"}, seconds=ROUND_ROBIN_SECONDS)
+    now, then = zip(*(both(serve, release, measure) for _ in range(ROUNDS)), strict=True)
+    rates, waits = ([[getattr(run, name) for run in side] for side in (now, then)] for name in Crowd._fields[1:])
+    ratio, (wait, earlier_wait) = Ratio(*rates), map(statistics.median, waits)
+    figure = "{:,.0f}; {:,.0f}".format(*map(statistics.median, rates))
+    report("60 bots in a round robin: moves a second (target 3x)", f"{figure} = {ratio}", ratio.median >= 3)
+    report("  a person's median move, times idle (target 8)", f"{wait:.1f}; {earlier_wait:.1f}", wait <= 8)
+
+
+def long_reads(serve: Serve, release: Path) -> None:
+    now, then = both(serve, release, readers)
+    for route, worst in now.items():
+        what = f"worst move during 30 {route}s, times idle (target 20)"
+        report(what, f"{worst:,.0f}; {then[route]:,.0f}", worst <= 20)
 
 
 def main() -> None:
+    cases = {case.__name__: case for case in (swiss, round_robin, long_reads)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=100, help="for each tournament (default 100)")
-    parser.add_argument("--release", type=Path, help="a checkout of a release, to measure in turn with this one")
-    parser.add_argument("--sqlite", action="store_true", help="leave PostgreSQL out")
-    asked = parser.parse_args()
+    parser.add_argument("--only", choices=cases)
+    only = parser.parse_args().only
     gc.set_threshold(100_000)  # the load shares the server's cores
-    swiss, round_robin = {"format": "swiss", "matches_per_pairing": 8}, {"format": "round_robin"}
-    cases = {
-        "256 bots in a Swiss": lambda server: tournament(server, 256, swiss, asked.seconds),
-        "60 bots in a round robin": lambda server: tournament(server, 60, round_robin, asked.seconds / 3),
-        "Readers of a 20,000-move match": readers,
-    }
-    with rig.postgres() as cluster:
-        for database in [None] if asked.sqlite else [None, cluster]:
-            for title, case in cases.items():
-                for checkout in [None, asked.release] if asked.release else [None]:
-                    print(f"{title}, on {rig.POSTGRESQL if database else rig.SQLITE}: {checkout or 'this checkout'}")
-                    with rig.cardhall(database, checkout) as server:
-                        for what, figure in case(server):
-                            report(what, figure)
+    with rig.postgres() as cluster, rig.release() as release:
+        for set_up, database in ((rig.SQLITE, None), (rig.POSTGRESQL, cluster)):
+            print(f"On {set_up}: this checkout; {rig.RELEASE}")
+            for case in [cases[only]] if only else cases.values():
+                case(partial(rig.cardhall, database), release)
 
 
 if __name__ == "__main__":

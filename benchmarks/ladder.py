@@ -33,7 +33,8 @@ def choose(turn):
 
 
 def cpu_seconds(server: Server) -> float:
-    return sum(sum(child.cpu_times()[:4]) for child in psutil.Process(server.popen.pid).children(recursive=True))
+    launcher = psutil.Process(server.popen.pid)
+    return sum(sum(each.cpu_times()[:4]) for each in [launcher, *launcher.children(recursive=True)])
 
 
 def move_times(person: Api, moves: int = 10) -> list[float]:
@@ -91,13 +92,24 @@ def fresh_server(server: Server) -> None:
     report("cores used by the whole server meanwhile", f"{cores:.2f} of {psutil.cpu_count()}")
 
     watch(server, {"idle": lambda: not server.api.all("/matches", status="active")}, lambda: time.sleep(5))
-    cpu, newest = cpu_seconds(server), server.api.ok("GET", "/matches")["results"][0]["id"]
-    time.sleep(30)
-    quiet = server.api.ok("GET", "/matches")["results"][0]["id"] == newest
-    report("then, cores used in 30 s with no match dealt", f"{(cpu_seconds(server) - cpu) / 30:.3f}", quiet)
+    compare_idle_cpu(server)
     idle = move_times(person, 100)
     figures = [f"{median(times):.0f}, {rig.percentile(times, 99):.0f}" for times in (busy, idle)]
     report("a person's move in ms, median and p99: meanwhile; after", "; ".join(figures))
+
+
+def compare_idle_cpu(server: Server) -> None:
+    """Both servers idle through the same minute."""
+    with rig.release() as release, rig.cardhall(None, release) as earlier:
+        time.sleep(10)  # for its start to be over
+        newest, before = server.api.ok("GET", "/matches")["results"][0]["id"], cpu_seconds(server)
+        earlier_before = cpu_seconds(earlier)
+        time.sleep(60)
+        now, then = (cpu_seconds(server) - before) / 60, (cpu_seconds(earlier) - earlier_before) / 60
+    quiet = server.api.ok("GET", "/matches")["results"][0]["id"] == newest
+    report("then, a match is dealt within a minute", "no" if quiet else "yes", quiet)
+    what = f"  share of a core used; by {rig.RELEASE} (target 0.33x)"
+    report(what, f"{now:.1%}; {then:.1%} = {now / then:.2f}x", now <= then / 3)
 
 
 def upload(server: Server, title: str, code: str) -> None:

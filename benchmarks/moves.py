@@ -1,4 +1,4 @@
-"""Moves a second over HTTP, beside boardgame.io: `python -m benchmarks.moves`. The peer needs Node.js and npm."""
+"""Moves a second over HTTP, beside boardgame.io and a release: `python -m benchmarks.moves`. It needs Node.js."""
 
 import argparse
 import asyncio
@@ -96,13 +96,6 @@ def singly(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
     return [partial(one_by_one, next(ports), bots, match, seed) for match, seed in zip(started, seeds, strict=True)]
 
 
-def a_bot_a_seat(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
-    owner, bots = rig.new_bots(server, 2 * matches)
-    for first, second in zip(bots[::2], bots[1::2], strict=True):
-        owner.new_match(first.name, second.name, **ENDLESS)
-    return [partial(dial_out, next(ports), bot) for bot in bots]
-
-
 async def measure(clients: list[Client], seconds: float) -> float:
     tally = Tally()
     async with asyncio.TaskGroup() as group:
@@ -131,25 +124,20 @@ class Side(NamedTuple):
     """Times the rate of the peer on PostgreSQL."""
 
 
-def sides(matches: int, seconds: float, cluster: Postgres) -> list[Side]:
-    def both_ways(title: str, load: Load, target: float | None) -> list[Side]:
+def sides(matches: int, seconds: float, cluster: Postgres, release: Path) -> list[Side]:
+    def three_ways(title: str, load: Load, target: float | None) -> list[Side]:
         return [
-            Side(f"{title}, {words}", partial(ours, load, webs, matches, seconds, cluster), target)
-            for webs, words in ((1, "one web process"), (2, "two"))
+            Side(title, partial(ours, load, 1, matches, seconds, cluster), target),
+            Side("  with two web processes", partial(ours, load, 2, matches, seconds, cluster), target),
+            Side(f"  on {rig.RELEASE}, with one", partial(ours, load, 1, matches, seconds, cluster, release)),
         ]
 
     found = [
         Side("boardgame.io on PostgreSQL", partial(peer, matches, seconds, cluster)),
         Side("boardgame.io in memory", partial(peer, matches, seconds, None)),
-        *both_ways("two bots on /play", in_batches, 10),
+        *three_ways("two bots on /play", in_batches, 12 if matches == MANY else None),
     ]
-    if matches == FEW:
-        found += both_ways("one move a request", singly, 1.5)
-        found.append(
-            Side("a bot a seat on /play, each move waking one", partial(ours, a_bot_a_seat, 1, FEW, seconds, cluster))
-        )
-        found.append(Side("two bots on /play, on SQLite", partial(ours, in_batches, 1, FEW, seconds, None)))
-    return found
+    return found + three_ways("one move a request", singly, 2) if matches == FEW else found
 
 
 def report_side(side: Side, rates: Sequence[float], stored: Sequence[float], in_memory: Sequence[float]) -> None:
@@ -159,31 +147,18 @@ def report_side(side: Side, rates: Sequence[float], stored: Sequence[float], in_
     report(side.title + aim, figure, met)
 
 
-def against_release(checkout: Path, seconds: float, rounds: int) -> None:
-    print(f"Moves a second in {FEW} matches on PostgreSQL; times that of {checkout} (least-most)")
-    with rig.postgres() as cluster:
-        for title, load in (("two bots on /play", in_batches), ("one move a request", singly)):
-            pairs = [[ours(load, 1, FEW, seconds, cluster, each) for each in (None, checkout)] for _ in range(rounds)]
-            now, then = zip(*pairs, strict=True)
-            report(title, f"{statistics.median(now):,.0f} = {Ratio(now, then)}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=5, help="for each measurement (default 5)")
     parser.add_argument("--rounds", type=int, default=5, help="the sides take turns; medians count (default 5)")
-    parser.add_argument("--release", type=Path, help="a checkout of a release, to compare with in place of the peer")
     asked = parser.parse_args()
     gc.set_threshold(100_000)  # the load shares the server's cores
-    if asked.release:
-        against_release(asked.release, asked.seconds, asked.rounds)
-        return
     if not (PEER / "node_modules").exists():
         subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=PEER, check=True)
-    with rig.postgres() as cluster:
+    with rig.postgres() as cluster, rig.release() as release:
         for matches in (FEW, MANY):
             print(f"Moves a second in {matches} matches; times the first row (least-most); times the second")
-            compared = sides(matches, asked.seconds, cluster)
+            compared = sides(matches, asked.seconds, cluster, release)
             rounds = [[side.run() for side in compared] for _ in range(asked.rounds)]
             stored, in_memory, *_ = measured = list(zip(*rounds, strict=True))
             for side, rates in zip(compared, measured, strict=True):

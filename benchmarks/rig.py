@@ -1,6 +1,7 @@
 """What the server benchmarks share: servers as we ship them, a light client, and the report's lines."""
 
 import asyncio
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ from tests.support.servers import ROOT, Process, Redis, Server, answers, free_po
 Json = dict[str, Any]
 
 SQLITE, POSTGRESQL = "SQLite", "PostgreSQL"
+RELEASE, RELEASE_COMMIT = "1.0.0", "bf97932"
 # So that no match ends while it is being measured.
 ENDLESS = {"options": {"target_score": 10**6, "max_moves": 20_000}}
 
@@ -28,6 +30,15 @@ ENDLESS = {"options": {"target_score": 10**6, "max_moves": 20_000}}
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="cardhall-bench-") as folder:
         yield Path(folder)
+
+
+@contextmanager
+def release() -> Iterator[Path]:
+    """A checkout of the release that the figures compare with, from this repository's history."""
+    with scratch() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        yield folder
 
 
 @contextmanager
