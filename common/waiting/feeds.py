@@ -23,6 +23,7 @@ WAITS = "cardhall.waits"
 
 _SHORTEST_SLEEP = 0.005
 _KEEP_ALIVE_SECONDS = 15
+_KEEP_ALIVE = b": waiting\n\n"  # a comment, in Server-Sent Events
 
 
 class Feed(ABC):
@@ -48,11 +49,12 @@ class Feed(ABC):
 
 
 class Wait:
-    __slots__ = ("_caps", "feed", "subscription", "until")
+    __slots__ = ("_caps", "_keep_alive_at", "feed", "subscription", "until")
 
     def __init__(self, feed: Feed, seconds: float) -> None:
         self.feed, self.until, self.subscription = feed, time.monotonic() + seconds, Subscription(feed.topic)
         self._caps: dict[str, int] = {}
+        self._keep_alive_at = time.monotonic() + _KEEP_ALIVE_SECONDS
 
     def admit(self, request: Request) -> None:
         caps = {f"address {client_address(request._request)}": limits.WAITERS_PER_ADDRESS}
@@ -68,16 +70,19 @@ class Wait:
         last = time.monotonic() >= self.until
         chunk = self.feed.read(last)
         self.feed.done |= last and not self.feed.behind  # the time limit is on waiting for news
+        if self.feed.streams and not self.feed.done and (chunk or time.monotonic() >= self._keep_alive_at):
+            self._keep_alive_at = time.monotonic() + _KEEP_ALIVE_SECONDS
+            return chunk or _KEEP_ALIVE
         return chunk
 
     def seconds_to_sleep(self) -> float:
         """Seconds until the next read, unless a notification comes first."""
         if self.subscription.notified or self.feed.behind:
             return 0
-        seconds = self.until - time.monotonic()
+        seconds = (min(self.until, self._keep_alive_at) if self.feed.streams else self.until) - time.monotonic()
         if self.feed.due_at is not None:
             seconds = min(seconds, (self.feed.due_at - now_ms()) / 1000)
-        return max(_SHORTEST_SLEEP, min(seconds, _KEEP_ALIVE_SECONDS) if self.feed.streams else seconds)
+        return max(_SHORTEST_SLEEP, seconds)
 
     def close(self) -> None:
         self.subscription.close()

@@ -53,7 +53,7 @@ class MatchStream(_MatchFeed):
     def read_news(self, last: bool) -> bytes:
         match, downtime = self._read_match()
         if match.revision == self._revision and not self.behind:
-            return b": waiting\n\n"
+            return b""
         events = [b"retry: 1000\n\n"] if self._revision is None else []
         self._revision = match.revision
         if not self.behind and match.seq - self.after > _QUICK_ENTRIES:
