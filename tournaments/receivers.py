@@ -10,6 +10,8 @@ from django.dispatch import receiver
 from common.enqueue import enqueue_on_commit
 from games import signals as games
 from games.models import Match
+from hosting import signals as hosting
+from hosting.models import Version
 from players import signals as players
 from players.models import Player
 from ratings import signals as ratings
@@ -43,6 +45,11 @@ def on_void_considered(match: Match, **_: object) -> str:
 @receiver(players.version_changed)
 def on_version_changed(player: Player, submitted_at: datetime, **_: object) -> None:
     freezing.follow(player, submitted_at)
+
+
+@receiver(hosting.overtaken)
+def on_overtaken(version: Version, replaced_at: datetime, **_: object) -> None:
+    freezing.follow_overtaken(version, replaced_at)
 
 
 @receiver(players.leaving)

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from cardhall.sandbox import BadUpload, Check, SandboxUnavailable, check, load_program
 from common.enqueue import enqueue_on_commit
-from hosting import selectors
+from hosting import selectors, signals
 from hosting.models import Version
 
 from . import runners, versions
@@ -49,8 +49,12 @@ def _record(version: Version, checked: Check) -> None:
     waiting = Version.objects.filter(pk=version.pk, status=Version.Status.CHECKING)
     if not waiting.update(status=status, games=checked.games, problem=checked.problem):
         return
-    overtaken = selectors.versions_of(bot).filter(status=Version.Status.READY, number__gt=version.number).exists()
-    if checked.games and bot.is_active and not overtaken:
+    if not (checked.games and bot.is_active):
+        return
+    later = selectors.versions_of(bot).filter(status=Version.Status.READY, number__gt=version.number)
+    if successor := later.order_by("number").first():
+        signals.overtaken.send(Version, version=version, replaced_at=successor.created_at)
+    else:
         versions.activate(version, version.created_at)
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 from datetime import timedelta
+from itertools import permutations
 
 import pytest
 from django.utils import timezone
@@ -11,6 +12,7 @@ from django.utils import timezone
 from cardhall.rules import GAMES
 from cardhall.sandbox import Check
 from games.models import Match, Seat
+from hosting.models import Version
 from hosting.services import checks
 from tests.support.clients import problem
 from tests.support.hosting import upload
@@ -91,6 +93,20 @@ def test_an_upload_that_is_still_being_checked_at_the_deadline_counts_and_is_wai
     hall.wait(1)
     hall.wait(1)
     assert (hall.get(path)["status"], hall.standings(path)["rex"]["version_number"]) == ("finished", 2)
+
+
+@pytest.mark.parametrize("checked_in_order", list(permutations([2, 3, 4])), ids=str)
+def test_the_last_upload_before_the_deadline_plays_whichever_check_ends_first(hall, submit, checked_in_order):
+    submit("rex")
+    path = hall.open("rex", "house:eager", entries_close_at=in_seconds(60), **SHORT)
+    no_deadline = hall.open("rex", "house:eager", **SHORT)
+    submit("rex", checked=False)
+    submit("rex", checked=False)
+    hall.time.passes_while_down(60)
+    submit("rex", checked=False)
+    for number in checked_in_order:
+        checks.run(Version.objects.get(number=number).pk)
+    assert (version_that_plays(hall, path), version_that_plays(hall, no_deadline)) == (3, 4)
 
 
 @pytest.mark.parametrize(("moved_by", "plays"), [(60, 3), (None, 3), (-2, 2), (-4, 1)])

@@ -7,7 +7,7 @@ at the deadline itself, so a late worker can't let a late upload in.
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.services.opening import lock_players
@@ -27,12 +27,24 @@ def versions_in_use(bots: Sequence[Player]) -> dict[int, Version]:
 
 def follow(bot: Player, submitted_at: datetime) -> None:
     """A bot's version has changed. It counts wherever its owner asked in time, however long the check took."""
-    in_time = [Q((f"tournament__{name}", None)) | Q((f"tournament__{name}__gt", submitted_at)) for name in _CUT_OFFS]
-    entries = bot.entries.filter(*in_time, tournament__status=Tournament.Status.OPEN, pinned=False)
+    entries = _entries_following(bot, submitted_at)
     if bot.hosted:
         entries.update(hosted_version=bot.hosted_version_id, version=bot.version)
     else:
         entries.filter(tournament__hosted_only=False).update(hosted_version=None, version="")
+
+
+def follow_overtaken(version: Version, replaced_at: datetime) -> None:
+    """An upload passed its check after a later one did. It counts wherever it was in time and the later one was not."""
+    replaced = _entries_following(version.bot, replaced_at)
+    entries = _entries_following(version.bot, version.created_at).exclude(pk__in=replaced)
+    entries.update(hosted_version=version, version=version.name)
+
+
+def _entries_following(bot: Player, at: datetime) -> QuerySet[Entry]:
+    """The entries that a change asked for at this time is in time for."""
+    in_time = [Q((f"tournament__{name}", None)) | Q((f"tournament__{name}__gt", at)) for name in _CUT_OFFS]
+    return bot.entries.filter(*in_time, tournament__status=Tournament.Status.OPEN, pinned=False)
 
 
 def follow_deadline(tournament: Tournament, old_deadline: datetime | None) -> None:
