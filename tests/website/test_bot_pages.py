@@ -56,6 +56,16 @@ def test_the_failed_call_behind_forfeits_stays_on_the_page_and_older_errors_can_
     assert "answered 500" not in visit(hall.organiser).read("/bots/hooked/errors")
 
 
+def test_a_webhook_that_answers_pings_but_makes_no_move_is_shown_as_failing(hall, bob, visit, monkeypatch):
+    monkeypatch.setattr(delivery, "call", lambda *_: b'{"moves": []}')
+    bob.new_bot("hooked", webhook_url="https://bot.example/")
+    hall.wait(1)
+    assert "Connection Online" in words(visit(bob).read("/bots/hooked"))
+    bob.new_match("hooked", "house:eager", game="flip", options={"pace": "beats"})
+    hall.wait(1)
+    assert re.search(r"Connection Failing .*It gave no legal move", words(visit(bob).read("/bots/hooked")))
+
+
 def test_walkovers_are_on_both_bots_pages(hall, bob, visit):
     hall.bots("asleep", owner=bob, online=False)
     hall.start("asleep", "house:eager", matches_per_pairing=4)
