@@ -25,10 +25,6 @@ def in_use() -> QuerySet[Version]:
     return versions if settings.HOSTING else versions.none()
 
 
-def version_in_use(bot: Player) -> Version | None:
-    return in_use().filter(bot=bot).first()
-
-
 def code_of(version: Version) -> bytes | None:
     """The upload as it came. None once it is deleted."""
     data = Code.objects.filter(version=version).values_list("data", flat=True).first()

@@ -13,7 +13,6 @@ from rest_framework.request import Request
 from common import limits
 from common.errors import Invalid, TooLarge
 
-BODY_TOO_LARGE = f"A body may be {limits.BODY_BYTES} bytes at most."
 _TOO_DEEP = f"JSON may nest {limits.JSON_DEPTH} levels at most."
 
 
