@@ -171,6 +171,11 @@ def ratings(
 
 
 def _rating_row(row: Json) -> list[Cell]:
-    strength = row["strength"] and f"{row['strength']['low']:.0f} – {row['strength']['high']:.0f}"
+    strength = row["strength"] and _interval(row["strength"]["low"], row["strength"]["high"])
     note = "provisional" if row["provisional"] else None
     return [row["rank"], row["player"], f"{row['rating']:.0f}", row["matches"], strength, note]
+
+
+def _interval(low: float, high: float) -> str:
+    """The house bots that pin the scale have no interval."""
+    return f"{low:.0f}, fixed" if low == high else f"{low:.0f} – {high:.0f}"

@@ -14,7 +14,7 @@ from cardhall.rules import get_game
 from .bots import bot_name
 from .logins import Logins
 from .options import DEFAULT_GAME, GameOption, JsonOption, KeyOption, RuleOptions, ServerOption, read_pairs
-from .output import say, show_json
+from .output import minute, say, show_json
 from .tournaments import CodeOption, ScheduleOption, Tournament, find, kind_of
 
 _SCHEDULE_FIELDS = ("name", "cron", "timezone", "duration_minutes")
@@ -183,7 +183,7 @@ def resume(schedule: Tournament, server: ServerOption = None, key: KeyOption = N
     """Resume your schedule."""
     client = Logins(server).as_person(key)
     resumed = client.post(path("schedules", find(client, "schedules", schedule)["id"], "resume"))
-    say(f"{resumed['name']} runs next at {resumed['next_at']}.")
+    say(f"{resumed['name']} runs next at {minute(resumed['next_at'])} UTC.")
 
 
 def collect(

@@ -30,6 +30,11 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def minute(time: str) -> str:
+    """One of the server's times, which are in UTC, as people write it."""
+    return time[:16].replace("T", " ")
+
+
 def show_lines(lines: Iterable[Text]) -> None:
     """Rich's layout takes seconds over a long match, so the terminal is left to wrap the lines."""
     screen = console()

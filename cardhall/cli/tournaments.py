@@ -16,7 +16,7 @@ from cardhall.kit.errors import KitError
 from .bots import BotName, bot_name
 from .logins import Logins
 from .options import GameFilter, JsonOption, KeyOption, LimitOption, ServerOption, game_slug
-from .output import say, show_json, show_kit_log, show_table
+from .output import minute, say, show_json, show_kit_log, show_table
 
 _SEARCHED_BY_NAME = 500
 _VERDICTS = {"h1": "{} is better than {}.", "h0": "{} is not clearly better than {}.", None: "Undecided."}
@@ -70,9 +70,8 @@ def enter(
     entry = client.post(path(kind, found["id"], "entries"), bot=name, entry_code=code)
     if not entry.get("hosted"):
         return say(f"{name} is in {found['name']}. Keep it online, or it loses its matches by walkover.")
-    frozen = (
-        f"at {found['entries_close_at']}, or at an earlier start" if found.get("entries_close_at") else "at the start"
-    )
+    deadline = found.get("entries_close_at")
+    frozen = f"at {minute(deadline)} UTC, or at an earlier start" if deadline else "at the start"
     say(f"{name} is in {found['name']}. The version that plays is the one in use {frozen}.")
     if found.get("tournament", found)["hosted_only"]:
         say("The organiser can download the code that plays.")

@@ -14,7 +14,7 @@ from cardhall.rules import GAMES
 from .bots import BotName, bot_name
 from .logins import Logins
 from .options import JsonOption, KeyOption, ServerOption
-from .output import say, show_json, show_kit_log, show_table, warn
+from .output import minute, say, show_json, show_kit_log, show_table, warn
 
 _POLL_SECONDS = 0.5
 _SLOW_CHECK_SECONDS = 15
@@ -97,7 +97,7 @@ def versions(bot: BotName, server: ServerOption = None, key: KeyOption = None, a
             version["number"],
             version["label"],
             "in use" if version["in_use"] else version["status"],
-            version["created_at"][:16].replace("T", " "),
+            minute(version["created_at"]),
             ", ".join(version["games"]) or (version["problem"] or "").strip().rpartition("\n")[2][:100],
         )
         for version in found

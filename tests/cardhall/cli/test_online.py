@@ -39,6 +39,13 @@ def test_a_login_is_saved_for_its_owner_alone_until_logout(cardhall, server):
     assert cardhall("whoami").out.startswith(name)
 
 
+def test_the_ladder_shows_a_pinned_strength_as_fixed(cardhall, monkeypatch):
+    row = {"rank": 1, "player": "any", "rating": 1500, "matches": 40, "provisional": False}
+    rows = [row | {"strength": {"low": low, "high": 1500.0}} for low in (1500.0, 1380.2)]
+    monkeypatch.setattr(Client, "pages", lambda *_, **__: iter(rows))
+    assert re.search(r"1500, fixed\s.*1380 – 1500", cardhall("ratings").out, re.DOTALL)
+
+
 def test_a_saved_key_goes_to_no_other_server(cardhall, me):
     assert "not logged in" in cardhall("whoami", "--server", f"127.0.0.1:{free_port()}", status=1).err
 

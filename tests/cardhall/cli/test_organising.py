@@ -50,7 +50,7 @@ def test_a_schedule_is_made_edited_run_and_deleted(cardhall, teacher):
     changed = json.loads(cardhall("edit", name, "--schedule", "-n", 3, "--timezone", "europe/paris", "--json").out)
     assert (changed["timezone"], changed["tournament"]["options"]["max_moves"]) == ("Europe/Paris", 4)
     assert "is paused" in cardhall("pause", name).out
-    assert "runs next at" in cardhall("resume", name).out
+    assert re.search(r"runs next at \d{4}-\d\d-\d\d \d\d:\d\d UTC", cardhall("resume", name).out)
     run = re.search(r"standings (\w+)", cardhall("start", name, "--schedule").out)[1]
     cardhall("standings", run, "--wait")
     assert [row["played"] for row in json.loads(cardhall("standings", name, "--schedule", "--json").out)] == [3, 3]
