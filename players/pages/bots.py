@@ -19,7 +19,7 @@ def my_bots(request: HttpRequest) -> HttpResponse:
     if person and form.is_valid():
         with form.showing_problems():
             bot, key = bots.create(person, form.cleaned_data["name"])
-            return _show_once(request, bot, key=key)
+            return _show_once(request, bot, key=key, registered=True)
     owned = person.bots.filter(retired_at=None).order_by("handle") if person else ()
     return render(request, "players/bots.html", {"member": person, "bots": owned, "form": form})
 
@@ -55,8 +55,8 @@ def retire(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     return redirect("bots")
 
 
-def _show_once(request: HttpRequest, bot: Player, **secrets: str) -> HttpResponse:
+def _show_once(request: HttpRequest, bot: Player, **context: object) -> HttpResponse:
     """In the answer to the POST itself: to survive a redirect, a key would have to be stored."""
-    response = render(request, "players/bot_secret.html", {"bot": bot, **secrets})
+    response = render(request, "players/bot_secret.html", {"bot": bot, **context})
     add_never_cache_headers(response)
     return response

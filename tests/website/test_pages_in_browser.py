@@ -41,6 +41,22 @@ def test_an_author_signs_up_registers_a_bot_enters_it_and_follows_the_tournament
     expect(page.locator("#standings")).to_contain_text(name)
 
 
+def test_a_newcomer_finds_the_games_in_even_rows_and_a_new_bots_editor_one_click_away(server, page_of):
+    page = page_of(server.person())
+    page.goto("/")
+    for width, rows in ((WIDE["width"], 1), (1000, 2), (PHONE["width"], 4)):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert len(set(page.locator(".game").evaluate_all("games => games.map(game => game.offsetTop)"))) == rows
+
+    name = unique("bot")
+    page.goto("/bots")
+    page.get_by_label("Name").fill(name)
+    page.get_by_role("button", name="Register").click()
+    expect(page).to_have_url(f"/bots/{name}")
+    page.get_by_role("link", name="Open the editor").click()
+    expect(page.locator(".CodeMirror-code")).to_contain_text("A Cardhall bot")
+
+
 def test_every_page_is_accessible_fits_a_phone_and_keeps_text_as_text(server, page_of):
     owner = server.person("w" * 22)
     bot = owner.new_bot(unique("W" * 22), version=HOSTILE)
