@@ -12,7 +12,7 @@ from django.utils import timezone
 from common.admin.display import list_url, url_of
 from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, NoteBatch, Rematch, Webhook
-from hosting.models import Runner, Version
+from hosting.models import Code, Runner, Version
 from players.models import IdempotencyKey, Key, Player
 from ratings.models import LadderBudget, LadderMatch, Rating
 from ratings.services import strengths
@@ -25,9 +25,9 @@ def test_every_model_of_ours_has_a_list_with_search_filters_and_a_place_in_the_m
     ours = [
         model
         for model in apps.get_models()
-        if model._meta.app_label in ("common", "players", "games", "ratings", "tournaments")
+        if model._meta.app_label in ("common", "players", "games", "hosting", "ratings", "tournaments")
     ]
-    assert set(ours) <= set(models)
+    assert set(ours) - set(models) == {Code}  # staff may not read uploads
     menu = admin_site.page("/admin/games/").text
     for model in models:
         assert admin.site.get_model_admin(model).search_fields

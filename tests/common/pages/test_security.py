@@ -54,7 +54,7 @@ def test_the_admin_and_the_api_reference_are_exempt_from_the_policy(visit):
 def test_no_template_has_inline_code_that_the_policy_would_block():
     templates = [
         path
-        for app in ("common", "players", "games", "ratings", "tournaments", "website")
+        for app in ("common", "players", "games", "hosting", "ratings", "tournaments", "website")
         for path in ROOT.glob(f"{app}/templates/{app}/**/*.html")
     ]
     inline = re.compile(r"<style|\sstyle=|\son[a-z]+=|<script(?![^>]*\ssrc=)")
