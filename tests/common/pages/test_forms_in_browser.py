@@ -7,12 +7,15 @@ from tests.support.clients import PASSWORD, Api
 from tests.support.servers import unique
 
 
-def double_click(page, name):
-    """The server handles the first click, but the browser never hears of it, as when a second click cuts it off."""
-    lost = []
+def double_clicker(page):
+    """The server handles the first click, but the browser never hears of it, as when a second click cuts it off.
+
+    Call it before the page is opened: Chromium can send a request past a route that was added a moment ago.
+    """
+    first_clicks, lost = [], []
 
     def lose_the_first(route):
-        if route.request.method != "POST" or lost:
+        if route.request.method != "POST" or len(lost) == len(first_clicks):
             return route.fallback()
         cookies = page.context.cookies()
         lost.append(route.fetch(max_redirects=0).status)
@@ -20,22 +23,26 @@ def double_click(page, name):
         page.context.add_cookies(cookies)
         return route.fulfill(status=204)
 
+    def double_click(name):
+        first_clicks.append(name)
+        button = page.get_by_role("button", name=name).first
+        with page.expect_response(lambda response: response.status == 204):
+            button.click(no_wait_after=True)
+        with page.expect_event("load"):
+            button.click()
+        assert lost[-1] < 400
+
     page.route("**/*", lose_the_first)
-    button = page.get_by_role("button", name=name).first
-    with page.expect_response(lambda response: response.status == 204):
-        button.click(no_wait_after=True)
-    with page.expect_event("load"):
-        button.click()
-    page.unroute("**/*")
-    assert lost[0] < 400
+    return double_click
 
 
 def test_a_new_visitor_double_clicks_play_now_goes_back_and_uses_a_second_tab(server, new_page):
     page = new_page(server.url)
+    double_click = double_clicker(page)
     page.goto("/")
     tab = page.context.new_page()
     tab.goto("/")
-    double_click(page, "Play now")
+    double_click("Play now")
     guest = page.request.get("/api/v1/me").json()["name"]
 
     def matches():
@@ -51,21 +58,22 @@ def test_a_new_visitor_double_clicks_play_now_goes_back_and_uses_a_second_tab(se
 
 def test_an_author_double_clicks_sign_up_register_and_revoke(server, new_page):
     page, name = new_page(server.url), unique("bot")
+    double_click = double_clicker(page)
     page.goto("/bots")
     page.get_by_role("banner").get_by_role("link", name="Sign up").click()
     page.get_by_label("Name").fill(unique("author"))
     page.get_by_label("Password").fill(PASSWORD)
-    double_click(page, "Sign up")
+    double_click("Sign up")
     expect(page).to_have_url("/bots")
     page.get_by_label("Name").fill(name)
-    double_click(page, "Register")
+    double_click("Register")
     bot = Api(server.url, name, page.get_by_label("Key").input_value())
     assert bot.get("/me").status_code == 200
 
     page.goto("/account")
     assert_accessible(page)
     page.get_by_role("button", name=f"Revoke {bot.key[:9]}").click()
-    double_click(page, "Revoke it")
+    double_click("Revoke it")
     expect(page.get_by_role("status")).to_contain_text("is revoked")
     assert bot.get("/me").status_code == 401
 
