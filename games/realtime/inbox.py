@@ -123,7 +123,6 @@ def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
             else:
                 unread.append(match_id)
     if overdue:
-        batching.let_others_finish()
         advanced = maintenance.advance(overdue, inbox.uptime)
         due_times += [to_ms(match.due_at) for match in advanced.values() if match.due_at]
         matches |= advanced

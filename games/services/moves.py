@@ -48,7 +48,6 @@ def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
     request = _Request(player, moves, {move.match for move in moves}, uptime)
     if played := _play_in_shared_commit(request):
         return played
-    batching.let_others_finish()
     with sessions.lock(request.match_ids, uptime) as locked:
         return _play_all(locked, request)
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from django.db import transaction
 
+from common import batching
 from common.enqueue import enqueue_on_commit
 from common.times import now_ms, to_datetime
 from common.uptime import Uptime
@@ -29,6 +30,8 @@ def lock(match_ids: Collection[str], uptime: Uptime, *, wait: bool = True) -> It
 
     Without `wait`, a match that is locked already is left out.
     """
+    if wait:
+        batching.let_others_finish()
     with transaction.atomic():
         found, now = matches.read(match_ids, lock=True, wait=wait), now_ms()
         locked = {match.id: MatchSession(match, uptime, now) for match in found}
