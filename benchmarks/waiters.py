@@ -82,10 +82,11 @@ async def crowd(server: Server, bots: list[Api], quiet: list[rig.Json]) -> Async
             task.cancel()
 
 
-async def use_every_thread(server: Server, bots: list[Api]) -> None:
-    """On SQLite each thread opens the file when it is first used, and keeps it open."""
+async def use_every_thread(server: Server, bots: list[Api], match: rig.Json) -> None:
+    """On SQLite each thread opens the file when it is first used, and keeps it open. No one route takes them all."""
     lines = [await Line.open(server.port, bot) for bot in bots]
-    await asyncio.gather(*(line.call("POST", "/play", {"wait": 2}) for line in lines))
+    calls = [("POST", "/play", {"wait": 2}), ("GET", "/matches"), ("GET", f"/matches/{match['id']}")]
+    await asyncio.gather(*(line.call(*call) for line, call in zip(lines, cycle(calls))))
     for line in lines:
         line.close()
 
@@ -99,7 +100,7 @@ async def idle_waiters(server: Server) -> None:
     owner, (mover, *idle) = rig.new_bots(server, 1 + IDLE_BOTS)
     quiet = [owner.new_match("open", "open") for _ in range(IDLE_BOTS)]
     web = server.child("web")
-    await use_every_thread(server, idle[:20])
+    await use_every_thread(server, idle[:60], quiet[0])
     await move_times(server, mover, SETTLING_MOVES)
     memory, connections = rig.memory_mb(web), server.database_connections()
 
