@@ -32,6 +32,32 @@ def unpack(release, data_folder):
     (data_folder / "cardhall.sqlite3").write_bytes(lzma.decompress(release.read_bytes()))
 
 
+def _use_what_came_after_the_first_release(ada, zed):
+    from cardhall.rules import GAMES
+    from hosting.models import Version
+    from hosting.services import versions
+
+    from .clients import Api
+    from .hosting import upload
+
+    guest = ada.ok("POST", "/guests", {"display_name": "Mo"})
+    terms = {"options": {"max_moves": 60, **GAMES["uno"].family_rules}, "private": True, "metadata": {"room": 1}}
+    table = ada.new_match(guest["name"], "house:eager", game="uno", seed="01" * 32, **terms)
+    Api(None, guest["name"], guest["key"]).ok("POST", f"/matches/{table['id']}/resign")
+
+    noted = zed.new_match("me", "house:eager", seed="01" * 32)
+    zed.ok("POST", f"/matches/{noted['id']}/moves", {"turn": 0, "action": "draw", "note": "Nothing fits."})
+    zed.ok("POST", f"/matches/{noted['id']}/resign")
+
+    # Its check is skipped, since that would store the sandbox's runner, which is several megabytes.
+    ada.new_bot("yan", ladder=False)
+    upload(ada, "yan", label="first")
+    Version.objects.update(status="ready", games=list(GAMES))
+    versions.activate(Version.objects.get())
+    course = {"name": "Course", "game": "uno", "format": "swiss", "private": True, "hosted_only": True}
+    ada.ok("POST", "/tournaments", {**course, "entrants": ["yan"], "max_entries_per_owner": 1})
+
+
 def _fill(traveller):
     from django.core.management import call_command
 
@@ -76,6 +102,7 @@ def _fill(traveller):
         begin(ada, game, 3)
         begin(zed, game, 5)
     ada.ok("POST", f"/matches/{ada.new_match('me', 'open')['id']}/resign")
+    _use_what_came_after_the_first_release(ada, zed)
     tasks.tick()
     # This one is left running, with its tasks lost.
     ada.ok("POST", "/schedules", {"name": "Yearly", "cron": "0 0 1 6 *", "tournament": cup("flip")})

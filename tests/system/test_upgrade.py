@@ -54,4 +54,13 @@ def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(
             assert verify(export).over
             assert not [entry for entry in export["log"] if entry["by"] == "clock"]
         assert min(rating["matches"] for rating in api.all("/ratings", game="flip")) >= 4
+        if not release.name.startswith("1.0.0"):
+            ada = Api(server.url, "ada", key_of("ada"))
+            assert "def choose" in ada.get("/bots/yan/versions/1/code").text
+            assert ada.ok("GET", "/bots/yan/versions/1")["in_use"]
+            (guest,) = ada.all("/guests")
+            (table,) = ada.all("/matches", player=guest["name"])
+            assert (guest["display_name"], table["private"], table["metadata"]) == ("Mo", True, {"room": 1})
+            notes = [ada.all(f"/matches/{each['id']}/notes") for each in ada.all("/matches", player="zed")]
+            assert [note["note"] for of_a_match in notes for note in of_a_match] == ["Nothing fits."]
         assert "All is in order" in server.manage("audit")
