@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Literal, NamedTuple
 
 from django.db.models import Count, F, Max, QuerySet
@@ -44,15 +45,12 @@ def ladder(game: str, order: Order = "strength", start: int = 0, stop: int | Non
     ranks = _Ranks(game)
     players = list(ranks.by_strength if order == "strength" else ranks.by_rating)[start:stop]
     found = {rating.player_id: rating for rating in ratings(game).filter(player__in=players)}
-    return [ranks.row(found[player]) for player in players if player in found]
+    return ranks.rows([found[player] for player in players if player in found])
 
 
 def rows_of(page: Sequence[Rating]) -> list[LadderRow]:
     """The ranks and strengths for some ratings of one game."""
-    if not page:
-        return []
-    ranks = _Ranks(page[0].game)
-    return [ranks.row(rating) for rating in page]
+    return _Ranks(page[0].game).rows(page) if page else []
 
 
 def player_ratings(player: Player) -> list[LadderRow]:
@@ -66,20 +64,31 @@ def version_strengths(player: Player) -> list[VersionStrength]:
         return []
     strengths = {(row.game, row.version): row for row in Strength.objects.filter(player=player)}
     played = player.ledger.values_list("game", "version").annotate(Count("id"), last=Max("id")).order_by("-last")
-    return [VersionStrength(game, version, count, strengths.get((game, version))) for game, version, count, _ in played]
+    return [VersionStrength(game, name, matches, strengths.get((game, name))) for game, name, matches, _ in played]
+
+
+def _present_strengths(game: str) -> QuerySet[Strength]:
+    return Strength.objects.filter(game=game, version=F("player__version"))
 
 
 class _Ranks:
-    """Both orders of one ladder. Strength ranks by the low end of the interval, so that luck alone tops nothing."""
+    """Both orders of one ladder. Strength ranks by the low end of the interval, so that luck alone tops nothing.
+
+    It reads only ids and numbers, since a ladder may be far longer than the page that shows it.
+    """
 
     def __init__(self, game: str) -> None:
+        self.game = game
         players = list(ratings(game).order_by("-rating", "id").values_list("player", flat=True))
-        present = Strength.objects.filter(game=game, version=F("player__version"))
-        self.strengths = {row.player_id: row for row in present}
-        self.by_rating = {player: rank for rank, player in enumerate(players, 1)}
-        players.sort(key=lambda player: -self.strengths[player].low if player in self.strengths else math.inf)
-        self.by_strength = {player: rank for rank, player in enumerate(players, 1)}
+        lows = dict(_present_strengths(game).values_list("player", "low"))
+        self.by_rating = dict(zip(players, count(1)))
+        players.sort(key=lambda player: -lows.get(player, -math.inf))
+        self.by_strength = dict(zip(players, count(1)))
 
-    def row(self, rating: Rating) -> LadderRow:
-        player = rating.player_id
-        return LadderRow(rating, self.strengths.get(player), self.by_rating.get(player), self.by_strength.get(player))
+    def rows(self, page: Sequence[Rating]) -> list[LadderRow]:
+        players = [rating.player_id for rating in page]
+        strengths = {row.player_id: row for row in _present_strengths(self.game).filter(player__in=players)}
+        return [
+            LadderRow(rating, strengths.get(player), self.by_rating.get(player), self.by_strength.get(player))
+            for rating, player in zip(page, players, strict=True)
+        ]
