@@ -25,18 +25,29 @@ _LINUX = sys.platform == "linux"  # elsewhere the system's own libraries are not
 # None of these reads the settings, which differ from child to child.
 _LIBRARIES = (
     "cardhall.bots",
+    "cardhall.match_json",
+    "cardhall.replay",
+    "cardhall.sandbox",
+    "cardhall.stats",
     "celery.app.amqp",
     "celery.apps.worker",
     "celery.bin.celery",
     "celery.concurrency.prefork",
     "celery.worker.consumer",
+    "cryptography.fernet",
     "django.contrib.admin",
     "django.contrib.postgres.fields",
     "django.core.management",
+    "django.db.backends.sqlite3.base",
     "django.db.migrations",
+    "environ",
+    "filelock",
     "httpx",
-    "redis",
+    "orjson",
     "prometheus_client",
+    "redis",
+    "rest_framework.compat",
+    "wasmtime.component",
 )
 
 
