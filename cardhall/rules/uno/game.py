@@ -209,10 +209,10 @@ class Uno(Table):
             if self._draw_for_turn(seat, events):
                 self.phase = "drawn"
             else:
-                self._end_round(self._cheapest_hand(seat), events)
+                self._end_blocked_round(seat, events)
         elif action == "pass":
             events.append({"type": "passed", "seat": seat})
-            self.phase, self.current = "play", self.seat_after(seat)
+            self.phase, self.current = "play", (seat + self.direction) % self.seats
         elif play := self.plays.get(action):
             self._play(seat, play, events)
         elif action == "uno":
@@ -227,11 +227,22 @@ class Uno(Table):
             self._answer(seat, action, events)
 
     def _draw_for_turn(self, seat: int, events: list[Event]) -> int:
-        return self._draw(seat, 1, "turn", events)
+        """Half of all moves are this one, so it does without the loop of `_draw`."""
+        if not self.draw_pile:
+            return self._draw(seat, 1, "turn", events)
+        card = self.draw_pile.pop()
+        self.hands[seat].append(card)
+        seen = {"type": "drew", "seat": seat, "count": 1, "reason": "turn", "faces": [self.side.names[card]]}
+        unseen = seen.copy()
+        unseen["faces"] = None
+        events.append(private(seat, seen, unseen))
+        return 1
 
-    def _cheapest_hand(self, first: int) -> int:
-        in_order = [(first + step * self.direction) % self.seats for step in range(self.seats)]
-        return min(in_order, key=lambda seat: self.side.worth(self.hands[seat]))
+    def _end_blocked_round(self, drawer: int, events: list[Event]) -> None:
+        """There was no card to draw, so the cheapest hand scores."""
+        self.exposed = None
+        in_order = [(drawer + step * self.direction) % self.seats for step in range(self.seats)]
+        self._end_round(min(in_order, key=lambda seat: self.side.worth(self.hands[seat])), events)
 
     def _name_color(self, seat: int, color: str, events: list[Event]) -> None:
         events.append({"type": "color_named", "seat": seat, "color": color})

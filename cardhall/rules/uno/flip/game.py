@@ -96,11 +96,15 @@ class UnoFlip(Uno):
         if action == "pass":
             Uno._act(self, seat, action, events)
             return
-        side, round, held = self.side, self.round, len(self.hands[seat])
-        Uno._act(self, seat, action, events)
-        if action == "draw" and self.phase == "drawn":
-            self._tell_drawn_backs(seat, len(self.hands[seat]) - held, events)
+        side, round = self.side, self.round
+        if action != "draw":
+            Uno._act(self, seat, action, events)
+        elif drawn := self._draw_for_turn(seat, events):
+            self.phase, self.exposed = "drawn", None
+            self._tell_drawn_backs(seat, drawn, events)
             return
+        else:
+            self._end_blocked_round(seat, events)
         ending = events.pop() if self.result else None
         if self.round != round:
             self._tell_all_backs(events, turned=self.side is DARK)
