@@ -1,4 +1,4 @@
-"""Chooses Elo's K by simulation: python benchmarks/ratings.py
+"""Chooses Elo's K by simulation: `python -m benchmarks.ratings`.
 
 Newcomers of known strength join a settled ladder, and half-way through each gets a new version of another strength.
 For each choice of K, this prints the root-mean-square distance, in Elo, between rating and true strength after so

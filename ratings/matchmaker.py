@@ -20,8 +20,9 @@ MOST_MATCHES = 600
 FEWEST_MATCHES = 130
 # Across a wider gap the weaker side wins under 3 matches in 100, and even MOST_MATCHES would not reach the target.
 WIDEST_GAP = 650
-# A house bot that searches costs seconds a match, so it plays only until its order is clear.
-FEWEST_SLOW_MATCHES, MOST_SLOW_MATCHES = 20, 150
+# A house bot that searches costs seconds a match, so it plays only until its order is clear, or until it has had
+# this many matches or this much CPU time.
+FEWEST_SLOW_MATCHES, MOST_SLOW_MATCHES, MOST_SLOW_SECONDS = 20, 150, 90
 _FIRST_BATCH = 8
 
 
@@ -72,7 +73,8 @@ def is_placed(contender: Contender, field: Sequence[Contender]) -> bool:
     others = (other for other in field if other is not contender)
     if contender.slow:
         in_order = all(_apart(contender.strength, other.strength) for other in others if other.slow or _sure(other))
-        enough = FEWEST_SLOW_MATCHES if in_order else MOST_SLOW_MATCHES
+        costly = contender.matches * contender.seconds >= MOST_SLOW_SECONDS
+        enough = FEWEST_SLOW_MATCHES if in_order or costly else MOST_SLOW_MATCHES
         return contender.matches >= enough or contender.margin <= TARGET_MARGIN
     if contender.matches < FEWEST_MATCHES:  # anchors too, so that they earn an Elo rating
         return False

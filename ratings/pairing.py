@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import Avg, Count, Q, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from cardhall.stats import Estimate
@@ -53,8 +53,7 @@ class GameField:
         by_version = {(row.player_id, row.version): row for row in strengths}
         # A new version is first tried near the best known of its forerunners.
         guesses = {row.player_id: row.value for row in reversed(by_version.values())}
-        counted = LadderMatch.objects.filter(game=self.game, revision__isnull=False)
-        costs = dict(counted.values_list("player").annotate(Avg("seconds")))
+        costs = selectors.match_seconds(self.game)
         anchors, slow = scale.anchors(self.game), selectors.slow_house_bots(self.game)
         contenders = {}
         for pk, player in self.entrants.items():

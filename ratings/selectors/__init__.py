@@ -1,5 +1,5 @@
 from .ladders import LadderRow, VersionStrength, ladder, player_ratings, ratings, rows_of, version_strengths
-from .placement import entrants, placement_states, slow_house_bots, unplaced
+from .placement import entrants, match_seconds, placement_states, slow_house_bots, unplaced
 from .records import head_to_head, history
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "head_to_head",
     "history",
     "ladder",
+    "match_seconds",
     "placement_states",
     "player_ratings",
     "ratings",

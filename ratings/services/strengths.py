@@ -82,8 +82,11 @@ def _fit(game: str) -> list[Strength]:
         fit = {version: Estimate(*(scale.BASE_STRENGTH + figure for figure in each)) for version, each in fit.items()}
 
     slow = {present.get(name) for name in selectors.slow_house_bots(game)}
+    costs = selectors.match_seconds(game)
     contenders = {
-        version: Contender(fit[version], round(matches[version]), information, slow=version in slow)
+        version: Contender(
+            fit[version], round(matches[version]), information, version in slow, costs.get(version[0], 0)
+        )
         for version, information in matchmaker.information(results, fit).items()
     }
     field = [contenders[version] for version in present.values() if version in contenders]

@@ -46,6 +46,9 @@ def test_neighbours_who_have_met_only_each_other_are_sent_to_an_anchor():
         (known(1500, matches=20), False),
         (known(1900, 200, matches=20, slow=True), True),
         (known(1600, 200, matches=20, slow=True), False),
+        (known(1600, 200, matches=60, slow=True, seconds=1), False),
+        (known(1600, 200, matches=60, slow=True, seconds=2), True),
+        (known(1600, 200, matches=10, slow=True, seconds=20), False),
         (known(1600, 70, matches=150, slow=True), True),
     ],
 )
