@@ -1,16 +1,18 @@
 """Each house bot against the one below it, in each game: `python -m benchmarks.house_bots`.
 
-Two seats, the options of rated play, a new deal for every match and the bots changing seats. A draw counts half. The
-seeds are fixed and so are the searcher's budgets, so any machine gives the same figures. Exits with 1 on a miss.
+Two seats, the options of rated play, and the bots changing seats. A draw counts half. The quick bots play matches, each
+on a new deal. Those that search play single rounds, each deal twice, which gives a clear answer far sooner. The seeds
+are fixed and so are the budgets of the searches, so any machine gives the same shares. Exits with 1 on a miss.
 """
 
 import argparse
 import hashlib
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from itertools import pairwise
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from cardhall.bots import house_bots
 from cardhall.kit.loading import Bot
@@ -19,48 +21,118 @@ from cardhall.kit.mistakes import Mistake
 from cardhall.rules import GAMES, Options
 from cardhall.stats import pair_score, win_interval
 
-# Beyond an interval clear of 50%, the share that a bot must win.
-TARGETS = {("uno-flip", "house:tactician"): 0.9, ("uno-power-grab", "house:tactician"): 0.9}
+# Beyond an interval clear of 50%, the share that a bot must win against another.
+TARGETS = {
+    ("uno-flip", "house:tactician", "house:eager"): 0.9,
+    ("uno-power-grab", "house:tactician", "house:eager"): 0.9,
+    ("uno-flip", "house:master", "house:tactician"): 0.88,
+}
+
+
+class Played(NamedTuple):
+    """How one bot did in a match."""
+
+    rank: int
+    score: int
+    seconds: float
+    moves: int
 
 
 def fail(mistake: Mistake) -> NoReturn:
     raise RuntimeError(mistake.report)
 
 
+def play_at_table(slug: str, names: Sequence[str], first_seat: int, deal: str, options: Options) -> list[Played]:
+    """The bots sit in this order from `first_seat`, and their results come in the same order."""
+    game, bots, seats = GAMES[slug], house_bots(slug), len(names)
+    seated = [names[(seat - first_seat) % seats] for seat in range(seats)]
+    match = LocalMatch(deal, game, seated, hashlib.sha256(deal.encode()).digest(), {**game.rated_options, **options})
+    match.play_out([Bot(name, bots[name].choose) for name in seated], fail)
+    result, turns = match.referee.result, match.referee.turns
+    assert result is not None
+    in_order = [(first_seat + place) % seats for place in range(seats)]
+    return [Played(result.ranks[seat], result.scores[seat], match.thinking[seat], turns[seat]) for seat in in_order]
+
+
+def play_match(slug: str, names: Sequence[str], options: Options, number: int) -> list[Played]:
+    return play_at_table(slug, names, number % len(names), f"{slug} {names[0]} {number}", options)
+
+
+def play_round(slug: str, names: Sequence[str], options: Options, number: int) -> list[Played]:
+    """Each deal is played once from every seat. Flip has no rounds, so there it is a match."""
+    deal, first_seat = divmod(number, len(names))
+    one_round = {"target_score": 1} if GAMES[slug].has_rounds else {}
+    return play_at_table(slug, names, first_seat, f"{slug} round {deal}", {**options, **one_round})
+
+
 def play(slug: str, stronger: str, weaker: str, number: int, options: Options | None = None) -> float:
     """What the stronger bot scores in one match."""
-    seat, game, bots = number % 2, GAMES[slug], house_bots(slug)
-    names = [weaker, stronger] if seat else [stronger, weaker]
-    seed = hashlib.sha256(f"{slug} {stronger} {number}".encode()).digest()
-    match = LocalMatch(str(number), game, names, seed, {**game.rated_options, **(options or {})})
-    match.play_out([Bot(name, bots[name].choose) for name in names], fail)
-    result = match.referee.result
-    assert result is not None
-    return pair_score(result.ranks[seat], result.ranks[1 - seat])
+    own, other = play_match(slug, [stronger, weaker], options or {}, number)
+    return pair_score(own.rank, other.rank)
+
+
+def share(points: float, count: int) -> str:
+    low, high = win_interval(points, count)
+    return f"{points / count:6.1%} ({low:.1%} to {high:.1%}) of {count:,}"
+
+
+def time_a_move(results: Sequence[Played]) -> str:
+    return f"{1000 * sum(each.seconds for each in results) / sum(each.moves for each in results):.1f} ms a move"
+
+
+def compare(pool: Executor, slug: str, names: tuple[str, str], count: int, whole: bool) -> bool:
+    """Print how the first bot does against the second, and say whether that meets its target."""
+    in_rounds = GAMES[slug].has_rounds and not whole
+    results = list(pool.map(partial(play_match if whole else play_round, slug, names, {}), range(count), chunksize=10))
+    points = sum(pair_score(own.rank, other.rank) for own, other in results)
+    met = win_interval(points, count)[0] > 0.5 and points / count >= TARGETS.get((slug, *names), 0)
+    lead = sum(own.score - other.score for own, other in results) / count
+    print(
+        f"{slug:15} {names[0]:15} v {names[1]:15} {share(points, count)}",
+        f"rounds, {lead:+.1f} points a round," if in_rounds else "matches,",
+        time_a_move([own for own, _ in results]),
+        " met" if met else " MISSED",
+        flush=True,
+    )
+    return met
+
+
+def at_four_seats(pool: Executor, slug: str, count: int) -> None:
+    """Print the share of rounds that each of the four best bots wins, at one table."""
+    names = list(house_bots(slug))[-4:]
+    # Who follows whom matters, so half of the deals are played with the bots the other way round.
+    half = count // 8 * 4
+    results = list(pool.map(partial(play_round, slug, names, {}), range(half), chunksize=4))
+    turned = pool.map(partial(play_round, slug, names[::-1], {}), range(half, count), chunksize=4)
+    results += [table[::-1] for table in turned]
+    for name, own in zip(names, zip(*results, strict=True), strict=True):
+        wins = sum(each.rank == 1 and each.score > 0 for each in own)
+        print(f"{slug:15} {name:15} at four seats {share(wins, count)} rounds, {time_a_move(own)}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Play each house bot against the one below it.")
     parser.add_argument("--game", choices=GAMES, action="append", help="only this game (may be repeated)")
-    parser.add_argument("--matches", type=int, default=1000, help="for the quick bots (default 1000)")
-    parser.add_argument("--searches", type=int, default=200, help="matches for the searcher (default 200; 0 for none)")
+    parser.add_argument("--bot", help="only this bot, such as house:master")
+    parser.add_argument("--against", help="its opponent (default: the bot below it)")
+    parser.add_argument("--matches", type=int, default=300, help="for the quick bots (default 300; 0 for none)")
+    parser.add_argument("--searches", type=int, default=300, help="rounds for the others (default 300; 0 for none)")
+    parser.add_argument("--whole", action="store_true", help="those play whole matches too, and not single rounds")
+    parser.add_argument("--four-seats", action="store_true", help="seat the four best bots at one table instead")
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
     asked = parser.parse_args()
     missed = False
     with ProcessPoolExecutor(asked.jobs) as pool:
         for slug in asked.game or GAMES:
+            if asked.four_seats:
+                if GAMES[slug].max_seats >= 4:
+                    at_four_seats(pool, slug, asked.searches)
+                continue
             for weaker, bot in pairwise(house_bots(slug).values()):
-                if not (matches := asked.matches if bot.quick else asked.searches):
-                    continue
-                points = sum(pool.map(partial(play, slug, bot.name, weaker.name), range(matches), chunksize=10))
-                low, high = win_interval(points, matches)
-                met = low > 0.5 and points / matches >= TARGETS.get((slug, bot.name), 0)
-                missed |= not met
-                print(
-                    f"{slug:15} {bot.name:15} v {weaker.name:15} {points / matches:6.1%} ({low:.1%} to {high:.1%})"
-                    f" of {matches:,} matches  {'met' if met else 'MISSED'}",
-                    flush=True,
-                )
+                count = asked.matches if bot.quick else asked.searches
+                if count and asked.bot in (None, bot.name):
+                    names = bot.name, asked.against or weaker.name
+                    missed |= not compare(pool, slug, names, count, bot.quick or asked.whole)
     sys.exit(missed)
 
 

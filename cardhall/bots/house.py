@@ -34,6 +34,10 @@ def searcher_bot(choose: Choose) -> HouseBot:
     return HouseBot("house:searcher", "Counts cards, and tries its moves on deals that fit them.", choose, quick=False)
 
 
+def master_bot(choose: Choose) -> HouseBot:
+    return HouseBot("house:master", "Remembers every card, and has learned by playing itself.", choose, quick=False)
+
+
 def house_bots(game_slug: str) -> dict[str, HouseBot]:
     """A game's house bots by full name, weakest first. Raises BadSetup if there is no such game."""
     return {bot.name: bot for bot in _bots_of(get_game(game_slug))}

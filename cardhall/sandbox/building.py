@@ -15,6 +15,7 @@ from .errors import SandboxUnavailable
 _LIBRARY = Path(__file__).parents[1]
 _GUEST = Path(__file__).with_name("guest")
 _LIBRARY_FILES = ("__init__.py", "log.py", "referee.py", "rules/**/*", "bots/**/*")
+_SUFFIXES = (".py", ".csv", ".json", ".weights", ".wit")
 _RUNNERS_FOR_GUEST = ("__init__.py", "base.py", "function.py")
 _WALL_SECONDS = 1800
 
@@ -39,7 +40,7 @@ def _sources() -> dict[str, Path]:
     library = set(filter(_is_for_bots, library))
     named = {f"cardhall/{path.relative_to(_LIBRARY).as_posix()}": path for path in library}
     named |= {f"cardhall_guest/{path.name}": path for path in _GUEST.iterdir()}
-    return {name: path for name, path in sorted(named.items()) if path.suffix in (".py", ".csv", ".json", ".wit")}
+    return {name: path for name, path in sorted(named.items()) if path.suffix in _SUFFIXES}
 
 
 def _is_for_bots(path: Path) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from django.db import Error as DatabaseError
 
 from cardhall.bots import MEMORY, house_bots
+from cardhall.bots.search import starts_a_round
 from cardhall.bots.turn import turn_at
 from cardhall.log import Entry
 from games.models import Match
@@ -34,16 +35,22 @@ class HouseDriver(ServerDriver):
 
 
 class RecentLog:
-    """The end of a match's log, for a bot that searches. It is read once, and only if the bot asks for it."""
+    """The end of a match's log and all of the round, for a bot that searches. It is read only if the bot asks."""
 
     def __init__(self, match: Match) -> None:
-        self._span = {match.id: (max(0, match.seq - MEMORY), match.seq)}
-        self._entries: list[Entry] | None = None
+        self._unread = match.seq  # the entries up to this one
+        self._entries: list[Entry] = []
 
     def told(self, session: MatchSession, seat: int) -> list[dict[str, Any]]:
-        if self._entries is None:
-            self._entries = logs.read_many(self._span)[session.match.id]
-        return [entry.told_to(seat) for entry in (self._entries + session.entries[-MEMORY:])[-MEMORY:]]
+        match_id, has_rounds = session.match.id, session.referee.game.has_rounds
+        while self._unread and (not self._entries or (has_rounds and not self._has_a_deal())):
+            after = max(0, self._unread - MEMORY)
+            self._entries[:0] = logs.read_many({match_id: (after, self._unread)})[match_id]
+            self._unread = after
+        return [entry.told_to(seat) for entry in self._entries + session.entries]
+
+    def _has_a_deal(self) -> bool:
+        return any(starts_a_round(entry.events) for entry in reversed(self._entries))
 
 
 def play_for(session: MatchSession, seconds: float) -> None:

@@ -2,7 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from cardhall.bots import house_bots
+from cardhall.bots import house_bots, search
+from cardhall.kit.loading import Bot
+from cardhall.kit.local import LocalMatch
+from cardhall.rules import GAMES
 from cardhall.verify import verify
 from games.drivers import house
 from games.models import LogPack, LogRow, Match
@@ -51,6 +54,19 @@ def test_house_moves_repeat_with_the_seed_however_they_are_sliced(ada, tasks, mo
     monkeypatch.setattr(house_moves, "_SLICE_SECONDS", 0)
     assert play() == whole
     assert len(whole) == 61
+
+
+@pytest.mark.parametrize("game", ["uno-flip", "uno", "flip"])
+def test_the_master_makes_the_arenas_moves_even_in_a_round_longer_than_the_memory(game, ada, tasks, monkeypatch):
+    monkeypatch.setattr(house, "MEMORY", 5)
+    monkeypatch.setattr(search, "MEMORY", 5)
+    monkeypatch.setattr(house_moves, "_SLICE_SECONDS", 0)
+    names, options = ["house:master", "house:tactician"], {**GAMES[game].rated_options, "max_moves": 30}
+    match = ada.new_match(*names, game=game, options=options, seed=SEED, house_delay=0)
+    tasks.run()
+    local = LocalMatch("local", GAMES[game], names, bytes.fromhex(SEED), options)
+    local.play_out([Bot(name, house_bots(game)[name].choose) for name in names], pytest.fail)
+    assert [entry["action"] for entry in ada.log(match)] == [entry.action for entry in local.entries]
 
 
 def test_thinking_is_thrown_away_if_the_match_moved_on(ada, tasks, monkeypatch):

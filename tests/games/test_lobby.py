@@ -24,7 +24,13 @@ def test_games_are_listed_with_defaults_and_house_bots(api):
         "jump_in": False,
     }
     assert games["uno-flip"]["options"] == {"target_score": 500, "reverse_skips": True, "max_moves": 5000} | house_rules
-    assert games["flip"]["house_bots"] == ["house:random", "house:eager", "house:tactician", "house:searcher"]
+    assert games["flip"]["house_bots"] == [
+        "house:random",
+        "house:eager",
+        "house:tactician",
+        "house:searcher",
+        "house:master",
+    ]
 
 
 def test_the_seed_is_committed_to_at_the_start_and_told_at_the_end(ada):

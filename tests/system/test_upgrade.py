@@ -37,6 +37,7 @@ def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(
         api = server.api
         assert list(drift(tmp_path / "data" / "cardhall.sqlite3")) == []
         assert "Admin password" not in server.output
+        assert api.ok("GET", "/players/house:master")["kind"] == "house"
         api.ok("POST", "/keys", {"name": "ada", "password": PASSWORD})
         finished = api.all("/matches", status="finished", player="ada")
         assert {match["game"] for match in finished} == set(games)

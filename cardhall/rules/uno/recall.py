@@ -138,6 +138,9 @@ class Recall:
         masks = self.side.masks
         return masks[None] | masks[self.color] | (masks[self.kind] if self.kind else 0)
 
+    def _plays_if_it_can(self, seat: int) -> bool:
+        return bool(self.options["force_play"])
+
     def _narrow_all(self, slots: Sequence[int], mask: int) -> None:
         for slot in slots:
             self.candidates.narrow(slot, mask)
@@ -176,7 +179,7 @@ class Recall:
     def _on_drew(self, event: Event) -> None:
         hand, reason = self.hands[event["seat"]], event["reason"]
         on_turn = reason == "turn" and self.color is not None
-        if on_turn and self.options["force_play"]:
+        if on_turn and self._plays_if_it_can(event["seat"]):
             self._narrow_all(hand, ~self._playable())
         drawn = _move(self.draw_pile, hand, event["count"])
         self._see_in_order(drawn, event["faces"] or (), self.side)
@@ -196,7 +199,7 @@ class Recall:
             self._narrow_all(drawn[-1:], stops)
 
     def _on_passed(self, event: Event) -> None:
-        if self.options["force_play"] and self.color:
+        if self._plays_if_it_can(event["seat"]) and self.color:
             self._narrow_all(self.just_drawn, ~self._playable())
         self.just_drawn = []
 

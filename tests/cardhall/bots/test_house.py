@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from cardhall.bots import MEMORY, house_bots
+from cardhall.bots.search import remembered
 from cardhall.bots.turn import turn_at
 from cardhall.referee import Referee
 from cardhall.rules import GAMES, BadSetup, tell
@@ -12,7 +13,7 @@ from tests.cardhall.bots.turns import choice, turn_in
 from tests.cardhall.rules.matches import matches, moves
 from tests.cardhall.rules.positions import flip, play, uno_flip
 
-NAMES = ["house:random", "house:eager", "house:tactician", "house:searcher"]
+NAMES = ["house:random", "house:eager", "house:tactician", "house:searcher", "house:master"]
 
 
 def turns_with_logs(slug, every):
@@ -28,10 +29,10 @@ def turns_with_logs(slug, every):
 
 
 @pytest.mark.parametrize("slug", ["uno-flip", "UNO Power Grab", "flip", "uno"])
-def test_each_game_has_the_four_bots_weakest_first(slug):
+def test_each_game_has_the_five_bots_weakest_first(slug):
     bots = house_bots(slug)
     assert list(bots) == [bot.name for bot in bots.values()] == NAMES
-    assert [bot.quick for bot in bots.values()] == [True, True, True, False]
+    assert [bot.quick for bot in bots.values()] == [True, True, True, False, False]
 
 
 def test_an_unknown_game_has_no_bots():
@@ -52,12 +53,13 @@ def test_quick_bots_move_legally_and_never_read_the_log(slug):
 
 
 @pytest.mark.parametrize("slug", GAMES)
-def test_a_search_gives_a_legal_move_and_the_same_one_again(slug):
-    for bot in [bot for bot in house_bots(slug).values() if not bot.quick]:
-        for game, seat, log in turns_with_logs(slug, every=80):
-            action = bot.choose(turn_in(game, seat, log))
-            assert action in game.legal(seat)
-            assert bot.choose(turn_in(game, seat, log)) == action
+@pytest.mark.parametrize(("name", "every"), [("house:searcher", 80), ("house:master", 400)])
+def test_a_search_gives_a_legal_move_and_the_same_one_again(slug, name, every):
+    bot = house_bots(slug)[name]
+    for game, seat, log in turns_with_logs(slug, every):
+        action = bot.choose(turn_in(game, seat, log))
+        assert action in game.legal(seat)
+        assert bot.choose(turn_in(game, seat, log)) == action
 
 
 @pytest.mark.parametrize("slug", ["uno-flip", "flip"])
@@ -68,18 +70,29 @@ def test_the_searcher_reads_no_further_back_than_its_memory(slug):
         assert searcher.choose(turn_in(game, seat, [None, *tail])) == searcher.choose(turn_in(game, seat, tail))
 
 
-def test_the_searcher_copes_with_a_round_older_than_its_memory():
-    for game, seat, log in turns_with_logs("uno-flip", every=300):
-        assert house_bots("uno-flip")["house:searcher"].choose(turn_in(game, seat, log[-3:])) in game.legal(seat)
+def test_a_round_that_is_longer_than_the_memory_is_remembered_whole():
+    deal, move = {"type": "round_started"}, {"type": "passed"}
+    log = [{"events": [event]} for event in (deal, move, deal, *[move] * MEMORY)]
+    assert remembered(turn_in(uno_flip("red-1", "red-2"), 0, log)) == [deal, *[move] * MEMORY]
 
 
-def test_with_one_sensible_move_the_searcher_does_not_search():
-    turn = turn_in(uno_flip("red-1 blue-2 blue-3", "red-2"), 0)
-    assert house_bots("uno-flip")["house:searcher"].choose(turn) == "play red-1"
+@pytest.mark.parametrize("name", ["house:searcher", "house:master"])
+def test_a_search_copes_with_a_log_that_begins_in_mid_round(name):
+    for slug, every in (("uno-flip", 300), ("uno-power-grab", 900)):
+        for game, seat, log in turns_with_logs(slug, every):
+            assert house_bots(slug)[name].choose(turn_in(game, seat, log[-3:])) in game.legal(seat)
+
+
+@pytest.mark.parametrize(
+    ("name", "hand", "action"), [("searcher", "red-1", "play red-1"), ("master", "blue-1", "draw")]
+)
+def test_with_one_sensible_move_there_is_no_search(name, hand, action):
+    turn = turn_in(uno_flip(f"{hand} blue-2 blue-3", "red-2"), 0)
+    assert house_bots("uno-flip")[f"house:{name}"].choose(turn) == action
     assert "log" not in vars(turn)
 
 
-@pytest.mark.parametrize("name", ["eager", "tactician", "searcher"])
+@pytest.mark.parametrize("name", ["eager", "tactician", "searcher", "master"])
 def test_no_call_is_missed(name):
     game = uno_flip("red-1 blue-2", "red-2 red-3 red-4", "red-5")
     assert choice(name, game) == "play red-1 uno"

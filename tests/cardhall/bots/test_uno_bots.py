@@ -82,19 +82,19 @@ def test_the_searcher_reads_a_last_card_from_its_back():
     assert choice("searcher", game) == "play red-9"
 
 
-@pytest.mark.parametrize("name", ["eager", "tactician", "searcher"])
+@pytest.mark.parametrize("name", ["eager", "tactician", "searcher", "master"])
 def test_a_stack_is_passed_on_with_a_call(name):
     game = classic("red-draw-two red-1 red-2", "blue-draw-two blue-3", options={"stacking": "same"})
     play(game, "play red-draw-two")
     assert choice(name, game, seat=1) == "play blue-draw-two uno"
 
 
-@pytest.mark.parametrize("name", ["eager", "tactician", "searcher"])
+@pytest.mark.parametrize("name", ["eager", "tactician", "searcher", "master"])
 def test_a_chance_to_jump_in_is_taken(name):
     assert choice(name, classic("blue-1", "red-7 blue-2", options={"jump_in": True}), seat=1) == "play red-7 uno"
 
 
-@pytest.mark.parametrize("name", ["tactician", "searcher"])
+@pytest.mark.parametrize("name", ["tactician", "searcher", "master"])
 def test_a_seven_takes_the_shortest_hand_and_never_a_far_longer_one(name):
     long = "green-1 green-2 green-3 green-4 green-5 green-6 green-8"
     options = {"seven_zero": True}

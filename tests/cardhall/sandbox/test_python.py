@@ -1,5 +1,8 @@
 """Ordinary Python works in the runner as it does outside."""
 
+import subprocess
+import sys
+
 import pytest
 
 from cardhall.bots import house_bots
@@ -8,22 +11,44 @@ from cardhall.referee import Referee
 from cardhall.rules import GAMES
 from cardhall.sandbox import FuelLimits, check
 from tests.support.sandbox import SEED, STARTER, doing, first_reply, house_code, play, python_program
+from tests.support.servers import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]  # the first test may have to build the runner
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("name", ["tactician", "searcher"])
-def test_a_house_bots_code_makes_the_same_moves_inside_and_never_needs_half_its_bank(name, game):
-    replies, log = play(python_program(house_code(name)), game, moves=60)
-    assert not any(reply.mistake for reply in replies)
-    assert sum(max(0, reply.fuel - FuelLimits().allowance) for reply in replies) < FuelLimits().bank / 2
+def assert_makes_the_moves_of_seat_0(choose, game, log):
     referee, _ = Referee.deal(GAMES[game], 2, SEED, {**GAMES[game].rated_options, "max_moves": 60})
     for entry in log[1:]:
         if entry.seat == 0:
             told = [earlier.told_to(0) for earlier in log[: entry.seq - 1]]
-            assert house_bots(game)[f"house:{name}"].choose(turn_at(referee, 0, SEED, told.copy)) == entry.action
+            assert choose(turn_at(referee, 0, SEED, told.copy)) == entry.action
         referee.move(entry.seat, entry.action, "player")
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("name", ["tactician", "searcher", "master"])
+def test_a_house_bots_code_makes_the_same_moves_inside_and_never_needs_half_its_bank(name, game):
+    replies, log = play(python_program(house_code(name)), game, moves=60)
+    assert not any(reply.mistake for reply in replies)
+    assert sum(max(0, reply.fuel - FuelLimits().allowance) for reply in replies) < FuelLimits().bank / 2
+    assert_makes_the_moves_of_seat_0(house_bots(game)[f"house:{name}"].choose, game, log)
+
+
+def test_a_bot_that_uses_the_tracker_and_a_trained_bot_play_inside_as_they_do_outside(tmp_path):
+    trained = tmp_path / "trained.py"
+    subprocess.run([sys.executable, ROOT / "examples/train.py", trained, "--batches", "2"], check=True)
+    tracking = doing(
+        """
+        held = turn.tracker.hand(1)
+        assert all(face in faces for face, faces in zip(turn.sample().view(1)["hand"], held))
+        return turn.legal[sum(map(len, held)) % len(turn.legal)]
+        """
+    )
+    for code, game in ((tracking, "uno-flip"), (trained.read_text(), "uno")):
+        replies, log = play(python_program(code), game, moves=60)
+        assert not any(reply.mistake for reply in replies)
+        exec(code, outside := {})
+        assert_makes_the_moves_of_seat_0(outside["choose"], game, log)
 
 
 def test_a_match_repeats_to_the_unit_of_fuel_whatever_the_bot_draws_on():

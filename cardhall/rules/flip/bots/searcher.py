@@ -15,7 +15,7 @@ PLAYOUTS: Final = 60
 HORIZON: Final = 8  # moves
 
 
-def choose(turn: Turn) -> str | None:
+def choose(turn: Turn, playouts: int = PLAYOUTS) -> str | None:
     actions = keen_actions(turn.legal)
     if len(actions) == 1:
         return actions[0]
@@ -24,7 +24,7 @@ def choose(turn: Turn) -> str | None:
     # Beats stand in for a live race too: each seat is as likely as the other to get there first.
     options = turn.options | {"pace": "beats", "max_moves": HORIZON * 10}
     deal = partial(Flip.tracker(turn.seat, options).after(events, turn.view).sample, turn.rng)
-    return search(turn.seat, dict.fromkeys(actions, 0), deal, partial(_play_out, turn.seat), PLAYOUTS)
+    return search(turn.seat, dict.fromkeys(actions, 0), deal, partial(_play_out, turn.seat), playouts)
 
 
 def _play_out(seat: int, game: Flip) -> float:

@@ -22,7 +22,7 @@ _LEANING: Final = 0.005  # the chance of winning that one unit of a habit's meri
 _GUILT_TO_CHALLENGE: Final = 0.3
 
 
-def choose(turn: Turn) -> str | None:
+def choose(turn: Turn, playouts: int = PLAYOUTS) -> str | None:
     actions = keen_actions(turn.legal)
     if turn.options.get("seven_zero") and turn.due and actions[0].startswith("play"):
         # Drawing may beat giving a short hand away.
@@ -43,7 +43,7 @@ def choose(turn: Turn) -> str | None:
     tracker = habits.game.tracker(turn.seat, options).after(events, view).assuming(hunches)
     deal = cast(Callable[[], Uno], partial(tracker.sample, turn.rng))
     leanings = {action: _LEANING * habits.merit(action) for action in likeliest}
-    return search(turn.seat, leanings, deal, partial(_play_out, turn.seat), PLAYOUTS)
+    return search(turn.seat, leanings, deal, partial(_play_out, turn.seat), playouts)
 
 
 def _play_out(seat: int, game: Uno) -> float:

@@ -1,0 +1,30 @@
+from math import tanh
+from pathlib import Path
+from random import Random
+from struct import pack
+
+import pytest
+
+import cardhall.rules
+from cardhall.bots.network import SCALE, UNITS, output, read_rows
+from cardhall.rules import GAMES
+from cardhall.rules.flip.bots import master as flip_master
+from cardhall.rules.uno.bots.master import hidden_search, open_search
+
+
+def test_packed_rows_give_what_plain_arithmetic_does():
+    rng = Random(0)
+    weights = [[rng.randint(-200, 200) for _ in range(UNITS)] for _ in range(50)]
+    rows = list(read_rows(b"".join(pack(f"<{UNITS}h", *row) for row in weights)))
+    for _ in range(200):
+        on = rng.choices(range(50), k=rng.randint(1, 40))
+        units = [max(0, sum(weights[place][unit] for place in on)) for unit in range(UNITS)]
+        assert output(sum(rows[place] for place in on)) == tanh((sum(units[::2]) - sum(units[1::2])) / SCALE)
+
+
+@pytest.mark.parametrize("slug", ["uno", "uno-flip", "uno-power-grab", "flip"])
+def test_each_weights_file_fits_its_network_and_is_small(slug):
+    networks = {"uno-flip": open_search.network, "flip": flip_master.network}
+    network = networks[slug]() if slug in networks else hidden_search.network(GAMES[slug])
+    (weights,) = Path(cardhall.rules.__file__).parent.rglob(f"{slug}.weights")
+    assert weights.stat().st_size == 2 * UNITS * network.inputs < 100_000

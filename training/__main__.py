@@ -1,0 +1,49 @@
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import Final
+
+from cardhall.rules.flip.bots import master as flip_master
+from cardhall.rules.flip.bots.master.network import FlipNetwork
+from cardhall.rules.uno.bots import master as uno_master
+from cardhall.rules.uno.bots.master.cards import Masks
+from cardhall.rules.uno.bots.master.hidden_network import HiddenNetwork
+from cardhall.rules.uno.bots.master.open_network import OpenNetwork
+from cardhall.rules.uno.classic.game import ClassicUno
+from cardhall.rules.uno.game import Uno
+from cardhall.rules.uno.power_grab.game import UnoPowerGrab
+
+from . import flip, uno, uno_flip
+from .learning import Course, train
+
+_UNO: Final = Path(uno_master.__file__).parent
+
+
+def _one_sided(game: type[Uno], steps: int, keen_rival: bool) -> Course:
+    network = partial(HiddenNetwork, Masks(game.sides[0]))
+    return Course(network, partial(uno.play, game, keen_rival), _UNO / f"{game.slug}.weights", steps, trace=0.6)
+
+
+COURSES: Final = {
+    "uno-flip": Course(OpenNetwork, uno_flip.play, _UNO / "uno-flip.weights", steps=320, trace=0.7),
+    "uno-power-grab": _one_sided(UnoPowerGrab, steps=70, keen_rival=False),
+    # Two seats that may both draw by choice learn to hoard cards, which is poor practice for any other opponent.
+    "uno": _one_sided(ClassicUno, steps=100, keen_rival=True),
+    "flip": Course(
+        FlipNetwork, flip.play, Path(flip_master.__file__).with_name("flip.weights"), steps=120, trace=0.7, rate=4e-4
+    ),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description="Make the weights of house:master.")
+    parser.add_argument("game", choices=COURSES)
+    parser.add_argument("--steps", type=int, help="of about 8,000 positions each (default: as for the shipped weights)")
+    parser.add_argument("--out", type=Path, help="the file to write (default: the one that the master reads)")
+    asked = parser.parse_args()
+    course = COURSES[asked.game]
+    (asked.out or course.weights).write_bytes(train(course, asked.steps or course.steps))
+
+
+if __name__ == "__main__":
+    main()
