@@ -159,6 +159,8 @@ class Uno(Table):
         phase = self.phase
         if seat != self.current:
             legal: list[str] = []
+        elif phase == "drawn" and self.hands[seat][-1] in self.side.unplayable[self.color][self.kind]:
+            legal = ["pass"]
         elif phase == "play" or phase == "drawn":
             hand, side = self.hands[seat], self.side
             cards, legal = (hand, ["draw"]) if phase == "play" else (hand[-1:], ["pass"])
@@ -252,12 +254,13 @@ class Uno(Table):
 
     def _play(self, seat: int, play: Play, events: list[Event]) -> None:
         face, hand, color_before = play.face, self.hands[seat], self.color
-        self.discard.append(hand.pop(-1 if self.phase == "drawn" else self.side.longest_held(hand, face)))
+        # This is `longest_held`, inline for speed.
+        self.discard.append(hand.pop(-1 if self.phase == "drawn" else hand.translate(self.side.codes).index(face.code)))
         events.append({"type": "played", "seat": seat, "face": face.name, "color": play.color})
         if len(hand) == 1:
             self._down_to_one(seat, play.uno, events)
         self.color, self.kind = play.color or face.color, face.kind
-        self.phase, self.opening, self.current = "play", False, self.seat_after(seat)
+        self.phase, self.opening, self.current = "play", False, (seat + self.direction) % self.seats
         if face.icon or not face.number:
             self._take_effect(seat, play, events)
         if not hand:

@@ -92,19 +92,27 @@ class UnoFlip(Uno):
         return game, events
 
     def _act(self, seat: int, action: str, events: list[Event]) -> None:
-        # A pass and a draw are most moves, so they take the short way.
+        # A pass, a draw and a plain play are most moves, so they take the short way.
         if action == "pass":
-            Uno._act(self, seat, action, events)
+            events.append({"type": "passed", "seat": seat})
+            self.phase, self.current, self.exposed = "play", (seat + self.direction) % self.seats, None
             return
         side, round = self.side, self.round
-        if action != "draw":
-            Uno._act(self, seat, action, events)
-        elif drawn := self._draw_for_turn(seat, events):
-            self.phase, self.exposed = "drawn", None
-            self._tell_drawn_backs(seat, drawn, events)
-            return
-        else:
+        if action == "draw":
+            if drawn := self._draw_for_turn(seat, events):
+                self.phase, self.exposed = "drawn", None
+                self._tell_drawn_backs(seat, drawn, events)
+                return
             self._end_blocked_round(seat, events)
+        elif play := self.plays.get(action):
+            self.exposed = None
+            self._play(seat, play, events)
+            if len(events) == 1:
+                backs = [OTHER_SIDE[side].names[self.discard[-1]]]
+                events.append(others_only(seat, {"type": "backs_seen", "seat": seat, "of": "played", "backs": backs}))
+                return
+        else:
+            Uno._act(self, seat, action, events)
         ending = events.pop() if self.result else None
         if self.round != round:
             self._tell_all_backs(events, turned=self.side is DARK)
