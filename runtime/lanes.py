@@ -20,6 +20,7 @@ _PLAY = ("/api/v1/play", "/api/v1/play/")
 # These bound the time for which a shared transaction holds its locks.
 GROUP_REQUESTS = 64
 GROUP_BYTES = 64 * 1024
+CROWD = 4  # requests
 OVERDUE_SECONDS = 0.25
 
 
@@ -32,29 +33,29 @@ class _Job:
     result: Any = None
     error: Exception | None = None
 
-    def answer(self) -> None:
-        if self.answered.cancelled():
-            return
-        if self.error:
-            self.answered.set_exception(self.error)
+
+def _answer(jobs: list[_Job]) -> None:
+    for job in jobs:
+        if job.answered.cancelled():
+            continue
+        if job.error:
+            job.answered.set_exception(job.error)
         else:
-            self.answered.set_result(self.result)
+            job.answered.set_result(job.result)
 
 
 class Lane:
     """Lets its requests have only so many threads at once. The rest wait their turn here, in order.
 
-    A lane with `groups` carries moves and turns. Its delays count as lag, and requests that queue are run together, to
-    share their queries and commits. Few large groups cost less than many small ones, so it runs only that many at
-    once, and takes its other threads when a request is overdue, as behind a group that waits for a lock.
+    A lane that is `on_the_clock` carries moves and turns. Its delays count as lag, and requests that queue are run
+    together, to share their queries and commits. Few large groups cost less than many small ones, so while a crowd is
+    running it takes another thread only for a request that is overdue, as behind a group that waits for a lock.
     """
 
-    def __init__(self, pool: Executor, threads: int, *, groups: int = 0) -> None:
-        self._pool, self._threads = pool, max(1, threads)
-        self._usual_threads = min(groups or self._threads, self._threads)
-        self._running = 0
+    def __init__(self, pool: Executor, threads: int, *, on_the_clock: bool = False) -> None:
+        self._pool, self._free_threads, self._running = pool, max(1, threads), 0
         self._queue: deque[_Job] = deque()
-        self.on_the_clock = bool(groups)
+        self.on_the_clock = on_the_clock
 
     async def run(self, work: Callable[[], T], body_bytes: int = 0) -> T:
         loop = asyncio.get_running_loop()
@@ -75,12 +76,13 @@ class Lane:
 
     def _start_groups(self) -> None:
         queue, most = self._queue, GROUP_REQUESTS if self.on_the_clock else 1
-        while queue and self._running < (self._threads if queue[0].overdue else self._usual_threads):
+        while queue and self._free_threads and (self._running < CROWD or queue[0].overdue or not self.on_the_clock):
             group = [queue.popleft()]
             room = GROUP_BYTES - group[0].body_bytes
             while queue and len(group) < most and (room := room - queue[0].body_bytes) >= 0:
                 group.append(queue.popleft())
-            self._running += 1
+            self._free_threads -= 1
+            self._running += len(group)
             self._pool.submit(self._run_group, asyncio.get_running_loop(), group)
 
     def _run_group(self, loop: asyncio.AbstractEventLoop, group: list[_Job]) -> None:
@@ -94,30 +96,29 @@ class Lane:
                 job.error = error
             finished.append(job)
 
-        def hand_over(*, group_is_done: bool = False) -> None:
-            if finished or group_is_done:
-                loop.call_soon_threadsafe(self._answer, finished.copy(), group_is_done)
+        def hand_over() -> None:
+            if finished:
+                loop.call_soon_threadsafe(_answer, finished.copy())
                 finished.clear()
 
         try:
             batching.run_together(run, group, between_calls=hand_over)
         finally:
-            hand_over(group_is_done=True)
+            loop.call_soon_threadsafe(self._end_group, len(group), finished)
 
-    def _answer(self, finished: list[_Job], group_is_done: bool) -> None:
-        for job in finished:
-            job.answer()
-        if group_is_done:
-            self._running -= 1
-            self._start_groups()
+    def _end_group(self, size: int, unanswered: list[_Job]) -> None:
+        _answer(unanswered)
+        self._free_threads += 1
+        self._running -= size
+        self._start_groups()
 
 
 class Lanes:
     def __init__(self, threads: int) -> None:
         pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
         # People move one match at a time, so they never wait behind the queue of bots on /play.
-        self.one_match = Lane(pool, threads, groups=2)
-        self.play = Lane(pool, threads - 1, groups=1)
+        self.one_match = Lane(pool, threads, on_the_clock=True)
+        self.play = Lane(pool, threads - 1, on_the_clock=True)
         self.other = Lane(pool, threads - 2)
         self.backlog = Lane(pool, 1)
         """Replays, and the pieces of a long log. Threads share one core, so a second slows the moves."""

@@ -21,14 +21,14 @@ def in_lane(scene, **kind):
 
 
 @pytest.mark.parametrize(
-    ("groups", "body_bytes", "sizes"),
-    [(0, 0, [1] * 70), (1, 0, [64] * 64 + [6] * 6), (1, 30_000, [2] * 70), (1, 100_000, [1] * 70)],
+    ("on_the_clock", "body_bytes", "sizes"),
+    [(False, 0, [1] * 70), (True, 0, [64] * 64 + [6] * 6), (True, 30_000, [2] * 70), (True, 100_000, [1] * 70)],
 )
-def test_moves_that_queue_run_together_up_to_a_limit(groups, body_bytes, sizes):
+def test_moves_that_queue_run_together_up_to_a_limit(on_the_clock, body_bytes, sizes):
     async def scene(lane):
         return await asyncio.gather(*(lane.run(lambda: group_size(None), body_bytes) for _ in range(70)))
 
-    assert in_lane(scene, groups=groups) == sizes
+    assert in_lane(scene, on_the_clock=on_the_clock) == sizes
 
 
 def test_a_request_that_raises_fails_alone():
@@ -36,7 +36,7 @@ def test_a_request_that_raises_fails_alone():
         works = (lambda: group_size(None), lambda: group_size(None) / 0, lambda: group_size(None))
         return await asyncio.gather(*map(lane.run, works), return_exceptions=True)
 
-    first, failed, last = in_lane(scene, groups=1)
+    first, failed, last = in_lane(scene, on_the_clock=True)
     assert (first, type(failed), last) == (3, ZeroDivisionError, 3)
 
 
@@ -48,9 +48,9 @@ def test_a_request_that_waits_holds_up_neither_its_group_nor_its_lane():
         return released.wait(30)
 
     async def scene(lane):
-        stuck, beside = (asyncio.ensure_future(lane.run(work)) for work in (wait_for_a_lock, lambda: group_size(None)))
-        await beside
+        stuck = asyncio.ensure_future(lane.run(wait_for_a_lock))
+        await asyncio.gather(*(lane.run(lambda: group_size(None)) for _ in range(lanes.CROWD)))
         await lane.run(released.set)
         return await stuck
 
-    assert in_lane(scene, groups=1) is True
+    assert in_lane(scene, on_the_clock=True) is True
