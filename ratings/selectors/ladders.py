@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Literal, NamedTuple
 
-from django.db.models import Count, F, Max, QuerySet
+from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
 
 from players.models import Player
 from ratings.models import Rating, Strength
@@ -67,10 +67,6 @@ def version_strengths(player: Player) -> list[VersionStrength]:
     return [VersionStrength(game, name, matches, strengths.get((game, name))) for game, name, matches, _ in played]
 
 
-def _present_strengths(game: str) -> QuerySet[Strength]:
-    return Strength.objects.filter(game=game, version=F("player__version"))
-
-
 class _Ranks:
     """Both orders of one ladder. Strength ranks by the low end of the interval, so that luck alone tops nothing.
 
@@ -79,15 +75,16 @@ class _Ranks:
 
     def __init__(self, game: str) -> None:
         self.game = game
-        players = list(ratings(game).order_by("-rating", "id").values_list("player", flat=True))
-        lows = dict(_present_strengths(game).values_list("player", "low"))
-        self.by_rating = dict(zip(players, count(1)))
-        players.sort(key=lambda player: -lows.get(player, -math.inf))
-        self.by_strength = dict(zip(players, count(1)))
+        present = Strength.objects.filter(game=game, player=OuterRef("player"), version=OuterRef("player__version"))
+        lows = dict(ratings(game).order_by("-rating", "id").values_list("player", Subquery(present.values("low"))))
+        self.by_rating = dict(zip(lows, count(1)))
+        strongest_first = sorted(lows, key=lambda player: math.inf if lows[player] is None else -lows[player])
+        self.by_strength = dict(zip(strongest_first, count(1)))
 
     def rows(self, page: Sequence[Rating]) -> list[LadderRow]:
         players = [rating.player_id for rating in page]
-        strengths = {row.player_id: row for row in _present_strengths(self.game).filter(player__in=players)}
+        present = Strength.objects.filter(game=self.game, player__in=players, version=F("player__version"))
+        strengths = {row.player_id: row for row in present}
         return [
             LadderRow(rating, strengths.get(player), self.by_rating.get(player), self.by_strength.get(player))
             for rating, player in zip(page, players, strict=True)
