@@ -20,8 +20,8 @@ MOST_MATCHES = 600
 FEWEST_MATCHES = 130
 # Across a wider gap the weaker side wins under 3 matches in 100, and even MOST_MATCHES would not reach the target.
 WIDEST_GAP = 650
-# A house bot that searches costs seconds a match, so it plays only until its order is clear, or until it has had
-# this many matches or this much CPU time.
+# A house bot that searches costs seconds a match, so it plays only until its order is clear. After this much CPU
+# time it need only be clear of the quick players, since two that search can take very long to tell apart.
 FEWEST_SLOW_MATCHES, MOST_SLOW_MATCHES, MOST_SLOW_SECONDS = 20, 150, 90
 _FIRST_BATCH = 8
 
@@ -72,9 +72,10 @@ def is_placed(contender: Contender, field: Sequence[Contender]) -> bool:
     """Whether the ladder has no more to learn of it at a fair price. `field` is everyone on the ladder."""
     others = (other for other in field if other is not contender)
     if contender.slow:
-        in_order = all(_apart(contender.strength, other.strength) for other in others if other.slow or _sure(other))
         costly = contender.matches * contender.seconds >= MOST_SLOW_SECONDS
-        enough = FEWEST_SLOW_MATCHES if in_order or costly else MOST_SLOW_MATCHES
+        rivals = (other for other in others if (not costly if other.slow else _sure(other)))
+        in_order = all(_apart(contender.strength, other.strength) for other in rivals)
+        enough = FEWEST_SLOW_MATCHES if in_order else MOST_SLOW_MATCHES
         return contender.matches >= enough or contender.margin <= TARGET_MARGIN
     if contender.matches < FEWEST_MATCHES:  # anchors too, so that they earn an Elo rating
         return False

@@ -46,14 +46,18 @@ def test_neighbours_who_have_met_only_each_other_are_sent_to_an_anchor():
         (known(1500, matches=20), False),
         (known(1900, 200, matches=20, slow=True), True),
         (known(1600, 200, matches=20, slow=True), False),
-        (known(1600, 200, matches=60, slow=True, seconds=1), False),
-        (known(1600, 200, matches=60, slow=True, seconds=2), True),
-        (known(1600, 200, matches=10, slow=True, seconds=20), False),
+        (known(1600, 200, matches=60, slow=True, seconds=2), False),
         (known(1600, 70, matches=150, slow=True), True),
     ],
 )
 def test_placement_ends_at_the_target_or_when_more_matches_would_be_wasted(contender, placed):
     assert matchmaker.is_placed(contender, [known(1500), contender]) is placed
+
+
+@pytest.mark.parametrize(("matches", "seconds", "placed"), [(60, 1, False), (60, 2, True), (10, 20, False)])
+def test_two_searching_bots_are_told_apart_only_while_that_is_cheap(matches, seconds, placed):
+    contender = known(1900, 200, matches=matches, slow=True, seconds=seconds)
+    assert matchmaker.is_placed(contender, [known(1500), known(1950, 200, slow=True), contender]) is placed
 
 
 @pytest.mark.slow
