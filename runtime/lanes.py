@@ -75,8 +75,10 @@ class Lane:
         self._start_groups()
 
     def _start_groups(self) -> None:
-        queue, most = self._queue, GROUP_REQUESTS if self.on_the_clock else 1
+        queue = self._queue
         while queue and self._free_threads and (self._running < CROWD or queue[0].overdue or not self.on_the_clock):
+            # While there is a thread for each, one's queries can overlap another's work.
+            most = GROUP_REQUESTS if self.on_the_clock and len(queue) > self._free_threads else 1
             group = [queue.popleft()]
             room = GROUP_BYTES - group[0].body_bytes
             while queue and len(group) < most and (room := room - queue[0].body_bytes) >= 0:

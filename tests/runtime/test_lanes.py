@@ -22,22 +22,29 @@ def in_lane(scene, **kind):
 
 @pytest.mark.parametrize(
     ("on_the_clock", "body_bytes", "sizes"),
-    [(False, 0, [1] * 70), (True, 0, [64] * 64 + [6] * 6), (True, 30_000, [2] * 70), (True, 100_000, [1] * 70)],
+    [(False, 0, [1] * 70), (True, 0, [64] * 64 + [6] * 6), (True, 30_000, [2] * 60), (True, 100_000, [1] * 60)],
 )
 def test_moves_that_queue_run_together_up_to_a_limit(on_the_clock, body_bytes, sizes):
     async def scene(lane):
         return await asyncio.gather(*(lane.run(lambda: group_size(None), body_bytes) for _ in range(70)))
 
-    assert in_lane(scene, on_the_clock=on_the_clock) == sizes
+    assert in_lane(scene, on_the_clock=on_the_clock)[: len(sizes)] == sizes  # the last few may each find a thread
+
+
+def test_requests_that_each_find_a_thread_run_apart():
+    async def scene(lane):
+        return await asyncio.gather(*(lane.run(lambda: group_size(None)) for _ in range(3)))
+
+    assert in_lane(scene, on_the_clock=True) == [1, 1, 1]
 
 
 def test_a_request_that_raises_fails_alone():
     async def scene(lane):
-        works = (lambda: group_size(None), lambda: group_size(None) / 0, lambda: group_size(None))
+        works = (lambda: group_size(None), lambda: group_size(None) / 0, *[lambda: group_size(None)] * 2)
         return await asyncio.gather(*map(lane.run, works), return_exceptions=True)
 
-    first, failed, last = in_lane(scene, on_the_clock=True)
-    assert (first, type(failed), last) == (3, ZeroDivisionError, 3)
+    first, failed, *rest = in_lane(scene, on_the_clock=True)
+    assert (first, type(failed), rest) == (4, ZeroDivisionError, [4, 4])
 
 
 def test_a_request_that_waits_holds_up_neither_its_group_nor_its_lane():
