@@ -20,7 +20,7 @@ ROUNDS = 3
 TARGET = 3
 MOST_SECONDS = 1200
 # The file itself, so that each instance also pays to compile and import it.
-TACTICIAN = (ROOT / "cardhall/rules/uno/bots/tactician.py").read_text()
+TACTICIAN = (ROOT / "cardhall/bots/uno/tactician.py").read_text()
 
 # Its other requirements, which are gigabytes, are for other games.
 PEER = (["--no-deps", "kaggle-environments==1.33.2"], ["jsonschema", "numpy", "requests"])

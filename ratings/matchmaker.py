@@ -98,12 +98,14 @@ def batch_size(contender: Contender) -> int:
 
 def choose_opponent(contender: Contender, candidates: Mapping[K, Contender], rng: random.Random) -> K:
     """One of those that teach most for their cost. The choice varies, so that no one opponent's style decides."""
-    worth = [_lesson(contender, other) / max(contender.seconds, other.seconds) for other in candidates.values()]
+    worth = [
+        _variance_reduction(contender, other) / max(contender.seconds, other.seconds) for other in candidates.values()
+    ]
     best = max(worth)
     return rng.choices(list(candidates), [(each / best) ** 4 for each in worth])[0]
 
 
-def _lesson(contender: Contender, other: Contender) -> float:
+def _variance_reduction(contender: Contender, other: Contender) -> float:
     """About how much one match between them would take off the contender's variance.
 
     Neighbours inherit the same doubt, and can't settle it between themselves. So once that is most of the

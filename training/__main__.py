@@ -3,12 +3,12 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
-from cardhall.rules.flip.bots import master as flip_master
-from cardhall.rules.flip.bots.master.network import FlipNetwork
-from cardhall.rules.uno.bots import master as uno_master
-from cardhall.rules.uno.bots.master.cards import Masks
-from cardhall.rules.uno.bots.master.hidden_network import HiddenNetwork
-from cardhall.rules.uno.bots.master.open_network import OpenNetwork
+from cardhall.bots.flip import master as flip_master
+from cardhall.bots.flip.master.network import FlipNetwork
+from cardhall.bots.uno import master as uno_master
+from cardhall.bots.uno.master.cards import Masks
+from cardhall.bots.uno.master.hidden_network import HiddenNetwork
+from cardhall.bots.uno.master.open_network import OpenNetwork
 from cardhall.rules.uno.classic.game import ClassicUno
 from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.power_grab.game import UnoPowerGrab

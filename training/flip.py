@@ -3,9 +3,9 @@
 from random import Random
 from typing import Final
 
-from cardhall.rules.flip.bots.master.model import Position, outcomes, plays, position_of
-from cardhall.rules.flip.bots.master.network import FlipNetwork
-from cardhall.rules.flip.bots.master.search import Search, best_plays
+from cardhall.bots.flip.master.model import Position, outcomes, plays, position_of
+from cardhall.bots.flip.master.network import FlipNetwork
+from cardhall.bots.flip.master.search import Search, best_plays
 from cardhall.rules.flip.cards import DECK
 from cardhall.rules.flip.game import Flip
 

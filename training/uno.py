@@ -5,11 +5,11 @@ from random import Random
 from typing import Final
 
 from cardhall.bots.simple import keen_actions
+from cardhall.bots.uno.master.cards import payoff
+from cardhall.bots.uno.master.hidden_hand import Reading
+from cardhall.bots.uno.master.hidden_network import HiddenNetwork
+from cardhall.bots.uno.master.hidden_plan import BIG_WIN, Plan, odds_in, position_in
 from cardhall.rules.events import tell
-from cardhall.rules.uno.bots.master.cards import payoff
-from cardhall.rules.uno.bots.master.hidden_hand import Reading
-from cardhall.rules.uno.bots.master.hidden_network import HiddenNetwork
-from cardhall.rules.uno.bots.master.hidden_plan import BIG_WIN, Plan, odds_in, position_in
 from cardhall.rules.uno.game import Uno
 
 from .learning import Episode

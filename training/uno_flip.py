@@ -3,9 +3,9 @@
 from random import Random
 from typing import Final
 
-from cardhall.rules.uno.bots.master.cards import payoff
-from cardhall.rules.uno.bots.master.open_model import moves, piles_of, position_of, reluctance
-from cardhall.rules.uno.bots.master.open_network import BIG_WIN, OpenNetwork
+from cardhall.bots.uno.master.cards import payoff
+from cardhall.bots.uno.master.open_model import moves, piles_of, position_of, reluctance
+from cardhall.bots.uno.master.open_network import BIG_WIN, OpenNetwork
 from cardhall.rules.uno.flip.game import UnoFlip
 
 from .learning import Episode

@@ -1,5 +1,6 @@
 """The house bots of each game. They keep nothing between turns, so any process can play their next move."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
@@ -18,6 +19,8 @@ class HouseBot:
     choose: Choose
     quick: bool
     """Whether it answers at once and from the view alone. If not, it searches, and reads the log."""
+    load: Callable[[], object] | None = None
+    """Reads its data files ahead of its first move, for a process that will have no disk by then."""
 
 
 _FOR_ANY_GAME: Final = (
@@ -34,8 +37,9 @@ def searcher_bot(choose: Choose) -> HouseBot:
     return HouseBot("house:searcher", "Counts cards, and tries its moves on deals that fit them.", choose, quick=False)
 
 
-def master_bot(choose: Choose) -> HouseBot:
-    return HouseBot("house:master", "Remembers every card, and has learned by playing itself.", choose, quick=False)
+def master_bot(choose: Choose, load: Callable[[], object]) -> HouseBot:
+    description = "Remembers every card, and has learned by playing itself."
+    return HouseBot("house:master", description, choose, quick=False, load=load)
 
 
 def house_bots(game_slug: str) -> dict[str, HouseBot]:
@@ -49,8 +53,10 @@ def _bots_of(game: type[Game]) -> tuple[HouseBot, ...]:
 
 
 def preload() -> None:
-    """Import now all that a bot could ask the library for, in every game: for a process that can't import later."""
+    """Load now all that a bot could ask the library for, in every game: for a process that will have no disk."""
     for game in GAMES.values():
-        _bots_of(game)
+        for bot in _bots_of(game):
+            if bot.load:
+                bot.load()
         if game.observer_path:
             resolve_name(game.observer_path)

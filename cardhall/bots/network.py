@@ -5,6 +5,7 @@ integer, 16 bits to a unit. So adding up the rows of the inputs that are on work
 """
 
 from collections.abc import Iterable, Iterator
+from importlib.resources import files
 from math import tanh
 from typing import Any, Final
 
@@ -14,6 +15,11 @@ SCALE: Final = 1024  # a weight of 1
 _ROW_BYTES: Final = 2 * UNITS
 _HALF: Final = 1 << 15
 _SIGNS: Final = sum(_HALF << 16 * unit for unit in range(UNITS))
+
+
+def weights_of(package: str, name: str) -> Iterator[int]:
+    """The rows of the file `NAME.weights` in a package."""
+    return read_rows(files(package).joinpath(f"{name}.weights").read_bytes())
 
 
 def read_rows(weights: bytes) -> Iterator[int]:

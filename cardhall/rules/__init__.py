@@ -2,10 +2,9 @@
 
 from .errors import BadSetup, IllegalAction, MatchOver, RulesError
 from .events import OPEN, Event, Viewer, tell
-from .game import Game, Result, View
+from .game import Game, Result, Tracker, View
 from .options import Options
 from .registry import GAMES, get_game, new_game
-from .tracker import Tracker
 
 __all__ = [
     "GAMES",

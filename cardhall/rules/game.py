@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, Self
@@ -10,7 +11,6 @@ from .additions import Addition
 from .errors import BadSetup
 from .events import Event
 from .options import Option, Options, read_options
-from .tracker import Tracker
 
 View = dict[str, Any]
 
@@ -181,6 +181,39 @@ class Game(ABC):
         """A full game that agrees with what one seat knows: its view, and the events told to it, if any are given."""
 
     @classmethod
-    def tracker(cls, seat: int, options: Options) -> Tracker:
+    def tracker(cls, seat: int, options: Options) -> "Tracker":
         """A seat's memory of the cards, before it has been told anything."""
         return Tracker(cls, seat, options)
+
+
+class Tracker:
+    """A seat's memory of a match, kept up as its events come in.
+
+    A tracker never changes: `after` gives a new one. So one that was handed to a bot stays true to its turn.
+    This base keeps the events for `Game.sample`. A game's own tracker reads each of them once.
+    """
+
+    view: View
+
+    def __init__(self, game: type[Game], seat: int, options: Options) -> None:
+        self.game, self.seat, self.options = game, seat, game.with_defaults(options)
+        self._events: Sequence[Event] = ()
+
+    def after(self, events: Sequence[Event], view: View) -> Self:
+        """The tracker once the seat has been told these further events, of whole log entries, and has this view."""
+        later = copy(self)
+        later.view = view
+        later._read(events)
+        return later
+
+    def _read(self, events: Sequence[Event]) -> None:
+        """Take in the events. Replace attributes, never change them in place: the older tracker shares them."""
+        self._events = [*self._events, *events]
+
+    def sample(self, rng: Random) -> Game:
+        """A full game, dealt at random to agree with all that the seat knows."""
+        return self.game.sample(self.seat, self.view, self.options, self._events, rng)
+
+    def possible(self) -> list[list[frozenset[int]]] | None:
+        """For each card of each pile in a save's `cards`, the cards that it can be. None if the game doesn't say."""
+        return None

@@ -44,8 +44,8 @@ def _sources() -> dict[str, Path]:
 
 
 def _is_for_bots(path: Path) -> bool:
-    """Not the runners that start processes, nor a game's `secrets.py`, which is for the conformance suite."""
-    return path.name in _RUNNERS_FOR_GUEST if path.parent.name == "runners" else path.name != "secrets.py"
+    """The runners that start processes are left out."""
+    return path.parent.name != "runners" or path.name in _RUNNERS_FOR_GUEST
 
 
 def _build(target: Path) -> None:

@@ -5,19 +5,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from random import Random
-from typing import TYPE_CHECKING
 
 from ..events import Event
-from ..game import SEED_BYTES
-from ..tracker import Tracker
+from ..game import SEED_BYTES, Tracker
 from .cards import CARDS, DECK, NAMES
-
-if TYPE_CHECKING:
-    from .game import Flip
+from .table import Table
 
 
 class FlipTracker(Tracker):
-    game: "type[Flip]"
+    game: type[Table]
     _ends: Sequence[Sequence[str]] = ((), (), (), ())  # the last cards put on each deck, then on each pile
     _chose: Event | None = None  # a choice that waits for the other seat's
 
@@ -38,7 +34,7 @@ class FlipTracker(Tracker):
         rows = [[frozenset([CARDS[name]]) for name in row] for row in self.view["rows"]]
         return [*piles[:2], *rows, *piles[2:]]
 
-    def sample(self, rng: Random) -> "Flip":
+    def sample(self, rng: Random) -> Table:
         ends, unseen = self._known
         unseen = bytearray(sorted(unseen, key=lambda _: rng.random()))  # quicker than `shuffle`
         piles = []

@@ -13,7 +13,7 @@ from ..options import MAX_MOVES, Option, Options
 from .actions import Play, PlayTable, respell
 from .cards import UNTIL_COLOR, Face
 from .table import Table
-from .tracker import Holdings, UnoTracker
+from .tracker import UnoTracker
 
 CAUGHT_PENALTY: Final = 2
 FAILED_CHALLENGE_PENALTY: Final = 2
@@ -53,9 +53,9 @@ class Uno(Table):
             event_fields={"challenged": ("color",)},
         ),
     )
-    bots_path = "cardhall.rules.uno.bots:BOTS"
+    bots_path = "cardhall.bots.uno:BOTS"
     observer_path = "cardhall.rules.uno.observer:UnoObserver"
-    secrets_path = "cardhall.rules.uno.secrets:UnoSecrets"
+    secrets_path = "cardhall.conformance.uno:UnoSecrets"
     words_path = "cardhall.rules.uno.words:UnoWords"
 
     plays: ClassVar[Mapping[str, Play]]
@@ -342,18 +342,8 @@ class Uno(Table):
         return UnoTracker(cls, seat, options)
 
     @classmethod
-    def sample(
-        cls,
-        seat: int,
-        view: View,
-        options: Options,
-        events: Sequence[Event],
-        rng: Random,
-        hunches: Holdings | None = None,
-    ) -> Self:
-        """`hunches` about the other hands are followed as far as they fit what is known."""
-        tracker = cls.tracker(seat, options).after(events, view)
-        return cast(Self, (tracker.assuming(hunches) if hunches else tracker).sample(rng))
+    def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
+        return cast(Self, cls.tracker(seat, options).after(events, view).sample(rng))
 
 
 class HouseRule(Uno):

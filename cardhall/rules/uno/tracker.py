@@ -8,9 +8,8 @@ from random import Random
 from typing import Self
 
 from ..events import Event
-from ..game import SEED_BYTES
+from ..game import SEED_BYTES, Tracker
 from ..matching import bits, match
-from ..tracker import Tracker
 from .candidates import Contradiction, Dealer
 from .recall import Recall, since_last
 from .table import Table

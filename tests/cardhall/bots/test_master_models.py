@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
+from cardhall.bots.flip.master import model as flip_model
 from cardhall.bots.simple import keen_actions
+from cardhall.bots.uno.master import hidden_plan, hidden_search, open_model
+from cardhall.bots.uno.master.cards import cards_in
+from cardhall.bots.uno.master.hidden_hand import Reading
 from cardhall.rules import GAMES, tell
-from cardhall.rules.flip.bots.master import model as flip_model
 from cardhall.rules.flip.cards import PLAYS
-from cardhall.rules.uno.bots.master import hidden_plan, hidden_search, open_model
-from cardhall.rules.uno.bots.master.cards import cards_in
-from cardhall.rules.uno.bots.master.hidden_hand import Reading
 
 
 def positions(slug, seeds, **options):

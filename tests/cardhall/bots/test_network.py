@@ -5,11 +5,11 @@ from struct import pack
 
 import pytest
 
-import cardhall.rules
+import cardhall.bots
+from cardhall.bots.flip import master as flip_master
 from cardhall.bots.network import SCALE, UNITS, output, read_rows
+from cardhall.bots.uno.master import hidden_search, open_search
 from cardhall.rules import GAMES
-from cardhall.rules.flip.bots import master as flip_master
-from cardhall.rules.uno.bots.master import hidden_search, open_search
 
 
 def test_packed_rows_give_what_plain_arithmetic_does():
@@ -26,5 +26,5 @@ def test_packed_rows_give_what_plain_arithmetic_does():
 def test_each_weights_file_fits_its_network_and_is_small(slug):
     networks = {"uno-flip": open_search.network, "flip": flip_master.network}
     network = networks[slug]() if slug in networks else hidden_search.network(GAMES[slug])
-    (weights,) = Path(cardhall.rules.__file__).parent.rglob(f"{slug}.weights")
+    (weights,) = Path(cardhall.bots.__file__).parent.rglob(f"{slug}.weights")
     assert weights.stat().st_size == 2 * UNITS * network.inputs < 100_000

@@ -2,8 +2,8 @@
 
 import pytest
 
+from cardhall.bots.uno.tells import read_hands
 from cardhall.rules import tell
-from cardhall.rules.uno.bots.tells import read_hands
 from tests.cardhall.bots.turns import choice
 from tests.cardhall.rules.positions import classic, play, power_grab, uno_flip
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from math import inf
 from operator import itemgetter
 from typing import Final, cast
 
-from cardhall.bots.network import read_rows
+from cardhall.bots.network import weights_of
 from cardhall.bots.search import race, remembered
 from cardhall.bots.turn import Turn
 from cardhall.rules.uno.flip.game import UnoFlip
@@ -27,12 +26,11 @@ _DEALS_FOR_CANDIDATES: Final = 6
 _WORK_OF_A_TRY: Final = 5
 _NOISE: Final = 0.15
 _DEALS_FOR_A_CHALLENGE: Final = 40
-_WEIGHTS: Final = files(__package__).joinpath("uno-flip.weights").read_bytes()
 
 
 @cache
 def network() -> OpenNetwork:
-    return OpenNetwork(read_rows(_WEIGHTS))
+    return OpenNetwork(weights_of(__package__, "uno-flip"))
 
 
 def choose(turn: Turn, actions: Sequence[str]) -> str:

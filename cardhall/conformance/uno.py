@@ -5,13 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import cast
 
-from cardhall.conformance.matches import Move
-from cardhall.conformance.secrecy import Secrets, piles_of, with_changes
 from cardhall.rules import Event, View
+from cardhall.rules.uno.cards import Side
+from cardhall.rules.uno.game import Uno
+from cardhall.rules.uno.recall import since_last
 
-from .cards import Side
-from .game import Uno
-from .recall import since_last
+from .matches import Move
+from .secrecy import Secrets, piles_of, with_changes
 
 
 class UnoSecrets(Secrets[Uno]):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import cast
 
-from cardhall.conformance.matches import Move
-from cardhall.conformance.secrecy import Secrets, piles_of, with_changes
 from cardhall.rules import Event, View, tell
+from cardhall.rules.flip.game import Flip
 
-from .game import Flip
+from .matches import Move
+from .secrecy import Secrets, piles_of, with_changes
 
 
 class FlipSecrets(Secrets[Flip]):

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Final, cast
 
-from cardhall.bots.network import read_rows
+from cardhall.bots.network import weights_of
 from cardhall.bots.search import remembered
 from cardhall.bots.turn import Turn
 from cardhall.rules import get_game
@@ -19,14 +18,11 @@ from .hidden_network import HiddenNetwork
 from .hidden_plan import Plan, odds_in, position_in
 
 TURNS: Final = 200  # planned for each action, at most
-_WEIGHTS: Final = {
-    slug: files(__package__).joinpath(f"{slug}.weights").read_bytes() for slug in ("uno", "uno-power-grab")
-}
 
 
 @cache
 def network(game: type[Uno]) -> HiddenNetwork:
-    return HiddenNetwork(Masks(game.sides[0]), read_rows(_WEIGHTS[game.slug]))
+    return HiddenNetwork(Masks(game.sides[0]), weights_of(__package__, game.slug))
 
 
 def choose(turn: Turn, actions: Sequence[str]) -> str:

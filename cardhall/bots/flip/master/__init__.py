@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Final
 
-from cardhall.bots.network import read_rows
+from cardhall.bots.network import weights_of
 from cardhall.bots.search import race, remembered
 from cardhall.bots.simple import keen_actions
 from cardhall.bots.turn import Turn
@@ -24,12 +23,11 @@ _WORK_OF_A_DEAL: Final = 20
 _MOST_BEATS: Final = 8
 _CARDS_AHEAD: Final = 5
 _NOISE: Final = 0.02
-_WEIGHTS: Final = files(__package__).joinpath("flip.weights").read_bytes()
 
 
 @cache
 def network() -> FlipNetwork:
-    return FlipNetwork(read_rows(_WEIGHTS))
+    return FlipNetwork(weights_of(__package__, "flip"))
 
 
 def choose(turn: Turn) -> str | None:

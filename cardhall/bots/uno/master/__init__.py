@@ -4,11 +4,19 @@ from typing import Final
 
 from cardhall.bots.turn import Turn
 from cardhall.rules import get_game
+from cardhall.rules.uno.classic import ClassicUno
+from cardhall.rules.uno.power_grab import UnoPowerGrab
 
 from .. import searcher
 from . import hidden_search, open_search
 
 PLAYOUTS: Final = 300  # at the tables that the networks don't know
+
+
+def load() -> None:
+    open_search.network()
+    hidden_search.network(ClassicUno)
+    hidden_search.network(UnoPowerGrab)
 
 
 def choose(turn: Turn) -> str | None:
