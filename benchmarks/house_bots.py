@@ -15,9 +15,9 @@ from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from cardhall.bots import house_bots
-from cardhall.kit.loading import Bot
-from cardhall.kit.local import LocalMatch
-from cardhall.kit.mistakes import Mistake
+from cardhall.local.loading import Bot
+from cardhall.local.match import LocalMatch
+from cardhall.local.mistakes import Mistake
 from cardhall.rules import GAMES, Options
 from cardhall.stats import pair_score, win_interval
 

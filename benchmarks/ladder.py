@@ -143,7 +143,7 @@ def main() -> None:
                 fresh_server(server)
             host_on_server(server.person(), unique("first"), ladder=False)  # waits for the runner, which is built once
             print(f"From an upload to ±{TARGET_MARGIN} Elo (target {PLACED_WITHIN} s), in all games at once")
-            upload(server, "the starter", files("cardhall.kit").joinpath("starter.py").read_text())
+            upload(server, "the starter", files("cardhall.bots").joinpath("starter.py").read_text())
             upload(server, "the tactician's code", TACTICIAN)
 
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.client import Client
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online.client import Client
 
 from .logins import Logins, logins_file
 from .options import JsonOption, KeyOption, ServerOption

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import typer
 
 from cardhall.bots.runners import LoadError
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
 from cardhall.rules import BadSetup
 
 from . import (

@@ -12,13 +12,13 @@ from typing import Annotated, Any
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from cardhall.kit.arena import Series, all_cores, play_series
-from cardhall.kit.errors import KitError
-from cardhall.kit.loading import RunSettings, load_bot
-from cardhall.kit.results import BotResults, SeriesResults
-from cardhall.kit.wording import printable
+from cardhall.errors import KitError
+from cardhall.local.arena import Series, all_cores, play_series
+from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.results import BotResults, SeriesResults
 from cardhall.rules import get_game
 from cardhall.stats import Sprt, elo_difference
+from cardhall.wording import printable
 
 from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
 from .output import console, say, show_json, show_table, slow_sandbox_notice, warn

@@ -12,19 +12,19 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.bot_session import BotSession
-from cardhall.kit.client import Client, Json, Refused, path
-from cardhall.kit.errors import KitError
-from cardhall.kit.loading import RunSettings, load_bot
-from cardhall.kit.polling import Poller
-from cardhall.kit.specs import read_spec
-from cardhall.kit.webhook import WebhookServer
+from cardhall.errors import KitError
+from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.specs import read_spec
+from cardhall.online.bot_session import BotSession
+from cardhall.online.client import Client, Json, Refused, path
+from cardhall.online.polling import Poller
+from cardhall.online.webhook import WebhookServer
 
 from .logins import Logins, logins_file
 from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, SandboxOption, ServerOption
 from .output import say, show_json, show_kit_log, show_table, slow_sandbox_notice
 
-logger = logging.getLogger("cardhall.kit")
+logger = logging.getLogger("cardhall")
 
 BotName = Annotated[str, typer.Argument(metavar="BOT", help="The bot's name, or its file.")]
 
@@ -46,7 +46,7 @@ def new(name: Annotated[str, typer.Argument(help="The bot's name. Its file is NA
     file = Path(name.strip()).with_name(f"{bot_name(name)}.py")
     try:
         with file.open("xb") as made:
-            made.write(resources.files("cardhall.kit").joinpath("starter.py").read_bytes())
+            made.write(resources.files("cardhall.bots").joinpath("starter.py").read_bytes())
     except FileExistsError:
         raise KitError(f"{file} is there already, and was left as it is.") from None
     say(f"Wrote {file}. See how it does:\n\n  cardhall arena {file} house:eager")

@@ -12,8 +12,8 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from cardhall.kit.client import Client, Json, Refused, path
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online.client import Client, Json, Refused, path
 
 from .bots import bot_name
 from .logins import Logins

@@ -8,8 +8,8 @@ from typing import Any
 
 import typer
 
-from cardhall.kit.client import Client, Refused, server_address
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online.client import Client, Refused, server_address
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 

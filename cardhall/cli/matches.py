@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.client import Client, Json, path
-from cardhall.kit.wording import names_at, outcome
+from cardhall.online.client import Client, Json, path
 from cardhall.rules import get_game
+from cardhall.wording import names_at, outcome
 
 from .bots import BotName, bot_name
 from .logins import Logins

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
 from cardhall.rules import GAMES, Game, Options, get_game
 
 DEFAULT_GAME = "uno-flip"

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 import typer
 
-from cardhall.kit.client import Client, Json, path
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online.client import Client, Json, path
 from cardhall.rules import get_game
 
 from .bots import bot_name

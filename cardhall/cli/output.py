@@ -13,7 +13,7 @@ from rich.segment import Segments
 from rich.table import Table
 from rich.text import Text
 
-from cardhall.kit.wording import printable
+from cardhall.wording import printable
 
 Cell = str | int | float | None
 
@@ -88,6 +88,6 @@ def show_kit_log(level: int = logging.INFO) -> None:
     """Our own logger only, so that a bot is free to set up logging as it likes."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Printable("%(asctime)s %(message)s", "%H:%M:%S"))
-    logger = logging.getLogger("cardhall.kit")
+    logger = logging.getLogger("cardhall")
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(level)

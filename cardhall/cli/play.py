@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.client import Client, Json, path
-from cardhall.kit.errors import KitError
-from cardhall.kit.loading import RunSettings, load_bot
-from cardhall.kit.local import LocalMatch
-from cardhall.kit.specs import distinct_names, is_local, read_spec
-from cardhall.kit.terminal.connections import LocalConnection, MatchConnection, ServerConnection
-from cardhall.kit.wording import outcome, versus
+from cardhall.errors import KitError
+from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.match import LocalMatch
+from cardhall.local.specs import distinct_names, is_local, read_spec
+from cardhall.online.client import Client, Json, path
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
+from cardhall.terminal.connections import LocalConnection, MatchConnection, ServerConnection
+from cardhall.wording import outcome, versus
 
 from .logins import Logins
 from .matches import report_ratings
@@ -117,7 +117,7 @@ def _play_online(client: Client, match: Json) -> None:
 def _play_at_terminal(connection: MatchConnection, match: Json) -> Json:
     """Returns the match as it was when the person left."""
     # Its prompt library takes longer to import than most other commands take to run.
-    from cardhall.kit.terminal.session import TerminalSession
+    from cardhall.terminal.session import TerminalSession
 
     say(f"Playing {versus(match)}. Type `help` if you need it.")
     session = TerminalSession(connection, match, console())

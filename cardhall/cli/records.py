@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from cardhall import verify as checks
+from cardhall.errors import KitError
 from cardhall.exports import load_export
-from cardhall.kit.errors import KitError
-from cardhall.kit.terminal.replay import ReplayText
-from cardhall.kit.wording import names_at, outcome
+from cardhall.terminal.replay import ReplayText
+from cardhall.wording import names_at, outcome
 
 from .output import say, show_lines, warn
 

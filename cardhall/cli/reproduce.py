@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.client import Refused, path
-from cardhall.kit.errors import KitError
-from cardhall.kit.wording import names_at
+from cardhall.errors import KitError
+from cardhall.online.client import Refused, path
+from cardhall.wording import names_at
 
 from .logins import Logins
 from .options import KeyOption, ServerOption
@@ -25,8 +25,8 @@ def reproduce(
 ) -> None:
     """Play a hosted match again in the sandbox, and check that the bots make the same moves with the same fuel."""
     # Imported late: wasmtime takes longer to load than most commands take to run.
-    from cardhall.kit import reproducing
-    from cardhall.kit.sandboxed import read_code
+    from cardhall.local import reproducing
+    from cardhall.local.sandboxed import read_code
 
     with verified(file) as match:
         if not (was_dealt(match) and (seats := reproducing.hosted_seats(match))):

@@ -9,15 +9,15 @@ from typing import Annotated, Any
 import typer
 
 from cardhall.bots.runners.python_file import load_choose
+from cardhall.errors import KitError
 from cardhall.exports import PastTurn, hosted_fields, turns_of_verified
-from cardhall.kit.bot_session import seed_for_match
-from cardhall.kit.errors import KitError
-from cardhall.kit.loading import Bot, RunSettings, load_bot
-from cardhall.kit.mistakes import Decision, Mistake, ask
-from cardhall.kit.rerun import InProcessRunner, quietly
-from cardhall.kit.specs import BotSpec, read_spec
-from cardhall.kit.terminal.position import table
-from cardhall.kit.wording import names_at
+from cardhall.local.loading import Bot, RunSettings, load_bot
+from cardhall.local.mistakes import Decision, Mistake, ask
+from cardhall.local.rerun import InProcessRunner, quietly
+from cardhall.local.specs import BotSpec, read_spec
+from cardhall.online.bot_session import seed_for_match
+from cardhall.terminal.position import table
+from cardhall.wording import names_at
 
 from .logins import Logins
 from .options import JsonOption, SandboxOption, ServerOption

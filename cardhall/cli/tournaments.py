@@ -10,8 +10,8 @@ from typing import Annotated
 import httpx
 import typer
 
-from cardhall.kit.client import Client, Json, Refused, Unavailable, path
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online.client import Client, Json, Refused, Unavailable, path
 
 from .bots import BotName, bot_name
 from .logins import Logins

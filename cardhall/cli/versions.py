@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from cardhall.kit.client import Client, Json, Refused, path
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online.client import Client, Json, Refused, path
 from cardhall.rules import GAMES
 
 from .bots import BotName, bot_name
@@ -32,7 +32,7 @@ def upload(
     as_json: JsonOption = False,
 ) -> None:
     """Upload a bot for the server to run, so that it plays on with this machine off."""
-    from cardhall.kit.sandboxed import read_code  # wasmtime takes longer to load than most commands take to run
+    from cardhall.local.sandboxed import read_code  # wasmtime takes longer to load than most commands take to run
 
     code = f"{code}.py" if not os.path.exists(code) and os.path.isfile(f"{code}.py") else code
     packed, logins = read_code(code), Logins(server)

@@ -18,7 +18,7 @@ def editor(bot: Player, form: forms.Code | None = None) -> dict[str, Any]:
     newest = selectors.versions_of(bot).filter(size__gt=0).order_by("-number").first()
     own = selectors.files_of(newest) if newest and not newest.is_component else {}
     base = newest if own and len(own[MAIN]) <= EDITABLE_BYTES else None
-    source = own[MAIN] if base else files("cardhall.kit").joinpath("starter.py").read_bytes()
+    source = own[MAIN] if base else files("cardhall.bots").joinpath("starter.py").read_bytes()
     initial = {"code": source.decode("utf-8-sig", "replace"), "base": base and base.number}
     return {
         "bot": bot,

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from cardhall.exports import Mismatch, load_export, turns
-from cardhall.kit.loading import Bot
-from cardhall.kit.local import LocalMatch
+from cardhall.local.loading import Bot
+from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
 
 FIELDS = ("match", "game", "options", "seat", "number", "view", "legal", "due", "params", "log", "events")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cardhall.kit.local import LocalMatch
+from cardhall.local.match import LocalMatch
 from cardhall.log import Entry
 from cardhall.referee import Referee
 from cardhall.replay import Mismatch, replay, same_save

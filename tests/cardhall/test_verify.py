@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from cardhall.kit.loading import load_bot
-from cardhall.kit.local import LocalMatch
+from cardhall.local.loading import load_bot
+from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
 from cardhall.verify import Mismatch, read_export, verify
 

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from cardhall.kit.arena import Series, play_series
-from cardhall.kit.loading import Bot, load_bot
-from cardhall.kit.local import LocalMatch
-from cardhall.kit.results import SeriesResults
+from cardhall.local.arena import Series, play_series
+from cardhall.local.loading import Bot, load_bot
+from cardhall.local.match import LocalMatch
+from cardhall.local.results import SeriesResults
 from cardhall.rules import GAMES
 
 COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from cardhall.bots import house_bots, search
-from cardhall.kit.loading import Bot
-from cardhall.kit.local import LocalMatch
+from cardhall.local.loading import Bot
+from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
 from cardhall.verify import verify
 from games.drivers import house

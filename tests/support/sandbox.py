@@ -16,7 +16,7 @@ from cardhall.rules import get_game
 from cardhall.sandbox import SandboxedSeat, load_program, read_files
 
 SEED = bytes(range(32))
-STARTER = (Path(__file__).parents[2] / "cardhall/kit/starter.py").read_text()
+STARTER = (Path(__file__).parents[2] / "cardhall/bots/starter.py").read_text()
 
 
 def house_code(name):

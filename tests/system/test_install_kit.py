@@ -40,7 +40,7 @@ def test_the_kit_installs_from_a_git_url_with_no_server_in_it_and_follows_the_bo
 def test_a_wheel_holds_the_library_alone_whether_built_from_the_folder_or_from_the_sdist(tmp_path):
     source = tmp_path / "source"
     copy_sources(source, source_names())
-    run(sys.executable, "-m", "compileall", "-q", "cardhall/kit", cwd=source)
+    run(sys.executable, "-m", "compileall", "-q", "cardhall/local", cwd=source)
     run(sys.executable, "-m", "venv", "builder", cwd=tmp_path)
     run("builder/bin/pip", "install", "build", cwd=tmp_path)
     run("builder/bin/python", "-m", "build", "--outdir", "from-sdist", source / "kit", cwd=tmp_path)

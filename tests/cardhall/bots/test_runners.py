@@ -9,7 +9,7 @@ import pytest
 
 from cardhall import Turn
 from cardhall.bots.runners import BotHung
-from cardhall.kit.loading import RunSettings, load_bot
+from cardhall.local.loading import RunSettings, load_bot
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.slow

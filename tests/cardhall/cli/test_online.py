@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cardhall.cli import matches
-from cardhall.kit.client import Client
+from cardhall.online.client import Client
 from tests.support.clients import PASSWORD, Api
 from tests.support.servers import free_port, unique, wait_for
 

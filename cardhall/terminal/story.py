@@ -6,7 +6,8 @@ from typing import Any
 
 from rich.text import Text
 
-from ..wording import printable
+from cardhall.wording import printable
+
 from .cards import card, cards, words_for
 
 _ENTRIES = {"resign": "{seat} resigns.", "forfeit": "{seat} forfeits.", "void": "The match is void."}

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from cardhall.kit.bot_session import MAX_SEEN
+from cardhall.online.bot_session import MAX_SEEN
 
 
 def told(seq, turn=0, legal=("draw", "play red-5"), top="red-7", after=0, name="m", **more):

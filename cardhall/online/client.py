@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import httpx
 
-from .errors import KitError
+from cardhall.errors import KitError
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from cardhall.rules import View, get_game
 from cardhall.rules.words import words_of
+from cardhall.wording import names_at
 
-from ..wording import names_at
 from .cards import card
 from .commands import numbered
 

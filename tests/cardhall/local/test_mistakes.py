@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from cardhall import Turn
-from cardhall.kit.loading import Bot
-from cardhall.kit.mistakes import ask
+from cardhall.local.loading import Bot
+from cardhall.local.mistakes import ask
 from cardhall.rules import GAMES, new_game
 
 

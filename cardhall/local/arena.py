@@ -20,11 +20,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from cardhall.bots.runners.processes import SPAWN_LOCK, ignore_ctrl_c, spawning
+from cardhall.errors import KitError
 from cardhall.rules import Options, get_game
 
-from .errors import KitError
 from .loading import Bot, RunSettings, load_bot
-from .local import LocalMatch
+from .match import LocalMatch
 from .mistakes import Mistake
 from .specs import BotSpec, distinct_names, read_spec
 

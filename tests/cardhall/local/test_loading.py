@@ -4,8 +4,8 @@ import pytest
 
 from cardhall import Turn
 from cardhall.bots.runners import LoadError
-from cardhall.kit.loading import load_bot
-from cardhall.kit.specs import is_local, read_spec
+from cardhall.local.loading import load_bot
+from cardhall.local.specs import is_local, read_spec
 
 
 @pytest.fixture(autouse=True)

@@ -11,9 +11,10 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console, RenderableType
 
-from ..client import Json
-from ..errors import KitError
-from ..wording import names_at, printable
+from cardhall.errors import KitError
+from cardhall.online.client import Json
+from cardhall.wording import names_at, printable
+
 from .commands import HELP, read_move
 from .connections import MatchConnection
 from .position import position

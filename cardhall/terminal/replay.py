@@ -8,8 +8,8 @@ from rich.text import Text
 from cardhall.exports import notes_by_seq, steps
 from cardhall.log import Entry
 from cardhall.rules import OPEN, Game
+from cardhall.wording import names_at, printable
 
-from ..wording import names_at, printable
 from .position import table
 from .story import narrate
 

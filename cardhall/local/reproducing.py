@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from cardhall import sandbox
 from cardhall.bots.runners import OutOfFuel
+from cardhall.errors import KitError
 from cardhall.exports import hosted_fields, turns_of_verified
 from cardhall.mismatch import Mismatch, field
 from cardhall.sandbox.components import check_imports
 
-from .errors import KitError
 from .loading import Bot
 from .mistakes import ask
 from .sandboxed import SandboxRunner, as_load_error

@@ -13,9 +13,10 @@ from typing import Any
 from standardwebhooks import Webhook, WebhookVerificationError
 from standardwebhooks.webhooks import EmptyWebhookSecretError
 
+from cardhall.errors import KitError
+
 from .bot_session import BotSession
 from .client import Client, Json, path
-from .errors import KitError
 
 logger = logging.getLogger(__name__)
 

@@ -7,12 +7,11 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from cardhall.bots.runners import LoadError
+from cardhall.errors import KitError
+from cardhall.local.loading import Bot
+from cardhall.local.match import LocalMatch
+from cardhall.online.client import Client, Json, path
 from cardhall.rules import RulesError
-
-from ..client import Client, Json, path
-from ..errors import KitError
-from ..loading import Bot
-from ..local import LocalMatch
 
 logger = logging.getLogger(__name__)
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from cardhall.errors import KitError
 from cardhall.rules import get_game
-
-from ..errors import KitError
 
 HELP = (
     "Type a move's number, or enough of it: `red 5`, `wild blue`, `7h` for 7♥, `d` for draw.\n"

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from cardhall.kit.arena import Played, Series, play_series
-from cardhall.kit.results import SeriesResults
+from cardhall.local.arena import Played, Series, play_series
+from cardhall.local.results import SeriesResults
 
 
 def series(*sources, seats=2, seed="s"):

@@ -17,11 +17,11 @@ from typing import Any
 from cardhall.bots import Turn
 from cardhall.bots.runners import LoadError
 from cardhall.bots.turn import Memory, turn_seed
+from cardhall.local.loading import Bot
+from cardhall.local.mistakes import Decision, ask
+from cardhall.wording import outcome, versus
 
 from .client import Json
-from .loading import Bot
-from .mistakes import Decision, ask
-from .wording import outcome, versus
 
 logger = logging.getLogger(__name__)
 

@@ -1,9 +1,9 @@
 import httpx
 import pytest
 
-from cardhall.kit import client as kit_client
-from cardhall.kit.client import Client, Refused, Unavailable, path, server_address
-from cardhall.kit.errors import KitError
+from cardhall.errors import KitError
+from cardhall.online import client as kit_client
+from cardhall.online.client import Client, Refused, Unavailable, path, server_address
 
 
 def answering(*answers):

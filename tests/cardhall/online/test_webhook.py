@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 from standardwebhooks import Webhook
 
-from cardhall.kit import webhook
-from cardhall.kit.errors import KitError
-from cardhall.kit.webhook import MAX_BODY_BYTES, WebhookServer
+from cardhall.errors import KitError
+from cardhall.online import webhook
+from cardhall.online.webhook import MAX_BODY_BYTES, WebhookServer
 
 SECRET = "whsec_c2VjcmV0IHNlY3JldCBzZWNyZXQh"
 

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from cardhall.kit.bot_session import BotSession
-from cardhall.kit.loading import Bot, house_choose, load_bot
-from cardhall.kit.local import LocalMatch
+from cardhall.local.loading import Bot, house_choose, load_bot
+from cardhall.local.match import LocalMatch
+from cardhall.online.bot_session import BotSession
 from cardhall.rules import GAMES, RulesError
 
 EAGER = load_bot("house:eager")
@@ -86,6 +86,6 @@ def session_for():
 
 @pytest.fixture
 def kit_log(caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("cardhall.kit"), "propagate", True)
-    caplog.set_level(logging.INFO, "cardhall.kit")
+    monkeypatch.setattr(logging.getLogger("cardhall"), "propagate", True)
+    caplog.set_level(logging.INFO, "cardhall")
     return caplog

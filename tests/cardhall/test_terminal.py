@@ -4,14 +4,14 @@ from typing import get_args, get_type_hints
 import pytest
 from rich.console import Console
 
-from cardhall.kit.errors import KitError
-from cardhall.kit.loading import load_bot
-from cardhall.kit.local import LocalMatch
-from cardhall.kit.terminal import story
-from cardhall.kit.terminal.cards import card
-from cardhall.kit.terminal.commands import read_move
-from cardhall.kit.terminal.position import position
+from cardhall.errors import KitError
+from cardhall.local.loading import load_bot
+from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
+from cardhall.terminal import story
+from cardhall.terminal.cards import card
+from cardhall.terminal.commands import read_move
+from cardhall.terminal.position import position
 
 UNO = ["catch", "draw", "play red-5", "play red-5 uno", "play wild blue", "play wild red"]
 FLIP = ["flip", "play 10s 1", "play 7h 0", "play 7h 1"]

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from cardhall.kit import polling
-from cardhall.kit.client import Refused, Unavailable
-from cardhall.kit.polling import Poller
+from cardhall.online import polling
+from cardhall.online.client import Refused, Unavailable
+from cardhall.online.polling import Poller
 from cardhall.rules import GAMES
 
 # With polls this long, a move that waited for one would hang the test rather than pass it slowly.

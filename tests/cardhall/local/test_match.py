@@ -1,7 +1,7 @@
 import pytest
 
-from cardhall.kit.loading import Bot, house_choose
-from cardhall.kit.local import LocalMatch
+from cardhall.local.loading import Bot, house_choose
+from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
 
 EAGER = house_choose("house:eager")

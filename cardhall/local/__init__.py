@@ -1,0 +1,1 @@
+"""Bots and matches on this machine, with no server. None of this is a public interface."""
