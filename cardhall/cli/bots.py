@@ -24,7 +24,7 @@ from .logins import Logins, logins_file
 from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, SandboxOption, ServerOption
 from .output import say, show_json, show_kit_log, show_table, slow_sandbox_notice
 
-logger = logging.getLogger("cardhall")
+logger = logging.getLogger("cardhall.online")
 
 BotName = Annotated[str, typer.Argument(metavar="BOT", help="The bot's name, or its file.")]
 

@@ -88,6 +88,6 @@ def show_kit_log(level: int = logging.INFO) -> None:
     """Our own logger only, so that a bot is free to set up logging as it likes."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Printable("%(asctime)s %(message)s", "%H:%M:%S"))
-    logger = logging.getLogger("cardhall")
-    logger.handlers, logger.propagate = [handler], False
-    logger.setLevel(level)
+    for logger in map(logging.getLogger, ("cardhall.online", "cardhall.terminal")):
+        logger.handlers, logger.propagate = [handler], False
+        logger.setLevel(level)
