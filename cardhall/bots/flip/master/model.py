@@ -3,7 +3,8 @@
 from typing import Final
 
 from cardhall.rules.flip.cards import RANK_OF, RANKS
-from cardhall.rules.flip.game import ROW_SIZE, Flip
+from cardhall.rules.flip.game import ROW_SIZE
+from cardhall.rules.flip.table import Table
 
 JOKER: Final = len(RANKS)
 RANK: Final = bytes(JOKER if rank is None else rank for rank in RANK_OF).ljust(256)  # by card
@@ -19,7 +20,7 @@ Position = tuple[bytes, bytes, int, int]
 Play = tuple[int, int] | None  # a rank and a pile, or None for a seat that can't play
 
 
-def position_of(game: Flip, seat: int) -> Position:
+def position_of(game: Table, seat: int) -> Position:
     mine, theirs = (bytes(game.rows[each] + game.decks[each]).translate(RANK) for each in (seat, 1 - seat))
     return mine, theirs, RANK[game.piles[0][-1]], RANK[game.piles[1][-1]]
 
