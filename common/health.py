@@ -1,7 +1,6 @@
 """Whether each part of the service works. /readyz, the metrics and the dashboard all read it from here."""
 
 import shutil
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
@@ -9,15 +8,12 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from . import clock_steps
+from . import uptime
 from .models import Heartbeat
 
 SILENT_AFTER = timedelta(seconds=15)
 FULL_DISK_BYTES = 16 * 2**20
 _FAILED = "failed "
-
-OPTIONAL_QUEUES: dict[str, Callable[[], bool]] = {}
-"""Queues that a server may have no worker for, each with a test of whether it has come to need one."""
 
 
 def record(name: str) -> None:
@@ -64,13 +60,7 @@ class Health:
 
     @cached_property
     def queues(self) -> dict[str, Part]:
-        """All but the optional ones that have never had a worker, and need none yet."""
-        parts = {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
-        return {
-            queue: part
-            for queue, part in parts.items()
-            if part.age is not None or queue not in OPTIONAL_QUEUES or OPTIONAL_QUEUES[queue]()
-        }
+        return {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
 
     @property
     def lag_ms(self) -> int:
@@ -84,7 +74,7 @@ class Health:
 
     @property
     def clock_is_unsteady(self) -> bool:
-        ahead = self.now + timedelta(milliseconds=clock_steps.LEAST_MS)
+        ahead = self.now + timedelta(milliseconds=uptime.CLOCK_STEP_MS)
         recent_step = not self.part(Heartbeat.CLOCK_STEP).silent
         return recent_step or any(beat.at > ahead for beat in self.beats.values())
 

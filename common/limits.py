@@ -1,4 +1,4 @@
-"""The limits on requests and the quotas, in one place. docs/limits.md lists them for users."""
+"""The limits and quotas that several apps share. docs/limits.md lists them for users."""
 
 from typing import NamedTuple
 

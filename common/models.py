@@ -7,6 +7,8 @@ class Heartbeat(models.Model):
     WEB, SCHEDULER = "web", "scheduler"
     CLOCK_STEP = "clock step"
     """When the wall clock last stepped back. Its `downtime_ms` is the sum of all the steps."""
+    CLOCK_STEP_PENDING = "clock step pending"
+    """There from such a step until the sweep has brought forward the work that it would delay."""
 
     name = models.CharField(primary_key=True, max_length=100)
     at = models.DateTimeField()

@@ -1,6 +1,6 @@
 """Plain SQL for the few statements on a move's path, where building a query costs the ORM more than running it.
 
-With the ORM in its place, a move takes 2.5 to 2.9 times the CPU time (benchmarks/shortcuts.py).
+With the ORM in its place, a move takes 2.5 to 2.9 times the CPU time.
 """
 
 from collections.abc import Callable, Iterable, Sequence

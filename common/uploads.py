@@ -3,10 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.urls import Resolver404, resolve
-
-from . import limits
-
 View = TypeVar("View")
 
 
@@ -21,11 +17,3 @@ def body_limit(size: int) -> Callable[[View], View]:
         return view
 
     return mark
-
-
-def body_limit_at(path: str) -> int:
-    try:
-        view = resolve(path.removesuffix("/") if path.startswith("/api/") else path).func
-    except Resolver404:
-        return limits.BODY_BYTES
-    return getattr(getattr(view, "view_class", view), "body_limit", limits.BODY_BYTES)

@@ -10,7 +10,3 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 timeouts.use(timeouts.WEB)
 application = get_wsgi_application()
-
-from games.realtime import background  # noqa: E402 (models load only after set-up)
-
-background.start()

@@ -8,7 +8,7 @@ from django.utils import timezone
 from rest_framework.request import Request
 
 from common import sql
-from common.batching import batched
+from common.grouping.pauses import pause_point
 
 from .models import Player
 from .services import keys
@@ -47,8 +47,8 @@ def revoked(credentials: Collection[Credential]) -> set[Credential]:
     return set(checked) - valid
 
 
-@batched
-def is_revoked(credentials: list[Credential]) -> list[bool]:
+@pause_point
+def pause_to_check_revoked(credentials: list[Credential]) -> list[bool]:
     found = revoked(credentials)
     return [each in found for each in credentials]
 

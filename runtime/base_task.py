@@ -10,6 +10,7 @@ import celery
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, close_old_connections
 
+from common import log_context
 from common.database import timeouts
 
 from . import logs
@@ -32,7 +33,7 @@ class Task(_Task):
     """
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        before = logs.about.set(lambda: self._describe(args))
+        before = log_context.about.set(lambda: self._describe(args))
         close_old_connections()
         try:
             return self.run(*args, **kwargs)
@@ -44,7 +45,7 @@ class Task(_Task):
         finally:
             self._record_heartbeat()
             close_old_connections()
-            logs.about.reset(before)
+            log_context.about.reset(before)
 
     def _report(self, error: Exception) -> None:
         from common import health  # this module is imported before the models can be

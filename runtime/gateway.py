@@ -17,15 +17,17 @@ from urllib.parse import unquote_to_bytes
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
-from common import limits, uptime
+from common import limits
 from common.api.problems import FAULT, as_problem, problem_response
 from common.errors import Busy, Invalid, Problem, TooLarge
+from common.grouping.lanes import Lane, LaneName, make_lanes
 from common.times import now_ms
-from common.uploads import body_limit_at
+from common.uptime import server_clock
 from common.waiting import notifications
 from common.waiting.feeds import WAITS, Wait
 
-from .lanes import Lane, Lanes
+from . import background
+from .routes import route_of
 
 logger = logging.getLogger(__name__)
 
@@ -46,26 +48,28 @@ class Answer(NamedTuple):
 class Gateway:
     def __init__(self, django: WSGIHandler, threads: int) -> None:
         self._django = django
-        self._lanes = Lanes(threads)
+        self._lanes = make_lanes(threads)
         self._closing = False
 
     def release_waiters(self) -> None:
         """Answer every long poll and end every stream, so that a shutdown need not wait for them."""
         self._closing = True
+        background.stop()
         notifications.notify_this_process(notifications.topics())
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return None
+        if scope["type"] == "lifespan":
+            return await self._live(receive, send)
+        route = route_of(scope["path"])
         try:
-            body = await _read_body(scope["path"], receive)
+            body = await _read_body(receive, route.body_limit)
         except Problem as problem:
             return await _send(send, _refusal(problem, _ANY_ORIGIN))
         if body is None:
             return None
         waits: list[Wait] = []
         try:
-            lane = self._lanes.of(scope["path"])
+            lane = self._lanes[route.lane]
             answer = await lane.run(partial(self._ask_django, scope, body, waits, lane, time.monotonic()), len(body))
             if scope["method"] == "HEAD":
                 await _send_head_only(send, answer, length_known=not waits)
@@ -77,11 +81,19 @@ class Gateway:
             for wait in waits:
                 wait.close()
 
+    async def _live(self, receive: Receive, send: Send) -> None:
+        """ASGI's lifespan: the heartbeat starts only once the server is ready to take moves."""
+        await receive()
+        background.start()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await send({"type": "lifespan.shutdown.complete"})
+
     def _ask_django(self, scope: Message, body: bytes, waits: list[Wait], lane: Lane, arrived: float) -> Answer:
         if (queued := time.monotonic() - arrived) > limits.QUEUED_SECONDS:
             logger.warning("Requests are refused, since they wait over %d s for a thread", limits.QUEUED_SECONDS)
-            if lane.on_the_clock:
-                uptime.excuse(since=now_ms() - round(queued * 1000))
+            if lane.carries_moves:
+                server_clock.discount_server_delay(since=now_ms() - round(queued * 1000))
             return _refusal(_OVERLOADED, _ANY_ORIGIN)
         started: list[Any] = []
         environ = {**_environ(scope, body), WAITS: waits}
@@ -96,7 +108,7 @@ class Gateway:
         wait.subscription.on_notify = lambda: loop.call_soon_threadsafe(woken.set)
         hung_up = asyncio.ensure_future(receive())
         hung_up.add_done_callback(lambda _: woken.set())
-        streams = wait.feed.streams
+        streams, read = wait.feed.streams, partial(_read, wait, first)
         try:
             if streams:
                 await send(_head(first))
@@ -110,7 +122,7 @@ class Gateway:
                 woken.clear()
                 if hung_up.done():
                     return
-                chunk = await (self._lanes.backlog if wait.feed.behind else lane).run(partial(_read, wait, first))
+                chunk = await (self._lanes[LaneName.SLOW] if wait.feed.behind else lane).run(read)
                 if wait.feed.done and wait.feed.behind:
                     return  # this breaks the connection, so that half of a log can't pass for the whole
                 if streams:
@@ -138,14 +150,14 @@ def _read(wait: Wait, first: Answer) -> bytes | Problem:
         close_old_connections()
 
 
-async def _read_body(path: str, receive: Receive) -> bytes | None:
+async def _read_body(receive: Receive, most: int) -> bytes | None:
     """None if the client has gone."""
     body = bytearray()
     try:
         async with asyncio.timeout(limits.SLOW_CLIENT_SECONDS):
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
-                if len(body) > limits.BODY_BYTES and len(body) > (most := body_limit_at(path)):
+                if len(body) > most:
                     raise TooLarge(f"A body may be {most} bytes at most.")
                 if not message.get("more_body"):
                     return bytes(body)

@@ -8,14 +8,17 @@ from django.http import HttpRequest, JsonResponse
 
 from common import health, uptime
 from common.errors import Busy
+from common.grouping.lanes import LaneName, in_lane
 
 
+@in_lane(LaneName.HEALTH)
 def healthz(request: HttpRequest) -> JsonResponse:
     """Whether this process can take a move."""
     _check_database()
     return JsonResponse({"status": "ok"})
 
 
+@in_lane(LaneName.HEALTH)
 def readyz(request: HttpRequest) -> JsonResponse:
     """Whether every part of the service works."""
     _check_database()

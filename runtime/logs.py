@@ -4,15 +4,12 @@ import logging
 import re
 import time
 import traceback
-from collections.abc import Callable, Mapping
-from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
 import orjson
 
-about: ContextVar[Callable[[], Mapping[str, Any]]] = ContextVar("about", default=dict)
-"""Describes the current request or task. It is called only if a line is logged."""
+from common import log_context
 
 REPEATS = "repeats"
 """Set in `extra` for an error that would come again each second."""
@@ -48,7 +45,7 @@ class JSONFormatter(logging.Formatter):
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": _scrub(record.getMessage()),
-            **about.get()(),
+            **log_context.about.get()(),
             **{name: record.__dict__[name] for name in _EXTRAS if name in record.__dict__},
         }
         if record.exc_info:

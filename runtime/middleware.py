@@ -10,11 +10,12 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
+from common import log_context
 from common.fields import ID_LENGTH
 from common.middleware import Handler
 from games.api.play import MATCH_IDS, MOVES_MADE
 
-from . import logs, metrics
+from . import metrics
 
 logger = logging.getLogger("config.requests")
 
@@ -34,7 +35,7 @@ class RequestLogMiddleware:
         meta[_ID] = request_id = _proxys_id(request) or os.urandom(8).hex()
         if probe := request.path_info in _PROBES:
             meta["HTTP_HOST"] = "localhost"  # a probe calls a process by whatever address it has today
-        before = logs.about.set(partial(describe, request))
+        before = log_context.about.set(partial(describe, request))
         try:
             response = self.get_response(request)
             response["X-Request-ID"] = request_id
@@ -46,7 +47,7 @@ class RequestLogMiddleware:
                 logger.info("request", extra={"status": status, "ms": round(seconds * 1000, 1)})
             return response
         finally:
-            logs.about.reset(before)
+            log_context.about.reset(before)
 
 
 def describe(request: HttpRequest) -> dict[str, Any]:

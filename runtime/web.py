@@ -15,8 +15,8 @@ from django.utils.module_loading import import_string
 
 from .environment import WEB_THREADS
 
-# The threads that run Django, and those of games.realtime.background, which seldom all want a connection at once.
-_BACKGROUND_CONNECTIONS = 2
+# One for health checks, and two for the threads of runtime.background, which seldom all want a connection at once.
+_BACKGROUND_CONNECTIONS = 3
 # At Python's 700, one batch of moves sets off several collections that find nothing.
 _ALLOCATIONS_A_COLLECTION = 20_000
 _TICKS_A_TOUCH = 20  # uvicorn ticks ten times a second
@@ -42,9 +42,6 @@ class _Server(uvicorn.Server):
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        from games.realtime import background
-
-        background.stopping.set()
         self.config.app.release_waiters()  # type: ignore[union-attr]
         await super().shutdown(sockets)
 
@@ -64,7 +61,6 @@ def _load() -> None:
 def serve(listener: socket.socket, alive: Path | None = None) -> None:
     _load()
 
-    # Importing the application starts the heartbeat, so it comes once we are ready to take moves.
     application = import_string("config.asgi.application")
 
     gc.freeze()
@@ -73,7 +69,7 @@ def serve(listener: socket.socket, alive: Path | None = None) -> None:
     config = uvicorn.Config(
         application,
         http="runtime.http_protocol:HttpProtocol",
-        lifespan="off",
+        lifespan="on",
         ws="none",
         log_config=None,
         access_log=False,

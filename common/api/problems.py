@@ -18,8 +18,10 @@ from rest_framework import exceptions
 
 from cardhall.rules import BadSetup
 from common import errors, limits
-from common.database import outage, timeouts
+from common.database import timeouts
 from common.errors import Problem
+from common.times import now_ms
+from common.uptime import server_clock
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +63,8 @@ def as_problem(error: Exception) -> Problem | None:
     if isinstance(error, DATABASE_AWAY):
         logger.warning("The database is away: %s", error)
         if timeouts.is_stall(error):
-            outage.request_stalled.send(None)
+            longest_wait = max(timeouts.WEB.row_lock, timeouts.WEB.sqlite_lock)
+            server_clock.discount_server_delay(since=now_ms() - longest_wait * 1000)
         return errors.Busy("The database is away or busy. Send the same request again in a moment.")
     return None
 

@@ -9,7 +9,6 @@ from contextvars import ContextVar
 
 import psycopg
 from django.db import Error as DatabaseError
-from django.dispatch import Signal
 
 unwritable = False
 """The last heartbeat failed: the database is locked, full, read-only or out of reach."""
@@ -17,9 +16,6 @@ unreachable = False
 """The last heartbeat got no answer from PostgreSQL, so reads would fail too."""
 
 probing: ContextVar[bool] = ContextVar("probing", default=False)
-
-request_stalled = Signal()
-"""Sent when a request is refused because it waited in vain for a lock or for the database."""
 
 
 @contextmanager

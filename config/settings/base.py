@@ -41,7 +41,6 @@ MIDDLEWARE = [
     "common.pages.security.ContentSecurityPolicy",
     "common.middleware.NormalizeRequestMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "games.api.middleware.SkipBrowserMiddleware",  # all below it are for browsers
     "django.middleware.csrf.CsrfViewMiddleware",
     "common.pages.middleware.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -21,6 +21,7 @@ CELERY_TASK_ROUTES = {"games.call_webhook": {"queue": "webhooks"}, "games.clean_
 
 # The tasks that find what is due in the database. They run each second, in this order, as steps of `runtime.sweep`.
 SWEEPS = [
+    "runtime.catch_up",
     "games.sweep",
     "hosting.sweep",
     "ratings.sweep",

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from common.api.paging import next_url, page_of
 from common.errors import Conflict, Invalid
+from common.grouping.lanes import LaneName, in_lane
 from common.waiting.feeds import respond
 from games import present, selectors
 from games.realtime.feeds import MatchExport, MatchStream
@@ -37,6 +38,7 @@ class Log(MatchView):
 
 
 @extend_schema(tags=["matches"])
+@in_lane(LaneName.ONE_MATCH)
 class Stream(MatchView):
     permission_classes = (AllowAny,)
 

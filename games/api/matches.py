@@ -15,6 +15,7 @@ from cardhall.rules.options import Option
 from common import uptime
 from common.api.paging import page, page_of
 from common.errors import NotAuthenticated
+from common.grouping.lanes import LaneName, in_lane
 from common.waiting.feeds import respond
 from games import access, present
 from games.models import Match, Seat
@@ -125,6 +126,7 @@ class Matches(MatchView):
 
 
 @extend_schema(tags=["matches"])
+@in_lane(LaneName.ONE_MATCH)
 class OneMatch(MatchView):
     permission_classes = (AllowAny,)
 

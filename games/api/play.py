@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from common import uptime
 from common.api.paging import PageQuery, page, page_of
 from common.errors import Conflict, Invalid
+from common.grouping.lanes import LaneName, in_lane
 from common.times import rfc3339
 from common.waiting.feeds import respond
 from games.models import Incident
@@ -32,11 +33,12 @@ def _play(view: ApiView, batch: list[moves.Move], now: uptime.Uptime) -> moves.P
     played = moves.play(view.caller, batch, now)
     # Not the matches themselves: a request lives until the next garbage collection, and they would live with it.
     view.request.META.update({MOVES_MADE: played.applied, MATCH_IDS: list(played.matches)})
-    view.excuse_or_count(played.applied > 0)
+    view.count_unless_moved(played.applied > 0)
     return played
 
 
 @extend_schema(tags=["moves"])
+@in_lane(LaneName.ONE_MATCH)
 class Moves(MatchView):
     carries_moves = True
 
@@ -53,6 +55,7 @@ class Moves(MatchView):
 
 
 @extend_schema(tags=["moves"])
+@in_lane(LaneName.PLAY)
 class Play(ApiView):
     carries_moves = True
 

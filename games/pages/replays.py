@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from common import limits, rates
 from common.api.inputs import Count, Input
 from common.errors import Conflict, Invalid
+from common.grouping.lanes import LaneName, in_lane
 from common.uploads import body_limit
 from games.storage import logs
 
@@ -22,6 +23,7 @@ class _PageQuery(Input):
     seat = Count(default=None)
 
 
+@in_lane(LaneName.SLOW)
 @gzip_page
 def stored_positions(request: HttpRequest, id: str) -> HttpResponse:
     rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
@@ -42,6 +44,7 @@ def stored_positions(request: HttpRequest, id: str) -> HttpResponse:
     return _page(request, recording)
 
 
+@in_lane(LaneName.SLOW)
 @require_POST
 @gzip_page
 def file_positions(request: HttpRequest) -> HttpResponse:
@@ -57,6 +60,7 @@ def _page(request: HttpRequest, recording: positions.Recording) -> HttpResponse:
     return HttpResponse(orjson.dumps(page), content_type="application/json")
 
 
+@in_lane(LaneName.SLOW)
 @body_limit(replay_files.MOST_BYTES + limits.BODY_BYTES)
 def open_file(request: HttpRequest) -> HttpResponse:
     form = replay_files.ReplayFileForm.of(request)

@@ -1,6 +1,6 @@
 """When the server must next act on a match unasked. `Match.due_at` keeps the answer, for the sweep and for waiters."""
 
-from common import clock_steps
+from common.uptime import CLOCK_STEP_MS
 
 from . import bot_turns, timeouts
 from .driver import DRIVERS
@@ -26,7 +26,7 @@ def schedule(session: MatchSession) -> int | None:
 
 def _forget_times_from_before_a_clock_step(session: MatchSession) -> None:
     """Once the wall clock has stepped back, these would hold a server's bot up for the length of the step."""
-    match, impossibly_late = session.match, session.now + clock_steps.LEAST_MS
+    match, impossibly_late = session.match, session.now + CLOCK_STEP_MS
     if match.task_queued_at > impossibly_late:
         match.task_queued_at = 0
     for state in session.seat_states:

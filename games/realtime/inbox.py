@@ -5,21 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardhall.log import Entry
-from common import batching, limits, sql
+from common import limits, sql
 from common.errors import Problem
+from common.grouping.pauses import pause_point
 from common.times import to_ms
 from common.uptime import Uptime
 from games import present
 from games.models import Match
 from games.services import maintenance
 from games.services.moves import Move
-from games.storage import logs, match_cache
+from games.storage import logs
 from games.storage import matches as stored
 from players.models import Player
 
 _NEVER = 2**62
 _LIVE_SEATS = (
-    "SELECT s.player_id, m.id, s.number, m.seq, m.revision, m.movable, m.due_at "
+    "SELECT s.player_id, m.id, s.number, m.seq, m.movable, m.due_at "
     "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.live"
 )
 _GUESTS_SEATS = f"{_LIVE_SEATS} AND s.player_id IN (SELECT id FROM players_player WHERE guest_of_id = %s)"
@@ -65,15 +66,9 @@ class Inbox:
         return {"results": results, "turns": turns, "ended": ended}
 
     def _unseen_entries(self) -> dict[str, list[Entry]]:
-        cached, spans = {}, {}
-        for match in self.turns + self.ended:
-            if (after := self.seen.get(match.id)) is None:
-                continue
-            if (entries := match_cache.entries(match, after)) is None:
-                spans[match.id] = (after, match.seq)
-            else:
-                cached[match.id] = entries
-        return cached | logs.read_many(spans)
+        shown = (match for match in self.turns + self.ended if match.id in self.seen)
+        spans = {match.id: (self.seen[match.id], match.seq) for match in shown}
+        return _pause_to_read_logs(spans) if spans else {}
 
 
 def results(moves: Sequence[Move], problems: Sequence[Problem | None]) -> list[dict[str, Any]]:
@@ -109,8 +104,9 @@ def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, *,
 def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
     """Those that may have a turn or an ending for the inbox. It also sets `inbox.due_at`."""
     unread, overdue, due_times, no_longer_live, matches = [], [], [], set(inbox.seen), {}
-    live_seats = sql.rows(_GUESTS_SEATS, [inbox.player.pk]) if inbox.for_guests else _own_seats(inbox.player.pk)
-    for _, match_id, seat, seq, revision, movable, due_at in live_seats:
+    player_id = inbox.player.pk
+    live_seats = sql.rows(_GUESTS_SEATS, [player_id]) if inbox.for_guests else _pause_to_read_seats(player_id)
+    for _, match_id, seat, seq, movable, due_at in live_seats:
         no_longer_live.discard(match_id)
         due_ms = to_ms(due_at) if due_at else _NEVER
         if due_ms <= inbox.uptime.alive_at:
@@ -118,30 +114,41 @@ def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
             continue
         due_times.append(due_ms)
         if movable >> seat & 1 and seq > inbox.seen.get(match_id, 0):
-            if cached := match_cache.match(match_id, revision):
-                matches[match_id] = cached
-            else:
-                unread.append(match_id)
+            unread.append(match_id)
     if overdue:
         advanced = maintenance.advance(overdue, inbox.uptime)
         due_times += [to_ms(match.due_at) for match in advanced.values() if match.due_at]
         matches |= advanced
     inbox.due_at = min(due_times, default=None)
-    return matches | _read_matches([*unread, *no_longer_live])
+    return matches | _pause_to_read_matches([*unread, *no_longer_live])
 
 
-@batching.batched
-def _own_seats(player_ids: list[int]) -> list[list[tuple[Any, ...]]]:
+@pause_point
+def _pause_to_read_seats(player_ids: list[int]) -> list[list[tuple[Any, ...]]]:
     seats: dict[int, list[tuple[Any, ...]]] = {player_id: [] for player_id in player_ids}
     for row in sql.rows(f"{_LIVE_SEATS} AND {sql.among('s.player_id', 'bigint')}", [sql.as_json(list(seats))]):
         seats[row[0]].append(row)
     return [seats[player_id] for player_id in player_ids]
 
 
-@batching.batched
-def _read_matches(id_lists: list[list[str]]) -> list[dict[str, Match]]:
+@pause_point
+def _pause_to_read_matches(id_lists: list[list[str]]) -> list[dict[str, Match]]:
     found = {match.id: match for match in stored.read({match_id for ids in id_lists for match_id in ids})}
     return [{match_id: found[match_id] for match_id in sorted(ids) if match_id in found} for ids in id_lists]
+
+
+@pause_point
+def _pause_to_read_logs(wanted: list[dict[str, logs.Span]]) -> list[dict[str, list[Entry]]]:
+    widest: dict[str, logs.Span] = {}
+    for spans in wanted:
+        for match_id, (after, last) in spans.items():
+            earliest, latest = widest.get(match_id, (after, last))
+            widest[match_id] = min(after, earliest), max(last, latest)
+    found = logs.read_many(widest)
+    return [
+        {id: [entry for entry in found[id] if after < entry.seq <= last] for id, (after, last) in spans.items()}
+        for spans in wanted
+    ]
 
 
 def _urgency(match: Match, seat: int, uptime: Uptime) -> tuple[bool, int]:

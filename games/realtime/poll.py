@@ -9,7 +9,6 @@ from common import redis, sql
 from common.waiting import notifications, redis_listener
 from games import topics
 from games.services import sessions
-from games.storage import match_cache
 from games.storage import matches as stored
 
 SECONDS = 0.04
@@ -38,7 +37,7 @@ class Poll:
         if redis_listener.listening.is_set() and not redis.is_away() and now - self._looked_at < _WITH_REDIS:
             return
         latest = _watched_and_changed(since=self._looked_at - _OVERLAP)
-        elsewhere = [match_id for match_id, revision in latest - self._known if not match_cache.has(match_id, revision)]
+        elsewhere = [match_id for match_id, _ in (latest - self._known).difference(sessions.announced.copy())]
         news = {topic for match in stored.read(elsewhere) for topic in topics.news_of(match)}
         notifications.notify_this_process(news)
         self._known, self._looked_at = latest, now

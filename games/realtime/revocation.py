@@ -29,7 +29,7 @@ class CheckedFeed(Feed):
         """As `read`, for a caller who still has access."""
 
     def read(self, last: bool) -> bytes:
-        if self.credential and self in _waiting and credentials.is_revoked(self.credential):
+        if self.credential and self in _waiting and credentials.pause_to_check_revoked(self.credential):
             self.done = True
             if self.streams:
                 return b""

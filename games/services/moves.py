@@ -1,12 +1,13 @@
 """A player's moves, one or a batch, and resigning."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cardhall.rules import IllegalAction
-from common import batching
 from common.api.problems import DATABASE_AWAY
 from common.errors import Forbidden, Illegal, NotActive, Problem, StaleTurn
+from common.grouping.pauses import pause_point
 from common.uptime import Uptime
 from games import access
 from games.models import Incident, Match
@@ -16,6 +17,8 @@ from players import names
 from players.models import Player
 
 from . import sessions
+
+logger = logging.getLogger(__name__)
 
 
 class Move(NamedTuple):
@@ -46,14 +49,14 @@ def play(player: Player, moves: Sequence[Move], uptime: Uptime) -> Played:
     if not moves:
         return Played([], {}, 0)
     request = _Request(player, moves, {move.match for move in moves}, uptime)
-    if played := _play_in_shared_commit(request):
+    if played := _pause_to_share_a_commit(request):
         return played
     with sessions.lock(request.match_ids, uptime) as locked:
         return _play_all(locked, request)
 
 
-@batching.batched
-def _play_in_shared_commit(requests: list[_Request]) -> list[Played | None]:
+@pause_point
+def _pause_to_share_a_commit(requests: list[_Request]) -> list[Played | None]:
     """None for a request that must be played alone, so that its wait for a lock, or its fault, is no one else's."""
     if len(requests) == 1:
         return [None]
@@ -64,6 +67,7 @@ def _play_in_shared_commit(requests: list[_Request]) -> list[Played | None]:
     except DATABASE_AWAY:
         raise
     except Exception:
+        logger.exception("A shared commit failed, so each of its requests is played alone")
         return [None] * len(requests)
 
 

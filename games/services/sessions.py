@@ -1,5 +1,6 @@
 """The one way to change a match: lock it, apply its timeouts, change it, save it, and notify after the commit."""
 
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -7,8 +8,8 @@ from functools import partial
 
 from django.db import transaction
 
-from common import batching
 from common.enqueue import enqueue_on_commit
+from common.grouping.pauses import pause_until_others_finish
 from common.times import now_ms, to_datetime
 from common.uptime import Uptime
 from common.waiting import notifications
@@ -16,12 +17,15 @@ from games import access, signals, topics
 from games.models import Incident, Match
 from games.play import bot_turns, due_times, timeouts
 from games.play.session import MatchSession
-from games.storage import logs, match_cache, matches, notes
+from games.storage import logs, matches, notes
 from players.services import presence
 
 # PostgreSQL updates a row far more cheaply if no indexed column changes. So in quick play `changed_at` may lag by this
 # much, and `due_at` stays at an earlier time that is still this far off. Looking at a match too soon does no harm.
 SLACK = timedelta(seconds=2)
+
+announced: deque[tuple[str, int]] = deque(maxlen=2000)
+"""The ids and revisions that this process last told its waiters of, so that its poll does not wake them again."""
 
 
 @contextmanager
@@ -31,7 +35,7 @@ def lock(match_ids: Collection[str], uptime: Uptime, *, wait: bool = True) -> It
     Without `wait`, a match that is locked already is left out.
     """
     if wait:
-        batching.let_others_finish()
+        pause_until_others_finish()
     with transaction.atomic():
         found, now = matches.read(match_ids, lock=True, wait=wait), now_ms()
         locked = {match.id: MatchSession(match, uptime, now) for match in found}
@@ -96,8 +100,7 @@ def _update_columns(session: MatchSession) -> bool:
 
 
 def _notify(changed: list[MatchSession]) -> None:
-    for each in changed:
-        match_cache.keep(each.match, each.entries)
+    announced.extend((each.match.id, each.match.revision) for each in changed)
     notifications.notify({topic for each in changed for topic in topics.news_of(each.match)})
     for each in changed:
         for incident in each.incidents:

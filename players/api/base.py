@@ -24,7 +24,7 @@ class ApiView(APIView):
     """Needs a key for every method unless `permission_classes` says otherwise."""
 
     carries_moves: ClassVar[bool] = False
-    """A legal move is never rate-limited, so such a view calls `excuse_or_count` once it knows what it was sent."""
+    """A legal move is never rate-limited, so such a view calls `count_unless_moved` once it knows what it was sent."""
     _uncounted = False
 
     @property
@@ -50,7 +50,7 @@ class ApiView(APIView):
                 exc = limited
         return super().handle_exception(exc)
 
-    def excuse_or_count(self, moved: bool) -> None:
+    def count_unless_moved(self, moved: bool) -> None:
         self._uncounted = False
         if not moved:
             self._count()

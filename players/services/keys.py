@@ -4,8 +4,8 @@ import secrets
 from django.db import transaction
 
 from common import limits, sql
-from common.batching import batched
 from common.errors import TooLarge
+from common.grouping.pauses import pause_point
 from players.models import Key, Player
 
 _PLAYERS = sql.Rows(Player)
@@ -34,11 +34,11 @@ def revoke(key: Key) -> None:
 
 
 def holder(key: str) -> Player | None:
-    return _holder_of_digest(digest(key))
+    return _pause_to_find_holder(digest(key))
 
 
-@batched
-def _holder_of_digest(digests: list[str]) -> list[Player | None]:
+@pause_point
+def _pause_to_find_holder(digests: list[str]) -> list[Player | None]:
     with_keys = f"JOIN players_key ON player_id = players_player.id WHERE {sql.among('digest')}"
     holders = _PLAYERS.select(with_keys, [sql.as_json(digests)], also=["digest"])
     found = {vars(player).pop("digest"): player for player in holders}

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from common.batching import batched
+from common.grouping.pauses import pause_point
 from players.models import Player
 
 AFTER_A_CALL = timedelta(seconds=10)
@@ -17,11 +17,11 @@ _SLACK = timedelta(seconds=2)
 
 
 def heard_from(player: Player, lasting: timedelta = AFTER_A_CALL) -> None:
-    _keep_online((player, lasting))
+    _pause_to_keep_online((player, lasting))
 
 
-@batched
-def _keep_online(calls: list[tuple[Player, timedelta]]) -> list[None]:
+@pause_point
+def _pause_to_keep_online(calls: list[tuple[Player, timedelta]]) -> list[None]:
     now, lapsing = timezone.now(), defaultdict(list)
     for player, lasting in calls:
         if player.online_until is None or player.online_until < now + lasting:

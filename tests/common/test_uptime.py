@@ -72,14 +72,14 @@ def test_a_lost_task_is_sent_again_after_a_step(ada, time, tasks):
     assert Match.objects.get().seq > match["seq"]
 
 
-def test_a_stall_that_many_requests_report_is_excused_once(ada, match, time):
+def test_a_stall_that_many_requests_report_is_discounted_once(ada, match, time):
     began = now_ms()
     time.passes(3)
     for _ in range(5):
-        uptime.excuse(began)
+        uptime.server_clock.discount_server_delay(began)
         assert time_left(ada, match) == 15_000 + uptime.RECONNECT_MS
     time.passes(2)
-    uptime.excuse(began)
+    uptime.server_clock.discount_server_delay(began)
     assert time_left(ada, match) == 15_000 + uptime.RECONNECT_MS
 
 
@@ -105,4 +105,4 @@ def test_a_stale_heartbeat_inside_a_transaction_waits_for_no_one(match, time):
 def test_machines_whose_clocks_differ_a_little_add_no_downtime(match):
     before = uptime.in_request().downtime
     Heartbeat.objects.filter(name=Heartbeat.WEB).update(at=timezone.now() + timedelta(seconds=3))
-    assert uptime.record_heartbeat().downtime == before
+    assert uptime.server_clock.record_heartbeat().downtime == before

@@ -1,7 +1,5 @@
 """Time that a turn or a move spends in our queues is on no one's clock."""
 
-from collections import deque
-
 import pytest
 
 from common import lag, uptime
@@ -14,7 +12,7 @@ CLOCK = {"move_seconds": 2, "bank_seconds": 10}
 @pytest.fixture
 def set_lag(monkeypatch, time):
     def set_lag(seconds):
-        monkeypatch.setattr(lag, "current_ms", lambda: seconds * 1000)
+        monkeypatch.setattr(uptime.server_clock.lag, "current_ms", lambda: seconds * 1000)
         time.passes(0)
 
     return set_lag
@@ -61,12 +59,12 @@ def test_an_overloaded_server_deals_a_bot_one_match_at_a_time_and_says_so(ada, s
 def test_lag_is_the_longest_recent_wait_finished_or_not(monkeypatch):
     now = 0.0
     monkeypatch.setattr(lag, "time", type("Clock", (), {"monotonic": staticmethod(lambda: now)}))
-    monkeypatch.setattr(lag, "_finished", deque())
+    meter = lag.LagMeter()
     for seconds, expected in ((0.05, 0), (2, 2000), (0.5, 2000)):
-        with lag.measured():
+        with meter.measure():
             now += seconds
-            assert lag.current_ms() == expected
+            assert meter.current_ms() == expected
     now += lag.REMEMBERED_SECONDS - 0.25
-    assert lag.current_ms() == 500
+    assert meter.current_ms() == 500
     now += 1
-    assert lag.current_ms() == 0
+    assert meter.current_ms() == 0

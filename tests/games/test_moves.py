@@ -3,7 +3,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cardhall.verify import verify
-from games.storage import match_cache
 from tests.support.clients import problem
 
 
@@ -76,6 +75,5 @@ def test_the_hot_routes_take_a_fixed_few_queries(ada, time):
     assert len(queries_in(lambda: ada.all("/matches", player="me"))) == 2
     assert len(queries_in(lambda: ada.move(single, "draw"))) == 4  # key, lock, save, log
     ada.ok("POST", f"/matches/{single['id']}/resign")
-    assert len(queries_in(lambda: ada.ok("POST", "/play", batch))) == 5  # and then its seats
-    match_cache._saved.clear()  # as in another process
+    assert len(queries_in(lambda: ada.ok("POST", "/play", batch))) == 7  # and then its seats, matches and logs
     assert len(queries_in(lambda: ada.ok("POST", "/play", {"seen": batch["seen"]}))) == 4  # key, seats, matches, logs

@@ -1,14 +1,17 @@
 """Requests that queue together share their queries and one commit, and each still stands or fails alone."""
 
+import json
 import threading
 
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from common import batching, uptime
+from common import uptime
+from common.grouping import pauses
 from games import audit
 from games.play.session import MatchSession
 from games.services import sessions
+from runtime.logs import JSONFormatter
 from tests.support.clients import Api, problem
 
 SEED = "01" * 32
@@ -24,7 +27,7 @@ def together(*calls):
         except Exception as error:
             outcomes[index] = error
 
-    batching.run_together(run, range(len(calls)), lambda: None)
+    pauses.run_together(run, range(len(calls)), lambda: None)
     return outcomes
 
 
@@ -85,7 +88,8 @@ def test_each_gets_its_own_answer_and_its_own_hand(api, tables):
     assert list(audit.problems()) == []
 
 
-def test_a_fault_in_one_request_fails_no_other(tables, monkeypatch):
+def test_a_fault_in_one_request_fails_no_other_and_is_logged(tables, monkeypatch, caplog):
+    caplog.handler.setFormatter(JSONFormatter())
     broken, real_move = tables[1][1]["id"], MatchSession.move
 
     def fail_after_moving(session, *arguments):
@@ -99,6 +103,8 @@ def test_a_fault_in_one_request_fails_no_other(tables, monkeypatch):
         answers = together(*(move(bot, match) for bot, match in tables[:3]))
     assert [answers[index].status_code for index in range(3)] == [200, 500, 200]
     assert [moves_of(bot, match) for bot, match in tables[:3]] == [["draw"], [], ["draw"]]
+    shared = json.loads(next(line for line in caplog.text.splitlines() if "A shared commit failed" in line))
+    assert sorted(shared["request_ids"]) == sorted(answer.headers["x-request-id"] for answer in answers.values())
 
 
 def test_no_move_is_acknowledged_when_the_shared_commit_fails(tables, monkeypatch):
@@ -141,7 +147,7 @@ def test_a_match_that_is_locked_elsewhere_holds_up_only_its_own_request(tables):
 def test_a_request_inside_a_transaction_is_never_paused(api):
     sizes = []
 
-    @batching.batched
+    @pauses.pause_point
     def count(arguments):
         sizes.append(len(arguments))
         return arguments

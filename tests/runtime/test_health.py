@@ -11,12 +11,9 @@ from django.db import OperationalError
 
 from common import health, uptime
 from common.database import outage
-from common.models import Heartbeat
 from config.celery import app
 from games import tasks as game_tasks
 from games.services import maintenance
-from hosting.models import Version
-from players.models import Player
 from runtime import base_task, logs, scheduler
 from runtime import health as probes
 from runtime.roles import QUEUES
@@ -55,14 +52,6 @@ def test_a_queue_that_stands_still_is_named(client, all_report, time, queue):
     assert client.get("/healthz").status_code == 200
 
 
-def test_a_server_without_the_hosted_workers_is_ready_until_a_bot_is_uploaded(client, all_report, ada):
-    Heartbeat.objects.filter(name__contains="hosted").delete()
-    assert client.get("/readyz").status_code == 200
-    bot = ada.new_bot("zed")
-    Version.objects.create(bot=Player.objects.get(name=bot.name), number=1, size=1)
-    assert complaint(client).endswith("these queues: hosted, bulk_hosted.")
-
-
 def test_a_full_disk_is_named(client, all_report, monkeypatch):
     monkeypatch.setattr(health.shutil, "disk_usage", lambda _: SimpleNamespace(free=4096))
     assert complaint(client) == "The disk that holds the data folder is full."
@@ -76,12 +65,12 @@ def test_a_database_that_takes_no_writes_is_not_healthy(client, all_report, time
         assert "database" in complaint(client, "/healthz")
     finally:
         with outage.probe():
-            uptime.record_heartbeat()
+            uptime.server_clock.record_heartbeat()
     assert client.get("/healthz").status_code == 200
 
 
 def test_a_step_of_the_wall_clock_is_reported_and_hides_no_dead_worker(client, all_report, time):
-    uptime.record_heartbeat()
+    uptime.server_clock.record_heartbeat()
     time.passes_while_down(-3600)
     assert complaint(client) == "The wall clock has just stepped back, or the machines' clocks disagree."
     time.passes(16)

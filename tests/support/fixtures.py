@@ -1,6 +1,6 @@
 """Fixtures for the whole suite."""
 
-from collections import OrderedDict, deque
+from collections import deque
 from datetime import timedelta
 
 import pytest
@@ -32,6 +32,7 @@ class Tasks:
 
     def tick(self):
         """What beat does each second, and all that follows from it."""
+        self.send("runtime.catch_up", (), None)
         self.send("games.sweep", (), None)
         self.send("hosting.sweep", (), None)
         self.send("ratings.sweep", (), None)
@@ -50,7 +51,7 @@ class Time:
         from common import uptime
         from common.models import Heartbeat
 
-        uptime.record_heartbeat()
+        uptime.server_clock.record_heartbeat()
         self.passes_while_down(seconds)
         Heartbeat.objects.filter(name=Heartbeat.WEB).update(at=timezone.now())
 
@@ -59,11 +60,11 @@ class Time:
 
 
 def as_another_process(call):
-    """Without this process's cache of matches."""
-    from games.storage import match_cache
+    """Without this process's memory of what it has announced."""
+    from games.services import sessions
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(match_cache, "_saved", OrderedDict())
+        patch.setattr(sessions, "announced", deque())
         return call()
 
 
@@ -100,7 +101,8 @@ def api(transactional_db, tasks, monkeypatch):
     """A stranger's client on an empty database in this process, with real commits."""
     from common import rates, uptime
 
-    monkeypatch.setattr(uptime, "_last", None)
+    monkeypatch.setattr(uptime.server_clock, "_last", None)
+    monkeypatch.setattr(uptime.server_clock, "_stall", None)
     monkeypatch.setattr(rates, "_local", {})
     return Api()
 

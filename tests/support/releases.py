@@ -106,7 +106,7 @@ def _fill(traveller):
     tasks.tick()
     # This one is left running, with its tasks lost.
     ada.ok("POST", "/schedules", {"name": "Yearly", "cron": "0 0 1 6 *", "tournament": cup("flip")})
-    uptime.record_heartbeat()
+    uptime.in_request()
     for name in ("ada", "zed"):
         Key.objects.filter(player__name=name).update(digest=hashlib.sha256(key_of(name).encode()).hexdigest())
     call_command("audit")

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from common import batching
-from runtime import lanes
+from common.grouping import lanes, pauses
 
 
-@batching.batched
+@pauses.pause_point
 def group_size(requests):
     return [len(requests)] * len(requests)
 
@@ -21,21 +20,21 @@ def in_lane(scene, **kind):
 
 
 @pytest.mark.parametrize(
-    ("on_the_clock", "body_bytes", "sizes"),
+    ("carries_moves", "body_bytes", "sizes"),
     [(False, 0, [1] * 70), (True, 0, [64] * 64 + [6] * 6), (True, 30_000, [2] * 60), (True, 100_000, [1] * 60)],
 )
-def test_moves_that_queue_run_together_up_to_a_limit(on_the_clock, body_bytes, sizes):
+def test_moves_that_queue_run_together_up_to_a_limit(carries_moves, body_bytes, sizes):
     async def scene(lane):
         return await asyncio.gather(*(lane.run(lambda: group_size(None), body_bytes) for _ in range(70)))
 
-    assert in_lane(scene, on_the_clock=on_the_clock)[: len(sizes)] == sizes  # the last few may each find a thread
+    assert in_lane(scene, carries_moves=carries_moves)[: len(sizes)] == sizes  # the last few may each find a thread
 
 
 def test_requests_that_each_find_a_thread_run_apart():
     async def scene(lane):
         return await asyncio.gather(*(lane.run(lambda: group_size(None)) for _ in range(3)))
 
-    assert in_lane(scene, on_the_clock=True) == [1, 1, 1]
+    assert in_lane(scene, carries_moves=True) == [1, 1, 1]
 
 
 def test_a_request_that_raises_fails_alone():
@@ -43,7 +42,7 @@ def test_a_request_that_raises_fails_alone():
         works = (lambda: group_size(None), lambda: group_size(None) / 0, *[lambda: group_size(None)] * 2)
         return await asyncio.gather(*map(lane.run, works), return_exceptions=True)
 
-    first, failed, *rest = in_lane(scene, on_the_clock=True)
+    first, failed, *rest = in_lane(scene, carries_moves=True)
     assert (first, type(failed), rest) == (4, ZeroDivisionError, [4, 4])
 
 
@@ -51,7 +50,7 @@ def test_a_request_that_waits_holds_up_neither_its_group_nor_its_lane():
     released = threading.Event()
 
     def wait_for_a_lock():
-        batching.let_others_finish()
+        pauses.pause_until_others_finish()
         return released.wait(30)
 
     async def scene(lane):
@@ -60,4 +59,4 @@ def test_a_request_that_waits_holds_up_neither_its_group_nor_its_lane():
         await lane.run(released.set)
         return await stuck
 
-    assert in_lane(scene, on_the_clock=True) is True
+    assert in_lane(scene, carries_moves=True) is True

@@ -9,70 +9,58 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from common import limits, uptime
-from common.database import outage, timeouts
 from common.times import now_ms
+from common.uptime import server_clock
 from common.waiting import notifications, redis_listener, waiter_counts
 from games import topics
+from games.realtime import poll, revocation
 from players.services import presence
-
-from . import poll, revocation
 
 logger = logging.getLogger(__name__)
 
+_HEARTBEAT_SECONDS = uptime.HEARTBEAT_MS / 1000
 _PRESENCE_SECONDS = 1
 # The clients of a web process that hangs hear nothing until their long polls time out. Only then do they try another.
 _LOST_PROCESS_MS = (limits.WAIT_SECONDS + 15) * 1000
 
-stopping = threading.Event()
+_stopping = threading.Event()
 
 
 def start() -> None:
-    outage.request_stalled.connect(_excuse_stall)
-    heartbeat_seconds = uptime.HEARTBEAT_MS / 1000
     jobs: dict[str, Callable[[], None]] = {
-        "heartbeat": lambda: _repeat(_record_heartbeat, heartbeat_seconds),
+        "heartbeat": lambda: _repeat(server_clock.keep_alive, _HEARTBEAT_SECONDS),
         "presence": lambda: _repeat(_keep_waiters_online, _PRESENCE_SECONDS),
         "revocation": lambda: _repeat(revocation.end_revoked_feeds, revocation.CHECK_SECONDS),
         "poll": lambda: _repeat(poll.Poll().look_while_needed, poll.SECONDS),
     }
     if settings.REDIS_URL:
-        jobs["listen"] = lambda: redis_listener.listen(stopping)
+        jobs["listen"] = lambda: redis_listener.listen(_stopping)
         jobs["peers"] = _watch_other_web_processes
     for name, job in jobs.items():
         threading.Thread(target=job, name=name, daemon=True).start()
 
 
+def stop() -> None:
+    _stopping.set()
+
+
 def _repeat(job: Callable[[], None], seconds: float) -> None:
-    while not stopping.wait(seconds):
+    while not _stopping.wait(seconds):
         try:
             job()
         except Exception as error:
             logger.warning("Background work failed: %r", error, exc_info=not isinstance(error, DatabaseError))
             connection.close()
-            stopping.wait(0.5)
+            _stopping.wait(0.5)
         else:
             connection.close_if_unusable_or_obsolete()
 
 
-def _record_heartbeat() -> None:
-    try:
-        with outage.probe():
-            uptime.record_heartbeat()
-    except DatabaseError:
-        if pool := getattr(connection, "pool", None):
-            pool.check()  # drops the dead connections, or each would fail a request once the database is back
-        raise
-
-
-def _excuse_stall(**_: object) -> None:
-    uptime.excuse(since=now_ms() - max(timeouts.WEB.row_lock, timeouts.WEB.sqlite_lock) * 1000)
-
-
 def _watch_other_web_processes() -> None:
-    while not stopping.wait(uptime.HEARTBEAT_MS / 1000):
+    while not _stopping.wait(_HEARTBEAT_SECONDS):
         if waiter_counts.share():
             logger.warning("Another web process has died or hung, so every clock gets time for its clients to leave it")
-            uptime.excuse(since=now_ms() - waiter_counts.STALE_SECONDS * 1000, extra_ms=_LOST_PROCESS_MS)
+            server_clock.discount_server_delay(now_ms() - waiter_counts.STALE_SECONDS * 1000, extra_ms=_LOST_PROCESS_MS)
     waiter_counts.withdraw()
 
 

@@ -1,21 +1,44 @@
 """Which requests may have the web process's threads, so that no kind of request crowds out the moves."""
 
 import asyncio
-import re
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, TypeVar
 
-from common import batching, lag
+from common.uptime import server_clock
+
+from . import pauses
 
 T = TypeVar("T")
 
-_ONE_MATCH = re.compile(r"/api/v1/matches/[^/]+(/moves|/stream)?/?")
-_REPLAY = re.compile(r"/replay|/replay/positions|/matches/[^/]+/positions")
-_PLAY = ("/api/v1/play", "/api/v1/play/")
+
+class LaneName(Enum):
+    """A view declares its lane with `@in_lane`."""
+
+    ONE_MATCH = auto()
+    """Moves and turns in one match. People play this way, so they never wait behind the queue of bots on /play."""
+    PLAY = auto()
+    """Moves and turns in all of a bot's matches at once."""
+    SLOW = auto()
+    """Work that keeps the processor busy, such as a replay. Threads share one core, so it gets only one."""
+    HEALTH = auto()
+    """Health checks, which have a thread of their own."""
+    DEFAULT = auto()
+
+
+def in_lane(name: LaneName) -> Callable[[T], T]:
+    """Put a view function or class in a lane other than the default one."""
+
+    def mark(view: T) -> T:
+        view.lane = name  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
 
 # These bound the time for which a shared transaction holds its locks.
 GROUP_REQUESTS = 64
@@ -47,15 +70,15 @@ def _answer(jobs: list[_Job]) -> None:
 class Lane:
     """Lets its requests have only so many threads at once. The rest wait their turn here, in order.
 
-    A lane that is `on_the_clock` carries moves and turns. Its delays count as lag, and requests that queue are run
+    A lane that `carries_moves` counts its delays as lag, and runs the requests that queue
     together, to share their queries and commits. Few large groups cost less than many small ones, so while a crowd is
     running it takes another thread only for a request that is overdue, as behind a group that waits for a lock.
     """
 
-    def __init__(self, pool: Executor, threads: int, *, on_the_clock: bool = False) -> None:
+    def __init__(self, pool: Executor, threads: int, *, carries_moves: bool = False) -> None:
         self._pool, self._free_threads, self._running = pool, max(1, threads), 0
         self._queue: deque[_Job] = deque()
-        self.on_the_clock = on_the_clock
+        self.carries_moves = carries_moves
 
     async def run(self, work: Callable[[], T], body_bytes: int = 0) -> T:
         loop = asyncio.get_running_loop()
@@ -65,7 +88,7 @@ class Lane:
         loop.call_soon(self._start_groups)  # not at once, so that requests that came with this one can join it
         timer = loop.call_later(OVERDUE_SECONDS, self._mark_overdue, job)
         try:
-            with lag.measured() if self.on_the_clock else nullcontext():
+            with server_clock.lag.measure() if self.carries_moves else nullcontext():
                 return await answered
         finally:
             timer.cancel()
@@ -76,9 +99,9 @@ class Lane:
 
     def _start_groups(self) -> None:
         queue = self._queue
-        while queue and self._free_threads and (self._running < CROWD or queue[0].overdue or not self.on_the_clock):
+        while queue and self._free_threads and (self._running < CROWD or queue[0].overdue or not self.carries_moves):
             # While there is a thread for each, one's queries can overlap another's work.
-            most = GROUP_REQUESTS if self.on_the_clock and len(queue) > self._free_threads else 1
+            most = GROUP_REQUESTS if self.carries_moves and len(queue) > self._free_threads else 1
             group = [queue.popleft()]
             room = GROUP_BYTES - group[0].body_bytes
             while queue and len(group) < most and (room := room - queue[0].body_bytes) >= 0:
@@ -104,7 +127,7 @@ class Lane:
                 finished.clear()
 
         try:
-            batching.run_together(run, group, between_calls=hand_over)
+            pauses.run_together(run, group, between_calls=hand_over)
         finally:
             loop.call_soon_threadsafe(self._end_group, len(group), finished)
 
@@ -115,19 +138,12 @@ class Lane:
         self._start_groups()
 
 
-class Lanes:
-    def __init__(self, threads: int) -> None:
-        pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
-        # People move one match at a time, so they never wait behind the queue of bots on /play.
-        self.one_match = Lane(pool, threads, on_the_clock=True)
-        self.play = Lane(pool, threads - 1, on_the_clock=True)
-        self.other = Lane(pool, threads - 2)
-        self.backlog = Lane(pool, 1)
-        """Replays, and the pieces of a long log. Threads share one core, so a second slows the moves."""
-
-    def of(self, path: str) -> Lane:
-        if path in _PLAY:
-            return self.play
-        if _REPLAY.fullmatch(path):
-            return self.backlog
-        return self.one_match if _ONE_MATCH.fullmatch(path) else self.other
+def make_lanes(threads: int) -> dict[LaneName, Lane]:
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="django")
+    return {
+        LaneName.ONE_MATCH: Lane(pool, threads, carries_moves=True),
+        LaneName.PLAY: Lane(pool, threads - 1, carries_moves=True),
+        LaneName.DEFAULT: Lane(pool, threads - 2),
+        LaneName.SLOW: Lane(pool, 1),
+        LaneName.HEALTH: Lane(ThreadPoolExecutor(1, thread_name_prefix="health"), 1),
+    }

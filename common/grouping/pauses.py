@@ -1,40 +1,47 @@
 """Requests that were queued together share their database calls: one query, or one commit, for all of them.
 
-`run_together` runs each in a greenlet, on one thread and so on one connection. A request that calls a `@batched`
-function is paused. Once all are paused or done, the function runs once with all their arguments, and they go on.
+`run_together` runs each in a greenlet, on one thread and so on one connection. A request that calls a
+`@pause_point` is paused. Once all are paused or done, the function runs once with all their arguments, and they go on.
+The name of every function that pauses begins with `pause_`, so that its callers can see that other requests may run.
 """
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from typing import Any, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from greenlet import getcurrent, greenlet
 
+from common import log_context
+
 A = TypeVar("A")
 R = TypeVar("R")
 
-_Batched = Callable[[list[Any]], Sequence[Any]]
+_SharedCall = Callable[[list[Any]], Sequence[Any]]
 
 
 class _Request(greenlet):
     def __init__(self, run: Callable[[Any], object], group: "_Group") -> None:
         super().__init__(run)
         self.group = group
+        self.describe: log_context.Describe = dict
 
     def pause(self) -> Any:
+        self.describe = log_context.about.get()
         return cast(greenlet, self.parent).switch()
 
 
 class _Group:
     def __init__(self) -> None:
         self.connection = connections[DEFAULT_DB_ALIAS]
-        self.calls: dict[_Batched, list[tuple[_Request, Any]]] = {}
+        self.calls: dict[_SharedCall, list[tuple[_Request, Any]]] = {}
         self.last: deque[_Request] = deque()
 
     def make_oldest_call(self) -> None:
         function = next(iter(self.calls))
         requests, arguments = zip(*self.calls.pop(function), strict=True)
+        log_context.about.set(lambda: {"request_ids": [each.describe().get("request_id") for each in requests]})
         try:
             results = function(list(arguments))
         except Exception as error:
@@ -45,7 +52,7 @@ class _Group:
                 request.switch(result)
 
 
-def batched(function: Callable[[list[A]], Sequence[R]]) -> Callable[[A], R]:
+def pause_point(function: Callable[[list[A]], Sequence[R]]) -> Callable[[A], R]:
     """Turns a function of many arguments, with a result for each, into a function of one. An exception goes to all.
 
     Outside `run_together`, or inside a transaction, it runs at once for its one argument.
@@ -60,7 +67,7 @@ def batched(function: Callable[[list[A]], Sequence[R]]) -> Callable[[A], R]:
     return call
 
 
-def let_others_finish() -> None:
+def pause_until_others_finish() -> None:
     """Call it before waiting for a lock, since the requests of a group share a thread."""
     if request := _pausable_request():
         request.group.last.append(request)
@@ -78,7 +85,7 @@ def run_together(run: Callable[[A], object], requests: Sequence[A], between_call
     while group.calls or group.last:
         between_calls()
         if group.calls:
-            group.make_oldest_call()
+            copy_context().run(group.make_oldest_call)
         else:
             group.last.popleft().switch()
 
