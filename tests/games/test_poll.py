@@ -34,7 +34,7 @@ def test_a_player_is_woken_for_a_turn_and_for_an_ending(duel):
     as_another_process(duel.step)
     mover, other = duel.mover, duel.other
     assert [is_woken(topics.of_player(id_of(each))) for each in (mover, other)] == [True, False]
-    mover.ok("POST", f"/matches/{duel.id}/resign")
+    as_another_process(lambda: mover.ok("POST", f"/matches/{duel.id}/resign"))
     assert is_woken(topics.of_player(id_of(other)))
 
 
