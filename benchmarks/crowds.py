@@ -23,12 +23,12 @@ from tests.support.servers import Server, unique, wait_for
 
 from . import rig
 from .moves import Tally
-from .rig import ENDLESS, Line, Ratio, report
+from .rig import ENDLESS, Line, Stopwatch, Work, report
 
 T = TypeVar("T")
 Serve = Callable[[Path | None], AbstractContextManager[Server]]
 
-SWISS_SECONDS, ROUND_ROBIN_SECONDS, ROUNDS = 100, 15, 3
+SWISS_SECONDS, ROUND_ROBIN_SECONDS = 100, 15
 PAUSE_SECONDS = 0.2  # between a person's moves
 
 
@@ -72,7 +72,7 @@ def idle_move(server: Server) -> float:
 
 class Crowd(NamedTuple):
     timeouts: int
-    moves_a_second: float
+    work: Work
     persons_move: float
     """The median, as a multiple of its time on the idle server."""
 
@@ -83,21 +83,21 @@ def tournament(server: Server, bots: int, terms: rig.Json, seconds: float) -> Cr
     body = {"name": unique("crowd"), "game": "uno-flip", "entrants": [bot.name for bot in entrants], **terms}
     path = f"/tournaments/{owner.ok('POST', '/tournaments', body)['id']}"
 
-    async def play() -> tuple[list[float], float, datetime]:
+    async def play() -> tuple[list[float], Work, datetime]:
         tally = Tally()
         async with asyncio.TaskGroup() as group:
             running = [group.create_task(instant_bot(server.port, bot, tally)) for bot in entrants]
             await asyncio.to_thread(owner.ok, "POST", f"{path}/start")
-            began = time.perf_counter()
+            watch = Stopwatch()
             times = await persons_moves(server.port, person, asyncio.sleep(seconds))
             for task in running:
                 task.cancel()
-        return times, tally.moves / (time.perf_counter() - began), datetime.now(UTC)
+        return times, watch.stop(tally.moves), datetime.now(UTC)
 
-    times, rate, stopped = uvloop.run(play())
+    times, work, stopped = uvloop.run(play())
     incidents = [incident for bot in entrants for incident in owner.all(f"/bots/{bot.name}/incidents")]
     timeouts = sum(each["kind"] == "timeout" and datetime.fromisoformat(each["at"]) < stopped for each in incidents)
-    return Crowd(timeouts, rate, statistics.median(times) / idle)
+    return Crowd(timeouts, work, statistics.median(times) / idle)
 
 
 @contextmanager
@@ -146,17 +146,16 @@ def swiss(serve: Serve, release: Path) -> None:
     report(
         "256 bots in a Swiss, on busy cores: timeouts (target 0)", f"{now.timeouts}; {then.timeouts}", not now.timeouts
     )
-    report("  moves a second", f"{now.moves_a_second:,.0f}; {then.moves_a_second:,.0f}")
+    report("  moves a second", f"{now.work.rate:,.0f}; {then.work.rate:,.0f}")
+
+
+def class_of_sixty(server: Server) -> Crowd:
+    return tournament(server, 60, {"format": "round_robin"}, ROUND_ROBIN_SECONDS)
 
 
 def round_robin(serve: Serve, release: Path) -> None:
-    measure = partial(tournament, bots=60, terms={"format": "round_robin"}, seconds=ROUND_ROBIN_SECONDS)
-    now, then = zip(*(both(serve, release, measure) for _ in range(ROUNDS)), strict=True)
-    rates, waits = ([[getattr(run, name) for run in side] for side in (now, then)] for name in Crowd._fields[1:])
-    ratio, (wait, earlier_wait) = Ratio(*rates), map(statistics.median, waits)
-    figure = "{:,.0f}; {:,.0f}".format(*map(statistics.median, rates))
-    report("60 bots in a round robin: moves a second (target 3x)", f"{figure} = {ratio}", ratio.median >= 3)
-    report("  a person's median move, times idle (target 8)", f"{wait:.1f}; {earlier_wait:.1f}", wait <= 8)
+    now, then = (crowd.persons_move for crowd in both(serve, release, class_of_sixty))
+    report("a person's median move among 60 bots, times idle (target 8)", f"{now:.1f}; {then:.1f}", now <= 8)
 
 
 def long_reads(serve: Serve, release: Path) -> None:
@@ -172,7 +171,8 @@ def main() -> None:
     parser.add_argument("--only", choices=cases)
     only = parser.parse_args().only
     gc.set_threshold(100_000)  # the load shares the server's cores
-    with rig.postgres() as cluster, rig.release() as release:
+    release = rig.release()
+    with rig.postgres() as cluster:
         for set_up, database in ((rig.SQLITE, None), (rig.POSTGRESQL, cluster)):
             print(f"On {set_up}: this checkout; {rig.RELEASE}")
             for case in [cases[only]] if only else cases.values():

@@ -1,23 +1,22 @@
-"""Hosted bots beside kaggle-environments, and the workers' memory: `python -m benchmarks.hosted [MATCHES]`."""
+"""The hosted workers' memory as matches go by: `python -m benchmarks.hosted [MATCHES]`.
+
+`benchmarks.speed` uses the same pair of bots, and kaggle-environments, to compare their speed.
+"""
 
 import subprocess
 import sys
 import time
-import venv
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import datetime
-from statistics import median
 
+from tests.support.clients import Api
 from tests.support.hosting import host_on_server
 from tests.support.servers import ROOT, Server, unique
 
 from . import rig
-from .rig import Ratio, report
+from .rig import Stopwatch, Work, report
 
 MATCHES = 20
-ROUNDS = 3
-TARGET = 3
 MOST_SECONDS = 1200
 # The file itself, so that each instance also pays to compile and import it.
 TACTICIAN = (ROOT / "cardhall/bots/uno/tactician.py").read_text()
@@ -33,58 +32,64 @@ print(steps / (time.perf_counter() - began))
 """
 
 
-@contextmanager
-def kaggle() -> Iterator[Callable[[], float]]:
-    """Gives a function that measures its steps a second. It is installed in an environment of its own."""
-    with rig.scratch() as folder:
-        venv.create(folder, with_pip=True)
-        python = str(folder / "bin" / "python")
-        for packages in PEER:
-            subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True, capture_output=True)
-        yield lambda: float(subprocess.check_output([python, "-c", PEER_RUN], stderr=subprocess.DEVNULL).split()[-1])
+def kaggle() -> Work:
+    python = rig.environment("kaggle", *PEER) / "bin" / "python"
+    return Work(float(subprocess.check_output([python, "-c", PEER_RUN], stderr=subprocess.DEVNULL).split()[-1]), 1)
+
+
+def hold(host: Api, path: str, meanwhile: Callable[[], object] = tuple) -> tuple[Work, list[rig.Json]]:
+    """Start a tournament, and time it until its last result is in. Gives its matches too."""
+    watch, until = Stopwatch(), time.monotonic() + MOST_SECONDS
+    tournament = host.ok("POST", f"{path}/start")
+    while tournament["status"] != "finished":
+        if time.monotonic() > until:
+            raise TimeoutError("The tournament did not finish.")
+        time.sleep(0.5)
+        meanwhile()
+        tournament = host.ok("GET", path)
+    cpu_seconds, played = watch.stop(0).cpu_seconds, host.all("/matches", tournament=tournament["id"], limit=200)
+    took = datetime.fromisoformat(tournament["ended_at"]) - datetime.fromisoformat(tournament["started_at"])
+    return Work(sum(match["seq"] - 1 for match in played), took.total_seconds(), cpu_seconds), played
 
 
 class Pair:
     """Two hosted bots of different owners, so that their matches are rated."""
 
     def __init__(self, server: Server) -> None:
-        self._server, self._owners = server, [server.person(), server.person()]
+        self._owners = [server.person(), server.person()]
         self._bots = [host_on_server(owner, unique("bot"), TACTICIAN) for owner in self._owners]
 
-    def play(self, matches: int) -> tuple[float, float]:
-        """A tournament's moves a second until its last rating is in, and the most memory that the workers took."""
-        host, workers = self._owners[0], [self._server.child(role) for role in ("hosted", "bulk_hosted")]
+    def play(self, matches: int, meanwhile: Callable[[], object] = tuple) -> Work:
+        host = self._owners[0]
         terms = {"name": "Bench", "game": "uno-flip", "format": "round_robin", "matches_per_pairing": matches}
         path = f"/tournaments/{host.ok('POST', '/tournaments', terms)['id']}"
         for owner, bot in zip(self._owners, self._bots, strict=True):
             owner.ok("POST", f"{path}/entries", {"bot": bot.name})
-        tournament, peak, until = host.ok("POST", f"{path}/start"), 0.0, time.monotonic() + MOST_SECONDS
-        while tournament["status"] != "finished":
-            if time.monotonic() > until:
-                raise TimeoutError("The tournament did not finish.")
-            time.sleep(0.5)
-            peak, tournament = max(peak, sum(map(rig.memory_mb, workers))), host.ok("GET", path)
-        played = host.all("/matches", tournament=tournament["id"], limit=200)
+        work, played = hold(host, path, meanwhile)
         mistakes = [each for bot in self._bots for each in bot.all(f"/bots/{bot.name}/incidents")]
         if [match["rated"] for match in played] != [True] * matches or mistakes:
             raise RuntimeError(f"The tournament was not played and rated in full. {mistakes[:1]}")
-        took = datetime.fromisoformat(tournament["ended_at"]) - datetime.fromisoformat(tournament["started_at"])
-        return sum(match["seq"] - 1 for match in played) / took.total_seconds(), peak
+        return work
+
+
+def rated_matches(server: Server) -> Work:
+    pair = Pair(server)
+    pair.play(2)  # so that the worker has loaded the runner
+    return pair.play(MATCHES)
+
+
+def peak_memory(server: Server, pair: Pair, matches: int) -> float:
+    workers, seen = [server.child(role) for role in ("hosted", "bulk_hosted")], []
+    pair.play(matches, lambda: seen.append(sum(map(rig.memory_mb, workers))))
+    return max(seen)
 
 
 def main(matches: int = MATCHES) -> None:
-    print("Two hosted bots with the tactician's code, in UNO Flip")
-    with kaggle() as peer_rate:
-        for set_up, server in rig.both_set_ups():
-            pair = Pair(server)
-            rounds = [(peer_rate(), *pair.play(matches)) for _ in range(ROUNDS)]
-            theirs, ours, peaks = zip(*rounds, strict=True)
-            ratio, (_, large) = Ratio(ours, theirs), pair.play(10 * matches)
-            report("kaggle-environments, steps of rps a second", f"{median(theirs):,.0f}")
-            figure = f"{median(ours):,.0f} = {ratio} (target {TARGET}x)"
-            report(f"stored, rated moves a second, on {set_up}", figure, ratio.median >= TARGET)
-            what = f"  the hosted workers' PSS: in {matches} matches, in {10 * matches} more"
-            report(what, f"{max(peaks):.0f}, {large:.0f} MB (target flat)", large < 1.1 * max(peaks))
+    print(f"The hosted workers' PSS in {matches} matches of UNO Flip, and in {10 * matches} more")
+    for set_up, server in rig.both_set_ups():
+        pair = Pair(server)
+        small, large = peak_memory(server, pair, matches), peak_memory(server, pair, 10 * matches)
+        report(f"on {set_up}", f"{small:.0f}, {large:.0f} MB (target flat)", large < 1.1 * small)
 
 
 if __name__ == "__main__":

@@ -2,26 +2,39 @@
 
 import asyncio
 import subprocess
-import sys
 import tempfile
+import time
+import venv
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from operator import truediv
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 import psutil
 
 from tests.support.clients import Api
 from tests.support.postgres import Postgres
-from tests.support.servers import ROOT, Process, Redis, Server, answers, free_port, fresh_database, unique, wait_for
+from tests.support.servers import (
+    CARDHALL,
+    ROOT,
+    Process,
+    Redis,
+    Server,
+    answers,
+    free_port,
+    fresh_database,
+    unique,
+    wait_for,
+)
 
 Json = dict[str, Any]
 
 SQLITE, POSTGRESQL = "SQLite", "PostgreSQL"
-RELEASE, RELEASE_COMMIT = "1.0.0", "bf97932"
+RELEASE, RELEASE_COMMIT = "1.1.0", "7a02c3f"
+INSTALLED = ROOT / ".venv" / "bench"
 # So that no match ends while it is being measured.
 ENDLESS = {"options": {"target_score": 10**6, "max_moves": 20_000}}
 
@@ -32,13 +45,26 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-@contextmanager
-def release() -> Iterator[Path]:
-    """A checkout of the release that the figures compare with, from this repository's history."""
-    with scratch() as folder:
+def environment(name: str, *installs: Sequence[str]) -> Path:
+    """A virtual environment that is kept between runs. Each of `installs` is the arguments of a `pip install`."""
+    folder = INSTALLED / name
+    if not (folder / "ready").exists():
+        venv.create(folder, with_pip=True)
+        for arguments in installs:
+            pip = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+            subprocess.run([*pip, *arguments], cwd=folder, check=True)
+        (folder / "ready").touch()
+    return folder
+
+
+def release() -> Path:
+    """The release that the figures compare with, from this repository's history, with its own dependencies."""
+    folder = INSTALLED / RELEASE
+    if not (folder / "ready").exists():
+        folder.mkdir(parents=True, exist_ok=True)
         archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        yield folder
+    return environment(RELEASE, ["--no-deps", "--requirement", "requirements.lock"])
 
 
 @contextmanager
@@ -57,9 +83,8 @@ def cardhall(cluster: Postgres | None, checkout: Path | None = None) -> Iterator
         if cluster:
             settings["DATABASE_URL"] = stack.enter_context(fresh_database(cluster.url))
             settings["REDIS_URL"] = stack.enter_context(Redis(folder)).url
-        if checkout:
-            settings["PYTHONPATH"] = str(checkout.resolve())
-        yield stack.enter_context(Server(folder, settings, cwd=checkout or ROOT))
+        program = [checkout / "bin" / "python", *CARDHALL[1:]] if checkout else CARDHALL
+        yield stack.enter_context(Server(folder, settings, program=program, cwd=checkout or ROOT))
 
 
 @contextmanager
@@ -69,8 +94,8 @@ def web_processes(server: Server, count: int) -> Iterator[list[int]]:
     with ExitStack() as stack:
         while len(ports) < count:
             ports.append(free_port())
-            command = [sys.executable, "-m", "config.web", "--port", ports[-1]]
-            stack.enter_context(Process(command, server.env, server.log))
+            command = [server.command[0], "-m", "config.web", "--port", ports[-1]]
+            stack.enter_context(Process(command, server.env, server.log, server.cwd))
             wait_for(lambda: answers(f"http://127.0.0.1:{ports[-1]}/healthz"))
         yield ports
 
@@ -90,6 +115,35 @@ def new_bots(server: Server, count: int) -> tuple[Api, list[Api]]:
 def memory_mb(process: psutil.Process) -> float:
     """The PSS of a process and all that it started."""
     return sum(each.memory_full_info().pss for each in [process, *process.children(recursive=True)]) / 1e6
+
+
+class Work(NamedTuple):
+    moves: float
+    seconds: float
+    cpu_seconds: float | None = None
+    """Of the server, its database and its Redis. The load is left out."""
+
+    @property
+    def rate(self) -> float:
+        return self.moves / self.seconds
+
+
+class Stopwatch:
+    """Wall time, and the CPU time of every process that this one has started."""
+
+    def __init__(self) -> None:
+        self._cpu, self._began = _children_cpu(), time.perf_counter()
+
+    def stop(self, moves: int) -> Work:
+        return Work(moves, time.perf_counter() - self._began, _children_cpu() - self._cpu)
+
+
+def _children_cpu() -> float:
+    total = sum(psutil.Process().cpu_times()[2:4])  # those that have ended
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(child.cpu_times()[:4])
+    return total
 
 
 class Refused(Exception):
