@@ -5,10 +5,10 @@ from typing import Self
 from .errors import Invalid, Problem
 
 
-class Worded(str):
+class ApiOrPageText(str):
     """The API's text, with the page's beside it. It serves as a Problem's detail, or as a field's error in Invalid.
 
-    raise Forbidden(Worded("Send the `token`.", page="Open the invitation's link."))
+    raise Forbidden(ApiOrPageText("Send the `token`.", page="Open the invitation's link."))
     """
 
     page: str
@@ -23,4 +23,4 @@ def for_page(refusal: Problem | str) -> str:
     if isinstance(refusal, Invalid):
         return " ".join(map(for_page, refusal.errors.values()))
     text = refusal.detail if isinstance(refusal, Problem) else refusal
-    return text.page if isinstance(text, Worded) else text
+    return text.page if isinstance(text, ApiOrPageText) else text

@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from common.errors import Forbidden, NotFound
-from common.wording import Worded
+from common.wording import ApiOrPageText
 
 from . import names
 from .models import Key, Player
@@ -27,12 +27,12 @@ def own_bot(caller: Player, name: str, *, or_itself: bool = False) -> Player:
     handle, bot = names.handle(name)[:40], find(name, caller)
     if handle.startswith(names.HOUSE_PREFIX):
         house = f"{handle} belongs to the house."
-        raise Forbidden(Worded(f"{house} Its profile is at /players/{handle}.", page=house))
+        raise Forbidden(ApiOrPageText(f"{house} Its profile is at /players/{handle}.", page=house))
     if bot is None or not bot.is_bot:
         raise NotFound(f"No bot is named {name[:40]!r}. Check the name, or register it.")
     if bot.owner_id != caller.pk and not (or_itself and bot == caller):
         only = f"Only the owner of {bot.name} may do this."
-        raise Forbidden(Worded(f"{only} Use the owner's key.", page=only))
+        raise Forbidden(ApiOrPageText(f"{only} Use the owner's key.", page=only))
     return bot
 
 

@@ -43,12 +43,12 @@ def page(
     request: Request, query: dict[str, Any], items: QuerySet[M], order: Sequence[str], show: Callable[[M], Any]
 ) -> Response:
     """`query` is what a PageQuery read. The fields of `order` are the model's own, and together are unique."""
-    shown, cursor = stretch(items, order, query.get("cursor"), query["limit"])
+    shown, cursor = take_page(items, order, query.get("cursor"), query["limit"])
     following = cursor and next_url(request, "cursor", cursor)
     return Response({"results": [show(item) for item in shown], "next": following})
 
 
-def stretch(items: QuerySet[M], order: Sequence[str], cursor: str | None, limit: int) -> tuple[list[M], str | None]:
+def take_page(items: QuerySet[M], order: Sequence[str], cursor: str | None, limit: int) -> tuple[list[M], str | None]:
     """The items past a cursor, and the cursor of those that follow, if any do."""
     if cursor:
         items = items.filter(_past(items.model, order, cursor))

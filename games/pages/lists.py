@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from common.api.paging import stretch
+from common.api.paging import take_page
 from games import access
 from games.models import Match, Seat
 from players import selectors as players
@@ -23,10 +23,10 @@ def newest(
     """Some of the matches that `viewer` may see, and the cursor of those that follow."""
     if player is None:
         visible = Match.objects.filter(access.visible_to(viewer), **wanted)
-        return stretch(visible.defer("state"), ["-created_at", "-id"], cursor, limit)
+        return take_page(visible.defer("state"), ["-created_at", "-id"], cursor, limit)
     seats = Seat.objects.of_player(player.pk).filter(**{f"match__{name}": value for name, value in wanted.items()})
     seats = seats.filter(access.visible_to(viewer, "match__")).select_related("match").defer("match__state")
-    found, following = stretch(seats, ["-created_at", "-match_id"], cursor, limit)
+    found, following = take_page(seats, ["-created_at", "-match_id"], cursor, limit)
     return [seat.match for seat in found], following
 
 

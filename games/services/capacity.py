@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from common import lag, limits, uptime
 from common.errors import Conflict, RateLimited
-from common.wording import Worded
+from common.wording import ApiOrPageText
 from games import access
 from games.models import LIVE, Match, Seat
 from games.models.clock import DEFAULT_CLOCK
@@ -46,7 +46,7 @@ def room_for_dealing(bots: Collection[Player]) -> dict[int, int]:
 def check_challenge(challenger: Player, bot: Player) -> None:
     if bot.accepts != Player.Accepts.ANYONE:
         refusal = f"{bot.name} takes matches only from its owner"
-        raise Conflict(Worded(f'{refusal}, who can set `accepts` to "anyone".', page=f"{refusal}."))
+        raise Conflict(ApiOrPageText(f'{refusal}, who can set `accepts` to "anyone".', page=f"{refusal}."))
     if not bot.online:
         raise Conflict(f"{bot.name} is offline. Try again when it is running.")
     person = challenger.guest_of or challenger.owner or challenger

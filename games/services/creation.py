@@ -10,7 +10,7 @@ from cardhall.bots import house_bots
 from cardhall.rules import Game, get_game
 from common import limits, rates, uptime
 from common.errors import Conflict, Invalid
-from common.wording import Worded
+from common.wording import ApiOrPageText
 from games.models import Clock, Match
 from games.models.clock import DEFAULT_CLOCK
 from players import names
@@ -98,7 +98,7 @@ def _read_seats(caller: Player, game: type[Game], seats: Sequence[str]) -> list[
         if name.startswith(names.HOUSE_PREFIX) and name not in house_bots(game.slug):
             errors[f"seats.{seat}"] = f"No such house bot. This game has: {', '.join(house_bots(game.slug))}."
         elif player is None and name != "open":
-            errors[f"seats.{seat}"] = Worded(
+            errors[f"seats.{seat}"] = ApiOrPageText(
                 f'No player is named {typed!r}. A seat is "me", "open", or a name.',
                 page=f"No player is named {typed!r}. Check the spelling.",
             )

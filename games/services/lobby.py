@@ -7,7 +7,7 @@ from django.db import transaction
 
 from common import uptime
 from common.errors import Conflict, Forbidden, NotActive
-from common.wording import Worded
+from common.wording import ApiOrPageText
 from games import access
 from games.models import Match
 from games.play.session import MatchSession
@@ -114,7 +114,7 @@ def _seat_for(caller: Player, session: MatchSession, admitted: bool) -> int:
         raise Conflict("Every seat is taken, or kept for someone else.")
     if not admitted:
         raise Forbidden(
-            Worded(
+            ApiOrPageText(
                 "This match is by invitation. Send the `token` from its link.",
                 page="This match is by invitation. Open the link that its host sent you.",
             )

@@ -30,7 +30,7 @@ def ping(player_id: int) -> None:
     enqueue_on_commit("games.call_webhook", player_id, True)
 
 
-def owe_a_call(player_id: int, since: datetime) -> bool:
+def schedule_call_since(player_id: int, since: datetime) -> bool:
     """Whether no call to the bot has been made since then. If so, one is asked for."""
     hook = Webhook.objects.filter(player=player_id).exclude(last_called_at__gte=since).only("due_at").first()
     if hook and hook.due_at > timezone.now() + LONGEST_CALL:

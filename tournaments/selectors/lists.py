@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import F, Q
 
-from common.api.paging import stretch
+from common.api.paging import take_page
 from players.models import Player
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 
@@ -18,7 +18,7 @@ def newest_tournaments(
     found = visible_tournaments(viewer).filter(**filters).defer(*Tournament.BULKY)
     if any(name.startswith("entries__") for name in filters):
         found = visible_tournaments(viewer).filter(pk__in=found.values("pk")).defer(*Tournament.BULKY)
-    return stretch(found, ["-created_at", "-id"], cursor, limit)
+    return take_page(found, ["-created_at", "-id"], cursor, limit)
 
 
 def next_schedules(viewer: Player | None, limit: int, **filters: Any) -> list[Schedule]:

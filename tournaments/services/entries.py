@@ -11,7 +11,7 @@ from django.utils import timezone
 from cardhall.bots import house_bots
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, NotFound
-from common.wording import Worded
+from common.wording import ApiOrPageText
 from games.services.opening import lock_players
 from hosting import selectors as hosting
 from hosting.models import Version
@@ -199,7 +199,7 @@ def _find_entrant(caller: Player | None, competition: Competition, name: str, en
     if competition.entry_code and not manager and not selectors.knows_code(competition, entry_code):
         api = "Entry is by code. Ask the organiser for it, and send it as `entry_code`."
         mistyped = ", and that is not it" if entry_code else ""
-        raise WrongCode(Worded(api, page=f"Entry is by code{mistyped}. Ask the organiser for it."))
+        raise WrongCode(ApiOrPageText(api, page=f"Entry is by code{mistyped}. Ask the organiser for it."))
     return bot
 
 

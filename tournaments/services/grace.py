@@ -28,7 +28,7 @@ def still_awaited(entry: Entry, now: Uptime) -> bool:
     if now.alive_at < began + GRACE_MS:
         return True
     # A webhook bot can't show that it is there until a worker calls it.
-    return bool(entry.player.webhook_url) and webhook_schedule.owe_a_call(entry.player_id, to_datetime(began))
+    return bool(entry.player.webhook_url) and webhook_schedule.schedule_call_since(entry.player_id, to_datetime(began))
 
 
 def _set_absent_since(entry: Entry, since: int | None) -> None:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from cardhall.rules import GAMES
-from common.api.paging import stretch
+from common.api.paging import take_page
 from games.models import Incident, Webhook
 from games.pages import lists
 from games.selectors import conduct
@@ -61,7 +61,7 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("player", shown.name)
     kept, present = incidents.of_bot(shown), set(shown.incidents.values_list("kind", flat=True).distinct())
     kind = request.GET.get("kind") if request.GET.get("kind") in Incident.Kind.values else None
-    found, cursor = stretch(kept.filter(kind=kind) if kind else kept, ["-id"], request.GET.get("cursor"), ERRORS_PAGE)
+    found, cursor = take_page(kept.filter(kind=kind) if kind else kept, ["-id"], request.GET.get("cursor"), ERRORS_PAGE)
     context = {
         "bot": shown,
         "kind": kind,
