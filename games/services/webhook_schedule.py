@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from common import limits
+from common.claims import claim
 from common.enqueue import enqueue_on_commit
 from games.models import Webhook
 from players.models import Player
@@ -39,5 +40,6 @@ def schedule_call_since(player_id: int, since: datetime) -> bool:
 
 
 def sweep() -> None:
-    for player_id in Webhook.objects.filter(due_at__lte=timezone.now()).values_list("player", flat=True)[:_SWEEP_MOST]:
-        ping(player_id)
+    due = Webhook.objects.filter(due_at__lte=timezone.now())[:_SWEEP_MOST]
+    for player_id in claim(due, due_at=timezone.now() + _RETRY_TASK_AFTER):
+        enqueue_on_commit("games.call_webhook", player_id, True)

@@ -9,6 +9,7 @@ from django.db import close_old_connections, transaction
 from django.utils import timezone
 
 from cardhall.sandbox import BadUpload, Check, SandboxUnavailable, check, load_program
+from common.claims import claim
 from common.enqueue import enqueue_on_commit
 from hosting import selectors, signals
 from hosting.models import Version
@@ -60,12 +61,10 @@ def _record(version: Version, checked: Check) -> None:
 
 def renew(version_ids: Collection[int]) -> None:
     """Tell the sweep that a worker still holds these checks."""
-    Version.objects.filter(pk__in=version_ids).update(queued_at=timezone.now())
+    claim(Version.objects.filter(pk__in=version_ids), queued_at=timezone.now())
 
 
 def queue_lost() -> None:
     lost = Version.objects.filter(status=Version.Status.CHECKING, queued_at__lt=timezone.now() - LOST_AFTER)
-    if version_ids := list(lost.order_by("queued_at").values_list("pk", flat=True)[:200]):
-        renew(version_ids)
-        for version_id in sorted(version_ids):
-            enqueue_on_commit("hosting.check", version_id, queue="hosted")
+    for version_id in sorted(claim(lost.order_by("queued_at")[:200], queued_at=timezone.now())):
+        enqueue_on_commit("hosting.check", version_id, queue="hosted")

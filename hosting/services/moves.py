@@ -7,12 +7,13 @@ from collections.abc import Collection
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import close_old_connections, transaction
+from django.db import close_old_connections
 
 from cardhall.bots.messages import message_at
 from cardhall.log import Entry
 from cardhall.sandbox import BadUpload, Reply, SandboxUnavailable
 from common import uptime
+from common.claims import claim
 from common.times import now_ms
 from games.drivers import house
 from games.models import Incident, Match
@@ -52,11 +53,9 @@ def play_slice(match_id: str) -> bool:
         close_old_connections()
 
 
-@transaction.atomic
 def renew(match_ids: Collection[str]) -> None:
     """Tell the sweep that a worker still holds these matches."""
-    free = Match.objects.filter(pk__in=match_ids, task_queued_at__gt=0).select_for_update(skip_locked=True, no_key=True)
-    Match.objects.filter(pk__in=free.values("pk")).update(task_queued_at=now_ms())
+    claim(Match.objects.filter(pk__in=match_ids, task_queued_at__gt=0), task_queued_at=now_ms())
 
 
 def _void(match_id: str, reason: Match.VoidReason, by: str) -> bool:

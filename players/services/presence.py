@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from common.claims import claim
 from common.grouping.pauses import pause_point
 from players.models import Player
 
@@ -36,12 +36,9 @@ def still_waiting(player_ids: Collection[int]) -> None:
     _set_online_until(player_ids, timezone.now() + AFTER_A_CALL + _SLACK)
 
 
-@transaction.atomic
 def _set_online_until(player_ids: Collection[int], until: datetime) -> None:
     lapsing = Player.objects.filter(Q(online_until=None) | Q(online_until__lt=until - _SLACK), pk__in=player_ids)
-    # Skipping locked rows keeps two web processes from deadlocking; the next call updates them.
-    free = lapsing.select_for_update(skip_locked=True, no_key=True).values("pk")
-    Player.objects.filter(pk__in=free).update(online_until=until)
+    claim(lapsing, online_until=until)
 
 
 def gone(player_id: int) -> None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from cardhall.stats import Estimate, bradley_terry
+from common.claims import claim
 from common.enqueue import enqueue_on_commit
 from players.models import Player
 from ratings import matchmaker, scale, selectors
@@ -33,9 +34,8 @@ def sweep() -> None:
 
 def enqueue_due_fits(model: type[Fitted], task: str) -> None:
     due = model._default_manager.filter(STALE, fit_after__lte=timezone.now())
-    for key in due.values_list("pk", flat=True):
-        if due.filter(pk=key).update(fit_after=timezone.now() + _RETRY_LOST_TASK):
-            enqueue_on_commit(task, key, queue="bulk")
+    for key in claim(due, fit_after=timezone.now() + _RETRY_LOST_TASK):
+        enqueue_on_commit(task, key, queue="bulk")
 
 
 def fit_ladder(game: str) -> None:
