@@ -15,6 +15,8 @@ urlpatterns = [
     path("api/v1/", include("players.api.urls")),
     path("api/v1/", include("tournaments.api.urls")),
     path("api/v1/", include("ratings.api.urls")),
+    path("api/v1/", include("match_queue.api")),
+    path("api/v1/", include("website.api.urls")),
     path("api/v1/", include("hosting.api.urls")),
     path("api/schema", SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(), name="api-docs"),

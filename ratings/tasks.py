@@ -2,12 +2,12 @@ from celery import shared_task
 
 from common.sweeps import run_steps
 
-from .services import counting, placement, queue, strengths
+from .services import counting, placement, strengths
 
 
 @shared_task(name="ratings.sweep")
 def sweep() -> None:
-    run_steps(counting.sweep, strengths.sweep, queue.sweep, placement.sweep)
+    run_steps(counting.sweep, strengths.sweep, placement.sweep)
 
 
 @shared_task(name="ratings.count")

@@ -9,6 +9,7 @@ from .session import MatchSession
 
 _DAY_MS = 86_400_000
 WAITING_MS = _DAY_MS
+QUEUED_MS = 600_000  # a player who has queued for longer has most likely gone, and would only lose on time
 IDLE_MS = 7 * _DAY_MS
 
 
@@ -31,7 +32,7 @@ def expiry(session: MatchSession) -> int | None:
     """When a match that no one joins, or an unclocked one that no one moves in, becomes void."""
     match = session.match
     if match.status == "waiting":
-        return to_ms(match.created_at) + WAITING_MS
+        return to_ms(match.created_at) + (QUEUED_MS if match.queued else WAITING_MS)
     if match.active and match.clock is None:
         return (session.now if session.changed else to_ms(match.changed_at)) + IDLE_MS
     return None

@@ -1,15 +1,20 @@
-"""The base of every API view."""
+"""The bases of every API view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from common import limits, rates
-from common.errors import RateLimited
+from common.api.paging import page
+from common.errors import NotAuthenticated, RateLimited
+from players import names, selectors
 from players.models import Player
 from players.services import idempotency
 
@@ -65,3 +70,28 @@ class ApiView(APIView):
         """Run `create`, which gives an id, unless this request's Idempotency-Key shows that it has run."""
         request = [self.request.path_info, self.request.data]
         return idempotency.create_once(self.caller, self.request.headers.get("Idempotency-Key"), request, create)
+
+
+class PublicView(ApiView):
+    """Anyone may read. Anything else needs a key."""
+
+    permission_classes = (IsAuthenticatedOrReadOnly,)
+
+    def show(self, shape: type[Serializer[Any]], item: object, status: int = 200) -> Response:
+        return Response(shape(item, context={"viewer": self.viewer}).data, status=status)
+
+    def show_page(
+        self, shape: type[Serializer[Any]], query: dict[str, Any], items: QuerySet[Any], *order: str, **context: Any
+    ) -> Response:
+        serializer = shape(context={"viewer": self.viewer, **context})
+        return page(self.request, query, items, order, serializer.to_representation)
+
+    @staticmethod
+    def show_all(rows: Sequence[Any]) -> Response:
+        """A list that is bounded, and so comes in one page."""
+        return Response({"results": rows, "next": None})
+
+    def player(self, name: str) -> Player:
+        if self.viewer is None and names.handle(name) == "me":
+            raise NotAuthenticated("`me` needs a key. Send `Authorization: Bearer KEY`.")
+        return selectors.get(name, self.viewer)

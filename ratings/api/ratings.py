@@ -1,4 +1,4 @@
-"""Ladders, the ledger, and the routes that need ratings: profiles and the queue."""
+"""Ladders, the ledger, and each player's history and records."""
 
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
@@ -9,18 +9,16 @@ from rest_framework.response import Response
 from common.api.paging import next_url, page, page_of
 from common.errors import Invalid
 from common.spreadsheet import csv_download
-from games import selectors as matches
 from games.api import replies as match_replies
 from games.api.batch import read_id
 from games.api.matches import MatchView
-from players.models import Player
+from players.api.base import PublicView
 from ratings import selectors
 from ratings.models import LedgerRow
-from ratings.services import counting, queue
+from ratings.services import counting
 from ratings.spreadsheet import ladder_csv
 
 from . import replies, requests
-from .base import PublicView
 
 
 @extend_schema(tags=["ratings"])
@@ -88,35 +86,6 @@ class HeadToHead(PublicView):
         if "opponent" in query:
             records = records.filter(opponent=self.player(query["opponent"]))
         return self.show_page(replies.HeadToHead, query, records, "id")
-
-
-@extend_schema(tags=["players"])
-class Profile(PublicView):
-    @extend_schema(operation_id="get_player", responses=replies.Profile)
-    def get(self, request: Request, name: str) -> Response:
-        """A player's profile, ratings and record; and for a bot, whether it is online and how it keeps time."""
-        player = self.player(name)
-        rows, person = selectors.player_ratings(player), player.kind == Player.Kind.PERSON
-        totals = ("matches", "wins", "draws", "losses")
-        profile = {
-            "player": player,
-            "bots": player.bots.filter(retired_at=None).order_by("id") if person else [],
-            "ratings": rows,
-            "versions": selectors.version_strengths(player),
-            "record": {total: sum(getattr(row.rating, total) for row in rows) for total in totals},
-            "online": None if person else player.online,
-            "accepts": None if person else player.accepts,
-            "conduct": matches.conduct(player, self.viewer) if player.is_bot else None,
-        }
-        return self.show(replies.Profile, profile)
-
-
-@extend_schema(tags=["matches"])
-class Queue(MatchView):
-    @extend_schema(operation_id="join_queue", request=requests.Queue, responses={201: match_replies.Match})
-    def post(self, request: Request) -> Response:
-        """Join a waiting match of near rating, or open one, which waits ten minutes. Asking again looks again."""
-        return self.show(queue.join(self.caller, **requests.Queue.read(request.data)), status=201)
 
 
 @extend_schema(tags=["matches"])

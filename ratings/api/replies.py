@@ -1,4 +1,4 @@
-"""The answers of the rating and player routes."""
+"""The answers of the rating routes."""
 
 from typing import Any
 
@@ -90,29 +90,3 @@ class HeadToHead(PlayerRecord):
     opponent = s.CharField()
     version = OrNull()
     opponent_version = OrNull()
-
-
-class Conduct(Shape):
-    matches = s.IntegerField(help_text="How many of its latest matches these figures cover.")
-    timeouts = s.IntegerField()
-    forfeits = s.IntegerField()
-    replies = s.IntegerField()
-    mean_reply_ms = s.IntegerField(allow_null=True)
-    slowest_reply_ms = s.IntegerField(allow_null=True)
-
-
-class Profile(Shape):
-    name = s.CharField(source="player.name")
-    kind = s.ChoiceField(Player.Kind.values, source="player.kind")
-    owner = OrNull(source="player.owner")
-    version = OrNull(source="player.version")
-    active = s.BooleanField(source="player.is_active", help_text="False if it is retired, deleted or suspended.")
-    created_at = s.DateTimeField(source="player.created_at")
-    retired_at = s.DateTimeField(source="player.retired_at", allow_null=True)
-    bots = s.ListField(child=s.CharField(), help_text="A person's bots, less those that are retired.")
-    ratings = Rating(many=True)
-    versions = VersionStrength(many=True, help_text="Each version of a bot, in each game that it has played rated.")
-    record = PlayerRecord(help_text="In rated matches of every game.")
-    online = s.BooleanField(allow_null=True, help_text="Null for a person.")
-    accepts = s.ChoiceField(Player.Accepts.values, allow_null=True, help_text="Null for a person.")
-    conduct = Conduct(allow_null=True, help_text="A remote bot's timeouts and reply times.")

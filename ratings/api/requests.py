@@ -14,11 +14,6 @@ def _name(**kwargs: Any) -> serializers.CharField:
     return serializers.CharField(max_length=100, **kwargs)
 
 
-class Queue(Input):
-    game = Choice(list(GAMES))
-    rated = serializers.BooleanField(required=False)
-
-
 class GameFilter(PageQuery):
     game = Choice(list(GAMES), required=False)
 

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from common.api.paging import page_of
 from common.spreadsheet import csv_download
-from ratings.api.base import PublicView
+from players.api.base import PublicView
 from tournaments import selectors
 from tournaments.spreadsheet import season_csv, standings_csv
 

@@ -5,8 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.paging import PageQuery, page_of
-from players.api.base import IDEMPOTENCY_KEY
-from ratings.api.base import PublicView
+from players.api.base import IDEMPOTENCY_KEY, PublicView
 from ratings.api.requests import GameFilter
 from tournaments import selectors
 from tournaments.services import entries, schedules

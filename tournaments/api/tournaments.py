@@ -8,8 +8,7 @@ from rest_framework.response import Response
 
 from common.api.paging import PageQuery, page_of
 from games.api.batch import read_id
-from players.api.base import IDEMPOTENCY_KEY, ApiView
-from ratings.api.base import PublicView
+from players.api.base import IDEMPOTENCY_KEY, ApiView, PublicView
 from tournaments import code_archive, selectors
 from tournaments.models import Tournament
 from tournaments.services import entries, tournaments

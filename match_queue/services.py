@@ -14,18 +14,16 @@ from games.services import creation, lobby, sessions
 from players.models import Player
 from ratings.models import Rating
 from ratings.models.ratings import FIRST_RATING
-
-from . import locks
+from ratings.services import locks
 
 NEAR_ELO, WIDER_EACH_SECOND = 300, 10
-EXPIRES_AFTER = timedelta(minutes=10)
 # A bot that asked for a match is taken to be there for this long. After that it must be online.
 _ASSUMED_ONLINE_FOR = timedelta(minutes=1)
 
 
 def join(caller: Player, game: str, rated: bool = False) -> Match:
     """A caller that is already waiting joins a match in range if there is one now, and else gets its own back."""
-    game, now = get_game(game).slug, uptime.in_request()
+    game = get_game(game).slug
     with transaction.atomic():
         locks.ladder(game)  # or two who come at once would each open a match
         queued = Match.objects.filter(status=Match.Status.WAITING, queued=True, game=game, rated=rated)
@@ -35,18 +33,9 @@ def join(caller: Player, game: str, rated: bool = False) -> Match:
             with suppress(Conflict, NotActive, RateLimited):  # one owner's bots, say, or two who have had their quota
                 joined = lobby.join(caller, match.pk)
                 if own:
-                    _void_if_waiting(own.pk, Match.VoidReason.CANCELLED, "player", now)
+                    _cancel_if_waiting(own.pk)
                 return joined
         return own or creation.create(caller, game, ["me", "open"], rated=rated, queued=True)
-
-
-def sweep() -> None:
-    """Void queued matches that no one joined. Their players have most likely gone, and would only lose on time."""
-    stale = Match.objects.filter(
-        status=Match.Status.WAITING, queued=True, created_at__lt=timezone.now() - EXPIRES_AFTER
-    )
-    for match_id in stale.values_list("id", flat=True):
-        _void_if_waiting(match_id, Match.VoidReason.EXPIRED, "clock", uptime.in_worker())
 
 
 def _matches_in_range(caller: Player, game: str, others: list[Match], own: Match | None) -> list[Match]:
@@ -71,7 +60,7 @@ def _matches_in_range(caller: Player, game: str, others: list[Match], own: Match
     return sorted((match for match in others if in_range(match) and still_there(match)), key=gap)
 
 
-def _void_if_waiting(match_id: str, reason: Match.VoidReason, by: str, now: uptime.Uptime) -> None:
-    with sessions.lock_one(match_id, now) as session:
+def _cancel_if_waiting(match_id: str) -> None:
+    with sessions.lock_one(match_id, uptime.in_request()) as session:
         if session.match.status == Match.Status.WAITING:
-            session.void(reason, by)
+            session.void(Match.VoidReason.CANCELLED, "player")
