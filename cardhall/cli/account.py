@@ -64,7 +64,7 @@ def _log_in(logins: Logins, route: str, name: str, twice: bool = False) -> None:
     client = logins.anyone()
     client.get("/games")  # a wrong address should show before a password is typed, or sent to it
     made = client.post(route, name=name, password=_password(twice))
-    logins.save_person(made.get("name", name), made["key"])
+    logins.save_person(made["name"], made["key"])
 
 
 def _password(twice: bool) -> str:

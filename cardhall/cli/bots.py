@@ -100,7 +100,7 @@ def bots(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption
 
 
 def _runs(bot: Json) -> str:
-    return "hosted" if bot.get("hosted") else bot["webhook_url"] or "polling"
+    return "hosted" if bot["hosted"] else bot["webhook_url"] or "polling"
 
 
 def incidents(
@@ -165,7 +165,7 @@ def _poll(client: Client, session: BotSession, matches: int | None) -> None:
     player = client.call_with_retries("GET", "/me")
     if player["kind"] != "bot":
         logger.warning("This key is a person's, so the bot will play %s's own matches.", player["name"])
-    elif client.call_with_retries("GET", path("bots", player["name"])).get("hosted"):
+    elif client.call_with_retries("GET", path("bots", player["name"]))["hosted"]:
         name = player["name"]
         raise KitError(f"The server plays {name}'s uploaded code. To run it here: cardhall register {name} --no-hosted")
     client.call_with_retries("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so

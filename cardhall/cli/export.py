@@ -5,7 +5,6 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from cardhall.errors import KitError
-from cardhall.online.client import Client, Json, Refused, path
+from cardhall.online.client import Client, Json, path
 
 from .bots import bot_name
 from .logins import Logins
@@ -24,7 +23,7 @@ from .output import console, say, show_json, show_kit_log
 def export(
     matches: Annotated[list[str] | None, typer.Argument(metavar="[MATCH]...", help="Ids, or pages' addresses.")] = None,
     folder: Annotated[
-        Path | None, typer.Option("--save", "--to", metavar="FOLDER", help="Save each match here, as ID.json.")
+        Path | None, typer.Option("--save", metavar="FOLDER", help="Save each match here, as ID.json.")
     ] = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's matches.")] = None,
     game: GameFilter = None,
@@ -94,9 +93,7 @@ def _save(client: Client, ids: list[str], folder: Path) -> None:
 
 
 def _with_notes(client: Client, match: Json) -> Json:
-    """The notes of the key's own bots. A server of release 1.0.0 has none, and refuses."""
-    if client.key:
-        with suppress(Refused):
-            if notes := list(client.pages(path("matches", match["id"], "notes"), retry=True)):
-                return match | {"notes": notes}
+    """Add the notes of the key's own bots."""
+    if client.key and (notes := list(client.pages(path("matches", match["id"], "notes"), retry=True))):
+        return match | {"notes": notes}
     return match

@@ -68,7 +68,7 @@ def enter(
     client = Logins(server).for_bot(name, key)
     found = find(client, kind, tournament, code)
     entry = client.post(path(kind, found["id"], "entries"), bot=name, entry_code=code)
-    if not entry.get("hosted"):
+    if not entry["hosted"]:
         return say(f"{name} is in {found['name']}. Keep it online, or it loses its matches by walkover.")
     deadline = found.get("entries_close_at")
     frozen = f"at {minute(deadline)} UTC, or at an earlier start" if deadline else "at the start"

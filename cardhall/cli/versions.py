@@ -80,7 +80,7 @@ def _describe(name: str, version: Json) -> str:
     if version["status"] == "checking":
         return f"Uploaded version {version['number']} of {name}. `cardhall versions {name}` shows how its check goes."
     ready = f"Version {version['number']} of {name} is ready, and plays {', '.join(version['games'])}."
-    if version.get("problem"):
+    if version["problem"]:
         failed = ", ".join(slug for slug in GAMES if slug not in version["games"]) or "the others"
         return f"{ready}\nIt won't play {failed}:\n{version['problem']}"
     return ready

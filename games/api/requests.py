@@ -1,13 +1,10 @@
 """What the match routes take."""
 
-from contextlib import suppress
 from typing import Any
 
 import orjson
-from django.http.request import RawPostDataException
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.request import Request
 
 from cardhall.rules import GAMES
 from common import limits
@@ -76,15 +73,6 @@ class ForGuest(Input):
     """Whom the request is for, if not for you."""
 
     player = serializers.CharField(max_length=100, required=False, help_text="A guest of yours, to act or see for.")
-
-    @classmethod
-    def read_if_sent(cls, request: Request) -> dict[str, Any]:
-        """For /resign and /decline, which have always ignored whatever else a body holds."""
-        # With a session cookie, the CSRF check has parsed the body already.
-        with suppress(RawPostDataException):
-            if b'"player"' not in request.body:
-                return {}
-        return cls.read({"player": request.data["player"]}) if "player" in request.data else {}
 
 
 class WithToken(ForGuest):

@@ -44,7 +44,7 @@ class Decline(MatchView):
     @extend_schema(operation_id="decline_match", request=requests.ForGuest, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
         """Turn down an invitation, which voids the match."""
-        guest = self.guest(requests.ForGuest.read_if_sent(request))
+        guest = self.guest(requests.ForGuest.read(request.data))
         return self.show(lobby.decline(guest or self.caller, read_id(id)), guest=guest)
 
 
@@ -53,5 +53,5 @@ class Resign(MatchView):
     @extend_schema(operation_id="resign_match", request=requests.ForGuest, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
         """Give up, or cancel a match that has not begun."""
-        guest = self.guest(requests.ForGuest.read_if_sent(request))
+        guest = self.guest(requests.ForGuest.read(request.data))
         return self.show(moves.resign(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)

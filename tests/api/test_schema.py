@@ -37,3 +37,10 @@ def test_the_docs_page_needs_nothing_from_elsewhere(api):
     assert "/static/drf_spectacular_sidecar/" in page
     assert "https://" not in page
     assert api.get("http://localhost/api/schema?format=json").json()["info"]["title"] == "Cardhall"
+
+
+def test_every_operation_has_a_summary_and_no_body_has_its_base_classs_description():
+    schema = json.loads(PUBLISHED.read_text())
+    for path, operations in schema["paths"].items():
+        assert all(0 < len(each["summary"]) <= 120 for each in operations.values()), path
+    assert "serializer" not in json.dumps(schema).lower()

@@ -122,3 +122,11 @@ def test_guests_and_their_matches_have_quotas_of_their_own(ada, guests, monkeypa
     ada.ok("DELETE", f"/guests/{guests[0].name}")
     assert [guest["display_name"] for guest in ada.all("/guests")] == ["Lu"]
     assert ada.post("/guests").status_code == 201
+
+
+@pytest.mark.parametrize("route", ["resign", "decline"])
+def test_a_misspelt_player_field_never_acts_for_the_caller(ada, route):
+    match = ada.new_match("me", "house:eager")
+    refused = ada.post(f"/matches/{match['id']}/{route}", json={"Player": "mo"})
+    assert refused.status_code == 400
+    assert ada.match(match)["status"] == "active"

@@ -1,7 +1,6 @@
 """Databases made by past releases, which every later one must open.
 
 `python -m tests.support.releases` makes this release's. Run it once, at the release, and never change the file after.
-Its kit joins it when the next release is made: `git archive COMMIT cardhall examples | xz > VERSION-kit.tar.xz`.
 """
 
 import hashlib
