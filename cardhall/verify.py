@@ -22,17 +22,17 @@ MAX_EXPORT_VALUES = 3_000_000
 
 
 def read_export(saved: bytes) -> dict[str, Any]:
-    """Parse a saved export, in whichever encoding an editor or a shell left it."""
+    """Parse a saved export, which is JSON in UTF-8, UTF-16 or UTF-32."""
     if len(saved) > MAX_EXPORT_BYTES:
         raise Mismatch(f"It is too large: the limit is {MAX_EXPORT_BYTES // 2**20} MB.")
     if sum(map(saved.count, b",[{")) > MAX_EXPORT_VALUES:
         raise Mismatch(f"It is too large: the limit is {MAX_EXPORT_VALUES:,} JSON values.")
-    # All that we check is ASCII, so a byte of some other code page can do no harm.
-    text = saved.decode(json.detect_encoding(saved), errors="replace").strip("\ufeff\x00\x1a \t\r\n")
-    if not text:
+    if not saved.strip():
         raise Mismatch("It is empty.")
     try:
-        export = json.loads(text, parse_float=_number)
+        export = json.loads(saved, parse_float=_number)
+    except UnicodeDecodeError:
+        raise Mismatch("It is not text in UTF-8 or UTF-16. Save it in one of those.") from None
     except json.JSONDecodeError as problem:
         raise Mismatch(f"It is not JSON: {problem.msg} (line {problem.lineno}, column {problem.colno}).") from None
     except (RecursionError, ValueError):

@@ -8,6 +8,7 @@ from collections import Counter
 from django.conf import settings
 from django.db.models import F
 from django.http import HttpRequest
+from django.http.request import split_domain_port
 from django.utils import timezone
 from redis import Redis
 
@@ -27,8 +28,8 @@ def client_address(request: HttpRequest) -> str:
     text: str = request.META.get("REMOTE_ADDR", "")
     if settings.PROXIES:
         hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
-        if len(hops) >= settings.PROXIES and hops[-settings.PROXIES].strip():
-            text = _without_port(hops[-settings.PROXIES].strip())
+        if len(hops) >= settings.PROXIES and (hop := hops[-settings.PROXIES].strip()):
+            text = split_domain_port(hop)[0].strip("[]") or hop  # some proxies add the client's port
     try:
         address = ipaddress.ip_address(text)
     except ValueError:
@@ -36,13 +37,6 @@ def client_address(request: HttpRequest) -> str:
     if isinstance(address, ipaddress.IPv6Address):
         return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> 64 << 64))
     return text
-
-
-def _without_port(hop: str) -> str:
-    """Some proxies write `203.0.113.5:4711` or `[2001:db8::1]:4711`."""
-    if hop.startswith("["):
-        return hop[1:].partition("]")[0]
-    return hop.partition(":")[0] if hop.count(":") == 1 else hop
 
 
 def spend(rate: Rate, who: object) -> None:

@@ -18,7 +18,6 @@ def _keep_djangos_logging(**_: object) -> None:
 
 
 @signals.celeryd_init.connect
-@signals.beat_init.connect
 def _limit_database_waits(**_: object) -> None:
     timeouts.use(timeouts.WORKER)
 

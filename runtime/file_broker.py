@@ -1,4 +1,4 @@
-"""Kombu's filesystem transport, made safe for several processes and cheap while idle.
+"""A Kombu transport that keeps each queue in a folder. Kombu's own is not safe for several processes.
 
 A message is written whole and then renamed. The sender then writes a byte to the queue's named pipe, on which idle
 workers sleep: polling the folders instead cost each worker 1% of a core.
@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import virtual
 from kombu.utils.json import dumps, loads
 
 _PIPE = "wake"
@@ -21,9 +21,8 @@ _PIPE = "wake"
 _POLL_SECONDS = 0.02
 
 
-class Channel(filesystem.Channel):
-    # Each queue is its own exchange, so there is no routing table to share between processes.
-    supports_fanout = False
+class Channel(virtual.Channel):
+    """`_put`, `_get`, `_size` and `_purge` are the methods that Kombu leaves for a virtual transport to write."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -40,7 +39,7 @@ class Channel(filesystem.Channel):
                 os.close(pipe)
 
     def _folder(self, queue: str) -> Path:
-        return Path(self.data_folder_in, queue)
+        return Path(self.connection.client.transport_options["data_folder_in"], queue)
 
     def _put(self, queue: str, message: Any, **_: object) -> None:  # type: ignore[override]
         folder = self._folder(queue)
@@ -85,17 +84,11 @@ class Channel(filesystem.Channel):
             (self._folder(queue) / name).unlink(missing_ok=True)
         return len(names)
 
-    def get_table(self, exchange: str) -> list[Any]:
-        return [filesystem.exchange_queue_t(exchange, "", exchange)]
 
-    def _queue_bind(self, *_: object) -> None:
-        pass
-
-
-class Transport(filesystem.Transport):
+class Transport(virtual.Transport):
     Channel = Channel
+    driver_type = driver_name = "filesystem"
     channels: Any
-    cycle: Any
 
     def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         """Deliver one message, or raise TimeoutError."""
@@ -103,8 +96,8 @@ class Transport(filesystem.Transport):
         while True:
             # Asked before looking, since a task that ends in between makes room without a write to any pipe.
             has_room = all(channel.qos.can_consume() for channel in self.channels)
-            with suppress(Empty):
-                self.cycle.get(self._deliver)
+            with suppress(TimeoutError):
+                super().drain_events(connection, timeout=0)
                 return
             left = until - time.monotonic()
             if left <= 0 and timeout is not None:

@@ -1,14 +1,18 @@
-"""The scheduler. It keeps no file, since the database knows what is due, and any number of them may run."""
+"""Queues the periodic tasks. It keeps no file, since the database knows what is due, and any number may run.
+
+It stands in for `celery beat`, which stalls when the wall clock steps back.
+"""
 
 import logging
 import time
-from typing import Any
+from typing import Any, NoReturn
 
-from celery import beat
+from celery import Celery
 from django.db import Error as DatabaseError
 from django.db import connection
 
 from common import health
+from common.database import timeouts
 from common.models import Heartbeat
 
 logger = logging.getLogger(__name__)
@@ -16,14 +20,19 @@ logger = logging.getLogger(__name__)
 _HEARTBEAT_SECONDS = 5
 
 
-class Scheduler(beat.Scheduler):
-    """Sends each task at its interval on the monotonic clock. Celery's own stalls if the wall clock steps back."""
+class Scheduler:
+    """Sends each task of `beat_schedule` at its interval on the monotonic clock."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, app: Celery) -> None:
+        self.app = app
         self._next_at: dict[str, float] = {}
 
-    def tick(self, *_: Any, **__: Any) -> float:
+    def run(self) -> NoReturn:
+        timeouts.use(timeouts.WORKER)
+        while True:
+            time.sleep(self.tick())
+
+    def tick(self) -> float:
         """Returns the seconds until the next tick."""
         now = time.monotonic()
         for name, entry in self.app.conf.beat_schedule.items():

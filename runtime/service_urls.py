@@ -1,58 +1,38 @@
 """DATABASE_URL and REDIS_URL. An option in either works in every process, or is refused by name at the start."""
 
 import re
-import ssl
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import environ
 import psycopg
-from django.core.exceptions import ImproperlyConfigured
 
-from .environment import choice, switch
+from .environment import switch
 
 _DJANGO_SWITCHES = {"conn_health_checks", "disable_server_side_cursors"}
-_LIBPQ_CHOICES = {
-    "sslmode": ("disable", "allow", "prefer", "require", "verify-ca", "verify-full"),
-    "target_session_attrs": ("any", "read-write", "primary"),
-}
-_NUMBERS = {"timeout", "connect_timeout", "prepare_threshold"}
-_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
-_CERT_REQS = {"required": ssl.CERT_REQUIRED, "optional": ssl.CERT_OPTIONAL, "none": ssl.CERT_NONE}
+_TLS_FILES = {"ssl_ca_certs", "ssl_certfile", "ssl_keyfile"}
+_POSTGRESQL = "postgresql://USER:PASSWORD@HOST:PORT/NAME"
+_REDIS = "redis://:PASSWORD@HOST:PORT/NUMBER"
 
 
 def database(url: str) -> dict[str, Any]:
     """An entry for Django's DATABASES."""
-    scheme = url.partition("://")[0]
-    if scheme not in ("postgres", "postgresql", "sqlite"):
-        raise ValueError("give an address that starts with postgresql:// or sqlite://.")
-    try:
-        config = dict(environ.Env.db_url_config(url))
-        options = _options(url)
-    except (ImproperlyConfigured, ValueError):
-        raise ValueError("it is not of the form postgresql://USER:PASSWORD@HOST:PORT/NAME.") from None
-    if config.get("NAME") in (None, "", ":memory:"):
-        raise ValueError("it names no database: postgresql://USER:PASSWORD@HOST:PORT/NAME, or sqlite:////PATH.")
-
-    if scheme == "sqlite":
-        _refuse_others(options, {"timeout"}, "SQLite takes only timeout.")
+    if url.startswith("sqlite://"):
+        options = _options(url, "sqlite:////PATH", r"sqlite://[^/]*/(?!:memory:).+", {"timeout"})
     else:
         libpq = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
         known = libpq | _DJANGO_SWITCHES | {"assume_role", "prepare_threshold"}
-        _refuse_others(options, known, "Cardhall manages its own connections, and takes libpq's, such as sslmode.")
-    for name, value in options.items():
-        try:
-            if name in _DJANGO_SWITCHES:
-                config[name.upper()] = switch(value)
-            elif name in _LIBPQ_CHOICES:
-                config["OPTIONS"][name] = choice(*_LIBPQ_CHOICES[name])(value)
-            elif name in _NUMBERS and not (value.isascii() and value.isdigit()):
-                raise ValueError(f"{value!r} is not a whole number.")
-        except ValueError as error:
-            raise ValueError(f"in its option {name}, {error}") from None
-    return config
+        options = _options(url, _POSTGRESQL, r"postgres(ql)?://([^/#]*@)?[^/#@]*/[^#@]+", known)
+    try:
+        config = dict(environ.Env.db_url_config(url))
+    except ValueError:
+        raise ValueError(f"it is not of the form {_POSTGRESQL}.") from None
+    for name in options.keys() & {"timeout", "connect_timeout", "prepare_threshold"}:
+        if not isinstance(config["OPTIONS"][name], int):
+            raise ValueError(f"its option {name} is not a whole number.")
+    return config | {name.upper(): switch(options[name]) for name in options.keys() & _DJANGO_SWITCHES}
 
 
 class RedisAddress(NamedTuple):
@@ -63,42 +43,26 @@ class RedisAddress(NamedTuple):
 
 
 def redis(url: str) -> RedisAddress:
-    scheme = url.partition("://")[0]
-    if scheme not in ("redis", "rediss"):
-        raise ValueError("give an address that starts with redis:// or rediss://.")
-    try:
-        parts, options = urlsplit(url), _options(url)
-        sound = parts.port != 0 and re.fullmatch(r"/?\d*", parts.path) and not parts.fragment
-    except ValueError:
-        sound = False
-    if not sound:
-        raise ValueError("it is not of the form redis://:PASSWORD@HOST:PORT/NUMBER.")
-    if scheme == "redis":
-        _refuse_others(options, (), "Only a rediss:// address takes options, for its certificates.")
-    return RedisAddress(url.partition("?")[0], _tls(options) if scheme == "rediss" else {})
-
-
-def _tls(options: dict[str, str]) -> dict[str, Any]:
-    known = ("ssl_cert_reqs", "ssl_check_hostname", *_TLS_FILES)
-    _refuse_others(options, known, f"It takes {', '.join(known)}.")
+    uses_tls = url.startswith("rediss://")
+    known = {"ssl_cert_reqs", "ssl_check_hostname", *_TLS_FILES} if uses_tls else set()
+    options = _options(url, _REDIS, r"rediss?://([^/#]*@)?(\[.+\]|[^/#@:]*)(:\d+)?(/\d*)?", known)
+    for name in options.keys() & _TLS_FILES:
+        if not Path(options[name]).is_file():
+            raise ValueError(f"its option {name} names {options[name]}, which is not a file.")
     level = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
-    if level not in _CERT_REQS:
-        raise ValueError(f"its option ssl_cert_reqs is not one of {', '.join(_CERT_REQS)}.")
-    files = {name: options[name] for name in _TLS_FILES if name in options}
-    for name, file in files.items():
-        if not Path(file).is_file():
-            raise ValueError(f"its option {name} names {file}, which is not a file.")
+    if level not in ("required", "optional", "none"):
+        raise ValueError("its option ssl_cert_reqs is not required, optional or none.")
     check_hostname = level != "none" and switch(options.get("ssl_check_hostname", "on"))
-    return {"ssl_cert_reqs": _CERT_REQS[level], "ssl_check_hostname": check_hostname, **files}
+    tls = {**options, "ssl_cert_reqs": level, "ssl_check_hostname": check_hostname}
+    return RedisAddress(url.partition("?")[0], tls if uses_tls else {})
 
 
-def _options(url: str) -> dict[str, str]:
-    return dict(parse_qsl(urlsplit(url).query))
-
-
-def _refuse_others(options: Iterable[str], known: Collection[str], advice: str) -> None:
-    for name in options:
-        if name not in known:
-            # With an unescaped ? in the password, the "option" is the rest of the password.
-            shown = f"the option {name}" if re.fullmatch(r"\w+", name) else "what follows the question mark"
-            raise ValueError(f"take out {shown}. {advice}")
+def _options(url: str, form: str, pattern: str, known: Collection[str]) -> dict[str, str]:
+    """What follows the question mark. No error here quotes the address, since it holds a password."""
+    options = dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
+    # A URL parser would take the rest of a password with a bare / ? or # for the host, the name or an option.
+    if not re.fullmatch(pattern, url.partition("?")[0]) or not all(map(str.isidentifier, options)):
+        raise ValueError(f"it is not of the form {form}. In a password, write / as %2F, ? as %3F and # as %23.")
+    for name in options.keys() - known:
+        raise ValueError(f"take out the option {name}. docs/settings.md lists the options that it may have.")
+    return {name: value for name, value in options.items() if value}

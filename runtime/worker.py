@@ -6,53 +6,42 @@ import signal
 import time
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import django
 from billiard import active_children
-from celery import bootsteps, signals
-from celery.worker import state
+from celery import Celery, bootsteps, signals
 from django.utils.module_loading import import_string
 
 from .orphans import end_with_parent
-from .roles import PROCESSES, ROLES, SCHEDULER
+from .roles import PROCESSES, ROLES, SCHEDULER, Role
 
 _LAST_CALLS_SECONDS = 1
 _ALIVE_SECONDS = 2
 _THREAD_POOL_CONNECTIONS = "4"
 
 _forked = False
+_tasks_on_threads: set[str] = set()
 
 
-def _celery_arguments(name: str) -> list[str]:
-    if name == SCHEDULER:
-        return ["--quiet", "beat"]
-    role = ROLES[name]
-    return [
-        *("--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"),
-        *("--queues", ",".join(role.queues), "--pool", role.pool, "--concurrency", str(role.concurrency)),
-    ]
-
-
-def _exit_now(*_: object) -> None:
-    """Every task is safe to cut short and run again, so Celery's slow, noisy warm shutdown is not needed."""
-    if pool := [child.pid for child in active_children() if child.pid]:
-        for pid in pool:
-            with suppress(OSError):
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
-    else:
-        until = time.monotonic() + _LAST_CALLS_SECONDS  # a webhook's lost call would be slow to be made again
-        while state.active_requests and time.monotonic() < until:
-            time.sleep(0.01)
+def _exit_now(*_: object, **__: object) -> None:
+    """Every task is safe to cut short and run again, so Celery's slow warm shutdown is not needed."""
+    for child in active_children():
+        if child.pid:
+            os.kill(child.pid, signal.SIGKILL)
+            child.join()
+    until = time.monotonic() + _LAST_CALLS_SECONDS  # a webhook's lost call would be slow to be made again
+    while _tasks_on_threads and time.monotonic() < until:
+        time.sleep(0.01)
     os._exit(0)
 
 
-def _exit_on_signals(*_: object, **__: object) -> None:
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, _exit_now)
+def _exit_on_signals(hang_up: Any, /, **_: object) -> None:
+    signal.signal(signal.SIGTERM, _exit_now)
+    signal.signal(signal.SIGINT, _exit_now)
+    signal.signal(signal.SIGHUP, hang_up)  # Celery would run the whole command again
 
 
 def _tie_to(worker: int) -> None:
@@ -60,10 +49,6 @@ def _tie_to(worker: int) -> None:
     if not _forked:  # a pool process, rather than something that a task starts
         _forked = True
         end_with_parent(worker, signal.SIGKILL)
-
-
-def _take_over_signals(instance: Any, **_: object) -> None:
-    instance.install_platform_tweaks = _exit_on_signals
 
 
 def _alive_step(path: Path) -> type[bootsteps.StartStopStep]:
@@ -84,26 +69,39 @@ def _alive_step(path: Path) -> type[bootsteps.StartStopStep]:
 
 
 def work(role: str, more: Sequence[str] = (), alive: Path | None = None) -> None:
-    if role in ROLES:
-        # Only once the apps are loaded, which at low priority on a busy machine could take minutes.
-        signals.worker_init.connect(lambda **_: os.nice(ROLES[role].nice), weak=False)
-        if ROLES[role].pool == "threads":
-            os.environ.setdefault("CARDHALL_DATABASE_POOL", _THREAD_POOL_CONNECTIONS)
+    app = import_string("config.celery.app")
+    if role == SCHEDULER:
+        _run_scheduler(app, alive)
+    else:
+        _run_worker(app, ROLES[role], more, alive)
+
+
+def _run_scheduler(app: Celery, alive: Path | None) -> None:
+    _exit_on_signals(signal.getsignal(signal.SIGHUP))
+    if alive:
+        signals.after_task_publish.connect(lambda **_: alive.touch(), weak=False)
+    django.setup(set_prefix=False)
+    import_string("runtime.scheduler.Scheduler")(app).run()
+
+
+def _run_worker(app: Celery, role: Role, more: Sequence[str], alive: Path | None) -> None:
+    # Only once the apps are loaded, which at low priority on a busy machine could take minutes.
+    signals.worker_init.connect(lambda **_: os.nice(role.nice), weak=False)
+    signals.worker_ready.connect(partial(_exit_on_signals, signal.getsignal(signal.SIGHUP)), weak=False)
+    signals.worker_shutting_down.connect(_exit_now)  # for a signal that comes before the worker is ready
+    if role.pool == "threads":
+        os.environ.setdefault("CARDHALL_DATABASE_POOL", _THREAD_POOL_CONNECTIONS)
+        signals.task_prerun.connect(lambda task_id, **_: _tasks_on_threads.add(task_id), weak=False)
+        signals.task_postrun.connect(lambda task_id, **_: _tasks_on_threads.discard(task_id), weak=False)
     # Celery's worry about root is pickle, which we don't accept.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-    signals.celeryd_init.connect(_take_over_signals)
-    signals.beat_init.connect(_exit_on_signals)
-
     # Celery ties a pool process to its parent only once it is up, so a stop during the start could leave one behind.
     os.register_at_fork(after_in_child=partial(_tie_to, os.getpid()))
-
-    app = import_string("config.celery.app")
-
-    if alive and role == SCHEDULER:
-        signals.after_task_publish.connect(lambda **_: alive.touch(), weak=False)
-    elif alive:
+    if alive:
         app.steps["consumer"].add(_alive_step(alive))
-    app.start([*_celery_arguments(role), *more])
+    command = ["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    pool = ["--queues", ",".join(role.queues), "--pool", role.pool, "--concurrency", str(role.concurrency)]
+    app.start([*command, *pool, *more])
 
 
 def main() -> None:

@@ -1,10 +1,12 @@
 """The times that a cron line names in a time zone."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
+from celery.schedules import crontab_parser
 from cronsim import CronSim, CronSimError
 
 SHORTHANDS = {
@@ -16,16 +18,7 @@ SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
-# For each of the five fields: its values in order, and the other spellings of them.
-_CYCLES: dict[int, tuple[range, dict[str, int]]] = {
-    0: (range(60), {}),
-    1: (range(24), {}),
-    2: (range(1, 32), {}),
-    3: (range(1, 13), {name: number for number, name in enumerate(_MONTHS, 1)}),
-    4: (range(7), {name: number for number, name in enumerate(_WEEKDAYS)} | {"7": 7}),
-}
+_FIELDS = (crontab_parser(60), crontab_parser(24), crontab_parser(31, 1), crontab_parser(12, 1), crontab_parser(7))
 _RANGE = re.compile(r"(?<![^,])(\w{1,3})-(\w{1,3})(?:/([1-9]\d?))?(?![^,])", re.ASCII)
 
 
@@ -66,18 +59,18 @@ def next_slot(cron: str, timezone: str, after: datetime) -> datetime:
 
 
 def _unwrapped(cron: str) -> str:
-    """cronsim refuses a range that passes the end of its cycle, as `sat-sun` and `22-2` do. This lists its values."""
-    fields = enumerate(cron.lower().split())
-    return " ".join(_RANGE.sub(partial(_listed, *_CYCLES[place]), field) for place, field in fields)
+    """cronsim refuses a range that wraps, as `sat-sun` and `22-2` do, so Celery's parser lists its values."""
+    fields = cron.lower().split()
+    fields[4] = re.sub(r"\b7-(?!7)", "0-", fields[4])  # Celery knows Sunday only as 0
+    return " ".join(_RANGE.sub(partial(_listed, parser), field) for parser, field in zip(_FIELDS, fields, strict=True))
 
 
-def _listed(cycle: range, spellings: dict[str, int], typed: re.Match[str]) -> str:
-    numbers = {f"{number:0{width}}": number for number in cycle for width in (1, 2)} | spellings
-    first, last = numbers.get(typed[1]), numbers.get(typed[2])
-    if first is None or last is None or first <= last:
-        return typed[0]
-    values = [*range(first, cycle.stop), *range(cycle.start, last + 1)]
-    return ",".join(map(str, values[:: int(typed[3] or 1)]))
+def _listed(parser: crontab_parser, typed: re.Match[str]) -> str:
+    with suppress(ValueError):  # cronsim will say what is wrong
+        if (first := min(parser.parse(typed[1]))) > min(parser.parse(typed[2])):
+            # The start stays as it was typed, so that cronsim refuses a weekday's name among the months.
+            return ",".join([typed[1], *map(str, sorted(parser.parse(typed[0]) - {first}))])
+    return typed[0]
 
 
 @cache

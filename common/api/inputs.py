@@ -7,12 +7,16 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from common.errors import MOST_ERRORS
 
+INPUT_MARK = "x-input"
 
+
+@extend_schema_serializer(extensions={INPUT_MARK: True})  # for `schema.tidy_inputs`
 class Input(serializers.Serializer[Any]):
     """A serializer that refuses unknown fields, so that a typing slip is never silently ignored."""
 

@@ -1,6 +1,7 @@
 """JSON in and out. Whatever the content type says, a body is JSON, in any encoding that an editor saves."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
@@ -14,20 +15,20 @@ from common import limits
 from common.errors import Invalid, TooLarge
 
 _TOO_DEEP = f"JSON may nest {limits.JSON_DEPTH} levels at most."
+# orjson writes our answers, so it reads the numbers too: it has no NaN, and no integers past 64 bits.
+_NUMBERS: dict[str, Any] = dict.fromkeys(["parse_int", "parse_float", "parse_constant"], orjson.loads)
+_NOT_STORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def read_object(body: bytes, most_bytes: int = limits.BODY_BYTES) -> dict[str, Any]:
     if len(body) > most_bytes:
         raise TooLarge(f"A body may be {most_bytes} bytes at most.")
     try:
-        text = body.decode(json.detect_encoding(body)).strip()
-        data = orjson.loads(text or "{}")
-    except UnicodeDecodeError as error:
-        raise Invalid({"body": f"Not UTF-8 text: byte {error.start} is wrong."}) from None
-    except orjson.JSONDecodeError as error:
-        if "depth" in error.msg or "recursion" in error.msg:
-            raise TooLarge(_TOO_DEEP) from None
-        raise Invalid({"body": f"Not JSON: {error.msg} at line {error.lineno}, column {error.colno}."}) from None
+        data = json.loads(body, **_NUMBERS) if body.strip() else {}
+    except ValueError as error:
+        raise Invalid({"body": f"Not JSON: {error}."}) from None
+    except RecursionError:
+        raise TooLarge(_TOO_DEEP) from None
     if not isinstance(data, dict):
         raise Invalid({"body": "Send a JSON object, in braces."})
     _check(data, 1)
@@ -39,8 +40,8 @@ def _check(value: dict[str, Any] | list[Any], depth: int) -> None:
         raise TooLarge(_TOO_DEEP)
     for item in [*value, *value.values()] if isinstance(value, dict) else value:
         if isinstance(item, str):
-            if "\0" in item:
-                raise Invalid({"body": "Text can't hold a NUL character (\\u0000)."})
+            if _NOT_STORABLE.search(item):
+                raise Invalid({"body": "Text can't hold a NUL character (\\u0000), or half of a surrogate pair."})
         elif isinstance(item, dict | list):
             _check(item, depth + 1)
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import orjson
 from drf_spectacular.openapi import AutoSchema as BaseSchema
+from drf_spectacular.plumbing import get_lib_doc_excludes
 
-from .inputs import Input
+from .inputs import INPUT_MARK, Input
 from .problems import CONTENT_TYPE
 
 _PROBLEM = {
@@ -30,25 +31,27 @@ _REFUSALS = {
 
 
 class AutoSchema(BaseSchema):
-    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        if not isinstance(serializer, Input):
-            return schema
-        if not type(serializer).__doc__:
-            schema.pop("description", None)  # a base class's docstring says nothing of this body
-        for field in schema.get("properties", {}).values():
-            # Code generators take a field that has a default for a required one.
-            if "default" in field:
-                default = orjson.dumps(field.pop("default")).decode()
-                field["description"] = f"{field.get('description', '')} Default: `{default}`.".lstrip()
-        return {**schema, "additionalProperties": False}
-
     def get_summary(self) -> str | None:
         """The first sentence of the view's docstring."""
         return re.split(r"\.\s|\.$", self.get_description(), maxsplit=1)[0] or None
 
-    def _is_list_view(self, serializer: Any = None) -> bool:
-        return False  # a list's schema is its page
+
+def tidy_inputs(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    """Say that request bodies take no unknown fields, and move each default into its field's description."""
+    for schema in result["components"]["schemas"].values():
+        if schema.pop(INPUT_MARK, False):
+            schema["additionalProperties"] = False
+            # Code generators take a field that has a default for a required one.
+            for field in schema.get("properties", {}).values():
+                if "default" in field:
+                    default = orjson.dumps(field.pop("default")).decode()
+                    field["description"] = f"{field.get('description', '')} Default: `{default}`.".lstrip()
+    return result
+
+
+def undocumented_bases() -> list[type]:
+    """The classes whose docstrings say nothing about the bodies that inherit from them."""
+    return [*get_lib_doc_excludes(), Input]
 
 
 def add_problems(result: dict[str, Any], **_: object) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class Wait:
         self._keep_alive_at = time.monotonic() + _KEEP_ALIVE_SECONDS
 
     def admit(self, request: Request) -> None:
-        caps = {f"address {client_address(request._request)}": limits.WAITERS_PER_ADDRESS}
+        caps = {f"address {client_address(request)}": limits.WAITERS_PER_ADDRESS}
         if request.user.is_authenticated:
             caps[f"key {request.user.pk}"] = limits.WAITERS_PER_KEY
         waiter_counts.enter(caps)

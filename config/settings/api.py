@@ -22,7 +22,12 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "AUTHENTICATION_WHITELIST": ["players.api.auth.KeyAuthentication"],
     "COMPONENT_SPLIT_PATCH": False,
-    "POSTPROCESSING_HOOKS": ["common.api.schema.add_problems", "games.api.schema.add_game_types"],
+    "POSTPROCESSING_HOOKS": [
+        "common.api.schema.tidy_inputs",
+        "common.api.schema.add_problems",
+        "games.api.schema.add_game_types",
+    ],
+    "GET_LIB_DOC_EXCLUDES": "common.api.schema.undocumented_bases",
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

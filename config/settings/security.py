@@ -1,10 +1,12 @@
 import os
-import re
 import secrets
 import tempfile
 from contextlib import suppress
 from datetime import timedelta
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from urllib.parse import urlsplit
+
+from django.http.request import split_domain_port
 
 from common import limits
 from runtime.environment import DATA, URL, count, read, secret, switch, words, wrong
@@ -32,7 +34,7 @@ def _generated_key() -> str:
 
 def _hosts(text: str) -> list[str]:
     for host in words(text):
-        if not re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", host):
+        if host != "*" and split_domain_port(host)[0] != host.lower().removesuffix("."):
             raise ValueError(f"{host!r} is not a host name. Leave out the scheme and the port.")
     return words(text)
 
@@ -47,10 +49,10 @@ METRICS_TOKEN = read("CARDHALL_METRICS_TOKEN", "", secret(16))
 # These answer over plain HTTP and under any host name, since they are called from inside.
 PROBES = ("healthz", "readyz", "metrics")
 
-_scheme, _, _site = URL.partition("://")
+_scheme, _site, *_ = urlsplit(URL)
 PROXIES = read("CARDHALL_PROXIES", int(_scheme == "https"), count(0))
 if URL:
-    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", _site))
+    ALLOWED_HOSTS.append(split_domain_port(_site)[0])
     CSRF_TRUSTED_ORIGINS = [URL]
 if _scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

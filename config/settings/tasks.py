@@ -35,7 +35,6 @@ _PERIODIC = {
     "runtime.clear_sessions": 3600,
 }
 
-CELERY_BEAT_SCHEDULER = "runtime.scheduler:Scheduler"
 # A message that has waited for three periods is dropped, since newer ones are behind it.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 3 * seconds}}

@@ -142,7 +142,7 @@ class RunnerFile(ApiView):
         stored = Runner.objects.filter(pk=sha256)
         if not (re.fullmatch("[0-9a-f]{64}", sha256) and stored.exists()):
             raise NotFound("This server has no runner with this hash. Ask the server that played the match.")
-        rates.spend(limits.RUNNER_DOWNLOADS, rates.client_address(request._request))
+        rates.spend(limits.RUNNER_DOWNLOADS, rates.client_address(request))
         data, headers = bytes(stored.get().data), {"Cache-Control": "max-age=31536000", "Vary": "Accept-Encoding"}
         if "gzip" in request.headers.get("Accept-Encoding", ""):
             return HttpResponse(data, content_type="application/wasm", headers={**headers, "Content-Encoding": "gzip"})

@@ -19,7 +19,7 @@ class KeyAuthentication(BaseAuthentication):
             return None
         player = keys.holder(words[1]) if len(words) == 2 and words[0].lower() == "bearer" else None
         if player is None:
-            rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request._request))
+            rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
             raise NotAuthenticated(
                 "This key is wrong or revoked. Send `Authorization: Bearer KEY`; POST /api/v1/keys makes a new one."
             )

@@ -64,7 +64,7 @@ class ApiView(APIView):
         if self.viewer:
             rates.spend(limits.KEY_REQUESTS, self.viewer.pk)
         else:
-            rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(self.request._request))
+            rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(self.request))
 
     def create_once(self, create: Callable[[], str]) -> str:
         """Run `create`, which gives an id, unless this request's Idempotency-Key shows that it has run."""

@@ -35,7 +35,7 @@ class Users(ApiView):
     def post(self, request: Request) -> Response:
         """Sign up, and get a first key."""
         given = serializers.Credentials.read(request.data)
-        return _new_key(accounts.sign_up(**given, address=client_address(request._request)))
+        return _new_key(accounts.sign_up(**given, address=client_address(request)))
 
 
 @extend_schema(tags=["players"])
@@ -60,7 +60,7 @@ class Keys(ApiView):
     )
     def post(self, request: Request) -> Response:
         """Get another key with your password."""
-        return _new_key(accounts.log_in(request._request, **serializers.Credentials.read(request.data)))
+        return _new_key(accounts.log_in(request, **serializers.Credentials.read(request.data)))
 
 
 @extend_schema(tags=["players"])

@@ -154,7 +154,7 @@ def test_junk_in_any_checked_place_is_a_mismatch_and_never_a_crash():
                 verify(changed)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_a_file_is_read_as_people_save_it(export, encoding):
     export["id"] = "café"
     text = json.dumps(export, indent=4, ensure_ascii=False).replace("\n", "\r\n").replace('"seq": 31', '"seq": 31.0')
@@ -169,8 +169,9 @@ def test_a_file_is_read_as_people_save_it(export, encoding):
         (b"[]", "one JSON object"),
         (b"[" * 10**5, "deep"),
         (b"9" * 10**4, "huge"),
+        ('{"id": "café"}'.encode("cp1252"), "UTF-8"),
     ],
-    ids=["empty", "cut", "list", "deep", "huge"],
+    ids=["empty", "cut", "list", "deep", "huge", "code page"],
 )
 def test_a_file_that_is_no_export_says_why(saved, named):
     with pytest.raises(Mismatch, match=named):

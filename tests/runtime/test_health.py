@@ -97,7 +97,7 @@ def test_a_failing_step_stops_no_other_and_is_reported(client, all_report, time,
 @pytest.fixture
 def beat(db, monkeypatch):
     """A scheduler whose monotonic clock is `beat.now`."""
-    beat = scheduler.Scheduler(app, lazy=True)
+    beat = scheduler.Scheduler(app)
     beat.now = 1000.0
     monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: beat.now))
     return beat

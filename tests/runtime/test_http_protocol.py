@@ -8,6 +8,7 @@ from http.client import HTTPResponse
 import httpx
 import pytest
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from common import limits
 from runtime.http_protocol import HttpProtocol
@@ -114,3 +115,23 @@ def test_a_client_that_stops_writing_or_reading_is_dropped(monkeypatch, sent):
         return ours.fileno()
 
     assert asyncio.run(scenario()) == -1
+
+
+@pytest.mark.parametrize(("protocol", "arrives"), [(HttpToolsProtocol, b""), (HttpProtocol, b"a move")])
+def test_uvicorn_alone_drops_the_body_that_follows_an_offer_to_upgrade(protocol, arrives):
+    """This is why we extend its protocol, and so pin its version. It has no option for this, nor for slow headers."""
+
+    async def scenario():
+        body = asyncio.get_running_loop().create_future()
+
+        async def reading(scope, receive, send):
+            body.set_result((await receive())["body"])
+
+        config, state = uvicorn.Config(reading, log_config=None, ws="none"), uvicorn.server.ServerState()
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            theirs.sendall(head("POST", "/", f"{H2C}Content-Length: 6\r\n") + b"a move")
+            await asyncio.get_running_loop().connect_accepted_socket(lambda: protocol(config, state, {}), ours)
+            return await asyncio.wait_for(body, 10)
+
+    assert asyncio.run(scenario()) == arrives

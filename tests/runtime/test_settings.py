@@ -34,6 +34,12 @@ WRONG = [
     ("DATABASE_URL", "postgresql://ada:hunter2@db"),
     ("DATABASE_URL", "postgresql://ada:hunter2/cards"),
     ("REDIS_URL", "redis://:hunter2@cache:many/0"),
+    ("DATABASE_URL", "postgresql://ada:ab@cd/hunter2@127.0.0.1:5432/cards"),
+    ("DATABASE_URL", "postgresql://ada:ab@cd/ef?hunter2@127.0.0.1:5432/cards"),
+    ("DATABASE_URL", "postgresql://ada:12/ab#hunter2@127.0.0.1/cards"),
+    ("REDIS_URL", "redis://:ab@cd/hunter2@127.0.0.1:6379/0"),
+    ("REDIS_URL", "redis://:ab@cd?hunter2@127.0.0.1:6379/0"),
+    ("REDIS_URL", "redis://:ab@cd#hunter2@127.0.0.1:6379/0"),
     ("REDIS_URL", "cache:6379"),
     ("REDIS_URL", "redis://:x?hunter2@cache/0"),
 ]
@@ -69,7 +75,6 @@ def test_a_wrong_setting_is_named_and_its_password_is_not(load, name, value):
         ("DATABASE_URL", "postgresql://db/cards", "pool=true"),
         ("DATABASE_URL", "postgresql://db/cards", "atomic_requests=true"),
         ("DATABASE_URL", "postgresql://db/cards", "pgbouncer=true"),
-        ("DATABASE_URL", "postgresql://db/cards", "sslmode=yes"),
         ("DATABASE_URL", "postgresql://db/cards", "connect_timeout=soon"),
         ("DATABASE_URL", "sqlite:////tmp/cards", "sslmode=require"),
         ("REDIS_URL", "redis://cache/0", "health_check_interval=30"),
@@ -82,6 +87,20 @@ def test_a_wrong_setting_is_named_and_its_password_is_not(load, name, value):
 def test_an_option_that_would_not_work_is_refused_by_name(load, name, url, option):
     with pytest.raises(SystemExit, match=f"{name} is wrong.* {option.partition('=')[0]}"):
         load(**{name: f"{url}?{option}"})
+
+
+@pytest.mark.parametrize(("typed", "password"), [("ab%40cd%2Fef%3F%23", "ab@cd/ef?#"), ("ab@cd", "ab@cd")])
+def test_a_password_may_hold_any_character(load, typed, password):
+    database = load(DATABASE_URL=f"postgresql://ada:{typed}@127.0.0.1:5432/cards")["DATABASES"]["default"]
+    assert (database["PASSWORD"], database["HOST"], database["NAME"]) == (password, "127.0.0.1", "cards")
+
+
+def test_a_value_that_libpq_refuses_is_named_at_the_start(tmp_path):
+    url = f"postgresql://127.0.0.1:{free_port()}/cards?sslmode=yes"
+    env = clean_environment(CARDHALL_DATA=str(tmp_path), DATABASE_URL=url)
+    command = [sys.executable, "manage.py", "bootstrap"]
+    stopped = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, text=True)
+    assert re.search(r'invalid .?sslmode.? value: "yes".*Check DATABASE_URL', stopped.stderr, re.S)
 
 
 def test_the_options_of_libpq_reach_it(load):

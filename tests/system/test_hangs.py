@@ -2,11 +2,14 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import httpx
 import psycopg
+import pytest
 
+from common.database import timeouts
+from common.database.postgresql.connection import Connection
 from tests.support.clients import problem
 from tests.support.servers import answers, wait_for
 from tests.support.witnesses import Patient
@@ -56,6 +59,20 @@ def test_while_postgresql_hangs_a_crowd_gets_503_and_no_clock_runs(cluster):
         problem(httpx.get(f"{cluster.urls[1]}/healthz", trust_env=False, timeout=PROMPTLY), 503, "busy")
         refused_until(began + PAST_THE_CLOCK, ada, match)
     assert_not_charged(ada, match)
+    cluster.wait_until_ready()
+
+
+def test_psycopg_alone_waits_for_a_hung_postgresql_whatever_its_options(cluster, monkeypatch):
+    """This is why we wrap its wait loop, and so pin its version."""
+    monkeypatch.setattr(timeouts, "current", timeouts.WEB._replace(statement=1))
+    keepalives = {"keepalives_idle": 1, "keepalives_interval": 1, "keepalives_count": 1, "tcp_user_timeout": 1000}
+    plain = psycopg.connect(cluster.postgres.url, options="-c statement_timeout=1s", **keepalives)
+    ours = Connection.connect(cluster.postgres.url)
+    with closing(plain), closing(ours), ThreadPoolExecutor() as pool, cluster.postgres.frozen():
+        waiting = pool.submit(plain.execute, "SELECT 1")
+        with pytest.raises(psycopg.OperationalError, match="did not answer within 3 seconds"):
+            ours.execute("SELECT 1")
+        assert not waiting.done()
     cluster.wait_until_ready()
 
 

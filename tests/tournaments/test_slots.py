@@ -67,6 +67,7 @@ def test_cron_lines_and_zones_are_taken_as_typed():
     [
         ("* * * * * *", "five fields"),
         ("0 0 * * sat-xyz", "Bad day-of-week"),
+        ("0 0 * fri-mon *", "Bad month"),
         ("61 * * * *", "Bad minute"),
         ("0 0 30 2 *", "Bad day"),
         ("² * * * *", "Bad minute"),
