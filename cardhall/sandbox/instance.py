@@ -1,17 +1,15 @@
 """One running copy of a component, with its own memory, fuel and output."""
 
-import ctypes
 import threading
 from functools import cache
 from typing import Any
 
-from wasmtime import Engine, Store, WasmtimeError, _ffi
+from wasmtime import Engine, Store, WasmtimeError
 from wasmtime.component import Component, Func, Linker
 
 from . import limits
 from .engine import engine
 
-ffi: Any = _ffi
 _CUT = "\n[cut short]"
 
 
@@ -40,9 +38,6 @@ class Instance:
         self._exports: Any = None
         self._functions: dict[str, Func] = {}
         self._printed = ""
-        self._context = self._store._context()
-        self._argument, self._result = ffi.wasmtime_component_val_t(), ffi.wasmtime_component_val_t()
-        self._argument.kind = ffi.WASMTIME_COMPONENT_STRING
 
     @property
     def fuel(self) -> int:
@@ -79,22 +74,11 @@ class Instance:
         return function
 
     def _call(self, function: Func, argument: bytes) -> str:
-        # wasmtime's own `Func.__call__` works out the types afresh on every call, which takes longer than a quick
-        # bot's whole move. This uses its private bindings, so pyproject.toml pins the version.
-        text = self._argument.of.string
-        text.size, text.data = len(argument), ctypes.cast(ctypes.c_char_p(argument), type(text.data))
-        self._store.ptr()  # raises if the store is closed, when the context would dangle
-        error = ffi.wasmtime_component_func_call(function._func, self._context, self._argument, 1, self._result, 1)
-        if error:
-            raise WasmtimeError._from_ptr(error)
-        answer = self._result.of.string
-        try:
-            if answer.size > limits.ANSWER_BYTES:
-                self._charge(answer.size * limits.FUEL_PER_BYTE_SENT)
-                raise Trap(f"The answer was longer than {limits.ANSWER_BYTES} bytes.")
-            return ctypes.string_at(answer.data, answer.size).decode()
-        finally:
-            ffi.wasm_byte_vec_delete(answer)
+        answer: str = function(self._store, argument.decode())
+        if (size := len(answer.encode())) > limits.ANSWER_BYTES:
+            self._charge(size * limits.FUEL_PER_BYTE_SENT)
+            raise Trap(f"The answer was longer than {limits.ANSWER_BYTES} bytes.")
+        return answer
 
     def _charge(self, fuel: int) -> int:
         self._store.set_fuel(left := max(0, self.fuel - fuel))
