@@ -24,6 +24,8 @@ _POLL_SECONDS = 0.02
 class Channel(virtual.Channel):
     """`_put`, `_get`, `_size` and `_purge` are the methods that Kombu leaves for a virtual transport to write."""
 
+    connection: Any
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.pipes: list[int | None] = []
@@ -41,7 +43,7 @@ class Channel(virtual.Channel):
     def _folder(self, queue: str) -> Path:
         return Path(self.connection.client.transport_options["data_folder_in"], queue)
 
-    def _put(self, queue: str, message: Any, **_: object) -> None:  # type: ignore[override]
+    def _put(self, queue: str, message: Any, **_: object) -> None:
         folder = self._folder(queue)
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
