@@ -32,15 +32,3 @@ class RateCount(models.Model):
 
     def __str__(self) -> str:
         return self.key
-
-
-class FormSubmission(models.Model):
-    """A form that a browser sent in the last few minutes, with the response that a repeat of it gets."""
-
-    id = models.CharField(primary_key=True, max_length=64, help_text="A keyed hash of all that was sent.")
-    browser = models.CharField(max_length=64, db_index=True, help_text="A keyed hash of the CSRF cookie.")
-    response = models.BinaryField(null=True, help_text="Encrypted. Null while the first request is running.")
-    expires_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return self.id[:12]

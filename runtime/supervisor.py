@@ -34,7 +34,6 @@ _LIBRARIES = (
     "celery.bin.celery",
     "celery.concurrency.prefork",
     "celery.worker.consumer",
-    "cryptography.fernet",
     "django.contrib.admin",
     "django.contrib.postgres.fields",
     "django.core.management",

@@ -25,8 +25,6 @@ from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods, require_safe
 from unfold.enums import ActionVariant
 
-from common.pages.middleware import mark_refused
-
 from . import display, menu, search
 from .lists import OUT_OF_RANGE, UncountedList
 from .operations import Operation, gone, history
@@ -237,7 +235,6 @@ class ReadOnlyAdmin(ModelAdmin):
         form = operation.form(request.POST if request.method == "POST" else None)
         if changed := operation.attempt(form):
             return redirect(_page_of(changed))
-        mark_refused(request)
         if form.is_bound and not form.fields:
             return redirect(_page_of(row) if row else back)
         facts = self._show(row, self.list_display) if row and not form.sections else ()

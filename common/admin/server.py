@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 
-from common.models import FormSubmission, Heartbeat, RateCount
+from common.models import Heartbeat, RateCount
 
 from . import display
 from .read_only import ReadOnlyAdmin
@@ -37,13 +37,4 @@ class RateCounts(ReadOnlyAdmin):
     sortable_by = ("count", "expires_at")
     search_fields = ("key",)
     search_help_text = "An address, or words from a limit"
-    list_filter = ("expires_at",)
-
-
-@admin.register(FormSubmission)
-class FormSubmissions(ReadOnlyAdmin):
-    columns = ("id", "expires_at")
-    deferred_fields = ("response",)
-    ordering = ("-expires_at",)
-    search_fields = ("id",)
     list_filter = ("expires_at",)

@@ -30,6 +30,10 @@ class EditableForm(forms.Form):
             values.setlist(field.html_name, _saved_as_sent(field))
         return format_html('<input type="hidden" name="{}" value="{}">', _OPENED_WITH, values.urlencode())
 
+    def value_when_opened(self, name: str) -> object:
+        """Unlike the saved value, this is the same when the form is sent a second time."""
+        return QueryDict(str(self.data.get(_OPENED_WITH, ""))).get(name, self.initial[name])
+
     def full_clean(self) -> None:
         clashes = self._merge() if self._edits and _OPENED_WITH in self.data else []
         super().full_clean()

@@ -15,25 +15,16 @@ from common.errors import Invalid, Problem
 from common.wording import for_page
 
 from .editing import EditableForm
-from .middleware import mark_refused
 
 
 class Form(EditableForm):
     template_name = "common/form.html"
-    _request: HttpRequest | None = None
 
     @classmethod
     def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
         """Bound if the request is a POST."""
         sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-        form = cls(sent[0], **{"files": sent[1], "label_suffix": ""} | kwargs)
-        form._request = request
-        return form
-
-    def add_error(self, field: str | None, error: Any) -> None:
-        super().add_error(field, error)
-        if self._request:
-            mark_refused(self._request)
+        return cls(sent[0], **{"files": sent[1], "label_suffix": ""} | kwargs)
 
     @contextmanager
     def showing_problems(self) -> Iterator[None]:
@@ -62,5 +53,4 @@ def flashing_problems(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        mark_refused(request)
         messages.error(request, for_page(problem))

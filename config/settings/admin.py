@@ -45,7 +45,6 @@ _FOLDED = {
         ("Heartbeats", "monitor_heart", "common_heartbeat"),
         ("Runners", "memory", "hosting_runner"),
         ("Rate counts", "speed", "common_ratecount"),
-        ("Form submissions", "send", "common_formsubmission"),
         ("Idempotency keys", "receipt", "players_idempotencykey"),
     ],
 }

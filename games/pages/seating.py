@@ -11,6 +11,7 @@ from common.errors import Forbidden, Invalid
 from common.pages.forms import flashing_problems
 from games.services import creation, lobby, rematch
 from players.models import Player
+from players.pages.idempotency import create_once
 from players.pages.visitors import member, viewer, viewer_or_new_guest
 
 from .catalogue import CATALOGUE
@@ -25,7 +26,8 @@ def play(request: HttpRequest) -> HttpResponse:
         with form.showing_problems():
             if form.cleaned_data["rated"] and not member(request):
                 raise Invalid({"rated": "Sign up or log in to play rated."})
-            return redirect("match", creation.create(viewer_or_new_guest(request), **form.terms()).pk)
+            person = viewer_or_new_guest(request)
+            return redirect("match", create_once(request, person, lambda: creation.create(person, **form.terms()).pk))
     context = {"form": form, "games": CATALOGUE.values(), "options": form.option_groups(), "presets": presets()}
     return render(request, "games/play.html", context)
 

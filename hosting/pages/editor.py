@@ -14,6 +14,7 @@ from hosting import selectors, uploads
 from hosting.models import Version
 from hosting.services import tries, versions
 from players.models import Player
+from players.pages.idempotency import create_once
 from players.pages.visitors import members_only
 from players.selectors import own_bot
 
@@ -29,21 +30,22 @@ def edit(request: HttpRequest, person: Player, name: str) -> HttpResponse:
             others = selectors.files_of(selectors.get_version(bot, given["base"])) if given["base"] else {}
             upload = uploads.from_texts({**others, MAIN: given["code"]}, "code")
             if request.POST.get("do") == "submit":
-                return submit(request, bot, upload, given["label"])
-            match = tries.start(person, bot, upload, given["game"], given["opponent"])
-            return redirect("bot-try", bot.name, match.pk)
+                return submit(request, person, bot, upload, given["label"])
+            game, opponent = given["game"], given["opponent"]
+            match_id = create_once(request, person, lambda: tries.start(person, bot, upload, game, opponent).pk)
+            return redirect("bot-try", bot.name, match_id)
     return render(request, "hosting/editor_page.html", panels.editor(bot, form if form.is_bound else None))
 
 
-def submit(request: HttpRequest, bot: Player, upload: Upload, label: str) -> HttpResponse:
+def submit(request: HttpRequest, person: Player, bot: Player, upload: Upload, label: str) -> HttpResponse:
     """The same code again, as from a second tab, makes no second version."""
     newest = selectors.versions_of(bot).filter(size__gt=0).order_by("-number").first()
     same = newest is not None and (newest.code_hash, newest.label) == (upload.code_hash, label or newest.label)
     if newest and same and (newest.in_use or newest.status == Version.Status.CHECKING):
         messages.info(request, f"That code is version {newest.number} already.")
     else:
-        version = versions.add(bot, upload, label)
-        messages.success(request, f"Version {version.number} is uploaded. It plays as soon as it passes its check.")
+        number = create_once(request, person, lambda: versions.add(bot, upload, label).number)
+        messages.success(request, f"Version {number} is uploaded. It plays as soon as it passes its check.")
     return redirect(f"{reverse('bot', args=[bot.name])}#versions")
 
 

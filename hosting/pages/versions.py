@@ -23,7 +23,8 @@ def listing(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot, form = own_bot(person, name), forms.File.of(request)
     if form.is_valid():
         with form.showing_problems():
-            return editor.submit(request, bot, uploads.from_file(form.cleaned_data["file"]), form.cleaned_data["label"])
+            upload = uploads.from_file(form.cleaned_data["file"])
+            return editor.submit(request, person, bot, upload, form.cleaned_data["label"])
     return render(request, "hosting/versions_page.html", panels.versions(bot, form=form))
 
 

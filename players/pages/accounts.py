@@ -10,14 +10,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from common.errors import Invalid, NotAuthenticated
+from common.errors import Conflict, Invalid, NotAuthenticated
 from common.rates import client_address
-from players import names, selectors
+from players import selectors
 from players.models import Player
 from players.services import accounts, keys
 
 from . import forms
-from .visitors import member, members_only, start_session
+from .visitors import members_only, start_session
 
 
 @never_cache
@@ -33,12 +33,17 @@ def log_in(request: HttpRequest) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
-    form, person = forms.SignUp.of(request), member(request)
+    form = forms.SignUp.of(request)
     if form.is_valid():
-        if person and person.handle == names.handle(form.cleaned_data["name"]):  # signed up in another tab
-            return _welcome(request, person)
         with form.showing_problems():
-            return _welcome(request, accounts.sign_up(address=client_address(request), **form.cleaned_data))
+            try:
+                person = accounts.sign_up(address=client_address(request), **form.cleaned_data)
+            except Conflict as taken:  # perhaps by this very form, sent twice
+                try:
+                    person = accounts.log_in(request, **form.cleaned_data)
+                except NotAuthenticated:
+                    raise taken from None
+            return _welcome(request, person)
     return render(request, "players/sign_up.html", {"form": form, "open": settings.SIGN_UP})
 
 

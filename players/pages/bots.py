@@ -1,27 +1,45 @@
 """A member's bots: registering one, its key and its settings."""
 
+from django.conf import settings
 from django.contrib import messages
+from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.cache import add_never_cache_headers
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from players import selectors
 from players.models import Player
-from players.services import accounts, bots
+from players.services import accounts, bots, keys
 
 from . import forms
+from .idempotency import create_once
 from .visitors import member, members_only
+
+_SECRET_COOKIE, _SECRET_SECONDS = "bot_secret", 60
 
 
 def my_bots(request: HttpRequest) -> HttpResponse:
     person, form = member(request), forms.NewBot.of(request)
     if person and form.is_valid():
         with form.showing_problems():
-            bot, key = bots.create(person, form.cleaned_data["name"])
-            return _show_once(request, bot, key=key, registered=True)
+            return _register(request, person, form.cleaned_data["name"])
     owned = person.bots.filter(retired_at=None).order_by("handle") if person else ()
     return render(request, "players/bots.html", {"member": person, "bots": owned, "form": form})
+
+
+def _register(request: HttpRequest, person: Player, name: str) -> HttpResponse:
+    key = ""
+
+    def create() -> int:
+        nonlocal key
+        bot, key = bots.create(person, name)
+        return bot.pk
+
+    bot = person.bots.get(pk=create_once(request, person, create))
+    # A repeat needs a key of its own, since the browser has dropped the response that held the first.
+    return _redirect_to_secret(bot, key=key or keys.issue(bot)[1], registered=True)
 
 
 @members_only
@@ -32,8 +50,8 @@ def change(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             bots.change(bot, **{field: form.cleaned_data[field] for field in form.changed_data})
-            if bot.webhook_url and "webhook_url" in form.changed_data:
-                return _show_once(request, bot, secret=bot.webhook_secret)
+            if bot.webhook_url not in ("", form.value_when_opened("webhook_url")):
+                return _redirect_to_secret(bot, secret=bot.webhook_secret)
             messages.success(request, "The settings are saved.")
             return redirect("bot", bot.name)
     return render(request, "players/bot_settings.html", {"bot": bot, "form": form})
@@ -43,7 +61,7 @@ def change(request: HttpRequest, person: Player, name: str) -> HttpResponse:
 @members_only
 def rotate_key(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
-    return _show_once(request, bot, key=bots.rotate_key(bot))
+    return _redirect_to_secret(bot, key=bots.rotate_key(bot))
 
 
 @require_POST
@@ -55,8 +73,24 @@ def retire(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     return redirect("bots")
 
 
-def _show_once(request: HttpRequest, bot: Player, **context: object) -> HttpResponse:
-    """In the answer to the POST itself: to survive a redirect, a key would have to be stored."""
+@never_cache
+@members_only
+def show_secret(request: HttpRequest, person: Player, name: str) -> HttpResponse:
+    bot = selectors.own_bot(person, name)
+    try:
+        context = signing.loads(request.COOKIES.get(_SECRET_COOKIE, ""), salt=bot.handle, max_age=_SECRET_SECONDS)
+    except signing.BadSignature:  # it has been shown already
+        return redirect("bot", bot.name)
     response = render(request, "players/bot_secret.html", {"bot": bot, **context})
-    add_never_cache_headers(response)
+    response.delete_cookie(_SECRET_COOKIE, request.path)
+    return response
+
+
+def _redirect_to_secret(bot: Player, **context: object) -> HttpResponse:
+    """A cookie carries the secret across the redirect, so that no key is ever stored on the server."""
+    address, value = reverse("bot-secret", args=[bot.name]), signing.dumps(context, salt=bot.handle)
+    response = redirect(address)
+    response.set_cookie(
+        _SECRET_COOKIE, value, _SECRET_SECONDS, path=address, secure=settings.SESSION_COOKIE_SECURE, httponly=True
+    )
     return response

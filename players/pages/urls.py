@@ -12,5 +12,6 @@ urlpatterns = [
     path("bots", bots.my_bots, name="bots"),
     path("bots/<str:name>/settings", bots.change, name="bot-settings"),
     path("bots/<str:name>/key", bots.rotate_key, name="bot-key"),
+    path("bots/<str:name>/secret", bots.show_secret, name="bot-secret"),
     path("bots/<str:name>/retire", bots.retire, name="bot-retire"),
 ]

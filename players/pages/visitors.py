@@ -12,6 +12,8 @@ from common.rates import client_address
 from players.models import Player
 from players.services import accounts
 
+from .idempotency import key_of
+
 
 def viewer(request: HttpRequest) -> Player | None:
     return request.user if isinstance(request.user, Player) else None
@@ -29,7 +31,7 @@ def start_session(request: HttpRequest, person: Player) -> None:
 def viewer_or_new_guest(request: HttpRequest) -> Player:
     person = viewer(request)
     if person is None:
-        person = accounts.admit_guest(client_address(request))
+        person = accounts.admit_guest(client_address(request), key_of(request))
         start_session(request, person)
     return person
 

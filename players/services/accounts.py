@@ -1,6 +1,7 @@
 """People: signing up, logging in, and leaving."""
 
 import secrets
+from datetime import timedelta
 
 from axes.models import AccessAttempt
 from django.conf import settings
@@ -9,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from common import limits, rates
 from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
@@ -66,11 +68,17 @@ def lift_lock_out(name: str) -> None:
     AccessAttempt.objects.filter(username=name).delete()
 
 
-def admit_guest(address: str) -> Player:
+def admit_guest(address: str, idempotency_key: str = "") -> Player:
+    """The name follows from the key, so a form that is sent twice before its session cookie arrives has one guest."""
     _admit(address)
-    guest = Player(name=f"guest-{secrets.token_hex(5)}", is_guest=True)
+    digits = salted_hmac("guest", idempotency_key or secrets.token_hex(), algorithm="sha256").hexdigest()
+    guest = Player(name=f"guest-{digits[:10]}", is_guest=True)
     guest.set_unusable_password()
-    return register(guest)
+    try:
+        return register(guest)
+    except Conflict:
+        just_made = Player.objects.filter(is_guest=True, created_at__gt=timezone.now() - timedelta(minutes=1))
+        return just_made.filter(name=guest.name).first() or admit_guest(address)
 
 
 def _admit(address: str) -> None:

@@ -22,7 +22,9 @@ class Visitor(Client):
 
     def form(self, page="/login", **fields):
         """What a form on a newly opened page would send. Posting it twice is a double click."""
-        hidden = re.findall(r'name="(csrfmiddlewaretoken|opened_with)" value="([^"]*)"', self.read(page))
+        hidden = re.findall(
+            r'name="(csrfmiddlewaretoken|idempotency_key|opened_with)" value="([^"]*)"', self.read(page)
+        )
         return {name: html.unescape(value) for name, value in hidden} | fields
 
     def submit(self, path, **fields):

@@ -8,6 +8,7 @@ from common.admin.forms import Form
 from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
+from players.pages.idempotency import create_once
 from tournaments import slots
 from tournaments.forms.terms import enterable
 from tournaments.models import Schedule, StandingEntry, Tournament
@@ -27,7 +28,9 @@ class Create(Operation[Schedule]):
         return schedule_form.ScheduleForm(data, self.operator)
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        return OperationResult("Created the schedule.", schedules.create(self.operator, **schedule_form.read(given)))
+        terms = schedule_form.read(given)
+        made = create_once(self.request, self.operator, lambda: schedules.create(self.operator, **terms).pk)
+        return OperationResult("Created the schedule.", Schedule(pk=made, name=terms["name"]))
 
 
 class Edit(Operation[Schedule]):
@@ -63,7 +66,8 @@ class RunNow(Operation[Schedule]):
     )
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        return OperationResult(f"Started tournament {schedules.run_now(self.operator, self.row.pk).pk}.")
+        made = create_once(self.request, self.operator, lambda: schedules.run_now(self.operator, self.row.pk).pk)
+        return OperationResult(f"Started tournament {made}.")
 
 
 class Pause(Operation[Schedule]):

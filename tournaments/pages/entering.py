@@ -12,7 +12,6 @@ from django.urls import reverse
 from cardhall.bots import house_bots
 from common.errors import Invalid, NotFound
 from common.pages.forms import flashing_problems
-from common.pages.middleware import mark_refused
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import member, members_only, viewer
@@ -103,12 +102,10 @@ def withdraw(request: HttpRequest, person: Player, id: str, kind: str) -> HttpRe
     bot = players.get((request.POST.get("bot") or request.GET.get("bot", "")).replace("\0", ""), person)
     still_in = {"withdrawn": False} if isinstance(competition, Tournament) else {}
     if not competition.entries.filter(player=bot, **still_in).exists():
-        mark_refused(request)
         messages.info(request, f"{bot.name} is not entered any more.")
         return redirect(kind, competition.pk)
     warning = _withdrawal_warning(competition)
     if request.method != "POST" or request.POST.get("warning", warning) != warning:
-        mark_refused(request)
         context = {"competition": competition, "bot": bot, "warning": warning, "own": bot.owner_id == person.pk}
         return render(request, "tournaments/withdraw.html", context)
     with flashing_problems(request):

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from common.errors import Forbidden, NotFound
 from common.pages.forms import flashing_problems
 from players.models import Player
+from players.pages.idempotency import create_once
 from players.pages.visitors import members_only, viewer
 from tournaments import selectors, slots
 from tournaments.services import schedules
@@ -37,7 +38,8 @@ def create(request: HttpRequest, person: Player) -> HttpResponse:
     form = ScheduleForm.of(request, organiser=person)
     if form.is_valid():
         with form.showing_problems():
-            return redirect("schedule", schedules.create(person, **form.arguments()).pk)
+            made = create_once(request, person, lambda: schedules.create(person, **form.arguments()).pk)
+            return redirect("schedule", made)
     context = {"form": form, "title": "New schedule", "own_zone": not form.is_bound}
     return render(request, "tournaments/form.html", context)
 
@@ -69,7 +71,7 @@ def set_paused(request: HttpRequest, person: Player, id: str, paused: bool) -> H
 @members_only
 def run_now(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     with flashing_problems(request):
-        return redirect("tournament", schedules.run_now(person, id).pk)
+        return redirect("tournament", create_once(request, person, lambda: schedules.run_now(person, id).pk))
     return redirect("schedule", id)
 
 

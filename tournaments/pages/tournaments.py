@@ -9,6 +9,7 @@ from common.errors import Forbidden, NotFound
 from common.pages.forms import flashing_problems
 from games.pages import lists
 from players.models import Player
+from players.pages.idempotency import create_once
 from players.pages.visitors import member, members_only, viewer
 from tournaments import selectors
 from tournaments.models import Tournament
@@ -63,7 +64,8 @@ def create(request: HttpRequest, person: Player) -> HttpResponse:
     form = TournamentForm.of(request, organiser=person, initial=qualifier and final_of(qualifier))
     if form.is_valid():
         with form.showing_problems():
-            return redirect("tournament", tournaments.create(person, **form.arguments()).pk)
+            made = create_once(request, person, lambda: tournaments.create(person, **form.arguments()).pk)
+            return redirect("tournament", made)
     context = {"form": form, "title": "New tournament", "own_zone": not (form.is_bound or qualifier)}
     return render(request, "tournaments/form.html", context)
 
@@ -77,7 +79,8 @@ def duel_versions(request: HttpRequest, person: Player) -> HttpResponse:
         messages.error(request, "Choose a game and two versions.")
         return redirect("bots")
     with flashing_problems(request):
-        return redirect("tournament", tournaments.duel_versions(person, **form.cleaned_data).pk)
+        made = create_once(request, person, lambda: tournaments.duel_versions(person, **form.cleaned_data).pk)
+        return redirect("tournament", made)
     return redirect("bot", form.cleaned_data["bot"])
 
 

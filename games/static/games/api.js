@@ -1,5 +1,6 @@
 // The public API, called with the session's cookie.
 
+import { csrfToken } from "../common/forms.js";
 import { StreamPermit } from "./stream_permit.js";
 
 const RETRY_MS = [300, 1000, 2000, 4000];
@@ -11,10 +12,9 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Send until there is an answer, which is safe: moves, resigning and declining can all be repeated. */
 export async function post(path, body, onRetry) {
-  const token = document.querySelector("[name=csrfmiddlewaretoken]").value;
   const request = {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": token },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
     body: JSON.stringify(body),
   };
   for (let tries = 0; ; tries++) {

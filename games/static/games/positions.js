@@ -1,5 +1,7 @@
 // The positions of a replay, fetched a page at a time. Position N is the table after move N, and 0 is the deal.
 
+import { csrfToken } from "../common/forms.js";
+
 export class Positions {
   /** `source` is `{url}` for a stored match, and `{url, recording}` for a file. `seat` is null for every hand open. */
   constructor(source, seat) {
@@ -14,7 +16,7 @@ export class Positions {
   async fetchPage() {
     const { url, recording } = this.source;
     const query = new URLSearchParams({ after: this.loaded.length, ...(this.seat === null ? {} : { seat: this.seat }) });
-    const headers = { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]")?.value };
+    const headers = { "X-CSRFToken": csrfToken() };
     const upload = recording ? { method: "POST", headers, body: new URLSearchParams({ recording }) } : {};
     const response = await fetch(`${url}${url.includes("?") ? "&" : "?"}${query}`, upload);
     const page = response.ok ? await response.json() : [];

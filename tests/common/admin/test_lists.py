@@ -7,10 +7,8 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from common.admin.display import list_url, url_of
-from common.models import FormSubmission
 from games.models import Incident, LogRow, Match, NoteBatch, Rematch, Webhook
 from hosting.models import Code, Runner, Version
 from players.models import IdempotencyKey, Key, Player
@@ -44,7 +42,6 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(admin_site, m
     Version.objects.create(bot=bot, number=1, label=MARKUP, size=0)
     Runner.objects.create(sha256="a1", data=b"")
     IdempotencyKey.objects.create(player=bot, key=MARKUP)
-    FormSubmission.objects.create(id="a1", expires_at=timezone.now())
     NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
     Rematch.objects.create(past=Match.objects.get(), match=Match.objects.get())
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)

@@ -73,9 +73,24 @@ def test_an_author_double_clicks_sign_up_register_and_revoke(server, new_page):
     page.goto("/account")
     assert_accessible(page)
     page.get_by_role("button", name=f"Revoke {bot.key[:9]}").click()
-    double_click("Revoke it")
+    page.get_by_role("button", name="Revoke it").locator("visible=true").dblclick()
     expect(page.get_by_role("status")).to_contain_text("is revoked")
     assert bot.get("/me").status_code == 401
+
+
+def test_run_now_works_again_after_back(server, page_of):
+    owner = server.person()
+    terms = {"game": "flip", "format": "round_robin", "entrants": ["house:random", "house:eager"]}
+    schedule = owner.ok("POST", "/schedules", {"name": unique("league"), "cron": "@daily", "tournament": terms})
+    page, runs = page_of(owner), set()
+    page.goto(f"/schedules/{schedule['id']}")
+    for _ in range(2):
+        page.get_by_role("button", name="Run now").dblclick()
+        page.wait_for_url("**/tournaments/*")
+        runs.add(page.url)
+        owner.post(f"/tournaments/{page.url.rpartition('/')[2]}/cancel")
+        go_back(page)
+    assert len(runs) == len(owner.ok("GET", "/tournaments", schedule=schedule["id"])["results"]) == 2
 
 
 def test_a_page_goes_on_updating_around_a_form_that_is_being_filled_in(server, page_of):

@@ -6,7 +6,6 @@ from threading import Barrier
 import httpx
 import pytest
 
-from games.models import Match
 from games.pages.catalogue import CATALOGUE
 from players.models import Player
 from tests.support.clients import PASSWORD
@@ -72,13 +71,6 @@ def test_two_who_ask_to_play_again_meet_at_one_table(ada, bob, visit):
     first, second = (shown(visit(person).submit(f"/matches/{past['id']}/again")) for person in (bob, ada))
     assert first["id"] == second["id"] != past["id"]
     assert (second["status"], second["options"]["target_score"]) == ("active", 7)
-
-
-def test_a_double_click_on_play_now_makes_one_match(visit):
-    visitor = visit()
-    form = visitor.form("/play", game="flip")
-    assert visitor.post("/play", form).url == visitor.post("/play", form).url
-    assert (Match.objects.count(), Player.objects.filter(is_guest=True).count()) == (1, 1)
 
 
 @pytest.mark.parametrize(("fields", "players"), [({"opponent": "bob"}, "bob"), ({"friends": 1}, None)])

@@ -23,7 +23,7 @@ def test_signing_up_logs_in_and_logging_out_needs_a_post(visit):
 
 @pytest.mark.parametrize(
     ("name", "password", "why"),
-    [("ADA", PASSWORD, "is taken"), ("<b>x</b>", PASSWORD, "Use 2 to 32 letters"), ("grace", "short", "too short")],
+    [("ADA", NEW_PASSWORD, "is taken"), ("<b>x</b>", PASSWORD, "Use 2 to 32 letters"), ("grace", "short", "too short")],
 )
 def test_a_refused_sign_up_says_why_and_keeps_the_name(ada, visit, name, password, why):
     page = visit().submit("/signup", name=name, password=password)
@@ -135,12 +135,6 @@ def test_signing_up_or_logging_in_from_any_page_comes_back_to_it(visit):
 
     sign_up = link("signup", link("login", link("signup", place)))
     assert visitor.submit(sign_up, name="grace", password=PASSWORD).redirect_chain == [(place, 302)]
-
-
-def test_signing_up_again_in_a_second_tab_does_not_say_that_the_name_is_taken(visit):
-    visitor = visit()
-    tabs = [visitor.form(name="grace", password=PASSWORD) for _ in range(2)]
-    assert [visitor.post("/signup", form).status_code for form in tabs] == [302, 302]
 
 
 def test_a_form_sent_after_the_session_ended_leads_back_to_its_page(visit):

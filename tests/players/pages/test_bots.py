@@ -71,5 +71,5 @@ def test_a_second_save_shows_the_same_webhook_secret(ada, visit):
     ada.new_bot("robot")
     owner = visit(ada)
     form = owner.form("/bots/robot/settings", **SETTINGS | {"webhook_url": HOOK})
-    pages = [owner.post("/bots/robot/settings", form).text for _ in range(2)]
+    pages = [owner.post("/bots/robot/settings", form, follow=True).text for _ in range(2)]
     assert all(Player.objects.get(name="robot").webhook_secret in page for page in pages)

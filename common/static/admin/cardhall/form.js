@@ -1,5 +1,7 @@
 // Shows a field only while the one that it depends on calls for it. The server ignores the others too.
 
+import "../../common/forms.js";
+
 const form = document.getElementById("operation");
 
 function showWhatApplies() {
