@@ -27,7 +27,8 @@ from games.models.clock import DEFAULT_CLOCK
 from games.services import sessions
 from games.services.opening import Plan, open_matches
 from players.models import Player
-from ratings.services import counting, strengths
+from ratings.services import strengths
+from workflows.matches import count
 
 GAME = "uno-flip"
 MOVES_A_MATCH = 200
@@ -72,7 +73,7 @@ def main() -> None:
         for left in range(matches - ORIGINALS, 0, -1):
             copy(rng.choice(originals), rng.sample(players, 2), SPAN * left / matches)
     while Match.objects.filter(counted=False).exists():
-        counting.count(GAME)
+        count(GAME)
     strengths.fit_ladder(GAME)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")

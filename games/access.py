@@ -1,8 +1,6 @@
 """Who may see a match. A private match is 404 to everyone else, by every route and page."""
 
 import secrets
-from collections.abc import Callable
-from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -10,9 +8,7 @@ from common.errors import NotFound
 from players.models import Player
 
 from .models import Match, Seat
-
-TOURNAMENT_GRANTS: list[Callable[[Player], QuerySet[Any, Any]]] = []
-"""Each gives the ids of private tournaments whose matches a player may see. `games` knows no tournament itself."""
+from .workflows import workflows
 
 
 def missing(match_id: str) -> NotFound:
@@ -28,8 +24,8 @@ def visible_to(viewer: Player | None, prefix: str = "") -> Q:
         return Q()
     own = own_players(viewer).values("pk")
     seated = Exists(Seat.objects.filter(match=OuterRef(f"{prefix}pk"), player__in=own))
-    granted = [(f"{prefix}tournament__in", grant(viewer)) for grant in TOURNAMENT_GRANTS]
-    return Q(public, (f"{prefix}creator__in", own), seated, *granted, _connector=Q.OR)
+    granted = workflows.seen_through_tournaments(viewer, prefix)
+    return Q(public, (f"{prefix}creator__in", own), seated, granted, _connector=Q.OR)
 
 
 def own_players(person: Player) -> QuerySet[Player]:

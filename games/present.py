@@ -38,7 +38,7 @@ def match_at_seat(shown: Match, caller: Player | None, seat: int | None, downtim
         status=shown.status,
         rated=shown.rated,
         unrated_reason=shown.unrated_reason or None,
-        tournament=shown.tournament or None,
+        tournament=shown.tournament_id,
         options=shown.options,
         clock=cast("match_json.Clock | None", clock and clock.shown()),
         house_delay=plain(shown.house_delay),

@@ -24,7 +24,7 @@ def problems() -> Iterator[str]:
             yield f"Version {version}: its stored code is not what was uploaded."
 
     playable = Version.objects.filter(
-        pk=OuterRef("hosted_version_id"), bot=OuterRef("pk"), status=Version.Status.READY, size__gt=0
+        current_for=OuterRef("pk"), bot=OuterRef("pk"), status=Version.Status.READY, size__gt=0
     )
     for bot in Player.objects.filter(~Exists(playable), hosted=True, retired_at=None):
         yield f"Bot {bot}: it is hosted, but has no version to play."

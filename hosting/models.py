@@ -17,6 +17,14 @@ class Version(models.Model):
         REJECTED = "rejected"
 
     bot = models.ForeignKey(Player, models.PROTECT, related_name="versions", db_index=False)
+    current_for = models.OneToOneField(
+        Player,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The bot that plays it if hosted.",
+    )
     number = models.PositiveIntegerField(null=True, help_text="Null for a draft, which the editor made for one match.")
     label = models.CharField(max_length=limits.LABEL_LENGTH, blank=True)
     filename = models.CharField(max_length=100)
@@ -46,7 +54,7 @@ class Version(models.Model):
 
     @property
     def in_use(self) -> bool:
-        return self.bot.hosted and self.bot.hosted_version_id == self.pk
+        return self.bot.hosted and self.current_for_id is not None
 
     @property
     def has_code(self) -> bool:

@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from cardhall.sandbox.uploads import Upload, read_upload
 from common.errors import NotFound
@@ -19,9 +19,14 @@ def get_version(bot: Player, number: int) -> Version:
     raise NotFound(f"{bot.name} has no version {number}.")
 
 
+def current_version(bot: Player) -> Version | None:
+    """The version that a bot plays while it is hosted."""
+    return Version.objects.filter(current_for=bot).defer("problem").first()
+
+
 def in_use() -> QuerySet[Version]:
     """The version that each hosted bot plays now. There are none while hosting is off."""
-    versions = Version.objects.filter(bot__hosted=True, bot__is_active=True, pk=F("bot__hosted_version_id"))
+    versions = Version.objects.filter(bot__hosted=True, bot__is_active=True, current_for__isnull=False)
     return versions if settings.HOSTING else versions.none()
 
 

@@ -59,7 +59,6 @@ class Player(AbstractBaseUser, PermissionsMixin):
     webhook_url = models.CharField(max_length=500, blank=True)
     webhook_secret = models.CharField(max_length=64, blank=True)
     hosted = models.BooleanField(default=False, help_text="The server plays it, with code that its owner uploaded.")
-    hosted_version_id = models.BigIntegerField(null=True, blank=True, help_text="The upload that it plays if hosted.")
     ladder = models.BooleanField(
         null=True, blank=True, help_text="Whether the ladder deals it matches. Empty means only while it is hosted."
     )

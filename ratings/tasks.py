@@ -2,17 +2,12 @@ from celery import shared_task
 
 from common.sweeps import run_steps
 
-from .services import counting, placement, strengths
+from .services import placement, strengths
 
 
 @shared_task(name="ratings.sweep")
 def sweep() -> None:
-    run_steps(counting.sweep, strengths.sweep, placement.sweep)
-
-
-@shared_task(name="ratings.count")
-def count(game: str) -> None:
-    counting.count(game)
+    run_steps(strengths.sweep, placement.sweep)
 
 
 @shared_task(name="ratings.fit_ladder")

@@ -3,7 +3,6 @@ from functools import partial
 from celery import shared_task
 
 from common.sweeps import run_steps
-from ratings.services import counting
 
 from .services import runner, schedules, strengths
 
@@ -12,12 +11,6 @@ from .services import runner, schedules, strengths
 def sweep() -> None:
     # Schedules come after the runner, which may have just ended a schedule's last run.
     run_steps(partial(runner.run_due, thorough=True), schedules.sweep, strengths.sweep)
-
-
-@shared_task(name="tournaments.advance")
-def advance(game: str) -> None:
-    counting.count(game)
-    runner.run_due()
 
 
 @shared_task(name="tournaments.fit_tournament")

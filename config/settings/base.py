@@ -12,6 +12,7 @@ INSTALLED_APPS = [
     "config.apps.ProjectConfig",
     "runtime",
     "website",
+    "workflows",
     "tournaments",
     "ratings",
     "hosting",
@@ -32,6 +33,14 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
+
+# The only ways in which an app calls code above it: its part in work that spans apps, and who moves for a seat.
+WORKFLOWS = {"players": "workflows.accounts", "games": "workflows.matches", "hosting": "workflows.uploads"}
+SEAT_DRIVERS = {
+    "webhook": "games.drivers.webhook.WebhookDriver",
+    "house": "games.drivers.house.HouseDriver",
+    "hosted": "hosting.driver.HostedDriver",
+}
 
 MIDDLEWARE = [
     "runtime.middleware.RequestLogMiddleware",

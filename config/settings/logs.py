@@ -6,7 +6,19 @@ _FORMATTERS = {"json": "runtime.logs.JSONFormatter", "plain": "runtime.logs.Plai
 _format = read("CARDHALL_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json", choice(*_FORMATTERS))
 _level = read("CARDHALL_LOG_LEVEL", "warning", choice("info", "warning", "error")).upper()
 
-_PACKAGES = ("common", "config", "games", "hosting", "players", "ratings", "runtime", "tournaments", "website")
+_PACKAGES = (
+    "common",
+    "config",
+    "games",
+    "hosting",
+    "match_queue",
+    "players",
+    "ratings",
+    "runtime",
+    "tournaments",
+    "website",
+    "workflows",
+)
 
 LOGGING = {
     "version": 1,

@@ -24,6 +24,7 @@ SWEEPS = [
     "runtime.catch_up",
     "games.sweep",
     "hosting.sweep",
+    "workflows.sweep",
     "ratings.sweep",
     "tournaments.sweep",
 ]

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.apps import apps
 from django.contrib import admin
 from django.db.models import Q
 from django.urls import reverse
@@ -10,9 +9,8 @@ from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
-from games import signals
 from games.models import Incident, LogPack, LogRow, Match, Seat
-from games.services import staff_actions
+from games.workflows import workflows
 from players import names
 from players.models import Player
 
@@ -31,14 +29,13 @@ class Void(Operation[Match]):
     dangerous = True
 
     def explain(self) -> str:
-        effects = [effect for _, effect in signals.void_considered.send(Match, match=self.row) if effect]
-        return " ".join([self.explanation, *effects])
+        return f"{self.explanation} {workflows.effect_of_voiding(self.row)}".strip()
 
     def applies(self) -> bool:
         return self.row.status != Match.Status.VOID
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        staff_actions.void(self.row.pk)
+        workflows.void(self.row.pk)
         return OperationResult("Voided the match.")
 
 
@@ -61,9 +58,9 @@ class Matches(ReadOnlyAdmin):
         if name == "seats":
             player = Player.objects.filter(Q(handle=names.handle(term)) | Q(name=term)).only("pk").first()
             return Q(pk__in=Seat.objects.filter(player=player).values("match") if player else [])
-        if name == "tournament":  # by its model's name, since tournaments are a layer above
-            tournaments = apps.get_model("tournaments.Tournament").objects.filter(name__icontains=term)
-            return Q(tournament__in=[term.lower(), *tournaments.values_list("pk", flat=True)[:_MOST_TOURNAMENTS]])
+        if name == "tournament":
+            named = Match.tournament.get_queryset().filter(name__icontains=term)
+            return Q(tournament__in=[term.lower(), *named.values_list("pk", flat=True)[:_MOST_TOURNAMENTS]])
         return Q((name, term.lower()))
 
     def players(self, match: Match) -> str:
@@ -71,10 +68,10 @@ class Matches(ReadOnlyAdmin):
 
     @admin.display(description="Tournament")
     def part_of(self, match: Match) -> str:
-        if not match.tournament:
+        if not match.tournament_id:
             return display.EMPTY
-        url = reverse("admin:tournaments_tournament_change", args=[match.tournament])
-        return format_html('<a class="ch-link" href="{}">{}</a>', url, match.tournament)
+        url = reverse("admin:tournaments_tournament_change", args=[match.tournament_id])
+        return format_html('<a class="ch-link" href="{}">{}</a>', url, match.tournament_id)
 
     @admin.display(description="Seed")
     def seed_once_over(self, match: Match) -> str:

@@ -14,13 +14,14 @@ from cardhall.rules import GAMES, Game
 from cardhall.rules.options import Option
 from common import uptime
 from common.api.paging import page, page_of
-from common.errors import NotAuthenticated
+from common.errors import Forbidden, NotAuthenticated
 from common.grouping.lanes import LaneName, in_lane
 from common.waiting.feeds import respond
 from games import access, present
 from games.models import Match, Seat
 from games.realtime.feeds import MatchPoll
 from games.services import creation, maintenance
+from games.workflows import workflows
 from players import names
 from players import selectors as players
 from players.api.base import IDEMPOTENCY_KEY, ApiView
@@ -137,3 +138,13 @@ class OneMatch(MatchView):
         viewer = present.Viewer(self.viewer, self.guest(query))
         feed = MatchPoll(request, read_id(id), viewer, query.get("token"), query.get("after", -1))
         return respond(request, feed, query["wait"])
+
+
+@extend_schema(tags=["matches"])
+class Void(MatchView):
+    @extend_schema(operation_id="void_match", request=None, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
+        if not self.caller.is_staff:
+            raise Forbidden("Only staff may do this.")
+        return self.show(workflows.void(read_id(id)))

@@ -12,6 +12,7 @@ urlpatterns = [
     path("matches/<str:id>/resign", seats.Resign.as_view()),
     path("matches/<str:id>/leave", seats.Leave.as_view()),
     path("matches/<str:id>/start", seats.Start.as_view()),
+    path("matches/<str:id>/void", matches.Void.as_view()),
     path("matches/<str:id>/notes", history.Notes.as_view()),
     path("matches/<str:id>/log", history.Log.as_view()),
     path("matches/<str:id>/stream", history.Stream.as_view()),

@@ -13,7 +13,7 @@ from cardhall.bots.turn import turn_at
 from cardhall.log import Entry
 from games.models import Match
 from games.play import bot_turns
-from games.play.driver import ServerDriver, Task, register
+from games.play.driver import ServerDriver, Task
 from games.play.session import MatchSession
 from games.storage import logs
 
@@ -23,10 +23,7 @@ STAND_IN = "house:eager"
 """Plays on for a seat whose player has left."""
 
 
-@register
 class HouseDriver(ServerDriver):
-    name = "house"
-
     def move_at_once(self, session: MatchSession, seat: int) -> bool:
         return play_turn(session, seat, None)
 

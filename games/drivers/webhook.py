@@ -2,17 +2,14 @@
 
 from games import topics
 from games.models import Webhook
-from games.play.driver import Driver, Task, register
+from games.play.driver import Driver, Task
 from games.play.session import MatchSession
 
 # How long the task may wait to start before it counts as lost and is queued again.
 _RETRY_MS = 2000
 
 
-@register
 class WebhookDriver(Driver):
-    name = "webhook"
-
     def turn_began(self, session: MatchSession, seat: int) -> None:
         """Its clock starts with our call, so that it doesn't pay for our queue."""
 

@@ -46,7 +46,10 @@ class Match(models.Model):
     private = models.BooleanField(default=False, help_text="Unlisted, and hidden from all who have no part in it.")
     metadata = JSONText(null=True, blank=True, help_text="The creator's own, shown to it alone.")
     queued = models.BooleanField(default=False, help_text="Opened by the queue, which fills its open seat.")
-    tournament = models.CharField(max_length=ID_LENGTH, blank=True)
+    # The key is on this side because the answer to every move names the tournament, and a move reads only this row.
+    tournament = models.ForeignKey(
+        "tournaments.Tournament", models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
+    )
     low_priority = models.BooleanField(default=False, help_text="Hosted workers play it only when nothing else waits.")
     staff_event = models.BooleanField(default=False, help_text="Outside the daily quota of rated matches.")
 

@@ -2,7 +2,7 @@
 
 from cardhall.bots.order import seats_to_ask
 
-from .driver import DRIVERS
+from .driver import driver_for
 from .session import MatchSession
 
 _MOVES_UNDER_LOCK = 12
@@ -32,5 +32,5 @@ def play_instant_moves(session: MatchSession) -> None:
         return
     for _ in range(_MOVES_UNDER_LOCK):
         seat = ready_seat(session)
-        if seat is None or not DRIVERS[session.seat_states[seat].mover].move_at_once(session, seat):
+        if seat is None or not driver_for(session.seat_states[seat].mover).move_at_once(session, seat):
             return

@@ -1,7 +1,11 @@
 """Who moves for a seat. Each kind of player has a driver, and `SeatState.driver` names it."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from games.models import DriverName, Match
 from players.models import Player
@@ -18,20 +22,8 @@ class Task(NamedTuple):
     queue: str | None = None
 
 
-class HostedVersion(Protocol):
-    """A `hosting.models.Version`, which this app can't import."""
-
-    @property
-    def pk(self) -> int: ...
-
-    @property
-    def name(self) -> str: ...
-
-
 class Driver:
     """The defaults suit a client that sends its moves unasked."""
-
-    name: ClassVar[DriverName]
 
     def turn_began(self, session: "MatchSession", seat: int) -> None:
         """The game has begun to wait for a remote seat."""
@@ -72,13 +64,11 @@ class ServerDriver(Driver, ABC):
         return match.task_queued_at + self.retry_ms(match)
 
 
-DRIVERS: dict[str | None, Driver] = {None: Driver()}
-"""By name. An open seat has None."""
-
-
-def register(driver: type[Driver]) -> type[Driver]:
-    DRIVERS[driver.name] = driver()
-    return driver
+@cache
+def driver_for(name: DriverName | None) -> Driver:
+    """A person, a bot that dials out and an open seat have the plain `Driver`."""
+    driver: type[Driver] = import_string(settings.SEAT_DRIVERS[name]) if name in settings.SEAT_DRIVERS else Driver
+    return driver()
 
 
 def driver_name(player: Player) -> DriverName:

@@ -3,7 +3,7 @@
 from common.uptime import CLOCK_STEP_MS
 
 from . import bot_turns, timeouts
-from .driver import DRIVERS
+from .driver import driver_for
 from .session import MatchSession
 
 
@@ -11,14 +11,14 @@ def schedule(session: MatchSession) -> int | None:
     """Have each driver request the moves that it owes, and give the time to look at the match again."""
     _forget_times_from_before_a_clock_step(session)
     states = session.seat_states
-    times = [DRIVERS[state.driver].send_news(session, seat) for seat, state in enumerate(states)]
+    times = [driver_for(state.driver).send_news(session, seat) for seat, state in enumerate(states)]
     if session.match.over:
         return None
     times += [at for at, _ in session.deadlines()]
     times.append(timeouts.expiry(session))
     for seat in bot_turns.waiting_seats(session):
         if states[seat].ready_at <= session.now:
-            times.append(DRIVERS[states[seat].mover].request_move(session, seat))
+            times.append(driver_for(states[seat].mover).request_move(session, seat))
             break
         times.append(states[seat].ready_at)
     return min(filter(None, times), default=None)

@@ -12,10 +12,11 @@ from common import limits
 from common.times import now_ms, rfc3339, to_datetime
 from common.uptime import Uptime
 from games.models import Incident, Match, SeatState
+from games.workflows import HostedVersion, workflows
 from players.models import Player
 
 from . import jump_in
-from .driver import DRIVERS, HostedVersion, Task, driver_name
+from .driver import Task, driver_for, driver_name
 
 _REACTION_SPREAD = 0.3
 
@@ -57,10 +58,10 @@ class MatchSession:
             seated=seated,
             challenged=challenged,
         )
+        if version is None and state.driver == "hosted":
+            version = workflows.current_version(player)
         if version is not None and settings.HOSTING:
             state.driver, state.version, state.hosted_version_id = "hosted", version.name, version.pk
-        elif state.driver == "hosted":
-            state.hosted_version_id = player.hosted_version_id
         if self.match.clock and not state.in_server:
             state.bank_ms = round(self.match.clock.bank_seconds * 1000)
         self.changed = self.seats_changed = True
@@ -167,7 +168,7 @@ class MatchSession:
                 state.stop_clock(self.match.clock, self._clock_time, replied=moved and entry.by == "player")
             if due and not state.due:
                 state.due = True
-                DRIVERS[state.driver].turn_began(self, seat)
+                driver_for(state.driver).turn_began(self, seat)
 
     def _choices_in_a_race(self) -> dict[int, set[str]]:
         match = self.match

@@ -4,7 +4,7 @@ from cardhall.referee import TIMEOUTS_TO_FORFEIT
 from common.times import to_ms
 from games.models import Incident, Match
 
-from .driver import DRIVERS
+from .driver import driver_for
 from .session import MatchSession
 
 _DAY_MS = 86_400_000
@@ -16,7 +16,7 @@ IDLE_MS = 7 * _DAY_MS
 def apply(session: MatchSession) -> None:
     """Act on every deadline that passed while the server was up to take a move."""
     for seat in late_seats(session):
-        DRIVERS[session.seat_states[seat].driver].deadline_passed(session, seat)
+        driver_for(session.seat_states[seat].driver).deadline_passed(session, seat)
     while session.match.active and (late := late_seats(session)):
         _time_out(session, late[0])
     if (expires := expiry(session)) and expires <= session.uptime.alive_at:

@@ -11,8 +11,8 @@ from cardhall.rules import Game, Options
 from common.uptime import Uptime
 from games.models import Clock, Match, SeatState
 from games.play import bot_turns
-from games.play.driver import HostedVersion
 from games.play.session import MatchSession
+from games.workflows import HostedVersion
 from players.models import Player
 
 from . import capacity, sessions
@@ -39,7 +39,7 @@ class Plan:
     private: bool = False
     metadata: dict[str, Any] | None = None
     queued: bool = False
-    tournament: str = ""
+    tournament_id: str | None = None
     staff_event: bool = False
     versions: Sequence[HostedVersion | None] = ()
     """By seat: the upload that plays there, whatever the bot has done since. None is the bot as it is now."""
@@ -82,7 +82,7 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
         private=plan.private,
         metadata=plan.metadata,
         queued=plan.queued,
-        tournament=plan.tournament,
+        tournament_id=plan.tournament_id,
         staff_event=plan.staff_event,
         low_priority=plan.low_priority,
         seat_states=[SeatState() for _ in plan.players],

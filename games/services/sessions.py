@@ -13,11 +13,12 @@ from common.grouping.pauses import pause_until_others_finish
 from common.times import now_ms, to_datetime
 from common.uptime import Uptime
 from common.waiting import notifications
-from games import access, signals, topics
+from games import access, topics
 from games.models import Incident, Match
 from games.play import bot_turns, due_times, timeouts
 from games.play.session import MatchSession
 from games.storage import logs, matches, notes
+from games.workflows import workflows
 from players.services import presence
 
 # PostgreSQL updates a row far more cheaply if no indexed column changes. So in quick play `changed_at` may lag by this
@@ -107,4 +108,4 @@ def _notify(changed: list[MatchSession]) -> None:
             if incident.kind == Incident.Kind.FORFEIT:
                 presence.gone(incident.player_id)
     if ended := [each.match for each in changed if each.just_ended]:
-        signals.ended.send(Match, matches=ended)
+        workflows.matches_ended(ended)

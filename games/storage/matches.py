@@ -10,8 +10,8 @@ _MATCHES = sql.Rows(Match)
 # A move writes every column but those named here, so a new column is saved unless someone decides otherwise.
 _SET_AT_CREATION = (
     *("id", "game", "rules_version", "options", "seed", "seed_given", "move_seconds", "bank_seconds", "house_delay"),
-    *("rated", "unrated_reason", "creator_id", "invite_token", "queued", "tournament", "staff_event", "created_at"),
-    *("private", "metadata", "low_priority"),
+    *("rated", "unrated_reason", "creator_id", "invite_token", "queued", "tournament_id", "staff_event"),
+    *("created_at", "private", "metadata", "low_priority"),
 )
 _CHANGED_WITH_SEATS = ("status", "result", "void_reason", "counted", "packed", "started_at", "ended_at")
 _ALL_COLUMNS = [field.attname for field in Match._meta.concrete_fields if not field.primary_key]

@@ -11,8 +11,9 @@ from django.utils import timezone
 from cardhall.sandbox import BadUpload, Check, SandboxUnavailable, check, load_program
 from common.claims import claim
 from common.enqueue import enqueue_on_commit
-from hosting import selectors, signals
+from hosting import selectors
 from hosting.models import Version
+from hosting.workflows import workflows
 
 from . import runners, versions
 
@@ -54,7 +55,7 @@ def _record(version: Version, checked: Check) -> None:
         return
     later = selectors.versions_of(bot).filter(status=Version.Status.READY, number__gt=version.number)
     if successor := later.order_by("number").first():
-        signals.overtaken.send(Version, version=version, replaced_at=successor.created_at)
+        workflows.version_overtaken(version, successor.created_at)
     else:
         versions.activate(version, version.created_at)
 

@@ -18,6 +18,7 @@ from games.models import Incident, NoteBatch, Seat
 from games.services.opening import lock_players
 from hosting import limits, selectors
 from hosting.models import Code, Version
+from hosting.workflows import workflows
 from players.models import Player
 from players.services import bots
 
@@ -89,8 +90,22 @@ def activate(version: Version, submitted_at: datetime | None = None) -> None:
         raise Conflict(f"Version {version.number} is {version.status}. Only one that is ready can play.")
     if not version.has_code:
         raise Conflict(f"The code of version {version.number} was deleted. Upload it again.")
-    bots.host(bot, version.pk, version.name, submitted_at)
-    version.bot = bot
+    Version.objects.filter(current_for=bot).update(current_for=None)
+    version.bot = version.current_for = bot
+    version.save(update_fields=["current_for"])
+    bots.set_upload(bot, version.name)
+    workflows.version_changed(bot, submitted_at or timezone.now())
+
+
+def set_hosted(bot: Player, hosted: bool) -> None:
+    """Stop hosting a locked bot, or host it again with the version that it last played."""
+    if not hosted:
+        bots.set_upload(bot, "")
+        workflows.version_changed(bot, timezone.now())
+    elif version := selectors.current_version(bot):
+        activate(version)
+    else:
+        raise Conflict(f"{bot.name} has no version that is ready. Upload one, and it is hosted when that passes.")
 
 
 @transaction.atomic
@@ -98,7 +113,7 @@ def delete_code(version: Version) -> None:
     """The version stays, for the matches that it played."""
     bot = lock_bot(version.bot)
     version.refresh_from_db()
-    in_use = bot.hosted and bot.hosted_version_id == version.pk and not bot.retired_at
+    in_use = bot.hosted and version.current_for_id is not None and not bot.retired_at
     playing = Seat.objects.filter(player=bot, version=version.name, live=True).exists()
     if in_use or playing or version.status == Version.Status.CHECKING or _is_frozen(version):
         raise Conflict(f"Version {version.number} is in use, being checked, or part of a tournament.")

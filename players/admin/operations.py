@@ -10,6 +10,7 @@ from common.admin.operations import Operation, OperationResult
 from common.errors import Conflict
 from players.models import Key, Player
 from players.services import accounts, keys, staff_log
+from players.workflows import workflows
 
 from . import forms
 
@@ -49,7 +50,7 @@ class Suspend(Operation[Player]):
         return not (self.row.is_suspended or self.row.retired_at or self.row.is_house)
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        accounts.suspend(self.row)
+        workflows.suspend(self.row)
         return OperationResult("Suspended the player.")
 
 
@@ -65,7 +66,7 @@ class Reinstate(Suspend):
         return not self.row.is_active and not self.row.retired_at
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        accounts.reinstate(self.row)
+        workflows.reinstate(self.row)
         return OperationResult("Reinstated the player.")
 
 

@@ -9,6 +9,7 @@ from common.api.inputs import Input, Text
 from common.api.paging import PageQuery, page, page_of
 from players.models import Player
 from players.services import guests
+from players.workflows import workflows
 
 from .base import ApiView
 
@@ -54,5 +55,5 @@ class OneGuest(ApiView):
     @extend_schema(operation_id="remove_guest", responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
         """Remove a guest. It resigns its matches, and its results stay."""
-        guests.remove(Player.objects.filter(pk=guests.own(self.caller, name).pk))
+        workflows.remove_guests(Player.objects.filter(pk=guests.own(self.caller, name).pk))
         return Response(status=204)

@@ -11,6 +11,7 @@ from common.rates import client_address
 from players import selectors
 from players.models import Player
 from players.services import accounts, bots, keys
+from players.workflows import workflows
 
 from . import serializers
 from .base import ApiView
@@ -85,7 +86,7 @@ class Me(ApiView):
     @extend_schema(operation_id="delete_me", responses={204: None})
     def delete(self, request: Request) -> Response:
         """Delete your account, resign your matches and retire your bots. Results stay, under a placeholder."""
-        accounts.delete(self.caller)
+        workflows.close_account(self.caller)
         return Response(status=204)
 
 
@@ -125,7 +126,7 @@ class OneBot(ApiView):
     @extend_schema(operation_id="retire_bot", responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
         """Retire your bot. It resigns its matches and keeps its history."""
-        accounts.retire(selectors.own_bot(self.caller, name))
+        workflows.retire(selectors.own_bot(self.caller, name))
         return Response(status=204)
 
 

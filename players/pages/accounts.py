@@ -15,6 +15,7 @@ from common.rates import client_address
 from players import selectors
 from players.models import Player
 from players.services import accounts, keys
+from players.workflows import workflows
 
 from . import forms
 from .visitors import members_only, start_session
@@ -97,7 +98,7 @@ def delete(request: HttpRequest, person: Player) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             _confirm(request, person, form.cleaned_data["current"])
-            accounts.delete(person)
+            workflows.close_account(person)
             auth.logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")

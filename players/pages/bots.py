@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from players import selectors
 from players.models import Player
-from players.services import accounts, bots, keys
+from players.services import bots, keys
+from players.workflows import workflows
 
 from . import forms
 from .idempotency import create_once
@@ -68,7 +69,7 @@ def rotate_key(request: HttpRequest, person: Player, name: str) -> HttpResponse:
 @members_only
 def retire(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
-    accounts.retire(bot)
+    workflows.retire(bot)
     messages.success(request, f"{bot.name} is retired. Its history stays.")
     return redirect("bots")
 

@@ -1,6 +1,7 @@
 """People: signing up, logging in, and leaving."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 
 from axes.models import AccessAttempt
@@ -14,7 +15,7 @@ from django.utils.crypto import salted_hmac
 
 from common import limits, rates
 from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
-from players import names, signals
+from players import names
 from players.models import Key, Player
 
 from . import keys, staff_log
@@ -120,57 +121,46 @@ def log_in(request: HttpRequest, name: str, password: str) -> Player:
     return person
 
 
-@transaction.atomic
-def retire(player: Player) -> None:
-    """End a player's play for good. Its history stays."""
+def mark_retired(player: Player) -> None:
     player.is_active, player.retired_at, player.online_until = False, player.retired_at or timezone.now(), None
     player.webhook_url = player.webhook_secret = ""
     player.save()
     player.keys.all().delete()
-    signals.leaving.send(Player, player=player)
-    signals.changed.send(Player, player=player)
 
 
-@transaction.atomic
-def delete(person: Player) -> None:
-    """Remove a person's login, keys and name, and retire its bots. Others' results stay whole."""
-    if person.kind != Player.Kind.PERSON:
-        raise Forbidden("A bot is retired by its owner, with DELETE /api/v1/bots/NAME.")
-    for bot in person.bots.filter(retired_at=None):
-        retire(bot)
+def anonymise(person: Player) -> None:
+    """Take away a person's login and name. No one can have the name again."""
     old_handle = person.handle
     person.handle, person.name = names.tombstone(person.name), f"deleted:{person.pk}"
     person.is_staff = person.is_superuser = False
     person.last_login = None
     person.set_unusable_password()
+    person.save()
     lift_lock_out(old_handle)
     staff_log.replace_name(person, old_handle)
-    retire(person)
 
 
-@transaction.atomic
-def suspend(player: Player) -> None:
-    """Stop a player, and its bots, until `reinstate`. Their matches are resigned."""
+def mark_suspended(player: Player) -> list[Player]:
+    """Returns the player and the bots that stop with it."""
     if player.is_house:
         raise Conflict("A house bot can't be suspended.")
-    player.is_suspended = True
-    player.save(update_fields=["is_suspended"])
-    for each in [player, *player.bots.filter(is_active=True)]:
-        each.is_active = False
-        each.save(update_fields=["is_active"])
-        signals.leaving.send(Player, player=each)
+    return _set_suspended(player, player.bots.filter(is_active=True), suspended=True)
 
 
-@transaction.atomic
-def reinstate(player: Player) -> None:
-    """Its bots come back too, except those that were suspended in their own right."""
+def mark_reinstated(player: Player) -> list[Player]:
+    """Returns the player and the bots that come back with it."""
     if player.retired_at:
         raise Conflict(f"{player.name} was retired or deleted, which can't be undone.")
     if (owner := player.owner or player.guest_of) and not owner.is_active:
         raise Conflict(f"Its owner is suspended. Reinstate {owner} first.")
-    player.is_suspended = False
+    return _set_suspended(player, player.bots.filter(retired_at=None, is_suspended=False), suspended=False)
+
+
+def _set_suspended(player: Player, bots: Iterable[Player], *, suspended: bool) -> list[Player]:
+    player.is_suspended = suspended
     player.save(update_fields=["is_suspended"])
-    for each in [player, *player.bots.filter(retired_at=None, is_suspended=False)]:
-        each.is_active = True
+    changed = [player, *bots]
+    for each in changed:
+        each.is_active = not suspended
         each.save(update_fields=["is_active"])
-        signals.changed.send(Player, player=each)
+    return changed

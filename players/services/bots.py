@@ -1,20 +1,16 @@
 import base64
 import secrets
-from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
 from common import limits, rates
 from common.addresses import check_webhook_url
 from common.errors import Conflict, Forbidden, TooLarge
-from players import signals
 from players.models import Player
+from players.workflows import workflows
 
 from . import accounts, keys
-
-_HOSTING_FIELDS = ["hosted", "hosted_version_id", "version"]
 
 
 @transaction.atomic
@@ -36,7 +32,11 @@ def create(owner: Player, name: str, **settings: Any) -> tuple[Player, str]:
 def change(bot: Player, **settings: Any) -> None:
     """Set any of hosted, version, max_matches, accepts and webhook_url. A webhook's address comes with a secret."""
     _check_not_retired(bot)
-    _change_hosting(bot, settings.pop("hosted", None))
+    # Read again under the lock, since a check that ends in a worker changes these too.
+    bot.refresh_from_db(fields=["hosted", "version"], from_queryset=Player.objects.select_for_update(no_key=True))
+    if settings.pop("hosted", None) == (not bot.hosted):
+        workflows.set_hosted(bot, not bot.hosted)
+        bot.refresh_from_db(fields=["hosted", "version"])
     if bot.plays_hosted and settings.get("version", bot.version) != bot.version:
         raise Conflict(f"{bot.name} is hosted, so its version is that of its upload. Set `hosted` to false first.")
     if "webhook_url" in settings:
@@ -46,29 +46,13 @@ def change(bot: Player, **settings: Any) -> None:
         setattr(bot, field, value)
     bot.save(update_fields=list(settings))
     if "webhook_url" in settings:
-        signals.changed.send(Player, player=bot)
+        workflows.webhook_changed(bot)
 
 
-def _change_hosting(bot: Player, hosted: bool | None) -> None:
-    """The row is read again under its lock, since a check that ends in a worker changes it too."""
-    locked = Player.objects.select_for_update(no_key=True)
-    bot.refresh_from_db(fields=_HOSTING_FIELDS, from_queryset=locked)
-    if hosted and not bot.hosted:
-        if bot.hosted_version_id is None:
-            raise Conflict(f"{bot.name} has no version that is ready. Upload one, and it is hosted when that passes.")
-        signals.hosting_asked.send(Player, player=bot)
-        bot.refresh_from_db(fields=_HOSTING_FIELDS)
-    elif hosted is False and bot.hosted:
-        bot.hosted, bot.version = False, ""
-        bot.save(update_fields=_HOSTING_FIELDS)
-        signals.version_changed.send(Player, player=bot, submitted_at=timezone.now())
-
-
-def host(bot: Player, version_id: int, name: str, submitted_at: datetime | None = None) -> None:
-    """Have the server play one of a bot's uploads. Lock the bot first."""
-    bot.hosted, bot.hosted_version_id, bot.version = True, version_id, name
-    bot.save(update_fields=_HOSTING_FIELDS)
-    signals.version_changed.send(Player, player=bot, submitted_at=submitted_at or timezone.now())
+def set_upload(bot: Player, name: str) -> None:
+    """Record the name of the upload that the server plays for a locked bot. With no name, it is no longer hosted."""
+    bot.hosted, bot.version = bool(name), name
+    bot.save(update_fields=["hosted", "version"])
 
 
 def rotate_key(bot: Player) -> str:

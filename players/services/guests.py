@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from common import limits, rates
 from common.errors import Forbidden, NotFound, TooLarge
-from players import names, signals
+from players import names
 from players.models import Key, Player
 
 from . import keys
@@ -39,24 +39,11 @@ def own(owner: Player, name: str) -> Player:
     raise NotFound(f"You have no guest named {name[:40]!r}. GET /api/v1/guests lists them.")
 
 
-@transaction.atomic
-def remove(guests: QuerySet[Player]) -> None:
-    """They resign their matches, and lose their keys and display names. Their results stay."""
-    have_played = list(guests.filter(seats__isnull=False).distinct().values_list("pk", flat=True))
+def mark_retired(guests: QuerySet[Player]) -> None:
     Key.objects.filter(player__in=guests).delete()
     guests.update(is_active=False, retired_at=timezone.now(), display_name="")
-    for guest in Player.objects.in_bulk(have_played).values():
-        signals.leaving.send(Player, player=guest)
-        signals.changed.send(Player, player=guest)
 
 
-@transaction.atomic
 def follow_owner(owner: Player) -> None:
-    """Guests are removed, suspended and reinstated with their owner."""
-    if owner.retired_at:
-        remove(of(owner))
-        return
+    """Guests are suspended and reinstated with their owner."""
     of(owner).filter(is_suspended=False).exclude(is_active=owner.is_active).update(is_active=owner.is_active)
-    if not owner.is_active:
-        for guest in of(owner).filter(seats__live=True).distinct():
-            signals.leaving.send(Player, player=guest)

@@ -9,13 +9,10 @@ from rest_framework.response import Response
 from common.api.paging import next_url, page, page_of
 from common.errors import Invalid
 from common.spreadsheet import csv_download
-from games.api import replies as match_replies
 from games.api.batch import read_id
-from games.api.matches import MatchView
 from players.api.base import PublicView
 from ratings import selectors
 from ratings.models import LedgerRow
-from ratings.services import counting
 from ratings.spreadsheet import ladder_csv
 
 from . import replies, requests
@@ -86,11 +83,3 @@ class HeadToHead(PublicView):
         if "opponent" in query:
             records = records.filter(opponent=self.player(query["opponent"]))
         return self.show_page(replies.HeadToHead, query, records, "id")
-
-
-@extend_schema(tags=["matches"])
-class Void(MatchView):
-    @extend_schema(operation_id="void_match", request=None, responses=match_replies.Match)
-    def post(self, request: Request, id: str) -> Response:
-        """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
-        return self.show(counting.void_match(self.caller, read_id(id)))

@@ -7,5 +7,4 @@ urlpatterns = [
     path("ratings/ledger", ratings.Ledger.as_view()),
     path("ratings/history", ratings.History.as_view()),
     path("ratings/head-to-head", ratings.HeadToHead.as_view()),
-    path("matches/<str:id>/void", ratings.Void.as_view()),
 ]

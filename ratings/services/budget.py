@@ -21,7 +21,7 @@ _PER_MATCH, _PER_REMOTE_MOVE = 0.015, 0.002
 
 
 def cores_allowed() -> float:
-    tournaments_playing = Match.objects.filter(status=Match.Status.ACTIVE).exclude(tournament="").exists()
+    tournaments_playing = Match.objects.filter(status=Match.Status.ACTIVE).exclude(tournament=None).exists()
     return float(settings.LADDER_CORES) * (SHARE_BESIDE_TOURNAMENTS if tournaments_playing else 1)
 
 

@@ -52,9 +52,8 @@ def sweep() -> None:
 def _lock_bots(bots: Sequence[Player]) -> dict[int, int]:
     """How many matches the ladder may deal each. It leaves a place for a tournament, and none while one is playing."""
     locked = lock_players(bot.pk for bot in bots)
-    in_tournaments = set(
-        Seat.objects.filter(player__in=locked, live=True).exclude(match__tournament="").values_list("player", flat=True)
-    )
+    playing = Seat.objects.filter(player__in=locked, live=True)
+    in_tournaments = set(playing.exclude(match__tournament=None).values_list("player", flat=True))
     room = capacity.room_for_dealing(list(locked.values()))
     for bot in bots:
         fresh = locked[bot.pk]

@@ -6,8 +6,8 @@ from common import limits
 from games import audit, topics
 from games.models import Match
 from players.models import Player
-from players.services import accounts
 from tests.support.clients import Api, problem
+from workflows import accounts
 
 
 def new_guest(owner, display_name=None):

@@ -21,7 +21,8 @@ def test_the_audit_finds_damage(ada, said):
     ada.new_bot("zed")
     upload(ada, "zed")
     Version.objects.update(status="ready")
-    Player.objects.filter(name="zed").update(hosted=True, hosted_version_id=Version.objects.get().pk)
+    Player.objects.filter(name="zed").update(hosted=True)
+    Version.objects.update(current_for=Player.objects.get(name="zed"))
     Runner.objects.create(sha256=hashlib.sha256(b"wasm").hexdigest(), data=gzip.compress(b"wasm"))
     assert list(audit.problems()) == []
     DAMAGE[said]()

@@ -2,8 +2,8 @@ import pytest
 
 from common import limits
 from players.models import Key, Player
-from players.services import accounts
 from tests.support.clients import PASSWORD, Api, problem
+from workflows import accounts
 
 
 def sign_up(api, name, password=PASSWORD):

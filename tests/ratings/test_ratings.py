@@ -5,8 +5,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from ratings.models import HeadToHead, LedgerRow, Rating, ratings
-from ratings.services import counting
 from tests.support.clients import problem
+from workflows.matches import count
 
 GAME = {"game": "uno-flip"}
 
@@ -56,17 +56,17 @@ def test_a_table_of_three_shares_k_over_the_opponents(hall):
 
 
 def test_the_ledger_chains_whoever_counts_at_once(hall, monkeypatch):
-    monkeypatch.setattr(counting, "_BATCH_SIZE", 2)
+    monkeypatch.setattr("workflows.matches._BATCH_SIZE", 2)
     hall.bots("aa", "bb")
     for _ in range(10):
         hall.rated_match("aa", "bb")
 
-    def count(_):
-        counting.count("uno-flip")
+    def count_in_a_thread(_):
+        count("uno-flip")
         connection.close()
 
     with ThreadPoolExecutor(5) as pool:
-        list(pool.map(count, range(10)))
+        list(pool.map(count_in_a_thread, range(10)))
     rows = hall.api.all("/ratings/ledger", player="aa")
     assert len(rows) == 10
     assert [row["before"] for row in rows] == [1500] + [row["after"] for row in rows[:-1]]

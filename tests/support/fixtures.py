@@ -35,6 +35,7 @@ class Tasks:
         self.send("runtime.catch_up", (), None)
         self.send("games.sweep", (), None)
         self.send("hosting.sweep", (), None)
+        self.send("workflows.sweep", (), None)
         self.send("ratings.sweep", (), None)
         self.send("tournaments.sweep", (), None)
         self.run()

@@ -8,9 +8,9 @@ from django.utils import timezone
 from common import enqueue, limits
 from games.models import Match
 from games.services import staff_actions
-from ratings.services import counting
 from tournaments.formats import round_robin
 from tournaments.services import dealing, results, runner
+from workflows.matches import count
 
 SHORT = {"max_moves": 6}
 
@@ -101,7 +101,7 @@ def test_a_batch_takes_the_same_few_queries_whatever_its_size(hall):
         for match in hall.live()[:batch]:
             hall.resign(match, "bb")
         with CaptureQueriesContext(connection) as queries:
-            counting.count("uno-flip")
+            count("uno-flip")
             runner.run_due()
         counts.append(len(queries))
     assert counts[1] == counts[2] < 50
@@ -110,9 +110,10 @@ def test_a_batch_takes_the_same_few_queries_whatever_its_size(hall):
 def test_an_idle_sweep_only_looks(hall, django_assert_num_queries):
     hall.start("house:random", "house:eager", options=SHORT)
     hall.wait(5)
+    hall.tasks.send("workflows.sweep", (), None)
     hall.tasks.send("ratings.sweep", (), None)
     hall.tasks.send("tournaments.sweep", (), None)
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(5):
         hall.tasks.run()
 
 

@@ -9,10 +9,10 @@ from cardhall.rules import GAMES
 from common.admin.display import url_of
 from games.models import Match
 from players.models import Player
-from players.services import accounts
 from tests.support.clients import problem
 from tournaments import selectors
 from tournaments.models import Schedule, Tournament
+from workflows import accounts
 
 
 def words(page, start="<main"):
@@ -80,7 +80,7 @@ def test_voiding_does_what_its_confirmation_says(hall, admin_site, visit, format
     assert ("the bracket stands" in visit().read(path)) == (format == "knockout")
 
 
-@pytest.mark.parametrize("leave", [accounts.delete, accounts.suspend])
+@pytest.mark.parametrize("leave", [accounts.close_account, accounts.suspend])
 def test_an_organiser_who_is_gone_leaves_nothing_open(hall, leave):
     hall.bots("aa", "bb")
     waiting, running = hall.open("aa"), hall.start("aa", "bb")

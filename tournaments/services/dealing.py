@@ -152,7 +152,7 @@ class _Dealer:
             rated=not reason,
             unrated_reason=reason,
             house_delay=0 if pairing.load else None,
-            tournament=tournament.pk,
+            tournament_id=tournament.pk,
             private=tournament.private,
             versions=[entry.hosted_version for entry in here],
             staff_event=self.official,

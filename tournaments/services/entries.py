@@ -100,7 +100,7 @@ def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
     if tournament.running:
         entry.update(withdrawn=True)
         tournament.due_at = timezone.now()
-        enqueue_on_commit("tournaments.advance", tournament.game)
+        enqueue_on_commit("workflows.count", tournament.game)
     else:
         tournament.entrant_count -= entry.delete()[0]
     tournament.save()

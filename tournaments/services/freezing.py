@@ -29,7 +29,7 @@ def follow(bot: Player, submitted_at: datetime) -> None:
     """A bot's version has changed. It counts wherever its owner asked in time, however long the check took."""
     entries = _entries_following(bot, submitted_at)
     if bot.hosted:
-        entries.update(hosted_version=bot.hosted_version_id, version=bot.version)
+        entries.update(hosted_version=hosting.current_version(bot), version=bot.version)
     else:
         entries.filter(tournament__hosted_only=False).update(hosted_version=None, version="")
 

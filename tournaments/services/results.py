@@ -16,8 +16,8 @@ _PAIRINGS = sql.Rows(Pairing)
 
 
 def apply_results(ended: Sequence[Match]) -> None:
-    for tournament_id in sorted({match.tournament for match in ended if match.tournament}):
-        _settle(locks.tournament(tournament_id), {m.pk: m for m in ended if m.tournament == tournament_id})
+    for tournament_id in sorted({match.tournament_id for match in ended if match.tournament_id}):
+        _settle(locks.tournament(tournament_id), {m.pk: m for m in ended if m.tournament_id == tournament_id})
 
 
 def effect_of_voiding(match: Match) -> str:

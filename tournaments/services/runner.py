@@ -55,7 +55,7 @@ def run(tournament_id: str, *, thorough: bool = False) -> None:
         backlog = dealing.deal(tournament, now, thorough=thorough)
         if backlog.ready or tournament.done == tournament.paired:
             tournament.due_at = timezone.now()
-            enqueue_on_commit("tournaments.advance", tournament.game)
+            enqueue_on_commit("workflows.count", tournament.game)
         else:
             tournament.due_at = timezone.now() + _NEXT_SWEEP if backlog.waiting else tournament.ends_at
         tournament.save()

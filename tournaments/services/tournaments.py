@@ -160,7 +160,7 @@ def begin(tournament: Tournament) -> bool:
     tournament.status, tournament.entrant_count = Status.RUNNING, len(playing)
     tournament.started_at = tournament.due_at = now()
     tournament.save()
-    enqueue_on_commit("tournaments.advance", tournament.game)
+    enqueue_on_commit("workflows.count", tournament.game)
     return True
 
 
@@ -170,7 +170,7 @@ def close(tournament: Tournament, status: Status, note: str = "") -> None:
     tournament.status, tournament.note, tournament.ended_at, tournament.due_at = status, note, now(), None
     tournament.save()
     if tournament.finals.filter(status=Status.OPEN).update(due_at=now()):
-        enqueue_on_commit("tournaments.advance", tournament.game)
+        enqueue_on_commit("workflows.count", tournament.game)
 
 
 def check_may_organise(caller: Player) -> None:

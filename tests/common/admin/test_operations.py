@@ -9,10 +9,10 @@ from django.db import connection
 from common.admin.display import list_url, url_of
 from games.models import Match
 from players.models import Key, Player
-from players.services import accounts
 from ratings.models import Ladder, LedgerRow, Rating
 from tests.support.clients import PASSWORD, problem
 from tournaments.models import Schedule, StandingEntry, Tournament
+from workflows import accounts
 
 NEW_PASSWORD = "nine quiet lanterns"
 TWICE = {"password": NEW_PASSWORD, "again": NEW_PASSWORD}
@@ -150,7 +150,7 @@ def test_staff_cannot_take_an_account_or_act_against_other_staff(admin_site, des
 
 def test_a_deleted_persons_name_leaves_the_record(admin_site, ada):
     admin_site.do(player("ada"), "password", **TWICE)
-    accounts.delete(gone := player("ada"))
+    accounts.close_account(gone := player("ada"))
     assert record() == [("steward", f"deleted:{gone.pk}", "Reset the password.")]
 
 

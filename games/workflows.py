@@ -1,0 +1,34 @@
+"""What this app asks of the apps above it. `workflows/matches.py` provides it."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from django.db.models import Q
+
+from common.workflows import of_app
+from players.models import Player
+
+from .models import Match
+
+
+class HostedVersion(Protocol):
+    """A `hosting.models.Version`."""
+
+    @property
+    def pk(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+
+class Workflows(Protocol):
+    def matches_ended(self, ended: Sequence[Match]) -> None: ...
+    def void(self, match_id: str) -> Match: ...
+    def effect_of_voiding(self, match: Match) -> str: ...
+    def current_version(self, bot: Player) -> HostedVersion | None: ...
+
+    def seen_through_tournaments(self, viewer: Player, prefix: str) -> Q:
+        """A filter for the private matches that a viewer may see because of its part in their tournaments."""
+
+
+workflows: Workflows = of_app("games")

@@ -1,8 +1,0 @@
-from django.apps import AppConfig
-
-
-class HostingConfig(AppConfig):
-    name = "hosting"
-
-    def ready(self) -> None:
-        from . import driver, receivers  # noqa: F401

@@ -1,0 +1,79 @@
+"""Closing an account, retiring a bot, suspending and reinstating."""
+
+from functools import partial
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from common.errors import Forbidden
+from games.services import player_changes, webhook_schedule
+from hosting.services import versions
+from players.models import Player
+from players.services import accounts, guests
+from tournaments.services import entries, schedules, tournaments
+
+
+@transaction.atomic
+def close_account(person: Player) -> None:
+    """Remove a person's login, keys, name and code, and retire its bots and guests. Others' results stay whole."""
+    if person.kind != Player.Kind.PERSON:
+        raise Forbidden("A bot is retired by its owner, with DELETE /api/v1/bots/NAME.")
+    for bot in person.bots.filter(retired_at=None):
+        retire(bot)
+    accounts.anonymise(person)
+    retire(person)
+    versions.delete_all_code(person)
+    remove_guests(guests.of(person))
+
+
+@transaction.atomic
+def retire(player: Player) -> None:
+    """End a player's play for good. Its history stays."""
+    accounts.mark_retired(player)
+    _leave_play(player)
+    player_changes.copy_to_seats(player)
+
+
+@transaction.atomic
+def remove_guests(which: QuerySet[Player]) -> None:
+    """They resign their matches, and lose their keys and display names. Their results stay."""
+    have_played = list(which.filter(seats__isnull=False).distinct().values_list("pk", flat=True))
+    guests.mark_retired(which)
+    for guest in Player.objects.in_bulk(have_played).values():
+        player_changes.withdraw(guest)
+        player_changes.copy_to_seats(guest)
+
+
+@transaction.atomic
+def suspend(player: Player) -> None:
+    """Stop a player, with its bots and guests, until `reinstate`. Their matches are resigned."""
+    for each in accounts.mark_suspended(player):
+        _leave_play(each)
+    guests.follow_owner(player)
+    for guest in guests.of(player).filter(seats__live=True).distinct():
+        player_changes.withdraw(guest)
+
+
+@transaction.atomic
+def reinstate(player: Player) -> None:
+    """Its bots and guests come back too, except those that were suspended in their own right."""
+    for each in accounts.mark_reinstated(player):
+        webhook_schedule.start_or_stop(each)
+    guests.follow_owner(player)
+
+
+def webhook_changed(bot: Player) -> None:
+    player_changes.copy_to_seats(bot)
+    webhook_schedule.start_or_stop(bot)
+
+
+def set_hosted(bot: Player, hosted: bool) -> None:
+    versions.set_hosted(bot, hosted)
+
+
+def _leave_play(player: Player) -> None:
+    player_changes.withdraw(player)
+    webhook_schedule.start_or_stop(player)
+    # After the commit, because a tournament's lock is taken before a player's.
+    for leave in (entries.withdraw_everywhere, tournaments.cancel_open_ones_of, schedules.stop_those_of):
+        transaction.on_commit(partial(leave, player), robust=True)

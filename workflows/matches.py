@@ -1,0 +1,74 @@
+"""Ending a match, counting its result in ratings and standings, and voiding it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Q
+
+from common.enqueue import enqueue_on_commit
+from games import selectors as matches
+from games.models import Match
+from games.services import maintenance, staff_actions
+from hosting import selectors as hosting
+from hosting.models import Version
+from players.models import Player
+from ratings.services import budget, ledger, locks
+from tournaments.selectors import access
+from tournaments.services import dealing, results
+
+_BATCH_SIZE = 200
+
+
+def matches_ended(ended: Sequence[Match]) -> None:
+    """Have a worker count the results that someone is waiting for. The sweep counts the rest, and any that are lost."""
+    for game in {match.game for match in ended if _is_awaited(match)}:
+        enqueue_on_commit("workflows.count", game)
+
+
+def _is_awaited(match: Match) -> bool:
+    """Matches among the server's own bots end every few milliseconds, so they are counted in batches."""
+    if match.tournament_id:
+        return not match.unattended or dealing.running_low(match.tournament_id)
+    return match.rated and not (match.unattended and match.creator_id is None)
+
+
+def count_all() -> None:
+    for game in set(matches.uncounted().values_list("game", flat=True)[: 5 * _BATCH_SIZE]):
+        count(game)
+
+
+def count(game: str) -> None:
+    """Count one batch of a game's ended matches, all or nothing."""
+    waiting = matches.uncounted().filter(game=game)
+    if not waiting.exists():
+        return
+    with transaction.atomic():
+        ladder = locks.ladder(game)
+        ended = list(waiting.only("status", "rated", "tournament", "result", "ended_at")[:_BATCH_SIZE])
+        ledger.apply_results(ladder, [match for match in ended if match.rated])
+        budget.settle(ladder, ended)
+        results.apply_results(ended)
+        maintenance.mark_counted(ended)
+        if len(ended) == _BATCH_SIZE:
+            enqueue_on_commit("workflows.count", game)
+
+
+def void(match_id: str) -> Match:
+    """Void a match in any state, and take it out of ratings and standings."""
+    match = staff_actions.void(match_id)
+    # After the commit, because a ladder's lock is taken before a match's.
+    transaction.on_commit(partial(count, match.game))
+    return match
+
+
+def effect_of_voiding(match: Match) -> str:
+    return results.effect_of_voiding(match)
+
+
+def seen_through_tournaments(viewer: Player, prefix: str) -> Q:
+    return Q((f"{prefix}tournament__in", access.private_tournament_ids(viewer)))
+
+
+def current_version(bot: Player) -> Version | None:
+    return hosting.current_version(bot)
