@@ -17,7 +17,7 @@ from typing import NamedTuple, NoReturn
 from cardhall.bots import house_bots
 from cardhall.local.loading import Bot
 from cardhall.local.match import LocalMatch
-from cardhall.local.mistakes import Mistake
+from cardhall.local.mistakes import Report
 from cardhall.rules import GAMES, Options
 from cardhall.stats import pair_score, win_interval
 
@@ -38,8 +38,8 @@ class Played(NamedTuple):
     moves: int
 
 
-def fail(mistake: Mistake) -> NoReturn:
-    raise RuntimeError(mistake.report)
+def fail(report: Report) -> NoReturn:
+    raise RuntimeError(report.text)
 
 
 def play_at_table(slug: str, names: Sequence[str], first_seat: int, deal: str, options: Options) -> list[Played]:

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from .bots.order import seats_to_ask
-from .bots.turn import Memory, Turn, turn_at
+from .bots.turn import Turn, TurnBuilder, position_at
 from .mismatch import Mismatch, T, field, show
 from .referee import Referee
 from .replay import Step, replay
@@ -54,12 +54,9 @@ def steps(export: Mapping[str, Any]) -> Iterator[Step]:
 def turns_of_verified(export: Mapping[str, Any], seats: range, bots_seed: bytes | None = None) -> Iterator[PastTurn]:
     """`bots_seed` is what `turn.rng` comes from, where that was not the match's seed."""
     log, seed, notes = export["log"], bytes.fromhex(export["seed"]), notes_by_seq(export)
-    match, params = _text(export.get("id") or "", "id"), {seat: params_of(export, seat) for seat in seats}
+    asked = {seat: TurnBuilder(_match_told_to(export, seat), params_of(export, seat)) for seat in seats}
     passes = {seat: _recorded_passes(export, seat) for seat in seats}
     told: dict[int, list[dict[str, Any]]] = {seat: [] for seat in seats}
-    turn_notes: dict[int, dict[str, Any]] = {seat: {} for seat in seats}
-    memories = {seat: Memory() for seat in seats}
-    asked_at = dict.fromkeys(seats, 0)
     for (referee, entry, _), following in zip(steps(export), log[1:], strict=False):
         seq, entry = entry.seq, entry._replace(at=None, by=_text(entry.by, f"Entry {entry.seq}: by"))
         mover = following["seat"] if following["kind"] == "move" else None
@@ -69,23 +66,18 @@ def turns_of_verified(export: Mapping[str, Any], seats: range, bots_seed: bytes 
         for seat in passed if mover is None else [*passed, mover]:
             if seat not in seats or seat in referee.left:
                 continue
-            read_log = partial(_first, told[seat], seq)
-            turn = turn_at(
-                referee,
-                seat,
-                bots_seed or seed,
-                read_log,
-                turn_notes[seat],
-                asked_at[seat],
-                match=match,
-                params=params[seat],
-                memory=memories[seat],
-            )
-            asked_at[seat] = seq
+            position = position_at(referee, seat, bots_seed or seed)
+            turn = asked[seat].turn(position, partial(_first, told[seat], seq), seq)
             if seat == mover:
                 yield PastTurn(turn, following["action"], seq, following["by"], notes.get(seq + 1))
             else:
                 yield PastTurn(turn, None, seq, "player", None)
+
+
+def _match_told_to(export: Mapping[str, Any], seat: int) -> str:
+    if told := (hosted_fields(export, seat) or {}).get("match"):
+        return _text(told, f"seats[{seat}].hosted.match")
+    return _text(export.get("id") or "", "id")
 
 
 def _first(entries: list[dict[str, Any]], count: int) -> list[dict[str, Any]]:

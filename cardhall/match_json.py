@@ -47,6 +47,7 @@ class HostedSeat(TypedDict):
     allowance: Annotated[int, Doc("The fuel that it had for each turn.")]
     bank: Annotated[int, Doc("The extra fuel that it had for the whole match.")]
     passes: Annotated[list[int], Doc("The seqs at which it was asked and no move of its own followed.")]
+    match: NotRequired[Annotated[str, Doc("What it was told as `turn.match`, if that was not the match's id.")]]
 
 
 class Seat(TypedDict):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from cardhall.referee import Referee
 from cardhall.rules import Event, Game, Options, Tracker, View, get_game
@@ -88,36 +88,71 @@ class Turn:
 Choose = Callable[[Turn], str | None]
 
 
-def turn_at(
-    referee: Referee,
-    seat: int,
-    seed: bytes,
-    read_log: Callable[[], ToldLog],
-    notes: dict[str, Any] | None = None,
-    events_after: int = 0,
-    *,
-    match: str = "",
-    params: Params | None = None,
-    memory: Memory | None = None,
-) -> Turn:
-    """The turn of a seat in a match that is refereed in this process."""
+class Position(TypedDict):
+    """What a seat may know at one moment, apart from the log."""
+
+    game: str
+    options: Options
+    seat: int
+    number: int
+    view: View
+    legal: list[str]
+    due: bool
+    seed: str
+    time_left_ms: NotRequired[int]
+    """Only where a clock runs."""
+
+
+def position_at(referee: Referee, seat: int, seed: bytes) -> Position:
     game, number = referee.game, referee.turns[seat]
-    return Turn(
-        game=game.slug,
-        options=dict(game.options),
-        seat=seat,
-        number=number,
-        view=game.view(seat),
-        legal=game.legal(seat),
-        due=seat in game.to_act,
-        notes={} if notes is None else notes,
-        _read_log=read_log,
-        _seed=turn_seed(seed, seat, number),
-        _events_after=events_after,
-        match=match,
-        params=dict(params) if params else {},
-        _memory=memory or Memory(),
-    )
+    return {
+        "game": game.slug,
+        "options": game.options,
+        "seat": seat,
+        "number": number,
+        "view": game.view(seat),
+        "legal": game.legal(seat),
+        "due": seat in game.to_act,
+        "seed": turn_seed(seed, seat, number).hex(),
+    }
+
+
+class TurnBuilder:
+    """Builds the turns of one seat of one match, and keeps what lasts from one to the next."""
+
+    def __init__(self, match: str = "", params: Params | None = None) -> None:
+        self.match, self.params = match, params or {}
+        self.asked_at = 0
+        """The length of the log at its last turn."""
+        self._notes: dict[str, Any] = {}
+        self._memory = Memory()
+
+    def turn(self, position: Position, read_log: Callable[[], ToldLog], log_length: int) -> Turn:
+        """`read_log` is called only if the bot looks at the log, which most quick bots never do."""
+        events_after, self.asked_at = self.asked_at, log_length
+        time_left_ms = position.get("time_left_ms")
+        return Turn(
+            game=position["game"],
+            options=dict(position["options"]),
+            seat=position["seat"],
+            number=position["number"],
+            view=position["view"],
+            legal=position["legal"][:],
+            due=position["due"],
+            notes=self._notes,
+            time_left=None if time_left_ms is None else time_left_ms / 1000,
+            _read_log=read_log,
+            _seed=bytes.fromhex(position["seed"]),
+            _events_after=events_after,
+            match=self.match,
+            params=dict(self.params),
+            _memory=self._memory,
+        )
+
+
+def turn_at(referee: Referee, seat: int, seed: bytes, read_log: Callable[[], ToldLog], match: str = "") -> Turn:
+    """A turn for a bot that needs nothing kept for it, such as a house bot."""
+    return TurnBuilder(match).turn(position_at(referee, seat, seed), read_log, referee.seq)
 
 
 def turn_seed(match_seed: bytes, seat: int, number: int) -> bytes:

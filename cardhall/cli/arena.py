@@ -176,10 +176,10 @@ class _SeriesRun:
             with progress, closing(play_series(self.series, matches, jobs or all_cores())) as series:
                 for played in series:
                     self.results.add(played)
-                    for mistake in played.mistakes:
-                        self._mistakes[mistake.bot, mistake.kind] += 1
-                        if self._mistakes[mistake.bot, mistake.kind] <= _REPORTS_OF_EACH_MISTAKE:
-                            warn(f"{mistake.report}\n")
+                    for bot, mistake, report in played.mistakes:
+                        self._mistakes[bot, mistake.summary] += 1
+                        if self._mistakes[bot, mistake.summary] <= _REPORTS_OF_EACH_MISTAKE:
+                            warn(f"{report}\n")
                     if until():
                         break
                     if time.perf_counter() - shown > 0.05:

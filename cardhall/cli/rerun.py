@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
+from cardhall.bots.asking import Decision
 from cardhall.bots.runners.python_file import load_choose
 from cardhall.errors import KitError
 from cardhall.exports import PastTurn, hosted_fields, turns_of_verified
 from cardhall.local.loading import Bot, RunSettings, load_bot
-from cardhall.local.mistakes import Decision, Mistake, ask
+from cardhall.local.mistakes import OnMistake
 from cardhall.local.rerun import InProcessRunner, quietly
 from cardhall.local.specs import BotSpec, read_spec
 from cardhall.online.bot_session import seed_for_match
@@ -102,26 +103,25 @@ def _turns_until(turns: Iterable[PastTurn], seat: int, move: int) -> list[PastTu
     raise KitError(f"Seat {seat} was not asked at move {move}. {hint}")
 
 
-def _ask(bot: Bot, past: PastTurn) -> tuple[Decision, list[Mistake]]:
+def _ask(bot: Bot, past: PastTurn, on_mistake: OnMistake = lambda _: None) -> Decision:
     """Parameters that are typed now take the place of those that the seat had."""
-    mistakes: list[Mistake] = []
     past.turn.params |= bot.params
-    return ask(bot, past.turn, mistakes.append), mistakes
+    return bot.ask(past.turn, on_mistake)
 
 
 def _ask_each(bot: Bot, turns: Iterable[PastTurn]) -> list[dict[str, Any]]:
     with quietly():
-        return [_compare(past, *_ask(bot, past)) for past in turns]
+        return [_compare(past, _ask(bot, past)) for past in turns]
 
 
-def _compare(past: PastTurn, now: Decision, mistakes: list[Mistake]) -> dict[str, Any]:
+def _compare(past: PastTurn, now: Decision) -> dict[str, Any]:
     return {
         "move": past.move,
         "seat": past.turn.seat,
         "played": past.action,
         "action": now.action,
         "note": now.note,
-        "mistake": mistakes[0].kind if mistakes else None,
+        "mistake": now.mistake and now.mistake.summary,
     }
 
 
@@ -129,7 +129,7 @@ def _show_changes(answers: list[dict[str, Any]], as_json: bool) -> None:
     changes = [answer for answer in answers if answer["action"] != answer["played"] or answer["mistake"]]
     if as_json:
         return show_json({"turns": len(answers), "changes": changes})
-    rows = [(one["move"], _show(one["played"]), _show(one["action"]), (one["note"] or "")[:80]) for one in changes]
+    rows = [(one["move"], _show(one["played"]), _show(one["action"]), _remark(one)[:80]) for one in changes]
     if rows:
         show_table(("Move", "Played", "Now", "Note"), rows)
     return say(f"It answers {len(answers) - len(changes):,} of its {len(answers):,} turns as before.")
@@ -148,11 +148,9 @@ def _rerun_move(match: dict[str, Any], bot: Bot, turns: list[PastTurn], debug: b
         choose = bot.runner.choose
         bot.runner.choose = lambda turn: pdb.runcall(choose, turn)
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        now, mistakes = _ask(bot, past)
-    for mistake in mistakes:
-        warn(mistake.report)
+        now = _ask(bot, past, lambda report: warn(report.text))
     if as_json:
-        return show_json(_compare(past, now, mistakes) | {"earlier_changes": changed})
+        return show_json(_compare(past, now) | {"earlier_changes": changed})
     for label, action, note in (("Played", past.action, past.note), ("Now", now.action, now.note)):
         say("\n       # ".join([f"{label:6} {_show(action)}", *(note or "").splitlines()]))
     if changed:
@@ -165,6 +163,10 @@ def _emptying(turns: list[PastTurn]) -> Iterator[PastTurn]:
     turns.reverse()
     while turns:
         yield turns.pop()
+
+
+def _remark(answer: dict[str, Any]) -> str:
+    return f"Mistake: {answer['mistake']}." if answer["mistake"] else answer["note"] or ""
 
 
 def _show(action: str | None) -> str:

@@ -25,7 +25,7 @@ from cardhall.rules import Options, get_game
 
 from .loading import Bot, RunSettings, load_bot
 from .match import LocalMatch
-from .mistakes import Mistake
+from .mistakes import Report
 from .specs import BotSpec, distinct_names, read_spec
 
 # Long enough that handing out work costs little, and short enough for a lively progress bar.
@@ -73,7 +73,7 @@ class Played(NamedTuple):
     moves: list[int]
     thinking: list[float]
     slowest: list[float]
-    mistakes: list[Mistake]
+    mistakes: list[Report]
 
 
 def play_series(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
@@ -104,7 +104,7 @@ def _play(series: Series, bots: Sequence[Bot], index: int) -> Played:
     lineup = series.lineup(index)
     seated = [bots[number] for number in lineup]
     match = LocalMatch(str(index + 1), get_game(series.game), [bot.name for bot in seated], seed, series.options)
-    mistakes: list[Mistake] = []
+    mistakes: list[Report] = []
     match.play_out(seated, mistakes.append)
     if series.save_to:
         (series.save_to / f"match-{index + 1:05}.json").write_text(json.dumps(match.export()) + "\n")

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from cardhall.bots import Choose, house_bots
+from cardhall.bots import Choose, Turn, house_bots
+from cardhall.bots.asking import Decision, ask
 from cardhall.bots.runners import FunctionRunner, Runner
 from cardhall.bots.runners.pool import RunnerPool
 from cardhall.bots.runners.program import ProgramRunner
-from cardhall.bots.runners.python_process import PythonRunner
+from cardhall.bots.runners.python_process import PythonProcessRunner
 from cardhall.bots.turn import Params
 from cardhall.rules import GAMES
 
+from .mistakes import OnMistake, report
 from .specs import BotSpec, read_spec
 
 
@@ -31,6 +33,12 @@ class Bot:
     def __init__(self, name: str, runner: Runner | Choose, params: Params | None = None) -> None:
         self.name, self.params = name, params or {}
         self.runner = runner if isinstance(runner, Runner) else FunctionRunner(runner)
+
+    def ask(self, turn: Turn, on_mistake: OnMistake) -> Decision:
+        decision = ask(self.runner, turn)
+        if decision.mistake:
+            on_mistake(report(self.name, turn, decision.mistake, decision.action))
+        return decision
 
     def close(self) -> None:
         self.runner.close()
@@ -64,6 +72,6 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
         from .sandboxed import SandboxRunner  # wasmtime is slow to load, and most runs don't need it
 
         return SandboxRunner(spec.target)
-    return PythonRunner(
+    return PythonProcessRunner(
         spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
     )

@@ -6,14 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from cardhall import sandbox
-from cardhall.bots.runners import OutOfFuel
+from cardhall.bots.asking import ask
 from cardhall.errors import KitError
 from cardhall.exports import hosted_fields, turns_of_verified
 from cardhall.mismatch import Mismatch, field
 from cardhall.sandbox.components import check_imports
 
-from .loading import Bot
-from .mistakes import ask
 from .sandboxed import SandboxRunner, as_load_error
 
 _MAX_FUEL = 10**13
@@ -74,14 +72,14 @@ def reproduce(
 ) -> Reproduction:
     """Ask the code at `path` every turn that the seat was asked, and stop at the first answer that differs."""
     runner = SandboxRunner(path, python, hosted.limits)
-    bot, moves, fuel, difference = Bot(path, runner), 0, 0, None
+    moves, fuel, difference = 0, 0, None
     for past in turns_of_verified(export, range(hosted.seat, hosted.seat + 1)):
-        now = ask(bot, past.turn, lambda mistake: None)
+        now = ask(runner, past.turn)
         fuel = runner.fuel_used(past.turn.match, hosted.seat)
         if past.action is None:
             continue  # its answer may have lost a race, so only its fuel is known
         then_text = _describe(past.action, past.by == "clock")
-        if (now_text := _describe(now.action, isinstance(now.stopped, OutOfFuel))) != then_text:
+        if (now_text := _describe(now.action, bool(now.mistake and now.mistake.is_timeout))) != then_text:
             difference = f"at move {past.move} it played {then_text}, and now it plays {now_text}"
             break
         moves += 1

@@ -8,24 +8,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 from cardhall.bots import Choose, Turn
-from cardhall.bots.messages import Answer, SeatState, message_of, write_message
-from cardhall.bots.runners import Runner, call_choose
+from cardhall.bots.answers import Answer
+from cardhall.bots.messages import MessageReader, message_of, write_message
+from cardhall.bots.runners import FunctionRunner
 
 
-class InProcessRunner(Runner):
+class InProcessRunner(FunctionRunner):
     """Plays one seat just as a Python bot's own process does, but here, where a debugger can reach it."""
 
     def __init__(self, choose: Choose) -> None:
-        self.choose = choose
-        self._state = SeatState()
-        self._sent = 0
+        super().__init__(choose)
+        self._reader, self._sent = MessageReader(), 0
 
     def ask(self, turn: Turn) -> Answer:
         message = json.loads(write_message(message_of(turn, self._sent)))
         if not self._sent:
             random.seed(message["seed"])
         self._sent = len(turn.log)
-        return call_choose(self.choose, self._state.turn(message))
+        return super().ask(self._reader.turn(message))
 
 
 @contextmanager

@@ -70,7 +70,7 @@ class SeriesResults:
                 record.wins += firsts == 1
                 record.draws += firsts > 1
                 record.points += 1 / firsts
-            record.mistakes += sum(mistake.bot == record.bot for mistake in played.mistakes)
+            record.mistakes += sum(report.bot == record.bot for report in played.mistakes)
             record.moves += played.moves[seat]
             record.thinking += played.thinking[seat]
             record.slowest = max(record.slowest, played.slowest[seat])

@@ -1,14 +1,14 @@
 """Running a bot in the sandbox, as a server that hosts it would."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
 from cardhall import sandbox
 from cardhall.bots import Turn
-from cardhall.bots.messages import Answer, message_of
-from cardhall.bots.runners import LoadError, OutOfFuel, Runner
+from cardhall.bots.answers import Answer
+from cardhall.bots.runners import LoadError, Runner
 
 
 @contextmanager
@@ -36,46 +36,32 @@ class SandboxRunner(Runner):
         with as_load_error(path):
             self._python = None if self._code.is_component else python or _local_runner()
             self._program = sandbox.load_program(self._code, self._python)
-        self._seats: dict[tuple[str, int], _Seat] = {}
+        self._seats: dict[tuple[str, int], sandbox.SandboxedSeat] = {}
 
     def ask(self, turn: Turn) -> Answer:
         key = turn.match, turn.seat
-        if (seat := self._seats.get(key)) is None:
-            seat = self._seats[key] = _Seat(sandbox.SandboxedSeat(self._program, self._fuel))
-        message = message_of(turn, seat.sent)
-        message["log"] = [{**entry, "at": None} for entry in message["log"]]
-        seat.sent = len(turn.log)
-        reply = seat.sandboxed.ask(message)
-        if reply.action is None and not turn.due:
-            seat.passes.append(seat.sent)
-        if reply.mistake == "out_of_fuel":
-            raise OutOfFuel(reply.detail, reply.note)
-        return reply.answer
+        if key not in self._seats:
+            self._seats[key] = sandbox.SandboxedSeat(self._program, self._fuel)
+        return self._seats[key].ask(turn)
 
     def fuel_used(self, match: str, seat: int) -> int:
         played = self._seats.get((match, seat))
-        return played.sandboxed.fuel_used if played else 0
+        return played.fuel_used if played else 0
 
-    def seat_fields(self, match: str, seat: int) -> dict[str, Any]:
+    def seat_fields(self, match: str, seat: int, moved_at: Container[int]) -> dict[str, Any]:
         played = self._seats.get((match, seat))
         hosted = {
             "code_hash": self._code.code_hash,
             "runner": self._python and self._python.sha256,
             "fuel": self.fuel_used(match, seat),
             **self._fuel._asdict(),
-            "passes": played.passes if played else [],
+            "passes": [seq for seq in played.asked_at if seq not in moved_at] if played else [],
         }
         return {"hosted": hosted}
 
     def forget(self, match: str, seat: int) -> None:
         # Not closed: another thread may be inside it. It is freed with its last reference.
         self._seats.pop((match, seat), None)
-
-
-class _Seat:
-    def __init__(self, sandboxed: sandbox.SandboxedSeat) -> None:
-        self.sandboxed, self.sent = sandboxed, 0
-        self.passes: list[int] = []
 
 
 def _local_runner() -> sandbox.PythonRunner:

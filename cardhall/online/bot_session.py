@@ -6,19 +6,19 @@ Polling and webhooks both work through this. A reply may come late, twice or out
 import hmac
 import itertools
 import logging
+import secrets
 import threading
 import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
-from typing import Any
 
 from cardhall.bots import Turn
+from cardhall.bots.asking import Decision
 from cardhall.bots.runners import LoadError
-from cardhall.bots.turn import Memory, turn_seed
+from cardhall.bots.turn import Position, TurnBuilder, turn_seed
 from cardhall.local.loading import Bot
-from cardhall.local.mistakes import Decision, ask
 from cardhall.wording import outcome, versus
 
 from .client import Json
@@ -34,13 +34,11 @@ _LOST_RACE = ("stale_turn", "illegal_action", "not_active")
 @dataclass(slots=True)
 class _MatchState:
     match: Json
+    seat: TurnBuilder
     received_at: float = 0
     log: list[Json] = field(default_factory=list)
     known: int = 0
     """The last seq that we have the log up to, or have given up on."""
-    notes: dict[str, Any] = field(default_factory=dict)
-    memory: Memory = field(default_factory=Memory)
-    entries_shown: int = 0
     thinking: bool = False
     answered: Json | None = None
     """The position that `action` was chosen for."""
@@ -131,7 +129,7 @@ class BotSession:
         if state is None:
             if match["id"] in self._over:
                 return None
-            state = _MatchState(match)
+            state = _MatchState(match, TurnBuilder(match["id"], self._bot.params))
             logger.info("Playing %s in match %s.", versus(match), match["id"])
         self._states[match["id"]] = state  # at the end, where `seen` looks first
         entries = match.get("log") or []
@@ -168,10 +166,10 @@ class BotSession:
 
     def _think(self, state: _MatchState) -> None:
         with self.changed:
-            asked, turn = state.match, _next_turn(state, self._bot, self._key)
+            asked, turn = state.match, _next_turn(state, self._key)
         decision = Decision(None)
         try:
-            decision = ask(self._bot, turn, lambda mistake: logger.error("%s", mistake.report))
+            decision = self._bot.ask(turn, lambda report: logger.error("%s", report.text))
         except LoadError as problem:
             with self.changed:
                 self.failure = None if self._closed else problem
@@ -187,32 +185,27 @@ class BotSession:
         # If play moved on meanwhile, a move that is still legal stands; otherwise a slow bot would never move.
         still_good = now["you"]["turn"] == asked["you"]["turn"] and decision.action in now["you"]["legal"]
         state.answered = now if still_good else asked
-        state.action, state.note = decision.action, decision.note
+        state.action, state.note = decision.action, decision.full_note
         if now["id"] in self._states:
             self._ask_or_queue_move(state)
 
 
-def _next_turn(state: _MatchState, bot: Bot, key: str | None) -> Turn:
+def _next_turn(state: _MatchState, key: str | None) -> Turn:
     match, you, log = state.match, state.match["you"], state.log[:]
-    shown, state.entries_shown = state.entries_shown, len(log)
-    waited = time.monotonic() - state.received_at
-    return Turn(
-        game=match["game"],
-        options=dict(match["options"]),
-        seat=you["seat"],
-        number=you["turn"],
-        view=match["view"],
-        legal=you["legal"][:],
-        due=you["seat"] in match["to_act"],
-        notes=state.notes,
-        _memory=state.memory,
-        time_left=None if you.get("time_left_ms") is None else max(0, you["time_left_ms"] / 1000 - waited),
-        _read_log=lambda: log,
-        _seed=turn_seed(seed_for_match(key, match["id"]), you["seat"], you["turn"]) if key else None,
-        _events_after=shown,
-        match=match["id"],
-        params=bot.params,
-    )
+    seed = seed_for_match(key, match["id"]) if key else secrets.token_bytes()
+    position: Position = {
+        "game": match["game"],
+        "options": match["options"],
+        "seat": you["seat"],
+        "number": you["turn"],
+        "view": match["view"],
+        "legal": you["legal"],
+        "due": you["seat"] in match["to_act"],
+        "seed": turn_seed(seed, you["seat"], you["turn"]).hex(),
+    }
+    if you.get("time_left_ms") is not None:
+        position["time_left_ms"] = max(0, you["time_left_ms"] - round(1000 * (time.monotonic() - state.received_at)))
+    return state.seat.turn(position, lambda: log, len(log))
 
 
 def _log_timeouts(match: Json, entries: Iterable[Json]) -> None:

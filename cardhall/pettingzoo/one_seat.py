@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import gymnasium
@@ -10,11 +9,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from cardhall.bots import Turn, house_bots
+from cardhall.bots import house_bots
+from cardhall.bots.match import BotMatch
 from cardhall.bots.observation import WAIT, action_numbers
-from cardhall.bots.order import next_to_ask
-from cardhall.bots.turn import Memory, turn_at
-from cardhall.referee import Referee
 from cardhall.rules import BadSetup, get_game
 from cardhall.rules.game import SEED_BYTES
 
@@ -53,18 +50,13 @@ class OneSeatEnv(gymnasium.Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._seed, self.seat = self.np_random.bytes(SEED_BYTES), int(self.np_random.integers(len(self._seats)))
-        self._referee, dealt = Referee.deal(self._rules, len(self._seats), self._seed, self._options)
-        self._entries, self._reward = [dealt], 0.0
-        self._told: list[list[dict[str, Any]]] = [[] for _ in self._seats]
-        self._memories = [Memory() for _ in self._seats]
-        self._asked_at = [0] * len(self._seats)
-        self._passed: set[int] = set()
+        deal, self.seat = self.np_random.bytes(SEED_BYTES), int(self.np_random.integers(len(self._seats)))
+        self._table, self._reward = BotMatch(self._rules, len(self._seats), deal, self._options), 0.0
         return self._play_to_own_turn(), {"illegal_action": False}
 
     def step(self, action: int | np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """A masked action is replaced as a server would: by the default move, or out of turn by `wait`."""
-        turn, game = self.turn, self._referee.game
+        turn, game = self.turn, self._table.referee.game
         chosen = self.actions[action] if 0 <= action < len(self.actions) else None
         illegal = chosen not in (turn.legal if turn.due else [*turn.legal, WAIT])
         if illegal:
@@ -85,31 +77,17 @@ class OneSeatEnv(gymnasium.Env[Observation, np.int64]):
         return "\n".join(f"{key}: {json.dumps(value)}" for key, value in self.turn.view.items())
 
     def _play_to_own_turn(self) -> Observation:
-        while (seat := next_to_ask(self._referee, self._seed, self._seats, self._passed)) not in (None, self.seat):
-            assert seat is not None
+        while (seat := self._table.next_to_ask()) is not None and seat != self.seat:
             bot = self._opponents[(seat - self.seat) % len(self._seats) - 1]
-            self._move(seat, bot.choose(self._turn(seat)))
-        self.turn = self._turn(self.seat)
+            self._move(seat, bot.choose(self._table.turn(seat)))
+        self.turn = self._table.turn(self.seat)
         return observation(self.turn, self._memory)
 
     def _move(self, seat: int, action: str | None) -> None:
-        if action is None:
-            self._passed.add(seat)
-            return
-        self._passed.clear()
-        self._entries.append(entry := self._referee.move(seat, action, "player"))
-        if rewards := rewards_for(self._referee.game, entry.events, self._round_rewards):
-            self._reward += rewards[self.seat]
-
-    def _turn(self, seat: int) -> Turn:
-        asked_at, self._asked_at[seat] = self._asked_at[seat], self._referee.seq
-        read_log = partial(self._log, seat)
-        return turn_at(self._referee, seat, self._seed, read_log, None, asked_at, memory=self._memories[seat])
-
-    def _log(self, seat: int) -> list[dict[str, Any]]:
-        told = self._told[seat]
-        told += [entry.told_to(seat) for entry in self._entries[len(told) :]]
-        return told
+        if action is not None:
+            entry = self._table.move(seat, action)
+            if rewards := rewards_for(self._table.referee.game, entry.events, self._round_rewards):
+                self._reward += rewards[self.seat]
 
 
 gymnasium.register("Cardhall-v0", entry_point=f"{__name__}:OneSeatEnv")

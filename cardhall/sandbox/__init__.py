@@ -6,7 +6,7 @@ An `Upload` is the code, `load_program` makes it ready to run, and a `SandboxedS
 from .checking import Check, check
 from .errors import BadUpload, SandboxUnavailable
 from .programs import Program, PythonRunner, load_program, local_runner
-from .seats import FuelLimits, Reply, SandboxedSeat
+from .seats import FuelLimits, SandboxedSeat
 from .uploads import Upload, read_files, read_path, read_upload
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "FuelLimits",
     "Program",
     "PythonRunner",
-    "Reply",
     "SandboxUnavailable",
     "SandboxedSeat",
     "Upload",

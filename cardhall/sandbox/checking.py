@@ -4,10 +4,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from cardhall.bots import house_bots
-from cardhall.bots.messages import message_at
-from cardhall.bots.order import next_to_ask
-from cardhall.bots.turn import turn_at
-from cardhall.referee import Referee
+from cardhall.bots.asking import ask
+from cardhall.bots.match import BotMatch
+from cardhall.bots.runners import FunctionRunner
 from cardhall.rules import GAMES, Game
 
 from .programs import Program
@@ -39,21 +38,13 @@ def check(program: Program) -> Check:
 
 def _first_mistake(program: Program, game: type[Game]) -> str | None:
     """The bot has seat 0."""
-    referee, dealt = Referee.deal(game, game.min_seats, _SEED, {**game.rated_options, "max_moves": MOVES})
-    opponent, unsent, seats = house_bots(game.slug)[_OPPONENT], [dealt], range(game.min_seats)
-    passed: set[int] = set()
+    table = BotMatch(game, game.min_seats, _SEED, {**game.rated_options, "max_moves": MOVES}, "check")
+    opponent = FunctionRunner(house_bots(game.slug)[_OPPONENT].choose)
     with SandboxedSeat(program) as sandboxed:
-        while (seat := next_to_ask(referee, _SEED, seats, passed)) is not None:
-            if seat == 0:
-                reply = sandboxed.ask(message_at(referee, seat, _SEED, "check", unsent))
-                if reply.mistake:
-                    return reply.detail
-                action, unsent = reply.action, []
-            else:
-                action = opponent.choose(turn_at(referee, seat, _SEED, tuple))
-            if action is None:
-                passed.add(seat)
-            else:
-                unsent.append(referee.move(seat, action, "house" if seat else "player"))
-                passed.clear()
+        while (seat := table.next_to_ask()) is not None:
+            action, _, mistake = ask(opponent if seat else sandboxed, table.turn(seat))
+            if mistake:
+                return mistake.detail
+            if action is not None:
+                table.move(seat, action, "house" if seat else "player")
     return None

@@ -101,7 +101,7 @@ class LocalConnection:
                 seq = match.referee.seq
                 # A bot that lets a chance go by takes no time.
                 while match.referee.seq == seq and (seat := match.next_to_ask(seats)) is not None:
-                    match.ask_seat(seat, self._bots[seat], lambda mistake: logger.error("%s", mistake.report))
+                    match.ask_seat(seat, self._bots[seat], lambda report: logger.error("%s", report.text))
                 self._changed.notify_all()
 
     @property

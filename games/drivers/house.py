@@ -2,14 +2,13 @@
 
 import logging
 import time
-from functools import partial
-from typing import Any
-
-from django.db import Error as DatabaseError
+from collections.abc import Callable
 
 from cardhall.bots import MEMORY, house_bots
+from cardhall.bots.asking import ask
+from cardhall.bots.runners import FunctionRunner
 from cardhall.bots.search import starts_a_round
-from cardhall.bots.turn import turn_at
+from cardhall.bots.turn import ToldLog, turn_at
 from cardhall.log import Entry
 from games.models import Match
 from games.play import bot_turns
@@ -32,19 +31,20 @@ class HouseDriver(ServerDriver):
 
 
 class RecentLog:
-    """The end of a match's log and all of the round, for a bot that searches. It is read only if the bot asks."""
+    """The end of a match's log and all of the round, for a bot that searches."""
 
     def __init__(self, match: Match) -> None:
         self._unread = match.seq  # the entries up to this one
         self._entries: list[Entry] = []
 
-    def told(self, session: MatchSession, seat: int) -> list[dict[str, Any]]:
+    def reader(self, session: MatchSession, seat: int) -> Callable[[], ToldLog]:
+        """The database is read here and not inside the bot, where its failure would count as the bot's."""
         match_id, has_rounds = session.match.id, session.referee.game.has_rounds
         while self._unread and (not self._entries or (has_rounds and not self._has_a_deal())):
             after = max(0, self._unread - MEMORY)
             self._entries[:0] = logs.read_many({match_id: (after, self._unread)})[match_id]
             self._unread = after
-        return [entry.told_to(seat) for entry in self._entries + session.entries]
+        return lambda: [entry.told_to(seat) for entry in self._entries + session.entries]
 
     def _has_a_deal(self) -> bool:
         return any(starts_a_round(entry.events) for entry in reversed(self._entries))
@@ -63,21 +63,23 @@ def play_turn(session: MatchSession, seat: int, log: RecentLog | None) -> bool:
     """Move or pass for a house seat. With no log, a bot that searches does nothing and the answer is False."""
     match, state = session.match, session.seat_states[seat]
     name = STAND_IN if state.left else state.name
+    bot = house_bots(match.game).get(name or "")
+    searches = bot is not None and not bot.quick
+    if searches and log is None:
+        return False
+    read_log = log.reader(session, seat) if searches and log else tuple
     try:
-        bot = house_bots(match.game)[name or ""]
-        if log is None and not bot.quick:
-            return False
-        read_log = partial(log.told, session, seat) if log else tuple
+        assert bot is not None, "There is no such house bot."
         turn = turn_at(session.referee, seat, bytes.fromhex(match.seed), read_log)
-        action = bot.choose(turn)
-        if not bot.quick:
+        action, _, mistake = ask(FunctionRunner(bot.choose), turn)
+        if mistake:
+            raise RuntimeError(mistake.detail)
+        if searches:
             session.refresh_now()
-        if action is None and not turn.due:
+        if action is None:
             session.let_pass(seat)
         else:
-            session.move(seat, action or "", "house")
-    except DatabaseError:
-        raise
+            session.move(seat, action, "house")
     except Exception:
         logger.exception("%s failed, so the match is void", name, extra={"match": match.id})
         session.void(Match.VoidReason.FAULT, "house")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from django.conf import settings
 
-from cardhall.bots.messages import clean_note
+from cardhall.bots.answers import clean_note
 from cardhall.log import Entry
 from cardhall.referee import Referee
 from common import limits

@@ -3,12 +3,17 @@
 import mmap
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardhall.bots.asking import Decision, ask
+from cardhall.bots.turn import turn_at
+from cardhall.log import Entry
+from cardhall.referee import Referee
 from cardhall.sandbox import SandboxedSeat
+from games.models import Match
 
 MOST_SEATS = 256
 MOST_BYTES = 1024 * 1024 * 1024
@@ -18,11 +23,20 @@ IDLE_SECONDS = 600
 @dataclass
 class LiveSeat:
     sandboxed: SandboxedSeat
-    asked_seq: int = 0
-    """The position at which it was last asked."""
     size: int = 0
     """How much the process grew during its slices. wasmtime doesn't tell a component's memory."""
     kept_at: float = 0
+
+    @property
+    def asked_seq(self) -> int:
+        return self.sandboxed.asked_seq
+
+    def ask(self, match: Match, referee: Referee, seat: int, unsent: Iterable[Entry]) -> Decision:
+        """`unsent` is the log after `asked_seq`."""
+        log = [entry.told_to(seat) for entry in unsent]
+        hosted = match.seat_states[seat].hosted
+        name = hosted.get("match", match.id) if hosted else match.id
+        return ask(self.sandboxed, turn_at(referee, seat, bytes.fromhex(match.seed), lambda: log, name))
 
 
 _lock = threading.Lock()

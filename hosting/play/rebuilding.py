@@ -6,7 +6,6 @@ bot has the same memory, the same bank and the same fuel as if nothing had happe
 
 import time
 
-from cardhall.bots.messages import message_at
 from cardhall.replay import replay
 from games.models import Match
 from games.storage import logs
@@ -21,7 +20,6 @@ def catch_up(live: LiveSeat, match: Match, seat: int, until: float) -> None:
     asks = {entry.seq - 1 for entry in log if entry.kind == "move" and entry.seat == seat} | {*state.hosted["passes"]}
     for referee, entry, _ in replay(match.rules, len(match.seat_states), seed, match.options, log[: state.asked_seq]):
         if entry.seq > live.asked_seq and entry.seq in asks:
-            live.sandboxed.ask(message_at(referee, seat, seed, match.id, log[live.asked_seq : entry.seq]))
-            live.asked_seq = entry.seq
+            live.ask(match, referee, seat, log[live.asked_seq : entry.seq])
             if time.monotonic() > until:
                 return

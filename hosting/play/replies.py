@@ -1,7 +1,7 @@
 """What a hosted bot's reply does to its match. A mistake is the bot's own, and never voids the match."""
 
-from cardhall.bots.turn import MAX_NOTE_LENGTH
-from cardhall.sandbox import Reply
+from cardhall.bots.answers import Mistake
+from cardhall.bots.asking import Decision
 from games.models import Incident
 from games.play import timeouts
 from games.play.session import MatchSession
@@ -14,37 +14,29 @@ _INCIDENTS = {
 }
 
 
-def apply(session: MatchSession, seat: int, asked_seq: int, reply: Reply) -> None:
+def apply(session: MatchSession, seat: int, asked_seq: int, decision: Decision, fuel_used: int) -> None:
     """If another seat has moved since the ask, the reply is dropped, and the bot will be asked again."""
-    state, referee = session.seat_states[seat], session.referee
+    state, mistake = session.seat_states[seat], decision.mistake
     assert state.hosted is not None
-    state.asked_seq, session.changed = asked_seq, True
-    state.hosted["fuel"] += reply.fuel
-    if reply.mistake:
-        _report(session, seat, reply)
-    if asked_seq != referee.seq:
+    state.asked_seq, state.hosted["fuel"], session.changed = asked_seq, fuel_used, True
+    if mistake:
+        _report(session, seat, mistake)
+    if asked_seq != session.referee.seq:
         state.hosted["passes"].append(asked_seq)
-    elif reply.action is not None:
-        session.move(seat, reply.action, "player", reply.note)
-    elif seat not in referee.to_act:
+    elif decision.action is None:
         state.hosted["passes"].append(asked_seq)
         session.let_pass(seat)
-    elif reply.mistake == "out_of_fuel":
-        timeouts.move_for(session, seat, _note_with_mistake(reply))
+    elif mistake and mistake.is_timeout:
+        timeouts.move_for(session, seat, decision.full_note)
         timeouts.forfeit_if_due(session, seat)
     else:
-        session.move(seat, referee.game.default_action(seat), "player", _note_with_mistake(reply))
+        session.move(seat, decision.action, "player", decision.full_note)
 
 
-def _report(session: MatchSession, seat: int, reply: Reply) -> None:
+def _report(session: MatchSession, seat: int, mistake: Mistake) -> None:
     state = session.seat_states[seat]
     state.mistakes += 1
     if state.mistakes <= limits.INCIDENTS_PER_SEAT:
-        kind, detail = _INCIDENTS[reply.mistake or ""]
+        kind, detail = _INCIDENTS[mistake.kind]
         # A traceback can tell the bot's cards, so it waits for the end of the match.
-        session.report(seat, kind, detail.format(session.referee.turns[seat]), reply.detail)
-
-
-def _note_with_mistake(reply: Reply) -> str:
-    detail = reply.detail[-MAX_NOTE_LENGTH // 2 :]
-    return f"{(reply.note or '')[: MAX_NOTE_LENGTH - len(detail) - 1]}\n{detail}".lstrip("\n")
+        session.report(seat, kind, detail.format(session.referee.turns[seat]), mistake.detail)

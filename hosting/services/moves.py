@@ -9,9 +9,9 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
-from cardhall.bots.messages import message_at
+from cardhall.bots.asking import Decision
 from cardhall.log import Entry
-from cardhall.sandbox import BadUpload, Reply, SandboxUnavailable
+from cardhall.sandbox import BadUpload, SandboxUnavailable
 from common import uptime
 from common.claims import claim
 from common.times import now_ms
@@ -70,7 +70,6 @@ class _Slice:
 
     def __init__(self, session: MatchSession) -> None:
         self._session, self._match = session, session.match
-        self._seed = bytes.fromhex(self._match.seed)
         self._began, self._until = time.thread_time(), time.monotonic() + SLICE_SECONDS
         self._live: dict[int, LiveSeat] = {}
         self._resident = live_seats.resident_bytes()
@@ -108,12 +107,12 @@ class _Slice:
         rebuilding.catch_up(live, self._match, seat, self._until)
         return False
 
-    def _ask(self, seat: int) -> Reply:
+    def _ask(self, seat: int) -> tuple[Decision, int]:
+        """Its decision, and the fuel that it has used in the match so far."""
         live, referee, entries = self._live[seat], self._session.referee, self._session.entries
         start = live.asked_seq - self._first_unsent
         unsent = self._stored[start:] + entries[max(0, start - len(self._stored)) :]
-        live.asked_seq = referee.seq
-        return live.sandboxed.ask(message_at(referee, seat, self._seed, self._match.id, unsent))
+        return live.ask(self._match, referee, seat, unsent), live.sandboxed.fuel_used
 
     def _play_unattended(self) -> bool:
         """No one else moves here, so many moves are saved at once, as a packed log."""
@@ -121,7 +120,7 @@ class _Slice:
         until = time.monotonic() + SLICE_SECONDS
         while (seat := bot_turns.ready_seat(session)) is not None and time.monotonic() < until:
             if session.seat_states[seat].mover == "hosted":
-                replies.apply(session, seat, session.referee.seq, self._ask(seat))
+                replies.apply(session, seat, session.referee.seq, *self._ask(seat))
             else:
                 house.play_turn(session, seat, recent)
         session.refresh_now()
@@ -142,7 +141,7 @@ class _Slice:
             state.hosted = state.hosted or before.hosted
             session.match.worker_ms += self._cpu_ms()
             session.match.task_queued_at = 0
-            replies.apply(session, seat, seq, reply)
+            replies.apply(session, seat, seq, *reply)
         return self._keep(more=False) if session.match.active else False
 
     def _resign(self, seat: int, why: str) -> bool:

@@ -4,14 +4,13 @@ import io
 import textwrap
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 from wasmtime import wat2wasm
 
 from cardhall.bots import house_bots
-from cardhall.bots.messages import message_at
-from cardhall.bots.order import next_to_ask
-from cardhall.bots.turn import turn_at
-from cardhall.referee import Referee
+from cardhall.bots.asking import ask
+from cardhall.bots.match import BotMatch
 from cardhall.rules import get_game
 from cardhall.sandbox import SandboxedSeat, load_program, read_files
 
@@ -63,27 +62,39 @@ def python_program(code, **files):
     return load_program(read_files({"bot.py": code, **files}))
 
 
+class Reply(NamedTuple):
+    """A decision, with no action after a mistake, and the fuel that it took."""
+
+    action: str | None
+    note: str | None
+    fuel: int
+    mistake: str | None = None
+    detail: str = ""
+
+
+def reply_to(turn, sandboxed):
+    before = sandboxed.fuel_used
+    action, note, mistake = ask(sandboxed, turn)
+    fuel = sandboxed.fuel_used - before
+    return Reply(None, note, fuel, mistake.kind, mistake.detail) if mistake else Reply(action, note, fuel)
+
+
 def play(program, game="uno-flip", moves=40, fuel=None):
     """The bot has seat 0, against house:eager. Gives its replies and the match's log."""
-    rules = get_game(game)
-    referee, dealt = Referee.deal(rules, 2, SEED, {**rules.rated_options, "max_moves": moves})
-    log, sent, passed, replies = [dealt], 0, set(), []
+    rules, replies = get_game(game), []
+    table = BotMatch(rules, 2, SEED, {**rules.rated_options, "max_moves": moves}, "test")
     with SandboxedSeat(program, fuel) as sandboxed:
-        while (seat := next_to_ask(referee, SEED, (0, 1), passed)) is not None:
+        while (seat := table.next_to_ask()) is not None:
+            turn = table.turn(seat)
             if seat == 0:
-                replies.append(sandboxed.ask(message_at(referee, 0, SEED, "test", log[sent:])))
-                action, sent = replies[-1].action, len(log)
-            else:
-                action = house_bots(game)["house:eager"].choose(turn_at(referee, 1, SEED, tuple))
-            if action is None and seat not in referee.to_act:
-                passed.add(seat)
-            else:
-                log.append(referee.move(seat, action or referee.game.default_action(seat), "player"))
-                passed.clear()
-    return replies, log
+                replies.append(reply_to(turn, sandboxed))
+            action = house_bots(game)["house:eager"].choose(turn) if seat else replies[-1].action
+            if action or turn.due:
+                table.move(seat, action or table.referee.game.default_action(seat))
+    return replies, table.entries
 
 
 def first_reply(program, fuel=None):
-    referee, dealt = Referee.deal(get_game("uno-flip"), 2, SEED, {})
+    table = BotMatch(get_game("uno-flip"), 2, SEED, {}, "test")
     with SandboxedSeat(program, fuel) as sandboxed:
-        return sandboxed.ask(message_at(referee, referee.to_act[0], SEED, "test", [dealt]))
+        return reply_to(table.turn(table.referee.to_act[0]), sandboxed)

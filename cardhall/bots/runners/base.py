@@ -1,34 +1,15 @@
 """The interface of a running bot."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from typing import Any
 
-from ..messages import Answer
+from ..answers import Answer
 from ..turn import Turn
 
 
 class LoadError(Exception):
     """The bot can't be started. The message says why, for its author."""
-
-
-class BotStopped(Exception):
-    """The bot gave no answer, and its memory is lost. It is started again for its next turn."""
-
-    def __init__(self, reason: str, note: str | None = None) -> None:
-        super().__init__(reason)
-        self.note = note
-
-
-class BotCrashed(BotStopped):
-    """Its process died."""
-
-
-class BotHung(BotStopped):
-    """It ran past its time limit, and was killed."""
-
-
-class OutOfFuel(BotStopped):
-    """It used up its fuel in the sandbox, which counts as a timeout."""
 
 
 class Runner(ABC):
@@ -39,10 +20,10 @@ class Runner(ABC):
 
     @abstractmethod
     def ask(self, turn: Turn) -> Answer:
-        """An exception in the bot's code is the answer's `error`. Raises BotStopped or LoadError."""
+        """What the bot said, which `asking.ask` then judges. Any fault of the bot's is the answer's `mistake`."""
 
-    def seat_fields(self, match: str, seat: int) -> dict[str, Any]:
-        """What a saved match records of how this seat was run. Call it before `forget`."""
+    def seat_fields(self, match: str, seat: int, moved_at: Container[int]) -> dict[str, Any]:
+        """What a saved match records of how this seat was run. `moved_at` has the seq before each of its moves."""
         return {}
 
     def forget(self, match: str, seat: int) -> None:  # noqa: B027

@@ -3,28 +3,24 @@
 import reprlib
 import traceback
 
-from ..messages import Answer, clean_note
+from ..answers import Answer, clean_note, illegal, raised
 from ..turn import Choose, Turn
 from .base import Runner
 
 
 class FunctionRunner(Runner):
     def __init__(self, choose: Choose) -> None:
-        self._choose = choose
+        self.choose = choose
 
     def ask(self, turn: Turn) -> Answer:
-        return call_choose(self._choose, turn)
-
-
-def call_choose(choose: Choose, turn: Turn) -> Answer:
-    try:
-        action: object = choose(turn)
-    except (Exception, SystemExit) as problem:
-        return Answer(None, clean_note(turn._note), authors_traceback(problem))
-    note = turn._note and clean_note(turn._note)
-    if action is None or isinstance(action, str):
-        return Answer(action, note)
-    return Answer(None, note, f"choose returned {reprlib.repr(action)}, which is not one of turn.legal.")
+        try:
+            action: object = self.choose(turn)
+        except (Exception, SystemExit) as problem:
+            return Answer(None, clean_note(turn._note), raised(problem, authors_traceback(problem)))
+        note = turn._note and clean_note(turn._note)
+        if action is None or isinstance(action, str):
+            return Answer(action, note)
+        return Answer(None, note, illegal(f"choose returned {reprlib.repr(action)}, which is not one of turn.legal."))
 
 
 def authors_traceback(problem: BaseException) -> str:

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 
-from ..messages import Answer
+from ..answers import Answer
 from ..turn import Turn
 from .base import Runner
 

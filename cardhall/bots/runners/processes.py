@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 
+from ..answers import Answer, Mistake
 from ..turn import Turn
-from .base import BotCrashed, BotHung
 
 DEFAULT_MOVE_SECONDS = 30.0
 # How long a process gets to end by itself, so that it can save what it has learnt.
@@ -26,12 +26,14 @@ def time_limit(turn: Turn, move_seconds: float | None) -> float:
     return min(turn.time_left + _GRACE_SECONDS, move_seconds or float("inf"))
 
 
-def hung(seconds: float) -> BotHung:
-    return BotHung(f"It gave no answer in {round(seconds, 1):g} s, so its process was stopped.")
+def hung(seconds: float) -> Answer:
+    detail = f"It gave no answer in {round(seconds, 1):g} s, so its process was stopped."
+    return Answer(mistake=Mistake("hung", "no answer in time", detail))
 
 
-def crashed(status: int | None) -> BotCrashed:
-    return BotCrashed(f"Its process {how_it_ended(status)}.")
+def crashed(status: int | None) -> Answer:
+    ending = how_it_ended(status)
+    return Answer(mistake=Mistake("crashed", f"its process {ending}", f"Its process {ending}."))
 
 
 def how_it_ended(status: int | None) -> str:

@@ -10,9 +10,10 @@ import threading
 import time
 from contextlib import suppress
 
-from ..messages import Answer, message_of, read_answer, write_message
+from ..answers import Answer, Mistake
+from ..messages import message_of, read_answer, write_message
 from ..turn import Turn
-from .base import BotStopped, LoadError, Runner
+from .base import LoadError, Runner
 from .processes import EXIT_SECONDS, crashed, how_it_ended, hung, time_limit
 
 MAX_ANSWER_BYTES = 2**20
@@ -58,16 +59,17 @@ class ProgramRunner(Runner):
         self._program = None
         status = program.stop(0 if too_long else 1)
         if program.timed_out:
-            raise hung(seconds)
+            return hung(seconds)
         if too_long:
-            raise BotStopped(f"Its answer was over {MAX_ANSWER_BYTES:,} bytes, so its process was stopped.")
+            detail = f"Its answer was over {MAX_ANSWER_BYTES:,} bytes, so its process was stopped."
+            return Answer(mistake=Mistake("crashed", "too long an answer", detail))
         self._crashes += 1
         if self._crashes >= _FAILED_STARTS and not self._has_answered:
             raise LoadError(
                 f"cmd:{self._command} {how_it_ended(status)} before its first answer, {self._crashes} times. "
                 "It must read a turn from standard input, print one line, and wait for the next turn."
             )
-        raise crashed(status)
+        return crashed(status)
 
     def forget(self, match: str, seat: int) -> None:
         self._sent.pop((match, seat), None)

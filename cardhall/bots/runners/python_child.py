@@ -19,10 +19,9 @@ from pathlib import Path
 
 import orjson
 
-from ..messages import SeatState, write_answer
-from ..turn import Choose
+from ..messages import MessageReader, write_answer
 from .base import LoadError
-from .function import call_choose
+from .function import FunctionRunner
 from .processes import ignore_ctrl_c
 from .python_file import load_choose
 
@@ -37,15 +36,15 @@ def main(file: Path, pipes: Sequence[Connection], debuggable: bool, print_to_std
     _set_up_process(debuggable, print_to_stderr)
     _this_thread.pipe = pipes[0]
     try:
-        choose = load_choose(file)
+        bot = FunctionRunner(load_choose(file))
     except LoadError as problem:
         pipes[0].send_bytes(str(problem).encode(errors="replace"))
         return
     pipes[0].send_bytes(b"")
-    seats: dict[tuple[str, int], SeatState] = {}
+    seats: dict[tuple[str, int], MessageReader] = {}
     for pipe in pipes[1:]:
-        threading.Thread(target=_answer_turns, args=(pipe, choose, seats), daemon=True).start()
-    _answer_turns(pipes[0], choose, seats)
+        threading.Thread(target=_answer_turns, args=(pipe, bot, seats), daemon=True).start()
+    _answer_turns(pipes[0], bot, seats)
 
 
 def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
@@ -76,7 +75,7 @@ def _notice_debugger(event: str, _: object) -> None:
         pipe.send_bytes(DEBUGGING)
 
 
-def _answer_turns(pipe: Connection, choose: Choose, seats: dict[tuple[str, int], SeatState]) -> None:
+def _answer_turns(pipe: Connection, bot: FunctionRunner, seats: dict[tuple[str, int], MessageReader]) -> None:
     _this_thread.pipe = pipe
     with pipe, suppress(EOFError, ConnectionError):
         while True:
@@ -84,7 +83,7 @@ def _answer_turns(pipe: Connection, choose: Choose, seats: dict[tuple[str, int],
             for match, seat in forgotten:
                 seats.pop((match, seat), None)
             key = message["match"], message["seat"]
-            if (state := seats.get(key)) is None:
-                state = seats[key] = SeatState()
+            if (reader := seats.get(key)) is None:
+                reader = seats[key] = MessageReader()
                 random.seed(message["seed"])  # so that a bot that uses `random` repeats too
-            pipe.send_bytes(write_answer(call_choose(choose, state.turn(message))).encode())
+            pipe.send_bytes(write_answer(bot.ask(reader.turn(message))).encode())

@@ -13,7 +13,8 @@ from queue import LifoQueue
 
 import orjson
 
-from ..messages import Answer, message_of, read_answer
+from ..answers import Answer
+from ..messages import message_of, read_answer
 from ..turn import Turn
 from . import python_child
 from .base import LoadError, Runner
@@ -22,7 +23,7 @@ from .processes import EXIT_SECONDS, crashed, how_it_ended, hung, spawning, time
 LOAD_SECONDS = 120.0
 
 
-class PythonRunner(Runner):
+class PythonProcessRunner(Runner):
     """Up to `threads` threads may ask at once. With `debuggable`, the bot has standard input, for `breakpoint()`."""
 
     def __init__(
@@ -112,11 +113,11 @@ class _Child:
             return read_answer(_receive(pipe, seconds))
         except TimeoutError:
             self._kill_hung()
-            raise hung(seconds) from None
+            return hung(seconds)
         except (EOFError, OSError):
             if self._killed:
                 raise _Killed from None
-            raise crashed(self._stop(1)) from None
+            return crashed(self._stop(1))
         except KeyboardInterrupt:
             self._stop(0)
             raise

@@ -10,8 +10,9 @@ from typing import Any
 
 import wit_world  # type: ignore[import-not-found]  # made from runner.wit by the build
 
-from cardhall.bots.messages import Answer, SeatState, write_answer
-from cardhall.bots.turn import MAX_NOTE_LENGTH, Choose, Turn
+from cardhall.bots.answers import Answer, Mistake, raised
+from cardhall.bots.messages import write_answer
+from cardhall.bots.turn import MAX_NOTE_LENGTH, Choose, Turn, TurnBuilder
 
 from . import files, modules, system
 from .clock import Clock
@@ -25,7 +26,8 @@ _OUR_FOLDER = __file__.rpartition("/")[0]
 
 class _Seat:
     def __init__(self) -> None:
-        self._state = SeatState()
+        self._seat = TurnBuilder()
+        self._log: list[Mapping[str, Any]] = []
         self._unread: list[str] = []
         self._choose: Choose | None = None
         self._load_error: str | None = None
@@ -35,9 +37,10 @@ class _Seat:
         used, left, logged = numbers.split()
         _clock.start_turn(int(used), int(left))
         fields = _decode(message)[0]
-        turn = self._state.turn(fields)
         self._unread.append(log)
-        turn._read_log, turn._events_after = self._read_log, int(logged)
+        self._seat.match, self._seat.params = fields["match"], fields["params"]
+        self._seat.asked_at = int(logged)  # the host counts the entries, so that we needn't parse them
+        turn = self._seat.turn(fields, self._read_log, 0)
         if self._choose is None and self._load_error is None:
             self._load(fields["seed"])
         try:
@@ -48,9 +51,9 @@ class _Seat:
     def _read_log(self) -> list[Mapping[str, Any]]:
         """Parsed on demand: most quick bots never look, and it would be much of their cost."""
         for text in self._unread:
-            self._state.log.extend(_decode(text)[0])
+            self._log.extend(_decode(text)[0])
         self._unread.clear()
-        return self._state.log
+        return self._log
 
     def _load(self, seed: str) -> None:
         system.start(seed)
@@ -69,16 +72,17 @@ class _Seat:
 
     def _ask(self, turn: Turn) -> str:
         if self._choose is None:
-            return write_answer(Answer(error=self._load_error))
+            return write_answer(Answer(mistake=Mistake("error", "it could not be loaded", self._load_error or "")))
         try:
             action: object = self._choose(turn)
         except BaseException as problem:
-            return write_answer(Answer(None, turn._note, _traceback(problem)))
+            return write_answer(Answer(None, turn._note, raised(problem, _traceback(problem))))
         if type(action) is str and turn._note is None and action in turn.legal:
             return action
         if action is None or isinstance(action, str):
             return write_answer(Answer(action and action[:200], turn._note))
-        return write_answer(Answer(None, turn._note, f"choose returned a {type(action).__name__}, not a string."))
+        detail = f"choose returned a {type(action).__name__}, not a string."
+        return write_answer(Answer(None, turn._note, Mistake("error", "an illegal answer", detail)))
 
 
 def _traceback(problem: BaseException) -> str:

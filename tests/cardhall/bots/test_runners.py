@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from cardhall import Turn
-from cardhall.bots.runners import BotHung
 from cardhall.local.loading import RunSettings, load_bot
 from tests.support.servers import wait_for
 
@@ -40,23 +39,22 @@ def runner(request, tmp_path, monkeypatch):
 
 
 def ask(runner, match, time_left=None):
-    return runner.ask(Turn("flip", {}, 0, 0, {}, [], True, time_left=time_left, match=match)).action
+    return runner.ask(Turn("flip", {}, 0, 0, {}, [], True, time_left=time_left, match=match))
 
 
 def test_a_slow_turn_holds_up_only_its_own_match_and_each_keeps_its_memory(runner, tmp_path):
     with ThreadPoolExecutor() as threads:
         slow = threads.submit(ask, runner, "slow")
         wait_for((tmp_path / "slow").exists)
-        assert [ask(runner, "quick"), ask(runner, "quick")] == ["quick 1", "quick 2"]
+        assert [ask(runner, "quick").action for _ in range(2)] == ["quick 1", "quick 2"]
         (tmp_path / "slow-go").touch()
-        assert [slow.result(), ask(runner, "slow")] == ["slow 1", "slow 2"]
+        assert [slow.result().action, ask(runner, "slow").action] == ["slow 1", "slow 2"]
 
 
 def test_a_hang_ends_with_its_clock_and_costs_another_match_nothing(runner, tmp_path):
     with ThreadPoolExecutor() as threads:
         other = threads.submit(ask, runner, "slow-other")
         wait_for((tmp_path / "slow-other").exists)
-        with pytest.raises(BotHung):
-            ask(runner, "slow-for-ever", time_left=0.1)
+        assert ask(runner, "slow-for-ever", time_left=0.1).mistake.kind == "hung"
         (tmp_path / "slow-other-go").touch()
-        assert other.result() == "slow-other 1"
+        assert other.result().action == "slow-other 1"

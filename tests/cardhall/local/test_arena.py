@@ -54,7 +54,9 @@ def test_a_bot_that_kills_its_process_is_named_and_forfeits(tmp_path):
     before = set(multiprocessing.active_children())
     for played in play_series(series(str(bot), "house:eager"), 2, jobs=2):
         assert played.ranks[played.lineup.index(0)] == 2
-        assert [(one.bot, one.kind) for one in played.mistakes] == [("crash", "Its process ended with status 1")] * 3
+        assert [(one.bot, one.mistake.summary) for one in played.mistakes] == [
+            ("crash", "its process ended with status 1")
+        ] * 3
     assert set(multiprocessing.active_children()) <= before
 
 

@@ -5,14 +5,13 @@ import pytest
 
 from cardhall import Turn
 from cardhall.local.loading import Bot
-from cardhall.local.mistakes import ask
 from cardhall.rules import GAMES, new_game
 
 
 def asked(choose, legal=("draw", "play red-5"), due=True):
     mistakes = []
     turn = Turn("uno-flip", {}, seat=1, number=6, view={"top": "red-7"}, legal=list(legal), due=due, match="m1")
-    return ask(Bot("ada", choose), turn, mistakes.append).action, [mistake.report for mistake in mistakes]
+    return Bot("ada", choose).ask(turn, mistakes.append).action, [report.text for report in mistakes]
 
 
 def test_an_answer_is_taken_as_people_type_it():
@@ -28,7 +27,17 @@ def test_an_exception_is_reported_with_the_position_and_costs_a_default_move():
     assert action == "draw"
     for part in ("match m1", "seat 1, turn 6", "KeyError: 'nope'", "test_mistakes.py", '"red-7"', "play red-5"):
         assert part in report
-    assert "mistakes.py" not in report.replace("test_mistakes.py", "")
+    assert "function.py" not in report
+
+
+def test_mistakes_are_told_apart_by_their_cause_and_not_by_their_words():
+    def choose(turn):
+        raise ValueError(f"It answered {turn.number}. It ran out of fuel")
+
+    turns = [Turn("flip", {}, 0, number, {}, ["flip"], due=False) for number in range(2)]
+    first, second = (Bot("ada", choose).ask(turn, [].append).mistake for turn in turns)
+    assert (first.kind, first.summary) == ("error", second.summary)
+    assert first.summary == f"ValueError at {__file__}:{choose.__code__.co_firstlineno + 1}"
 
 
 @pytest.mark.parametrize("choose", [lambda _: None, lambda _: "play gold-1", lambda _: [1], lambda _: sys.exit()])
@@ -52,5 +61,5 @@ def test_the_default_is_what_the_servers_clock_would_play(slug):
             seat = game.to_act[0]
             legal = game.legal(seat)
             turn = Turn(slug, game.options, seat, 0, game.view(seat), legal[:], due=True)
-            assert ask(Bot("ada", lambda turn: None), turn, [].append).action == game.default_action(seat)
+            assert Bot("ada", lambda turn: None).ask(turn, [].append).action == game.default_action(seat)
             game.apply(seat, rng.choice([action for action in legal if action != "draw"] or legal))

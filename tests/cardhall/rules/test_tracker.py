@@ -5,8 +5,7 @@ from random import Random
 
 import pytest
 
-from cardhall.bots.messages import SeatState, message_at
-from cardhall.referee import Referee
+from cardhall.bots.match import BotMatch
 from cardhall.rules import GAMES, tell
 from cardhall.rules.uno.recall import Recall
 from tests.cardhall.rules.matches import matches
@@ -125,14 +124,13 @@ def test_true_events_never_contradict_each_other(slug):
 def test_a_bots_tracker_reads_each_entry_once_however_many_samples_it_takes(monkeypatch):
     read, real = Counter(), Recall.read
     monkeypatch.setattr(Recall, "read", lambda self, events: read.update(map(id, events)) or real(self, events))
-    referee, dealt = Referee.deal(GAMES["uno-flip"], 2, bytes(32), None)
-    state, unsent, turns = SeatState(), [dealt], []
+    table, turns = BotMatch(GAMES["uno-flip"], 2, bytes(32), {}), []
+    referee = table.referee
     while len(turns) < 8:
         seat = referee.to_act[0]
         if seat == 0:
-            turns.append(state.turn(message_at(referee, 0, bytes(32), "1", unsent)))
-            unsent = []
+            turns.append(table.turn(0))
             assert all(turns[-1].sample().view(0) == turns[-1].view for _ in range(3))
-        unsent.append(referee.move(seat, referee.legal(seat)[-1], "player"))
+        table.move(seat, referee.legal(seat)[-1])
     assert set(read.values()) == {1}
     assert turns[0].sample().view(0) == turns[0].view
