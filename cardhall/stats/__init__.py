@@ -3,16 +3,23 @@
 from .bradley_terry import bradley_terry, pair_weight
 from .elo import elo_changes, expected_score, pair_score
 from .intervals import Estimate, elo_difference, win_interval
+from .pairs import Pairs
+from .shares import lead_on_deals, matches_for_margin, share_margin, share_of_deals
 from .sprt import Sprt
 
 __all__ = [
     "Estimate",
+    "Pairs",
     "Sprt",
     "bradley_terry",
     "elo_changes",
     "elo_difference",
     "expected_score",
+    "lead_on_deals",
+    "matches_for_margin",
     "pair_score",
     "pair_weight",
+    "share_margin",
+    "share_of_deals",
     "win_interval",
 ]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from .elo import expected_score
 from .intervals import check_record
+from .pairs import Pairs
 
 MAX_ELO = 1000
 
@@ -49,10 +50,16 @@ class Sprt:
         per_loss = math.log(expected_score(-self.elo1) / expected_score(-self.elo0))
         return (wins + draws / 2) * per_win + (losses + draws / 2) * per_loss
 
+    def llr_of_pairs(self, pairs: Pairs) -> float:
+        """The same for deals that were played from both seats. The more of them are level, the more the rest say."""
+        return pairs.misfit(expected_score(self.elo0)) - pairs.misfit(expected_score(self.elo1))
+
     def verdict(self, wins: float, draws: float, losses: float) -> Literal["h0", "h1"] | None:
+        return self.verdict_at(self.llr(wins, draws, losses))
+
+    def verdict_at(self, llr: float) -> Literal["h0", "h1"] | None:
         """The decision, or None while more matches are needed."""
         lower, upper = self.bounds
-        llr = self.llr(wins, draws, losses)
         if llr >= upper:
             return "h1"
         return "h0" if llr <= lower else None
