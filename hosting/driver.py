@@ -1,5 +1,6 @@
 from games.models import Match
-from games.play.driver import ServerDriver, Task
+from games.play.driver import ServerDriver
+from games.play.session import Task
 
 
 class HostedDriver(ServerDriver):

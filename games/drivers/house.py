@@ -12,8 +12,8 @@ from cardhall.bots.turn import ToldLog, turn_at
 from cardhall.log import Entry
 from games.models import Match
 from games.play import bot_turns
-from games.play.driver import ServerDriver, Task
-from games.play.session import MatchSession
+from games.play.driver import ServerDriver
+from games.play.session import MatchSession, Task
 from games.storage import logs
 
 logger = logging.getLogger(__name__)

@@ -2,17 +2,14 @@
 
 from games import topics
 from games.models import Webhook
-from games.play.driver import Driver, Task
-from games.play.session import MatchSession
+from games.play.driver import Driver
+from games.play.session import MatchSession, Task
 
 # How long the task may wait to start before it counts as lost and is queued again.
 _RETRY_MS = 2000
 
 
 class WebhookDriver(Driver):
-    def turn_began(self, session: MatchSession, seat: int) -> None:
-        """Its clock starts with our call, so that it doesn't pay for our queue."""
-
     def deadline_passed(self, session: MatchSession, seat: int) -> None:
         """The bot isn't late if our call died with its worker. Its clock waits for the next call."""
         state = session.seat_states[seat]

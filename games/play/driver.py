@@ -2,45 +2,30 @@
 
 from abc import ABC, abstractmethod
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from games.models import DriverName, Match
-from players.models import Player
 
-if TYPE_CHECKING:
-    from .session import MatchSession
-
-
-class Task(NamedTuple):
-    """A Celery task to queue once the match is saved."""
-
-    name: str
-    args: tuple[str | int, ...]
-    queue: str | None = None
+from .session import MatchSession, Task
 
 
 class Driver:
     """The defaults suit a client that sends its moves unasked."""
 
-    def turn_began(self, session: "MatchSession", seat: int) -> None:
-        """The game has begun to wait for a remote seat."""
-        session.start_clock(seat)
-
-    def deadline_passed(self, session: "MatchSession", seat: int) -> None:
+    def deadline_passed(self, session: MatchSession, seat: int) -> None:
         """The seat is about to time out. A driver that was itself the cause stops the seat's clock here."""
 
-    def move_at_once(self, session: "MatchSession", seat: int) -> bool:
+    def move_at_once(self, session: MatchSession, seat: int) -> bool:
         """Move or pass while the match is locked, if that takes no time. False if it did neither."""
         return False
 
-    def send_news(self, session: "MatchSession", seat: int) -> int | None:
+    def send_news(self, session: MatchSession, seat: int) -> int | None:
         """On each save: add to `session.tasks` whatever tells the player. Gives the time to check that it ran."""
         return None
 
-    def request_move(self, session: "MatchSession", seat: int) -> int | None:
+    def request_move(self, session: MatchSession, seat: int) -> int | None:
         """The same, for the one seat of the server's that is next to be asked."""
         return None
 
@@ -56,7 +41,7 @@ class ServerDriver(Driver, ABC):
         """How long the task may wait to start before it counts as lost and is queued again."""
         return 10_000 if match.unattended else 3000
 
-    def request_move(self, session: "MatchSession", seat: int) -> int:
+    def request_move(self, session: MatchSession, seat: int) -> int:
         match = session.match
         if match.task_queued_at + self.retry_ms(match) <= session.now:
             match.task_queued_at = session.now
@@ -69,13 +54,3 @@ def driver_for(name: DriverName | None) -> Driver:
     """A person, a bot that dials out and an open seat have the plain `Driver`."""
     driver: type[Driver] = import_string(settings.SEAT_DRIVERS[name]) if name in settings.SEAT_DRIVERS else Driver
     return driver()
-
-
-def driver_name(player: Player) -> DriverName:
-    if player.is_house:
-        return "house"
-    if player.plays_hosted:
-        return "hosted"
-    if player.is_bot:
-        return "webhook" if player.webhook_url else "dial_out"
-    return "person"

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import asdict
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -11,14 +12,21 @@ from cardhall.referee import Referee
 from common import limits
 from common.times import now_ms, rfc3339, to_datetime
 from common.uptime import Uptime
-from games.models import Incident, Match, SeatState
+from games.models import DriverName, Incident, Match, SeatState
 from games.workflows import HostedVersion, workflows
 from players.models import Player
 
 from . import jump_in
-from .driver import Task, driver_for, driver_name
 
 _REACTION_SPREAD = 0.3
+
+
+class Task(NamedTuple):
+    """A Celery task to queue once the match is saved."""
+
+    name: str
+    args: tuple[str | int, ...]
+    queue: str | None = None
 
 
 class MatchSession:
@@ -54,7 +62,7 @@ class MatchSession:
             version=player.version,
             guest_of=player.guest_of_id,
             display_name=player.display_name,
-            driver=driver_name(player),
+            driver=_driver_name(player),
             seated=seated,
             challenged=challenged,
         )
@@ -120,6 +128,11 @@ class MatchSession:
         clock, downtime = self.match.clock, self.uptime.downtime + self.uptime.grace_ms
         return [(at, seat) for seat, state in enumerate(self.seat_states) if (at := state.deadline(clock, downtime))]
 
+    def begin_turn(self, seat: int) -> None:
+        """A webhook's clock starts later, with our call, so that it doesn't pay for our queue."""
+        if self.seat_states[seat].driver != "webhook":
+            self.start_clock(seat)
+
     def start_clock(self, seat: int) -> None:
         self.seat_states[seat].since = self.now - self.uptime.downtime
         self.changed = True
@@ -168,7 +181,7 @@ class MatchSession:
                 state.stop_clock(self.match.clock, self._clock_time, replied=moved and entry.by == "player")
             if due and not state.due:
                 state.due = True
-                driver_for(state.driver).turn_began(self, seat)
+                self.begin_turn(seat)
 
     def _choices_in_a_race(self) -> dict[int, set[str]]:
         match = self.match
@@ -192,3 +205,13 @@ class MatchSession:
         for state in self.seat_states:
             state.due, state.since = False, None
         self.changed = self.seats_changed = self.just_ended = True
+
+
+def _driver_name(player: Player) -> DriverName:
+    if player.is_house:
+        return "house"
+    if player.plays_hosted:
+        return "hosted"
+    if player.is_bot:
+        return "webhook" if player.webhook_url else "dial_out"
+    return "person"

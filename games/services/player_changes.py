@@ -2,7 +2,6 @@
 
 from common import uptime
 from games.models import LIVE, Match, Seat
-from games.play.driver import driver_for
 from games.play.session import MatchSession
 from players.models import Player
 
@@ -43,4 +42,4 @@ def _copy(player: Player, session: MatchSession) -> None:
         if state.driver in ("dial_out", "webhook"):
             state.driver = "webhook" if player.webhook_url else "dial_out"
             if state.due and state.since is None:
-                driver_for(state.driver).turn_began(session, seat)
+                session.begin_turn(seat)
