@@ -62,6 +62,7 @@ class Seat(TypedDict):
     bank_ms: Annotated[int | None, Doc("What is left of its time bank. Null without a clock.")]
     deadline: Annotated[str | None, Doc("When the clock moves for it. Null unless its clock runs.", "date-time")]
     hosted: NotRequired[Annotated[HostedSeat, Doc("Only in an export, for a hosted bot that was started.")]]
+    text: NotRequired[Annotated[str, Doc("With `text=true`: what the sentences call it.")]]
 
 
 class You(TypedDict):
@@ -79,6 +80,7 @@ class Result(TypedDict):
     ranks: Annotated[list[int], Doc("By seat. The best is 1, and seats that tie share a rank.")]
     scores: Annotated[list[int], Doc("By seat.")]
     ending: Annotated[Ending, Doc("Why play ended.")]
+    text: NotRequired[Annotated[str, Doc("With `text=true`: who won, as a sentence.")]]
 
 
 class Match(TypedDict):
@@ -124,6 +126,7 @@ class Entry(TypedDict):
     by: Annotated[Literal["player", "clock", "house", "staff"], Doc("Who did it.")]
     at: Annotated[str | None, Doc("When it was made.", "date-time", null_only_locally=True)]
     events: Annotated[list[Event], Doc("What it did, in order.", ref="Event")]
+    text: NotRequired[Annotated[str, Doc("With `text=true`: what it did, in sentences.")]]
 
 
 class MatchWithLog(Match):

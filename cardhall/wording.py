@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from cardhall.rules.narrator import ENDINGS
+
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_ENDINGS = {"move_limit": " at the move limit", "forfeit": " by forfeit", "resigned": " by resignation"}
 
 
 def names_at(match: Mapping[str, Any]) -> list[str]:
@@ -27,7 +28,7 @@ def outcome(match: Mapping[str, Any]) -> str:
     first = [name for name, rank in zip(names, result["ranks"], strict=True) if rank == 1]
     scores = ", ".join(f"{name} {score}" for name, score in zip(names, result["scores"], strict=True))
     verb = "won" if len(first) == 1 else "drew"
-    return f"{' and '.join(first)} {verb}{_ENDINGS.get(result['ending'], '')} ({scores})"
+    return " ".join(filter(None, [" and ".join(first), verb, ENDINGS.get(result["ending"]), f"({scores})"]))
 
 
 def printable(text: str) -> str:

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, cast
 from cardhall import match_json
 from cardhall.log import Entry
 from cardhall.rules import OPEN
+from cardhall.rules.narrator import Narrator
 from common.times import now_ms, rfc3339, to_datetime
 from players.models import Player
 
 from .models import Match
 from .models.clock import plain
+from .seat_names import seat_names
 
 
 class Viewer(NamedTuple):
@@ -18,19 +20,23 @@ class Viewer(NamedTuple):
 
     caller: Player | None
     guest: Player | None = None
+    text: bool = False
+    """Whether to add the `text` fields."""
 
     def match(self, shown: Match, downtime: int) -> match_json.Match:
-        return match_at_seat(shown, self.caller, shown.seat_of(self.guest or self.caller), downtime)
+        return match_at_seat(shown, self.caller, shown.seat_of(self.guest or self.caller), downtime, text=self.text)
 
     def entries(self, shown: Match, log: Iterable[Entry]) -> list[dict[str, Any]]:
-        return entries_at_seat(shown, shown.seat_of(self.guest or self.caller), log)
+        return entries_at_seat(shown, shown.seat_of(self.guest or self.caller), log, text=self.text)
 
 
-def match_at_seat(shown: Match, caller: Player | None, seat: int | None, downtime: int) -> match_json.Match:
+def match_at_seat(
+    shown: Match, caller: Player | None, seat: int | None, downtime: int, *, text: bool = False
+) -> match_json.Match:
     clock = shown.clock
     deadlines = [state.deadline(clock, downtime) for state in shown.seat_states]
     is_creator = caller is not None and caller.pk == shown.creator_id
-    return match_json.match_json(
+    told = match_json.match_json(
         shown.referee,
         id=shown.id,
         game=shown.game,
@@ -56,12 +62,34 @@ def match_at_seat(shown: Match, caller: Player | None, seat: int | None, downtim
         created_at=rfc3339(shown.created_at),
         ended_at=rfc3339(shown.ended_at),
     )
+    if text and shown.installed:
+        narrator = narrator_for(shown, seat)
+        for each, name in zip(told["seats"], narrator.names, strict=True):
+            each["text"] = name
+        if result := told["result"]:
+            told["result"] = {**result, "text": narrator.verdict(result)}
+    return told
 
 
-def entries_at_seat(shown: Match, seat: int | None, log: Iterable[Entry]) -> list[dict[str, Any]]:
-    """A player who has left is a spectator, since the hand is now the stand-in's."""
-    told_to = OPEN if shown.over else None if seat is None or shown.seat_states[seat].left else seat
-    return [entry.told_to(told_to) for entry in log]
+def entries_at_seat(
+    shown: Match, seat: int | None, log: Iterable[Entry], *, text: bool = False
+) -> list[dict[str, Any]]:
+    told_to = OPEN if shown.over else _playing(shown, seat)
+    entries = [entry.told_to(told_to) for entry in log]
+    if text and shown.installed:
+        narrator = narrator_for(shown, seat)
+        return [entry | {"text": narrator.text(entry)} for entry in entries]
+    return entries
+
+
+def _playing(shown: Match, seat: int | None) -> int | None:
+    """A player who has left is a spectator until the end, since the hand is now the stand-in's."""
+    return None if seat is None or (shown.seat_states[seat].left and not shown.over) else seat
+
+
+def narrator_for(shown: Match, seat: int | None) -> Narrator:
+    names = seat_names(_seat(shown, number, None) for number in range(len(shown.seat_states)))
+    return Narrator(shown.rules, names, _playing(shown, seat))
 
 
 def export(shown: Match, log: Iterable[Entry]) -> match_json.Export:

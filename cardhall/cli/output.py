@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 from rich import box
 from rich.console import Console
@@ -32,7 +33,7 @@ def warn(text: str) -> None:
 
 def minute(time: str) -> str:
     """One of the server's times, which are in UTC, as people write it."""
-    return time[:16].replace("T", " ")
+    return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M}"
 
 
 def show_lines(lines: Iterable[Text]) -> None:

@@ -1,4 +1,4 @@
-"""How a game reads in a terminal. This base serves a game that has no words of its own."""
+"""How a game reads: its log in sentences, and its table in a terminal."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,12 +15,25 @@ Line = list[Piece]
 
 
 class Words:
+    """This base serves a game that has no words of its own."""
+
     sentences: ClassVar[Mapping[str, str]] = {}
-    """By event type. `{field}` stands for a field of the event: `{seat}` gives a name, and `{card}` a card."""
+    """By event type. `{field}` stands for a field of the event: `{seat}` gives a name or "you", and `{card}` a card.
+
+    They are in the past tense, where "you" and a name take the same verb.
+    """
+
+    def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
+        """The events of one move, with those that read better as one joined together."""
+        return events
 
     def sentence(self, event: Event) -> str | None:
         """None for an event that tells a reader nothing new."""
         return self.sentences.get(event["type"])
+
+    def spoken(self, face: str) -> str:
+        """A card as a person says it."""
+        return face
 
     def card(self, face: str) -> Piece:
         """A card in its colours. It must still spell its name. Any other word is given back as it is."""

@@ -12,7 +12,6 @@ from cardhall.rules import View, get_game
 from cardhall.rules.words import words_of
 from cardhall.wording import names_at
 
-from .cards import card
 from .commands import numbered
 
 Match = Mapping[str, Any]
@@ -43,4 +42,4 @@ def _choices(match: Match) -> RenderableType:
 
 
 def _action(action: str, game: str) -> Text:
-    return Text(" ").join(card(word, game) for word in action.split())
+    return Text(" ").join(Text.assemble(words_of(get_game(game)).card(word)) for word in action.split())

@@ -7,11 +7,11 @@ from rich.text import Text
 
 from cardhall.exports import notes_by_seq, steps
 from cardhall.log import Entry
-from cardhall.rules import OPEN, Game
+from cardhall.rules import OPEN, Game, get_game
 from cardhall.wording import names_at, printable
 
 from .position import table
-from .story import narrate
+from .story import TerminalNarrator
 
 
 class ReplayText:
@@ -20,6 +20,7 @@ class ReplayText:
     def __init__(self, export: Mapping[str, Any], seat: int | None) -> None:
         self._export, self._seat = export, seat
         self._names, self._notes = names_at(export), notes_by_seq(export)
+        self._narrator = TerminalNarrator(get_game(export["game"]), self._names)
         self._margin = len(str(len(export["log"]))) + 2
 
     def all_moves(self, tables: bool) -> Iterator[Text]:
@@ -48,14 +49,8 @@ class ReplayText:
 
     def _move(self, entry: Entry) -> Iterator[Text]:
         told = entry.told_to(OPEN if self._seat is None else self._seat)
-        sentences = list(narrate(told, self._names, self._export["game"]))
-        if not sentences and entry.seat is not None:
-            sentences = [Text.assemble((self._names[entry.seat], "bold"), f" chooses {told['action'] or 'a move'}.")]
         label = str(entry.seq - 1)
-        for sentence in sentences:
-            if sentence.plain.startswith("\n"):
-                yield Text()
-                sentence = sentence[1:]
+        for sentence in self._narrator.lines(told):
             yield Text.assemble((label.rjust(self._margin - 2) + "  ", "dim"), sentence)
             label = ""
         if self._seat in (None, entry.seat):

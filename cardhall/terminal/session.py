@@ -13,12 +13,13 @@ from rich.console import Console, RenderableType
 
 from cardhall.errors import KitError
 from cardhall.online.client import Json
+from cardhall.rules import get_game
 from cardhall.wording import names_at, printable
 
 from .commands import HELP, read_move
 from .connections import MatchConnection
 from .position import position
-from .story import narrate
+from .story import TerminalNarrator
 
 
 class TerminalSession:
@@ -50,8 +51,9 @@ class TerminalSession:
         while not self._over:
             try:
                 match, entries = self._connection.wait_for_entries(self._shown_seq)
+                narrator = TerminalNarrator(get_game(match["game"]), names_at(match), match["you"]["seat"])
                 for entry in entries:
-                    for sentence in narrate(entry, names_at(match)):
+                    for sentence in narrator.lines(entry):
                         self._screen.print(sentence)
                 self.match, self._received_at = match, time.monotonic()
                 self._shown_seq = match["seq"]

@@ -31,7 +31,7 @@ class Log(MatchView):
     def get(self, request: Request, id: str) -> Response:
         """The turn log, as you may see it. It is open to all once the match is over."""
         query = requests.LogQuery.query(request)
-        viewer, match = present.Viewer(self.viewer, self.guest(query)), self.read_match(id, query)
+        viewer, match = present.Viewer(self.viewer, self.guest(query), query["text"]), self.read_match(id, query)
         entries = logs.read(match, query["after"], query["limit"])
         following = next_url(request, "after", entries[-1].seq) if entries and entries[-1].seq < match.seq else None
         return Response({"results": viewer.entries(match, entries), "next": following})
@@ -54,7 +54,7 @@ class Stream(MatchView):
         is over gives 204, which tells a browser to stop.
         """
         query = requests.StreamQuery.query(request)
-        viewer, after = present.Viewer(self.viewer, self.guest(query)), query["after"]
+        viewer, after = present.Viewer(self.viewer, self.guest(query), query["text"]), query["after"]
         if last_id := request.headers.get("Last-Event-ID", "").strip():
             if not (last_id.isascii() and last_id.isdigit() and len(last_id) < 10):
                 raise Invalid({"Last-Event-ID": "Give the seq of the last entry that you received."})

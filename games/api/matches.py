@@ -33,8 +33,9 @@ from .batch import read_id
 
 
 class MatchView(ApiView):
-    def show(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
-        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
+    def show(self, match: Match, status: int = 200, guest: Player | None = None, *, text: bool = False) -> Response:
+        viewer = present.Viewer(self.viewer, guest, text)
+        return Response(viewer.match(match, uptime.in_request().downtime), status=status)
 
     def guest(self, given: dict[str, Any]) -> Player | None:
         """The caller's guest that a request names as `player`."""
@@ -135,7 +136,7 @@ class OneMatch(MatchView):
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The match as you may see it. With `after` and `wait`, as soon as there is something new."""
         query = requests.Poll.query(request)
-        viewer = present.Viewer(self.viewer, self.guest(query))
+        viewer = present.Viewer(self.viewer, self.guest(query), query["text"])
         feed = MatchPoll(request, read_id(id), viewer, query.get("token"), query.get("after", -1))
         return respond(request, feed, query["wait"])
 

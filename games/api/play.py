@@ -42,16 +42,16 @@ def _play(view: ApiView, batch: list[moves.Move], now: uptime.Uptime) -> moves.P
 class Moves(MatchView):
     carries_moves = True
 
-    @extend_schema(operation_id="make_move", request=NewMove, responses=replies.Match)
+    @extend_schema(operation_id="make_move", parameters=[requests.InWords], request=NewMove, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
         """Make a move. It is durable when the answer comes, and safe to send again if none does."""
         now = uptime.in_request()
-        given = NewMove.read(request.data)
+        given, text = NewMove.read(request.data), requests.InWords.wanted(request)
         move = moves.Move(read_id(id), **given)
         played = _play(self, [move], now)
         if problem := played.problems[0]:
             raise problem
-        return self.show(played.matches[move.match], guest=self.guest(given))
+        return self.show(played.matches[move.match], guest=self.guest(given), text=text)
 
 
 @extend_schema(tags=["moves"])
@@ -59,11 +59,11 @@ class Moves(MatchView):
 class Play(ApiView):
     carries_moves = True
 
-    @extend_schema(operation_id="play", request=requests.Play, responses=replies.Inbox)
+    @extend_schema(operation_id="play", parameters=[requests.InWords], request=requests.Play, responses=replies.Inbox)
     def post(self, request: Request) -> HttpResponseBase:
         """Make moves in any of your matches, and learn where you are to move and what has ended."""
         now = uptime.in_request()
-        given = requests.Play.read(request.data)
+        given, text = requests.Play.read(request.data), requests.InWords.wanted(request)
         batch = given.get("moves") or []
         for_guests = given.get("as") == "guests"
         if not for_guests:
@@ -72,7 +72,8 @@ class Play(ApiView):
             raise Invalid({f"moves.{unnamed[0]}.player": "Name the guest that makes this move."})
         played = _play(self, batch, now)
         results = inbox.results(batch, played.problems)
-        feed = PlayPoll(request, self.caller, given.get("seen") or {}, results, given["limit"], for_guests=for_guests)
+        seen = given.get("seen") or {}
+        feed = PlayPoll(request, self.caller, seen, results, given["limit"], for_guests=for_guests, text=text)
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from cardhall.rules import GAMES
 from common import limits
@@ -102,16 +103,26 @@ class _Wait(Number):
         return min(super().to_internal_value(data), limits.WAIT_SECONDS)
 
 
-class Poll(WithToken):
+class InWords(Input):
+    text = serializers.BooleanField(default=False, help_text="Add the `text` fields, which tell the match in words.")
+
+    @classmethod
+    def wanted(cls, request: Request) -> bool:
+        """For a POST, whose other query parameters are ignored."""
+        typed = request.query_params.get("text")
+        return bool(typed and cls.read({"text": typed})["text"])
+
+
+class Poll(WithToken, InWords):
     after = Count(required=False, help_text="Wait until the match's `seq` is above this.")
     wait = _Wait()
 
 
-class StreamQuery(WithToken):
+class StreamQuery(WithToken, InWords):
     after = Count(default=0, help_text="Send the entries after this seq. `Last-Event-ID` overrides it.")
 
 
-class LogQuery(WithToken):
+class LogQuery(WithToken, InWords):
     after = Count(default=0)
     limit = Count(min_value=1, max_value=limits.LOG_PAGE, default=limits.LOG_PAGE)
 

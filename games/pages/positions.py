@@ -1,6 +1,6 @@
 """The positions of a replay, a page at a time. Each page goes on from where an earlier one stopped."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from cardhall.referee import Referee
 from cardhall.replay import Step, Stored, replay
 from cardhall.rules import OPEN, Game, Options
+from cardhall.rules.narrator import Narrator
 from common import limits
 
 # This process's saves at the ends of pages. Without one, a page replays from an earlier save, or from the deal.
@@ -21,7 +22,8 @@ class Recording:
 
     key: str
     rules: type[Game]
-    seats: int
+    names: Sequence[str]
+    """What each seat is called."""
     seed: str
     options: Options
     length: int
@@ -35,12 +37,13 @@ def page(recording: Recording, after: int, seat: int | None) -> list[dict[str, A
         return []
     resume = _latest_save(recording, after)
     log = recording.read_log(resume.seq if resume else 0, min(after + limits.LOG_PAGE, recording.length))
+    narrator = Narrator(recording.rules, recording.names)
     seed, positions = bytes.fromhex(recording.seed), []
-    for step in replay(recording.rules, recording.seats, seed, recording.options, log, resume=resume):
+    for step in replay(recording.rules, len(recording.names), seed, recording.options, log, resume=resume):
         if step.referee.seq % limits.LOG_PAGE == 0:
             _saves.set(f"{recording.key}:{step.referee.seq}", step.referee.save())
         if step.entry.seq > after:
-            positions.append(_position(step, seat))
+            positions.append(_position(step, seat, narrator))
     return positions
 
 
@@ -51,7 +54,7 @@ def _latest_save(recording: Recording, after: int) -> Referee | None:
     return None
 
 
-def _position(step: Step, seat: int | None) -> dict[str, Any]:
+def _position(step: Step, seat: int | None, narrator: Narrator) -> dict[str, Any]:
     game = step.referee.game
     if seat is None:
         view = game.open_view()
@@ -60,4 +63,5 @@ def _position(step: Step, seat: int | None) -> dict[str, Any]:
         view = game.view(seat)
         hands = [view.get("hand") if each == seat else None for each in range(game.seats)]
     entry = step.entry.told_to(OPEN if seat is None else seat)
+    entry["text"] = narrator.text(entry)
     return {"entry": entry, "view": view, "hands": hands, "to_act": step.referee.to_act}

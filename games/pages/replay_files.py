@@ -11,10 +11,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.urls import reverse
 
 from cardhall.rules import BadSetup, get_game
+from cardhall.rules.narrator import Narrator
 from cardhall.verify import Mismatch, read_export, verify
 from common.errors import Invalid
 from common.limits import Rate
 from common.pages.forms import Form
+from games.seat_names import seat_names
 
 from . import options
 from .catalogue import CATALOGUE
@@ -23,7 +25,7 @@ from .positions import Recording
 MOST_BYTES = 16 * 2**20
 OPENINGS = Rate("files opened for replay from one address", 200, 3600)
 
-_SALT = "games.replay_files"
+_SALT = "games.replay_files.named"
 _STEP_FIELDS = ("kind", "seat", "action", "by")
 _NAME_LENGTH, _NOTE_LENGTH = 60, 2000
 _LIMIT = f"{MOST_BYTES // 2**20} MB"
@@ -53,21 +55,25 @@ def page_context(file: UploadedFile) -> dict[str, Any]:
     if referee is None:
         raise Invalid({"file": "This match was cancelled before the deal, so there is nothing to replay."})
     game, log = referee.game, export["log"]
+    seats = [_seat(number, seat) for number, seat in enumerate(export["seats"])]
+    names = seat_names(seats)
+    result = asdict(referee.result) if referee.result and export["status"] != "void" else None
     shown = {
         "id": f"file {export['seed_hash']}",
-        "seats": [_seat(number, seat) for number, seat in enumerate(export["seats"])],
+        "seats": [seat | {"text": name} for seat, name in zip(seats, names, strict=True)],
         "options": game.options,
         "seq": len(log),
-        "result": asdict(referee.result) if referee.result and export["status"] != "void" else None,
+        "result": result,
         "seed": export["seed"],
         "seed_hash": export["seed_hash"].lower(),
     }
     steps = [_step(entry) for entry in log]
-    recording = signing.dumps([game.slug, game.seats, export["seed"], game.options, steps], salt=_SALT, compress=True)
+    recording = signing.dumps([game.slug, names, export["seed"], game.options, steps], salt=_SALT, compress=True)
     return {
         "file_name": file.name,
         "game": CATALOGUE[game.slug],
         "shown": shown,
+        "verdict": result and Narrator(type(game), names).verdict(result),
         **options.in_words(type(game), game.options),
         "source": {"url": reverse("file-positions"), "recording": recording},
         "notes": _notes(export.get("notes"), len(log)),
@@ -76,7 +82,7 @@ def page_context(file: UploadedFile) -> dict[str, Any]:
 
 def read_recording(signed: str) -> Recording:
     try:
-        slug, seats, seed, match_options, steps = signing.loads(signed, salt=_SALT)
+        slug, names, seed, match_options, steps = signing.loads(signed, salt=_SALT)
         rules = get_game(slug)
     except (signing.BadSignature, BadSetup):
         raise Invalid({"recording": "This page is out of date. Open the file again."}) from None
@@ -85,7 +91,7 @@ def read_recording(signed: str) -> Recording:
         return [dict(zip(_STEP_FIELDS, step, strict=True)) for step in steps[after:last]]
 
     key = hashlib.sha256(signed.encode()).hexdigest()
-    return Recording(key, rules, seats, seed, match_options, len(steps), read_log)
+    return Recording(key, rules, names, seed, match_options, len(steps), read_log)
 
 
 def _step(entry: Mapping[str, Any]) -> list[Any]:

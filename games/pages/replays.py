@@ -11,6 +11,7 @@ from common.api.inputs import Count, Input
 from common.errors import Conflict, Invalid
 from common.grouping.lanes import LaneName, in_lane
 from common.uploads import body_limit
+from games import present
 from games.storage import logs
 
 from . import positions, replay_files
@@ -35,7 +36,7 @@ def stored_positions(request: HttpRequest, id: str) -> HttpResponse:
     recording = positions.Recording(
         match.pk,
         match.rules,
-        len(match.seat_states),
+        present.narrator_for(match, None).names,
         match.seed,
         match.options,
         match.seq,
@@ -54,8 +55,8 @@ def file_positions(request: HttpRequest) -> HttpResponse:
 
 def _page(request: HttpRequest, recording: positions.Recording) -> HttpResponse:
     query = _PageQuery.read({name: request.GET[name] for name in ("after", "seat") if name in request.GET})
-    if query["seat"] is not None and query["seat"] >= recording.seats:
-        raise Invalid({"seat": f"This match has seats 0 to {recording.seats - 1}."})
+    if query["seat"] is not None and query["seat"] >= len(recording.names):
+        raise Invalid({"seat": f"This match has seats 0 to {len(recording.names) - 1}."})
     page = positions.page(recording, query["after"], query["seat"])
     return HttpResponse(orjson.dumps(page), content_type="application/json")
 

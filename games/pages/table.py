@@ -31,7 +31,7 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
     context = {
         "match": shown,
         "game": game,
-        "shown": present.Viewer(person).match(shown, uptime.in_request().downtime),
+        "shown": present.Viewer(person, text=True).match(shown, uptime.in_request().downtime),
         **options.in_words(game.rules, shown.options),
         "token": token,
         "seated": seated,
@@ -67,13 +67,14 @@ def _live(shown: Match, person: Player | None, token: str | None) -> dict[str, A
         "script_data": {
             "player": person.name if person and seated else None,
             "now": now_ms(),
-            "query": {"token": token} if token else {},
+            "query": {"text": "true"} | ({"token": token} if token else {}),
         },
     }
 
 
 def _replay(shown: Match, person: Player | None, token: str | None) -> dict[str, Any]:
     return {
+        "verdict": shown.result and present.narrator_for(shown, None).verdict(shown.result),
         "source": {"url": address_of(shown, token, "positions")},
         "notes": [(note.seq, note.text) for note in selectors.own_notes(shown, person)] if person else [],
         "missed_moves": missed_moves(shown, person),

@@ -104,13 +104,15 @@ class PlayPoll(CheckedFeed):
         limit: int,
         *,
         for_guests: bool,
+        text: bool,
     ) -> None:
         super().__init__(request)
         self.topic = topics.of_guests(player.pk) if for_guests else topics.of_player(player.pk)
         self.player, self.seen, self.results, self.limit, self.for_guests = player, seen, results, limit, for_guests
+        self.text = text
 
     def read_news(self, last: bool) -> bytes:
         news = inbox.read(self.player, self.seen, self.limit, uptime.in_request(), for_guests=self.for_guests)
         self.due_at = news.due_at
         self.done = last or bool(news)
-        return orjson.dumps(news.reply(self.results)) if self.done else b""
+        return orjson.dumps(news.reply(self.results, text=self.text)) if self.done else b""

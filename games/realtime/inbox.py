@@ -51,13 +51,13 @@ class Inbox:
             and (match.movable >> seat & 1 or (state.seated and match.over))
         ]
 
-    def reply(self, results: list[dict[str, Any]]) -> dict[str, Any]:
+    def reply(self, results: list[dict[str, Any]], *, text: bool = False) -> dict[str, Any]:
         log = self._unseen_entries()
 
         def show(match: Match, seat: int) -> Any:
-            shown: Any = present.match_at_seat(match, self.player, seat, self.uptime.downtime)
+            shown: Any = present.match_at_seat(match, self.player, seat, self.uptime.downtime, text=text)
             if match.id in log:
-                shown["log"] = present.entries_at_seat(match, seat, log[match.id])
+                shown["log"] = present.entries_at_seat(match, seat, log[match.id], text=text)
             if self.for_guests:
                 shown["player"] = match.seat_states[seat].name
             return shown

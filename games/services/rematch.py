@@ -4,6 +4,7 @@ from django.db import transaction
 
 from common.errors import Forbidden
 from games.models import LIVE, Match, Rematch
+from games.seat_names import short_name
 from players.models import Player
 
 from . import creation, lobby
@@ -48,7 +49,7 @@ def waiting_for(person: Player, past: Match) -> list[str]:
     offered = _current(past)
     if offered is None or offered.active or offered.seat_of(person) is not None:
         return []
-    return [state.name or "" for state in offered.seat_states if state.seated and state.driver == "person"]
+    return [short_name(s.name or "") for s in offered.seat_states if s.seated and s.driver == "person"]
 
 
 def _current(past: Match) -> Match | None:

@@ -1,15 +1,15 @@
-import re
 from typing import NamedTuple
 
 from django import template
 
 from cardhall.rules import GAMES
+from cardhall.rules.narrator import ENDINGS
 from games.models import Match, SeatState
+from games.seat_names import short_name
 
 register = template.Library()
 
 _NAMES_SHOWN = 3
-_ENDINGS = {"resigned": "by resignation", "forfeit": "by forfeit", "move_limit": "at the move limit"}
 
 
 class Lineup(NamedTuple):
@@ -29,8 +29,7 @@ def game_title(slug: str) -> str:
 
 @register.filter
 def seat_name(seat: SeatState) -> str:
-    """A guest's random name is shortened, as `shortName` in seat_names.js does."""
-    return seat.display_name or re.sub(r"^guest-([0-9a-f]{4})[0-9a-f]{6}$", r"Guest \1", seat.name or "")
+    return seat.display_name or short_name(seat.name or "")
 
 
 @register.filter
@@ -56,4 +55,4 @@ def lineup(match: Match) -> Lineup:
 @register.filter
 def ending(match: Match) -> str:
     """Empty for a match that was played out."""
-    return _ENDINGS.get(match.result["ending"], "") if match.result else ""
+    return ENDINGS.get(match.result["ending"], "") if match.result else ""

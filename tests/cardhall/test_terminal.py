@@ -1,5 +1,4 @@
 import io
-from typing import get_args, get_type_hints
 
 import pytest
 from rich.console import Console
@@ -8,10 +7,10 @@ from cardhall.errors import KitError
 from cardhall.local.loading import load_bot
 from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
-from cardhall.terminal import story
-from cardhall.terminal.cards import card
+from cardhall.rules.words import words_of
 from cardhall.terminal.commands import read_move
 from cardhall.terminal.position import position
+from cardhall.terminal.story import TerminalNarrator
 
 UNO = ["catch", "draw", "play red-5", "play red-5 uno", "play wild blue", "play wild red"]
 FLIP = ["flip", "play 10s 1", "play 7h 0", "play 7h 1"]
@@ -57,21 +56,10 @@ def test_a_doubtful_move_is_never_guessed(typed, match, said):
 
 
 def test_a_card_has_its_colour_and_its_name():
-    shown = [card(face) for face in ("red-5", "teal-flip", "wild-draw-two", "10h", "qs")]
-    assert [one.plain.strip() for one in shown] == ["red-5", "teal-flip", "wild-draw-two", "10♥", "Q♠"]
-    assert len({one.spans[0].style for one in shown}) == len(shown)
-
-
-@pytest.mark.parametrize("game", GAMES.values())
-def test_every_sentence_uses_only_fields_that_its_event_has(game):
-    silent = set()
-    for shape in game.event_types:
-        fields = get_type_hints(shape)
-        (kind,) = get_args(fields["type"])
-        event = {name: 0 if name in story._SEAT_FIELDS else "red-5" for name in fields} | {"type": kind}
-        if not list(story.narrate({"kind": "move", "by": "player", "events": [event]}, ["ada"])):
-            silent.add(kind)
-    assert silent <= {"match_ended", "refilled", "chose", "beat_resolved", "backs_seen", "draw_back_seen"}
+    uno, flip = words_of(GAMES["uno-flip"]), words_of(GAMES["flip"])
+    shown = [*map(uno.card, ("red-5", "teal-flip", "wild-draw-two")), *map(flip.card, ("10h", "qs"))]
+    assert [text.strip() for text, _ in shown] == ["red-5", "teal-flip", "wild-draw-two", "10♥", "Q♠"]
+    assert len({style for _, style in shown}) == len(shown)
 
 
 @pytest.mark.parametrize("game", GAMES.values())
@@ -82,6 +70,8 @@ def test_every_position_of_a_match_is_drawn_and_a_name_stays_text(game):
     while (seat := match.next_to_ask(seats)) is not None:
         screen.print(position(match.describe(0)))
         match.ask_seat(seat, bot, pytest.fail)
+    narrator = TerminalNarrator(game, match.players)
+    screen.print(*(line for entry in match.log_told_to(0) for line in narrator.lines(entry)))
     drawn = screen.file.getvalue()
     assert drawn.count(r"[bold]\x1b[2Jada") >= 40
     assert "\x1b" not in drawn

@@ -1,23 +1,40 @@
-"""Flip in a terminal."""
+"""Flip in words."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final
 
+from ..events import Event
 from ..game import View
 from ..words import Line, Piece, Words
 from .cards import CARDS
 
 _SUITS: Final = {"c": ("♣", "grey3"), "d": ("♦", "red3"), "h": ("♥", "red3"), "s": ("♠", "grey3")}
+_SUIT_NAMES: Final = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
+_RANKS: Final = {"a": "ace", "j": "jack", "q": "queen", "k": "king"}
+_PILES: Final = ("left", "right")
 
 
 class FlipWords(Words):
     sentences = {
-        "laid": "{seat} lays {card}",
-        "placed": "{seat} plays {card} on pile {pile}.",
-        "missed": "{seat} is too late with {card} on pile {pile}.",
-        "flip_called": "{seat} calls Flip! {target} takes both piles.",
-        "row_swapped": "No one can play, so {seat} turns up a new row.",
+        "laid": "{seat} turned up the {card}.",
+        "missed": "{seat} came too late with the {card}.",
+        "row_swapped": "No one could move, so both rows were changed.",
     }
+
+    def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
+        repeats = [place for place, event in enumerate(events) if event["type"] == "row_swapped"][1:]
+        return [event for place, event in enumerate(events) if place not in repeats]
+
+    def sentence(self, event: Event) -> str | None:
+        match event["type"]:
+            case "placed":
+                return f"{{seat}} played the {{card}} on the {_PILES[event['pile']]}."
+            case "flip_called":
+                return f"{{seat}} called Flip, and {{target}} took {len(event['cards'])} cards."
+        return super().sentence(event)
+
+    def spoken(self, face: str) -> str:
+        return face if face == "joker" else f"{_RANKS.get(face[0], face[:-1])} of {_SUIT_NAMES[face[-1]]}"
 
     def card(self, face: str) -> Piece:
         if face == "joker":

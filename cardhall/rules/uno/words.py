@@ -1,4 +1,4 @@
-"""The UNO games in a terminal."""
+"""The UNO games in words."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final
@@ -20,37 +20,61 @@ _STYLES: Final = {
 }
 
 
+def count_cards(count: int) -> str:
+    return f"{count} card{'s' * (count != 1)}"
+
+
 class UnoWords(Words):
     sentences = {
-        "round_started": "\nRound {round}. {dealer} deals.",
-        "opened": "The discard pile starts with {face}",
-        "passed": "{seat} passes.",
-        "color_named": "{seat} names {color}",
-        "skipped": "{seat} loses a turn.",
-        "reversed": "Play changes direction.",
-        "reshuffled": "The discard pile is shuffled into a new draw pile.",
-        "accepted": "{seat} accepts the penalty.",
-        "stacked": "The cards owed come to {pending}.",
-        "jumped_in": "{seat} jumps in!",
-        "hand_shown": "{seat} shows {faces}",
-        "uno_called": "{seat} calls UNO!",
-        "caught": "{seat} catches {target} without an UNO call!",
-        "round_ended": "{seat} wins round {round} and scores {points}.",
+        "round_started": "Round {round}. {dealer} dealt.",
+        "opened": "The first card was {face}.",
+        "passed": "{seat} passed.",
+        "color_named": "{seat} named {color}.",
+        "skipped": "{seat} missed a turn.",
+        "reversed": "Play changed direction.",
+        "reshuffled": "The discards were shuffled into a new draw pile.",
+        "accepted": "{seat} accepted it.",
+        "jumped_in": "{seat} jumped in!",
+        "hand_shown": "{seat} held {faces}.",
+        "caught": "{seat} caught {target} without a call of UNO.",
     }
+
+    def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
+        """A lost challenge is two `drew` events: the penalty, and two more cards."""
+        draws = [place for place, event in enumerate(events) if event["type"] == "drew"]
+        if len(draws) < 2 or events[0]["type"] != "challenged":
+            return events
+        penalty, extra = events[draws[0]], events[draws[1]]
+        faces = penalty["faces"] and penalty["faces"] + extra["faces"]
+        both = {**penalty, "count": penalty["count"] + extra["count"], "extra": extra["count"], "faces": faces}
+        return [both if place == draws[0] else event for place, event in enumerate(events) if place != draws[1]]
 
     def sentence(self, event: Event) -> str | None:
         match event["type"]:
             case "played":
-                return "{seat} plays {face} and names {color}" if event["color"] else "{seat} plays {face}"
+                return "{seat} played {face} and named {color}." if event["color"] else "{seat} played {face}."
             case "dealt":
-                return "{seat} is dealt {faces}" if event["faces"] else None
-            case "drew" if event["faces"]:
-                return "{seat} draws {faces}"
+                return "{seat} received {faces}." if event["faces"] else None
+            case "drew" if event["faces"] and event["count"] == 1:
+                return "{seat} drew {faces}."
             case "drew":
-                return "{seat} draws a card." if event["count"] == 1 else "{seat} draws {count} cards."
+                extra = ", {extra} of them for the lost challenge" if "extra" in event else ""
+                return f"{{seat}} drew {count_cards(event['count'])}{extra}{': {faces}' if event['faces'] else ''}."
             case "challenged":
-                return "{seat} challenges {target}, who " + ("was bluffing." if event["guilty"] else "played fairly.")
+                held, verdict = ("", "a bluff") if event["guilty"] else ("no ", "honest")
+                reason = f", who held {held}{{color}}" if "color" in event else ""
+                return f"{{seat}} challenged {{target}}{reason}: it was {verdict}."
+            case "uno_called":
+                return "{seat} called UNO just in time!" if event["late"] else "{seat} called UNO!"
+            case "stacked":
+                return f"The stack is {count_cards(event['pending'])}."
+            case "round_ended":
+                return f"{{seat}} {'went out' if event['went_out'] else 'had the cheapest hand'} and scored {{points}}."
         return super().sentence(event)
+
+    def spoken(self, face: str) -> str:
+        first, *rest = face.replace("color", "colour").split("-")
+        return " ".join(["Wild" if first == "wild" else first, *map(str.capitalize, rest)])
 
     def card(self, face: str) -> Piece:
         style = _STYLES.get(face.partition("-")[0])
@@ -61,7 +85,7 @@ class UnoWords(Words):
         for seat, name in enumerate(names):
             marker, count = "▶" if seat == view["current"] else " ", view["counts"][seat]
             yield [
-                f"{marker} {name:{width}} {view['scores'][seat]:4} points {count:3} card{'s' * (count != 1)}",
+                f"{marker} {name:{width}} {view['scores'][seat]:4} points {count_cards(count):>9}",
                 ("   no UNO call!" if seat == view["exposed"] else "", "bold"),
                 *self.beside_seat(view, seat),
             ]

@@ -1,6 +1,6 @@
 // The game on this page. Its board.js, which the page loads first, fills this in by calling `setGame`.
 
-export const game = { Board: null, wording: null };
+export const game = { Board: null, reading: null };
 
 /**
  * `new Board(names, act)` takes a SeatNames and a function that makes a move. It has `node`, `plates` (a NamePlate for
@@ -8,11 +8,11 @@ export const game = { Board: null, wording: null };
  * the position, which is `{view, hands, toAct, legal, left, over, options, log}`. In a replay with every hand open, the
  * view is the game's `open_view`.
  *
- * `wording` has `sentences(events, names, entry)` for the log, and may have `icon(events)`.
+ * `reading` is optional. Its `icon(events)` marks a line of the log, whose sentences come from the server.
  *
- * A game of several rounds also gives `wording.roundEnd(events)`, which finds the event that ends one, and
+ * A game of several rounds also gives `reading.roundEnd(events)`, which finds the event that ends one, and
  * `Board.atRoundEnd(position, events)`: the position before a round's last move, as that move left it.
  */
-export function setGame(Board, wording) {
-  Object.assign(game, { Board, wording });
+export function setGame(Board, reading = {}) {
+  Object.assign(game, { Board, reading });
 }

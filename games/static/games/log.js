@@ -2,15 +2,14 @@
 
 import { el, fill, patch } from "../common/dom.js";
 import { game } from "./game.js";
-import { describe } from "./sentences.js";
 
 export const LOG_LINES = 300;
 const NEAR_THE_END = 60;
 
 export class Log {
   /** In a replay, a click on a line calls `goTo` with its move, and `notes` maps a seq to a bot's note on it. */
-  constructor(names, { goTo, notes }) {
-    Object.assign(this, { names, goTo, notes, node: fill(document.getElementById("log")), following: true });
+  constructor({ goTo, notes }) {
+    Object.assign(this, { goTo, notes, node: fill(document.getElementById("log")), following: true });
     new ResizeObserver(() => this.follow()).observe(this.node);
   }
 
@@ -34,8 +33,8 @@ export class Log {
       "p",
       { class: important && "important", onclick: () => this.goTo?.(entry.seq - 1) },
       el("span", { class: "hint", "aria-hidden": "true" }, String(entry.seq - 1)),
-      el("span", {}, describe(entry, this.names)),
-      game.wording.icon?.(entry.events),
+      el("span", {}, entry.text),
+      game.reading.icon?.(entry.events),
       note && el("span", { class: "note" }, el("span", { class: "unseen" }, "The bot's note: "), note),
     );
   }

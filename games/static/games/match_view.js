@@ -12,7 +12,7 @@ ignoreDoubleClicks(table);
 /** The value in one of the page's `json_script` elements. */
 export const pageData = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
-export const roundEnd = (events) => game.wording.roundEnd?.(events);
+export const roundEnd = (events) => game.reading.roundEnd?.(events);
 
 /** Null takes the message away. */
 export function showError(message) {
@@ -26,7 +26,7 @@ export class MatchView {
   constructor(names, { act, goTo, notes }) {
     this.names = names;
     this.board = new game.Board(names, act);
-    this.log = new Log(names, { goTo, notes });
+    this.log = new Log({ goTo, notes });
     this.overlay = el("div", { class: "overlay", hidden: true });
     table.append(this.board.node, this.overlay);
   }

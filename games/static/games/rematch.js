@@ -1,6 +1,5 @@
 // Tells a player that another has pressed "Play again". The stream has closed by then, so this polls.
 
-import { shortName } from "./seat_names.js";
 import { listed } from "./text.js";
 
 const POLL_MS = 2000;
@@ -13,7 +12,7 @@ export async function watchForRematch() {
       const response = await fetch(notice.dataset.url);
       if (response.status >= 400 && response.status < 500) return;
       const { waiting } = await response.json();
-      const words = `${listed(waiting.map(shortName))} ${waiting.length > 1 ? "want" : "wants"} to play again.`;
+      const words = `${listed(waiting)} ${waiting.length > 1 ? "want" : "wants"} to play again.`;
       notice.hidden = !waiting.length;
       if (notice.textContent !== words) notice.textContent = words;
     }

@@ -10,7 +10,6 @@ import { Positions } from "./positions.js";
 import { watchForRematch } from "./rematch.js";
 import { SeatNames } from "./seat_names.js";
 import { checkSeed } from "./seed.js";
-import { verdict } from "./sentences.js";
 import { placings } from "./summary.js";
 
 const STEP_MS = 900;
@@ -159,7 +158,6 @@ const query = new URLSearchParams(location.search);
 const names = new SeatNames(match.seats, null);
 part("side").append(...names.labels.map((label, seat) => new Option(`As ${label} saw it`, seat)));
 seeFrom(match.seats[query.get("seat")]?.seat ?? null);
-part("verdict").textContent = verdict(match.result, names);
 if (match.result) part("result").append(placings(names, match.result, view.board.scoring));
 listen();
 go(parseInt(query.get("move"), 10) || 0, { dealt: query.has("deal") });

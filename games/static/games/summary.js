@@ -3,7 +3,6 @@
 import { avatar } from "../common/avatar.js";
 import { el } from "../common/dom.js";
 import { fan } from "./cards/fan.js";
-import { verdict } from "./sentences.js";
 import { counted } from "./text.js";
 
 function line(names, seat, rank, middle, score) {
@@ -54,5 +53,5 @@ export function roundSummary(ended, names, scoring, close) {
 
 export function matchSummary(result, ended, names, scoring, buttons) {
   const body = result && placings(names, result, scoring, ended?.hands);
-  return summary(verdict(result, names), ended && scored(ended, names), body, buttons);
+  return summary(result?.text ?? "This match is void.", ended && scored(ended, names), body, buttons);
 }

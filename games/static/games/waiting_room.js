@@ -2,10 +2,9 @@
 
 import { avatar } from "../common/avatar.js";
 import { el, fill } from "../common/dom.js";
-import { shortName } from "./seat_names.js";
 
-function seatItem({ seat, player, display_name, seated }, you) {
-  const name = player ? display_name || shortName(player) : "Open seat";
+function seatItem({ seat, player, text, seated }, you) {
+  const name = player ? text : "Open seat";
   const mine = seat === you?.seat;
   return el(
     "li",

@@ -123,8 +123,8 @@ def test_verify_names_each_bad_file_and_checks_the_rest(cardhall, saved):
 
 def test_a_replay_shows_both_hands(cardhall, saved):
     told = cardhall("replay", saved).out
-    assert "house:eager #1 is dealt" in told
-    assert "house:eager #2 is dealt" in told
+    assert "house:eager #1 received" in told
+    assert "house:eager #2 received" in told
 
 
 @pytest.mark.parametrize("slug", GAMES)

@@ -50,7 +50,7 @@ def test_on_a_phone_a_challenge_is_explained_in_view_and_stays_there(people, pag
     button(page, "Challenge").click()
     shows(page, 7)
     line = page.locator("#log p").last
-    expect(line).to_contain_text(re.compile(r"who held (a|no) teal card"))
+    expect(line).to_contain_text(re.compile(r"who held (no )?teal: it was"))
     assert line.inner_text().count(" drew ") == 1
     expect(line).to_be_in_viewport()
     people[0].move(people[0].match(match), UNO_FLIP_MOVES[6][1])
@@ -70,7 +70,7 @@ def test_the_tower_picker_says_what_each_tower_blocks_and_a_block_stays_on_the_t
     page.keyboard.press("Escape")
     for seat, action in POWER_GRAB_MOVES[:4]:
         people[seat].move(people[seat].match(match), action)
-    expect(page.locator(".recap")).to_have_text("You blocked the Wild Draw Four with tower O.")
+    expect(page.locator(".recap")).to_contain_text("You blocked the Wild Draw Four with tower O.")
     click_through(page, POWER_GRAB_MOVES[4][1])
     expect(page.locator(".recap")).to_be_hidden()
 

@@ -5,7 +5,6 @@ import { card, spoken } from "../cards/card.js";
 import { setGame } from "../game.js";
 import { slideFrom, boxOf, showBubble, shake } from "../motion.js";
 import { Row } from "./row.js";
-import { wording } from "./sentences.js";
 
 const PILES = ["Left", "Right"];
 const BUBBLES = { flip_called: "Flip!", missed: "Too late", row_swapped: "New row" };
@@ -132,4 +131,4 @@ class FlipBoard {
   }
 }
 
-setGame(FlipBoard, wording);
+setGame(FlipBoard);

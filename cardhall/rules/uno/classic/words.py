@@ -1,4 +1,4 @@
-"""What classic UNO adds in a terminal."""
+"""What classic UNO adds in words."""
 
 from ..words import UnoWords
 
@@ -6,7 +6,6 @@ from ..words import UnoWords
 class ClassicUnoWords(UnoWords):
     sentences = {
         **UnoWords.sentences,
-        "hands_swapped": "{seat} swaps hands with {target}.",
-        "hands_passed": "Every hand is passed on.",
-        "hand_received": "{seat} now holds {faces}",
+        "hands_swapped": "{seat} swapped hands with {target}.",
+        "hands_passed": "Every hand went to the next player.",
     }

@@ -1,5 +1,8 @@
-"""What UNO Flip adds in a terminal."""
+"""What UNO Flip adds in words."""
 
+from collections.abc import Sequence
+
+from cardhall.rules.events import Event
 from cardhall.rules.game import View
 from cardhall.rules.words import Line
 
@@ -7,11 +10,12 @@ from ..words import UnoWords
 
 
 class UnoFlipWords(UnoWords):
-    sentences = {
-        **UnoWords.sentences,
-        "flipped": "Everything turns to the {side} side, showing {top}",
-        "hand_turned": "{seat} now holds {faces}",
-    }
+    sentences = {**UnoWords.sentences, "flipped": "Everything flipped to the {side} side, showing {top}."}
+
+    def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
+        if any(event["type"] == "played" and event["face"].endswith("skip-everyone") for event in events):
+            return [event for event in events if event["type"] != "skipped"]
+        return super().worth_telling(events)
 
     def beside_seat(self, view: View, seat: int) -> Line:
         backs = view["backs"][seat]

@@ -4,16 +4,20 @@ import { el } from "../../common/dom.js";
 import { setGame } from "../game.js";
 import { slideFrom, boxOf, showBubble, shake, turnOver } from "../motion.js";
 import { Choices } from "./choices.js";
+import { readUno } from "./faces.js";
 import { Middle } from "./middle.js";
 import { atRoundEnd } from "./round_end.js";
 import { Seat } from "./seat.js";
-import { mergeDraws, wording } from "./sentences.js";
+import { colorIcon } from "./shapes.js";
 
 const KEYS = { d: "draw", p: "pass", u: "uno", c: "catch", escape: "cancel" };
 const DRAW_GAP_MS = 70;
 
 // Events that need more than a moment to read. Their sentences stay on the table until the viewer's next move.
 const RECAPPED = ["blocked", "challenged", "caught", "hands_swapped", "hands_passed", "jumped_in", "kept"];
+
+const drawnBy = (seat, events) =>
+  events.reduce((sum, event) => sum + (event.type === "drew" && event.seat === seat ? event.count : 0), 0);
 
 // The speech bubble at a seat, by the event's type.
 const BUBBLES = {
@@ -26,7 +30,7 @@ const BUBBLES = {
   kept: () => "Instant UNO!",
   jumped_in: () => "Jump in!",
   hands_swapped: () => "Swap!",
-  drew: (event) => event.reason !== "turn" && `+${event.count}`,
+  drew: ({ reason, seat }, events) => reason !== "turn" && `+${drawnBy(seat, events)}`,
 };
 
 class UnoBoard {
@@ -100,14 +104,13 @@ class UnoBoard {
     const recent = this.me === null ? log.slice(-this.seats.length) : log;
     const entry = recent.findLast((each) => has(each, [...RECAPPED, "round_started"]) || each.seat === this.me);
     const shown = entry && has(entry, RECAPPED) && !has(entry, ["round_started"]);
-    const events = shown ? entry.events.filter(({ type }) => [...RECAPPED, "drew"].includes(type)) : [];
-    this.recap.textContent = wording.sentences(events, this.names).join(" ");
+    this.recap.textContent = shown ? entry.text : "";
   }
 
   showBubbles(events) {
     const said = new Map();
-    for (const event of mergeDraws(events)) {
-      const words = BUBBLES[event.type]?.(event);
+    for (const event of events) {
+      const words = BUBBLES[event.type]?.(event, events);
       if (words) said.set(event.seat, [...(said.get(event.seat) ?? []), words].slice(0, 2));
     }
     for (const [seat, words] of said) showBubble(this.seats[seat].head, words.join(" "));
@@ -137,4 +140,11 @@ class UnoBoard {
   }
 }
 
-setGame(UnoBoard, wording);
+setGame(UnoBoard, {
+  icon(events) {
+    const played = events.find(({ type }) => type === "played");
+    const color = played && readUno(played.face).color;
+    return color && colorIcon(color);
+  },
+  roundEnd: (events) => events.findLast(({ type }) => type === "round_ended"),
+});

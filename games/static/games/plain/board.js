@@ -56,8 +56,4 @@ class PlainBoard {
   }
 }
 
-setGame(PlainBoard, {
-  sentences: (events, names, { seat, action }) => [
-    seat === null ? "The cards were dealt." : `${names.subject(seat)}: ${action ?? "a hidden move"}.`,
-  ],
-});
+setGame(PlainBoard);

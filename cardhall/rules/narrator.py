@@ -1,0 +1,77 @@
+"""A match's log in sentences. The terminal, the site and the API all tell it through this."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from string import Formatter
+from typing import Any, Final
+
+from .game import Game
+from .words import Line, words_of
+
+ENDINGS: Final = {"resigned": "by resignation", "forfeit": "by forfeit", "move_limit": "at the move limit"}
+
+_ENTRIES: Final = {
+    "resign": "{seat} resigned.",
+    "forfeit": "{seat} forfeited.",
+    "void": "The match was made void.",
+}
+_SEAT_FIELDS: Final = ("seat", "dealer", "target", "holder")
+_CARD_FIELDS: Final = ("face", "card", "color", "top")
+_CARDS_FIELDS: Final = ("faces", "cards")
+
+
+def plain(line: Line) -> str:
+    return "".join(piece if isinstance(piece, str) else piece[0] for piece in line)
+
+
+class Narrator:
+    """Puts into words what one viewer was told. It is never given the game itself, so it has no secret to let out."""
+
+    def __init__(self, game: type[Game], names: Sequence[str], own: int | None = None) -> None:
+        """The seat `own` is called "you"."""
+        self.words, self.names, self.own = words_of(game), names, own
+
+    def text(self, entry: Mapping[str, Any]) -> str:
+        return " ".join(map(plain, self.sentences(entry)))
+
+    def sentences(self, entry: Mapping[str, Any]) -> Iterator[Line]:
+        """`entry` is a log entry as the API gives it. Each has at least one sentence."""
+        if entry["kind"] in _ENTRIES:
+            yield self.fill(_ENTRIES[entry["kind"]], entry)
+            return
+        if entry["by"] == "clock":
+            yield self.fill("No move came from {seat}, so one was made by default.", entry)
+        events = self.words.worth_telling(entry["events"])
+        if told := [self.fill(sentence, event) for event in events if (sentence := self.words.sentence(event))]:
+            yield from told
+        elif entry["kind"] == "start":
+            yield ["The cards were dealt."]
+        else:
+            yield self.fill("{seat} chose {action}." if entry["action"] else "{seat} chose a move.", entry)
+        if events and events[-1]["type"] == "match_ended":
+            yield [self.verdict(events[-1])]
+
+    def verdict(self, result: Mapping[str, Any]) -> str:
+        winner, *others = (seat for seat, rank in enumerate(result["ranks"]) if rank == 1)
+        how = f" {ENDINGS[result['ending']]}" if result["ending"] in ENDINGS else ""
+        return f"A draw{how}." if others else f"{self.name(winner, first=True)} won{how}!"
+
+    def name(self, seat: int, *, first: bool = False) -> str:
+        """`first` is for the first word of a sentence."""
+        return self.names[seat] if seat != self.own else "You" if first else "you"
+
+    def fill(self, sentence: str, fields: Mapping[str, Any]) -> Line:
+        line: Line = []
+        for before, field, _, _ in Formatter().parse(sentence):
+            line += [before] if before else []
+            if field in _SEAT_FIELDS:
+                line.append((self.name(fields[field], first=not line or before.endswith(". ")), "bold"))
+            elif field in _CARD_FIELDS:
+                line += self.cards([fields[field]])
+            elif field in _CARDS_FIELDS:
+                line += self.cards(fields[field])
+            elif field:
+                line.append(str(fields[field]))
+        return line
+
+    def cards(self, faces: Sequence[str]) -> Line:
+        return [", ".join(map(self.words.spoken, faces))]
