@@ -6,15 +6,13 @@ import { slideFrom, boxOf, showBubble, shake, turnOver } from "../motion.js";
 import { Choices } from "./choices.js";
 import { readUno } from "./faces.js";
 import { Middle } from "./middle.js";
+import { recap } from "./recap.js";
 import { atRoundEnd } from "./round_end.js";
 import { Seat } from "./seat.js";
 import { colorIcon } from "./shapes.js";
 
 const KEYS = { d: "draw", p: "pass", u: "uno", c: "catch", escape: "cancel" };
 const DRAW_GAP_MS = 70;
-
-// Events that need more than a moment to read. Their sentences stay on the table until the viewer's next move.
-const RECAPPED = ["blocked", "challenged", "caught", "hands_swapped", "hands_passed", "jumped_in", "kept"];
 
 const drawnBy = (seat, events) =>
   events.reduce((sum, event) => sum + (event.type === "drew" && event.seat === seat ? event.count : 0), 0);
@@ -77,7 +75,7 @@ class UnoBoard {
     const fresh = this.seats.map((seat) => seat.show(position));
     this.middle.show(position, events);
     this.choices.show(position);
-    this.showRecap(position.log);
+    this.recap.textContent = recap(position.log, this.me, this.seats.length);
     this.seats[this.me]?.offer(this.choices.playable, position.toAct.includes(this.me));
 
     if (events.some(({ type }) => type === "flipped" || type === "round_started")) {
@@ -96,15 +94,6 @@ class UnoBoard {
 
   tower(name) {
     return this.node.querySelector(`[data-tower=${name}]`);
-  }
-
-  showRecap(log) {
-    const has = (entry, types) => entry.events.some(({ type }) => types.includes(type));
-    // A spectator makes no move, so there it lasts for one turn of the table.
-    const recent = this.me === null ? log.slice(-this.seats.length) : log;
-    const entry = recent.findLast((each) => has(each, [...RECAPPED, "round_started"]) || each.seat === this.me);
-    const shown = entry && has(entry, RECAPPED) && !has(entry, ["round_started"]);
-    this.recap.textContent = shown ? entry.text : "";
   }
 
   showBubbles(events) {
