@@ -11,7 +11,9 @@ from . import names
 
 class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
-        return self.get(handle=names.handle(username or ""))
+        """Someone whom staff have renamed can still log in with the name that they know."""
+        renamed = self.filter(former_names=names.tombstone(username or "")).first()
+        return renamed or self.get(handle=names.handle(username or ""))
 
     def create_superuser(self, name: str, password: str | None = None, **fields: Any) -> "Player":
         player = self.model(name=names.check(name), is_staff=True, is_superuser=True, **fields)
@@ -39,6 +41,10 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True, help_text="False while suspended, and once retired or deleted.")
     is_suspended = models.BooleanField(default=False, help_text="In its own right, and not just along with its owner.")
+    suspensions = models.PositiveIntegerField(default=0, db_default=0)
+    invitation = models.CharField(
+        max_length=64, null=True, blank=True, unique=True, help_text="The hash of its secret."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     retired_at = models.DateTimeField(null=True, blank=True)
 
@@ -75,6 +81,10 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.handle = self.handle or names.handle(self.name)
         super().save(*args, **kwargs)
 
+    def get_session_auth_hash(self) -> str:
+        """Django ends a session when this changes: at a new password, and here at a suspension too."""
+        return super().get_session_auth_hash() + (f":{self.suspensions}" if self.suspensions else "")
+
     @property
     def is_house(self) -> bool:
         return self.kind == self.Kind.HOUSE
@@ -100,6 +110,17 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def online(self) -> bool:
         heard_lately = self.online_until is not None and self.online_until > timezone.now()
         return self.is_house or (self.is_active and (self.plays_hosted or heard_lately))
+
+
+class FormerName(models.Model):
+    """A name that staff took away. No one can have it again."""
+
+    tombstone = models.CharField(primary_key=True, max_length=40, help_text="A hash of the name.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="former_names")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"A former name of {self.player}"
 
 
 class Key(models.Model):

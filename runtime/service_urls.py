@@ -1,4 +1,4 @@
-"""DATABASE_URL and REDIS_URL. An option in either works in every process, or is refused by name at the start."""
+"""DATABASE_URL, REDIS_URL and EMAIL_URL. An option works in every process, or is refused by name at the start."""
 
 import re
 from collections.abc import Collection
@@ -14,6 +14,7 @@ from .environment import switch
 _DJANGO_SWITCHES = {"conn_health_checks", "disable_server_side_cursors"}
 _TLS_FILES = {"ssl_ca_certs", "ssl_certfile", "ssl_keyfile"}
 _POSTGRESQL = "postgresql://USER:PASSWORD@HOST:PORT/NAME"
+_SMTP = "smtp+tls://USER:PASSWORD@HOST:PORT"
 _REDIS = "redis://:PASSWORD@HOST:PORT/NUMBER"
 
 
@@ -55,6 +56,16 @@ def redis(url: str) -> RedisAddress:
     check_hostname = level != "none" and switch(options.get("ssl_check_hostname", "on"))
     tls = {**options, "ssl_cert_reqs": level, "ssl_check_hostname": check_hostname}
     return RedisAddress(url.partition("?")[0], tls if uses_tls else {})
+
+
+def email(url: str) -> dict[str, Any]:
+    """Django's EMAIL_ settings."""
+    _options(url, _SMTP, r"smtp(\+tls|\+ssl)?://([^/#]*@)?(\[.+\]|[^/#@:]+)(:\d+)?/?", ())
+    config = dict(environ.Env.email_url_config(url))
+    usual_port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[url.partition(":")[0]]
+    if config["EMAIL_HOST_PASSWORD"] and url.startswith("smtp:"):
+        raise ValueError("smtp:// would send its password unencrypted. Use smtp+tls:// or smtp+ssl://.")
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or usual_port}
 
 
 def _options(url: str, form: str, pattern: str, known: Collection[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ pytest_plugins = [
     "tests.support.admin",
     "tests.support.browser",
     "tests.support.hall",
+    "tests.support.mail",
     "tests.support.pages",
     "tests.support.cluster",
 ]

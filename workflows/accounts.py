@@ -62,6 +62,10 @@ def reinstate(player: Player) -> None:
     guests.follow_owner(player)
 
 
+def renamed(player: Player) -> None:
+    player_changes.copy_to_seats(player, past_too=True)
+
+
 def webhook_changed(bot: Player) -> None:
     player_changes.copy_to_seats(bot)
     webhook_schedule.start_or_stop(bot)

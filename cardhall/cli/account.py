@@ -1,17 +1,22 @@
 """Signing up and logging in."""
 
+import hashlib
 import os
+import secrets
 import sys
+import time
 from typing import Annotated
 
 import typer
 
 from cardhall.errors import KitError
-from cardhall.online.client import Client
+from cardhall.online.client import Client, Refused
 
 from .logins import Logins, logins_file
 from .options import JsonOption, KeyOption, ServerOption
 from .output import say, show_json
+
+_APPROVAL_SECONDS = 600
 
 
 def signup(name: Annotated[str, typer.Argument(help="Your name on the server.")], server: ServerOption = None) -> None:
@@ -22,7 +27,9 @@ def signup(name: Annotated[str, typer.Argument(help="Your name on the server.")]
 
 
 def login(
-    name: Annotated[str | None, typer.Argument(help="Your name on the server.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="Your name on the server. Leave it out to use your browser.")
+    ] = None,
     server: ServerOption = None,
     key: Annotated[
         str | None, typer.Option("--key", metavar="KEY", help="Save a key that you have, yours or a bot's.")
@@ -40,7 +47,7 @@ def login(
     elif name:
         _log_in(logins, "/keys", name)
     else:
-        raise KitError("Give your name, as in `cardhall login ada`, or a key with --key.")
+        name = _log_in_through_browser(logins)
     say(f"Logged in to {logins.server} as {name}. The key is saved in {logins_file()}.")
 
 
@@ -65,6 +72,28 @@ def _log_in(logins: Logins, route: str, name: str, twice: bool = False) -> None:
     client.get("/games")  # a wrong address should show before a password is typed, or sent to it
     made = client.post(route, name=name, password=_password(twice))
     logins.save_person(made["name"], made["key"])
+
+
+def _log_in_through_browser(logins: Logins) -> str:
+    """The key is made here, and the link holds only its hash. It starts to work once the person approves it."""
+    logins.anyone().get("/games")
+    key = "ch_" + secrets.token_hex(32)
+    link = f"{logins.server}/account/keys/approve?hint={key[:9]}&digest={hashlib.sha256(key.encode()).hexdigest()}"
+    typer.echo(f"Open this link in a browser on any device, and check that the page shows {key[:9]}:\n\n{link}\n")
+    if sys.stdout.isatty():
+        typer.launch(link)
+    client, give_up = Client(logins.server, key), time.monotonic() + _APPROVAL_SECONDS
+    while time.monotonic() < give_up:
+        try:
+            name: str = client.get("/me")["name"]
+        except Refused as refusal:
+            if refusal.code != "not_authenticated":
+                raise
+            time.sleep(1)
+        else:
+            logins.save_person(name, key)
+            return name
+    raise KitError("The link was not approved within ten minutes. Run `cardhall login` again.")
 
 
 def _password(twice: bool) -> str:

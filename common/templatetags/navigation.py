@@ -12,6 +12,6 @@ register.filter("menu_title", menu.title)
 def return_here(context: template.RequestContext) -> str:
     """The query for a link to log in or sign up that brings the visitor back to this page afterwards."""
     request = context.request
-    on_the_way = request.path in (reverse("login"), reverse("signup"))
+    on_the_way = request.path.startswith((reverse("login"), reverse("signup"), "/password/"))
     place = request.GET.get("next") if on_the_way else request.get_full_path()
     return f"?{urlencode({'next': place})}" if place else ""

@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/settings.md lists them."""
 
+from .accounts import *  # noqa: F403
 from .admin import *  # noqa: F403
 from .api import *  # noqa: F403
 from .base import *  # noqa: F403

@@ -45,6 +45,7 @@ _FOLDED = {
         ("Heartbeats", "monitor_heart", "common_heartbeat"),
         ("Runners", "memory", "hosting_runner"),
         ("Rate counts", "speed", "common_ratecount"),
+        ("Former names", "badge", "players_formername"),
         ("Idempotency keys", "receipt", "players_idempotencykey"),
     ],
 }

@@ -17,7 +17,11 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"data_folder_in": str(DATA / "broker")}
 
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
-CELERY_TASK_ROUTES = {"games.call_webhook": {"queue": "webhooks"}, "games.clean_up": {"queue": "bulk"}}
+CELERY_TASK_ROUTES = {
+    "players.send_mail": {"queue": "webhooks"},
+    "games.call_webhook": {"queue": "webhooks"},
+    "games.clean_up": {"queue": "bulk"},
+}
 
 # The tasks that find what is due in the database. They run each second, in this order, as steps of `runtime.sweep`.
 SWEEPS = [

@@ -22,10 +22,10 @@ def withdraw(player: Player) -> None:
                 session.leave(seat, "resign", "player")
 
 
-def copy_to_seats(player: Player) -> None:
-    """Copy a player's new name to all of its seats, and a change of webhook to those in play."""
+def copy_to_seats(player: Player, *, past_too: bool = False) -> None:
+    """Copy a player's new name or webhook to its seats. A bot has many, so its past ones are left unless asked for."""
     seats = Seat.objects.filter(player=player)
-    if player.is_bot:
+    if player.is_bot and not past_too:
         seats = seats.filter(live=True)
     match_ids = sorted(seats.values_list("match", flat=True))
     for start in range(0, len(match_ids), _BATCH):

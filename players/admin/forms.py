@@ -39,7 +39,9 @@ class NewPassword(_Passwords):
         label="Revoke their keys", required=False, initial=True, help_text="Whoever knew the password could make one."
     )
     revoke_bot_keys = forms.BooleanField(
-        label="Revoke their bots' keys too", required=False, help_text="Each bot stops until it is given a new key."
+        label="Revoke their bots' and guests' keys too",
+        required=False,
+        help_text="Each bot stops until it is given a new key.",
     )
 
 

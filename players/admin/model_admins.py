@@ -13,7 +13,7 @@ from common.admin import display
 from common.admin.lists import named_filter
 from common.admin.read_only import ReadOnlyAdmin
 from players import names
-from players.models import IdempotencyKey, Key, Player
+from players.models import FormerName, IdempotencyKey, Key, Player
 
 from . import operations
 
@@ -96,6 +96,14 @@ class Keys(ReadOnlyAdmin):
         if name == "hint" and term.startswith("ch_"):
             term = term[:_HINT_LENGTH]
         return super().found_by(name, term)
+
+
+@admin.register(FormerName)
+class FormerNames(ReadOnlyAdmin):
+    columns = ("created_at", "player")
+    search_fields = ("player",)
+    search_help_text = "A player's present name"
+    list_filter = ("created_at",)
 
 
 @admin.register(IdempotencyKey)

@@ -10,7 +10,7 @@ from common.errors import NotFound
 from common.rates import client_address
 from players import selectors
 from players.models import Player
-from players.services import accounts, bots, keys
+from players.services import accounts, bots, keys, sign_up
 from players.workflows import workflows
 
 from . import serializers
@@ -36,7 +36,7 @@ class Users(ApiView):
     def post(self, request: Request) -> Response:
         """Sign up, and get a first key."""
         given = serializers.Credentials.read(request.data)
-        return _new_key(accounts.sign_up(**given, address=client_address(request)))
+        return _new_key(sign_up.create_member(**given, address=client_address(request)))
 
 
 @extend_schema(tags=["players"])

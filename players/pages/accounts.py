@@ -1,58 +1,22 @@
-"""Signing up, logging in and out, and looking after an account."""
+"""Looking after an account: its password, its keys, and leaving."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from common.errors import Conflict, Invalid, NotAuthenticated
-from common.rates import client_address
-from players import selectors
+from common.errors import Invalid, NotAuthenticated, NotFound
+from common.pages.forms import flashing_problems
+from players import names, selectors
 from players.models import Player
 from players.services import accounts, keys
 from players.workflows import workflows
 
 from . import forms
-from .visitors import members_only, start_session
-
-
-@never_cache
-@sensitive_post_parameters()
-def log_in(request: HttpRequest) -> HttpResponse:
-    form = forms.LogIn.of(request)
-    if form.is_valid():
-        with form.showing_problems():
-            return _welcome(request, accounts.log_in(request, **form.cleaned_data))
-    return render(request, "players/log_in.html", {"form": form})
-
-
-@never_cache
-@sensitive_post_parameters()
-def sign_up(request: HttpRequest) -> HttpResponse:
-    form = forms.SignUp.of(request)
-    if form.is_valid():
-        with form.showing_problems():
-            try:
-                person = accounts.sign_up(address=client_address(request), **form.cleaned_data)
-            except Conflict as taken:  # perhaps by this very form, sent twice
-                try:
-                    person = accounts.log_in(request, **form.cleaned_data)
-                except NotAuthenticated:
-                    raise taken from None
-            return _welcome(request, person)
-    return render(request, "players/sign_up.html", {"form": form, "open": settings.SIGN_UP})
-
-
-def _welcome(request: HttpRequest, person: Player) -> HttpResponse:
-    start_session(request, person)
-    onward = request.GET.get("next", "")
-    is_ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, allowed_hosts=None)
-    return redirect(onward if is_ours else "home")
+from .visitors import members_only
 
 
 @require_POST
@@ -80,6 +44,20 @@ def account(request: HttpRequest, person: Player) -> HttpResponse:
     return render(request, "players/account.html", {"form": form, "keys": selectors.keys_of(person)})
 
 
+@members_only
+def approve_key(request: HttpRequest, person: Player) -> HttpResponse:
+    """`cardhall login` has made a key and sent its hash, and it is trying the key until that works."""
+    form = forms.CommandKey(request.GET)
+    if not form.is_valid():
+        raise NotFound("Part of this link is missing. Copy the whole of it from the terminal.")
+    if request.method != "POST":
+        return render(request, "players/approve_key.html", form.cleaned_data)
+    with flashing_problems(request):
+        keys.add(person, form.cleaned_data["digest"], form.cleaned_data["hint"])
+        messages.success(request, "The command is logged in. You can go back to the terminal.")
+    return redirect("account")
+
+
 @require_POST
 @members_only
 def revoke_key(request: HttpRequest, person: Player, id: int) -> HttpResponse:
@@ -94,10 +72,13 @@ def revoke_key(request: HttpRequest, person: Player, id: int) -> HttpResponse:
 @sensitive_post_parameters()
 @members_only
 def delete(request: HttpRequest, person: Player) -> HttpResponse:
-    form = forms.DeleteAccount.of(request)
+    form = (forms.DeleteAccount if person.has_usable_password() else forms.DeleteAccountWithoutPassword).of(request)
     if form.is_valid():
         with form.showing_problems():
-            _confirm(request, person, form.cleaned_data["current"])
+            if person.has_usable_password():
+                _confirm(request, person, form.cleaned_data["current"])
+            elif names.handle(form.cleaned_data["name"]) != person.handle:
+                raise Invalid({"name": "This is not your name."})
             workflows.close_account(person)
             auth.logout(request)
             messages.success(request, "Your account is deleted.")

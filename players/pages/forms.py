@@ -4,16 +4,16 @@ from common import limits
 from common.pages.forms import Form, Line
 from players.models import Player
 
-_NAME_RULE = "2 to 32 letters, digits, hyphens or underscores."
+NAME_RULE = "2 to 32 letters, digits, hyphens or underscores."
 _PASSWORD_RULE = "At least 8 characters, and not a common one."
 
 
-def _name(autocomplete: str, help_text: str = "") -> forms.CharField:
+def name_field(autocomplete: str, help_text: str = "") -> forms.CharField:
     hints = {"autocomplete": autocomplete, "autocapitalize": "none", "spellcheck": "false"}
-    return forms.CharField(max_length=100, help_text=help_text, widget=forms.TextInput(hints))
+    return forms.CharField(label="Name", max_length=100, help_text=help_text, widget=forms.TextInput(hints))
 
 
-def _password(label: str, *, new: bool = False) -> forms.CharField:
+def password_field(label: str, *, new: bool = False) -> forms.CharField:
     return forms.CharField(
         label=label,
         max_length=limits.PASSWORD_LENGTH,
@@ -23,35 +23,34 @@ def _password(label: str, *, new: bool = False) -> forms.CharField:
     )
 
 
-class LogIn(Form):
-    name = _name("username")
-    password = _password("Password")
-
-
-class SignUp(Form):
-    name = _name("username", _NAME_RULE)
-    password = _password("Password", new=True)
-
-
 class ChangePassword(Form):
-    current = _password("Current password")
-    password = _password("New password", new=True)
+    current = password_field("Current password")
+    password = password_field("New password", new=True)
     keep_keys = forms.BooleanField(
         label="Keep my API keys", required=False, help_text="Otherwise they are revoked, in case one was stolen."
     )
     revoke_bot_keys = forms.BooleanField(
-        label="Revoke my bots' keys too",
+        label="Revoke my bots' and guests' keys too",
         required=False,
         help_text="If someone else has been in your account. Each bot stops until you give it a new key.",
     )
 
 
 class DeleteAccount(Form):
-    current = _password("Your password")
+    current = password_field("Your password")
+
+
+class DeleteAccountWithoutPassword(Form):
+    name = name_field("off", "Type it to confirm.")
+
+
+class CommandKey(Form):
+    hint = forms.RegexField(r"^ch_[0-9a-f]{6}$")
+    digest = forms.RegexField(r"^[0-9a-f]{64}$")
 
 
 class NewBot(Form):
-    name = _name("off", _NAME_RULE)
+    name = name_field("off", NAME_RULE)
 
 
 class BotSettings(Form):

@@ -1,11 +1,27 @@
+from allauth.account import views as allauth
+from allauth.socialaccount import views as social
+from allauth.socialaccount.providers.openid_connect import views as provider
 from django.urls import path
 
-from . import accounts, bots
+from . import accounts, bots, log_in, sign_up
 
 urlpatterns = [
-    path("login", accounts.log_in, name="login"),
+    # django-allauth finds its pages by the names that start with account_, socialaccount_ and openid_connect_.
+    *(path("login", allauth.login, name=name) for name in ("login", "account_login")),
+    *(path("signup", sign_up.SignUp.as_view(), name=name) for name in ("signup", "account_signup")),
+    path("signup/name", social.signup, name="socialaccount_signup"),
+    path("login/<str:provider_id>", log_in.with_provider, name="openid_connect_login"),
+    path("login/<str:provider_id>/callback", provider.callback, name="openid_connect_callback"),
     path("logout", accounts.log_out, name="logout"),
-    path("signup", accounts.sign_up, name="signup"),
+    path("password/reset", allauth.password_reset, name="account_reset_password"),
+    path("password/sent", allauth.password_reset_done, name="account_reset_password_done"),
+    path(
+        "password/new/<slug:uidb36>/<slug:key>", allauth.password_reset_from_key, name="account_reset_password_from_key"
+    ),
+    path("account/check", allauth.reauthenticate, name="account_reauthenticate"),
+    path("account/email", log_in.email, name="account_email"),
+    path("account/email/<str:key>", allauth.confirm_email, name="account_confirm_email"),
+    path("account/keys/approve", accounts.approve_key, name="approve-key"),
     path("account", accounts.account, name="account"),
     path("account/keys/<int:id>/revoke", accounts.revoke_key, name="revoke-key"),
     path("account/delete", accounts.delete, name="delete-account"),

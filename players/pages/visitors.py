@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from common.rates import client_address
 from players.models import Player
-from players.services import accounts
+from players.services import sign_up
 
 from .idempotency import key_of
 
@@ -31,7 +31,7 @@ def start_session(request: HttpRequest, person: Player) -> None:
 def viewer_or_new_guest(request: HttpRequest) -> Player:
     person = viewer(request)
     if person is None:
-        person = accounts.admit_guest(client_address(request), key_of(request))
+        person = sign_up.create_guest(client_address(request), key_of(request))
         start_session(request, person)
     return person
 

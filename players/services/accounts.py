@@ -1,24 +1,23 @@
-"""People: signing up, logging in, and leaving."""
+"""People's names, passwords and roles, logging in, and leaving."""
 
-import secrets
 from collections.abc import Iterable
-from datetime import timedelta
 
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from axes.models import AccessAttempt
-from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from common import limits, rates
 from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
 from players import names
-from players.models import Key, Player
+from players.models import FormerName, Key, Player
 
-from . import keys, staff_log
+from . import staff_log
 
 LOCKED_OUT = RateLimited(
     f"{limits.WRONG_PASSWORDS.most} wrong passwords in a row. Wait {limits.WRONG_PASSWORDS.seconds // 60} minutes.",
@@ -26,31 +25,33 @@ LOCKED_OUT = RateLimited(
 )
 
 
+def check_name_is_free(name: str) -> None:
+    handles = [names.handle(name), names.tombstone(name)]
+    if Player.objects.filter(handle__in=handles).exists() or FormerName.objects.filter(pk__in=handles).exists():
+        raise _taken(name)
+
+
+def _taken(name: str) -> Conflict:
+    return Conflict(f"The name {name} is taken. Choose another.")
+
+
 def register(player: Player) -> Player:
-    """Save a new person or bot under a name that no one has ever had."""
+    """Save a person or bot under a name that no one has ever had."""
     player.name = names.check(player.name)
-    taken = Conflict(f"The name {player.name} is taken. Choose another.")
-    if Player.objects.filter(handle=names.tombstone(player.name)).exists():
-        raise taken
+    player.handle = names.handle(player.name)
+    check_name_is_free(player.name)
     try:
         with transaction.atomic():
             player.save()
     except IntegrityError:
-        raise taken from None
+        raise _taken(player.name) from None
     return player
-
-
-def sign_up(name: str, password: str, address: str) -> Player:
-    person = Player(name=names.check(name))
-    _admit(address)
-    _choose_password(person, password)
-    return register(person)
 
 
 def create_person(name: str, password: str) -> Player:
     """For the operator, whether or not sign-up is open."""
     person = Player(name=names.check(name))
-    _choose_password(person, password)
+    choose_password(person, password)
     return register(person)
 
 
@@ -69,30 +70,13 @@ def lift_lock_out(name: str) -> None:
     AccessAttempt.objects.filter(username=name).delete()
 
 
-def admit_guest(address: str, idempotency_key: str = "") -> Player:
-    """The name follows from the key, so a form that is sent twice before its session cookie arrives has one guest."""
-    _admit(address)
-    digits = salted_hmac("guest", idempotency_key or secrets.token_hex(), algorithm="sha256").hexdigest()
-    guest = Player(name=f"guest-{digits[:10]}", is_guest=True)
-    guest.set_unusable_password()
-    try:
-        return register(guest)
-    except Conflict:
-        just_made = Player.objects.filter(is_guest=True, created_at__gt=timezone.now() - timedelta(minutes=1))
-        return just_made.filter(name=guest.name).first() or admit_guest(address)
-
-
-def _admit(address: str) -> None:
-    if not settings.SIGN_UP:
-        raise Forbidden("Sign-up is closed here. Ask the operator for an account.")
-    rates.spend(limits.SIGN_UPS, address)
-
-
-def _choose_password(person: Player, password: str) -> None:
-    if len(password) > limits.PASSWORD_LENGTH:
+def choose_password(person: Player, password: str | None) -> None:
+    """With None, no password works."""
+    if len(password or "") > limits.PASSWORD_LENGTH:
         raise Invalid({"password": f"Use {limits.PASSWORD_LENGTH} characters at most."})
     try:
-        password_validation.validate_password(password, person)
+        if password is not None:
+            password_validation.validate_password(password, person)
     except ValidationError as error:
         raise Invalid({"password": " ".join(error.messages)}) from None
     person.set_password(password)
@@ -100,14 +84,13 @@ def _choose_password(person: Player, password: str) -> None:
 
 def set_password(person: Player, password: str, *, keep_keys: bool = False, revoke_bot_keys: bool = False) -> int:
     """Returns how many keys it revoked: whoever knew the old password could have made one."""
-    _choose_password(person, password)  # hashing is slow, so it comes before the transaction
-    holders = [*([] if keep_keys else [person]), *(person.bots.all() if revoke_bot_keys else [])]
+    choose_password(person, password)  # hashing is slow, so it comes before the transaction
+    holders = Q(player=person) if not keep_keys else Q(pk=None)
+    if revoke_bot_keys:
+        holders |= Q(player__owner=person) | Q(player__guest_of=person)
     with transaction.atomic():
         person.save(update_fields=["password"])
-        revoked = list(Key.objects.filter(player__in=holders))
-        for key in revoked:
-            keys.revoke(key)
-    return len(revoked)
+        return Key.objects.filter(holders).delete()[0]
 
 
 def log_in(request: HttpRequest, name: str, password: str) -> Player:
@@ -134,6 +117,8 @@ def anonymise(person: Player) -> None:
     person.handle, person.name = names.tombstone(person.name), f"deleted:{person.pk}"
     person.is_staff = person.is_superuser = False
     person.last_login = None
+    EmailAddress.objects.filter(user=person).delete()
+    SocialAccount.objects.filter(user=person).delete()
     person.set_unusable_password()
     person.save()
     lift_lock_out(old_handle)
@@ -157,8 +142,8 @@ def mark_reinstated(player: Player) -> list[Player]:
 
 
 def _set_suspended(player: Player, bots: Iterable[Player], *, suspended: bool) -> list[Player]:
-    player.is_suspended = suspended
-    player.save(update_fields=["is_suspended"])
+    player.is_suspended, player.suspensions = suspended, player.suspensions + suspended
+    player.save(update_fields=["is_suspended", "suspensions"])
     changed = [player, *bots]
     for each in changed:
         each.is_active = not suspended

@@ -4,8 +4,9 @@ import secrets
 from django.db import transaction
 
 from common import limits, sql
-from common.errors import TooLarge
+from common.errors import Conflict, TooLarge
 from common.grouping.pauses import pause_point
+from common.wording import ApiOrPageText
 from players.models import Key, Player
 
 _PLAYERS = sql.Rows(Player)
@@ -17,10 +18,19 @@ def digest(key: str) -> str:
 
 def issue(player: Player) -> tuple[Key, str]:
     """A new key and its text. Only a hash is stored, so the text can't be shown again."""
-    if limits.reached(player.keys.count(), limits.KEYS_PER_PLAYER):
-        raise TooLarge(f"A player may have {limits.KEYS_PER_PLAYER} keys. Revoke one with DELETE /api/v1/keys/ID.")
     text = "ch_" + secrets.token_hex(32)
-    return Key.objects.create(player=player, digest=digest(text), hint=text[:9]), text
+    return add(player, digest(text), text[:9]), text
+
+
+def add(player: Player, hashed: str, hint: str) -> Key:
+    """Accept a key by its hash alone. Adding it again changes nothing."""
+    if limits.reached(player.keys.exclude(digest=hashed).count(), limits.KEYS_PER_PLAYER):
+        most = f"A player may have {limits.KEYS_PER_PLAYER} keys. Revoke one"
+        raise TooLarge(ApiOrPageText(f"{most} with DELETE /api/v1/keys/ID.", page=f"{most} first."))
+    key, _ = Key.objects.get_or_create(digest=hashed, defaults={"player": player, "hint": hint})
+    if key.player_id != player.pk:
+        raise Conflict("That key belongs to another account.")
+    return key
 
 
 @transaction.atomic

@@ -29,7 +29,7 @@ def second_key(cluster, person):
 
 def browser_of(cluster, person):
     browser = httpx.Client(base_url=cluster.urls[1], trust_env=False)
-    submit(browser, "/login", "/login", name=person.name, password=PASSWORD)
+    submit(browser, "/login", "/login", login=person.name, password=PASSWORD)
     return browser
 
 

@@ -17,6 +17,12 @@ from runtime.data_folder import locked
 from tests.support.servers import CARDHALL, ROOT, clean_environment, free_port, manage
 
 WRONG = [
+    ("EMAIL_URL", "mail.example.org"),
+    ("EMAIL_URL", "smtp://ada:hunter2@mail.example.org"),
+    ("EMAIL_URL", "smtp+tls://ada:ab/hunter2@mail.example.org"),
+    ("CARDHALL_OIDC_URL", "http://login.example.org"),
+    ("CARDHALL_OIDC_URL", "https://login.example.org"),  # without its client
+    ("CARDHALL_SIGN_UP", "oidc"),  # without a provider
     ("CARDHALL_DEBUG", "maybe"),
     ("CARDHALL_HOSTS", "https://cards.example.org"),
     ("CARDHALL_HOSTS", "cards.example.org:8000"),
@@ -55,7 +61,9 @@ def load(monkeypatch, tmp_path):
             for name, value in runpy.run_path(environment.__file__).items():
                 if name.isupper() and name != "NAMES":
                     patch.setattr(environment, name, value)
-            parts = [ROOT / f"config/settings/{part}.py" for part in ("base", "logs", "security", "storage")]
+            parts = [
+                ROOT / f"config/settings/{part}.py" for part in ("base", "logs", "security", "storage", "accounts")
+            ]
             return {name: value for part in parts for name, value in runpy.run_path(part).items() if name.isupper()}
 
     return load

@@ -30,6 +30,10 @@ class Visitor(Client):
     def submit(self, path, **fields):
         return self.post(path, self.form() | fields, follow=True)
 
+    def follow_link(self, link, **fields):
+        """Opens a link from a mail, and sends the form on the page that it leads to."""
+        return self.submit(self.get(link, follow=True).wsgi_request.get_full_path(), **fields)
+
     @property
     def name(self):
         """Who the API takes this visitor for."""
@@ -43,7 +47,7 @@ def visit(api):
     def make(person=None):
         visitor = Visitor()
         if person:
-            visitor.submit("/login", name=person.name, password=PASSWORD)
+            visitor.submit("/login", login=person.name, password=PASSWORD)
             assert visitor.name == person.name
         return visitor
 
@@ -57,7 +61,7 @@ def page_of(server, new_page):
     def make(person, **options):
         page = new_page(server.url, **options)
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.request.get("/login").text())[1]
-        form = {"csrfmiddlewaretoken": token, "name": person.name, "password": PASSWORD}
+        form = {"csrfmiddlewaretoken": token, "login": person.name, "password": PASSWORD}
         assert page.request.post("/login", form=form, max_redirects=0).status == 302
         return page
 

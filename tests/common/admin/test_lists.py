@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from common.admin.display import list_url, url_of
 from games.models import Incident, LogRow, Match, NoteBatch, Rematch, Webhook
 from hosting.models import Code, Runner, Version
-from players.models import IdempotencyKey, Key, Player
+from players.models import FormerName, IdempotencyKey, Key, Player
 from ratings.models import LadderBudget, LadderMatch, Rating
 from ratings.services import strengths
 from tournaments.models import Pairing, Tournament
@@ -41,6 +41,7 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(admin_site, m
     Webhook.objects.create(player=bot, failures=1, last_error=MARKUP)
     Version.objects.create(bot=bot, number=1, label=MARKUP, size=0)
     Runner.objects.create(sha256="a1", data=b"")
+    FormerName.objects.create(player=bot, tombstone="#1")
     IdempotencyKey.objects.create(player=bot, key=MARKUP)
     NoteBatch.objects.create(match=Match.objects.get(), seat=0, notes=[[1, 1, MARKUP]])
     Rematch.objects.create(past=Match.objects.get(), match=Match.objects.get())

@@ -44,7 +44,7 @@ def test_a_key_is_shown_once_and_is_in_no_session(ada, visit):
 
 def test_a_second_sign_up_logs_in_the_browser_that_lost_the_first_response(visit):
     visitor = visit()
-    form = visitor.form(name="zed", password=PASSWORD)
+    form = visitor.form(username="zed", password1=PASSWORD)
     twin = twin_of(visitor)
     assert visitor.post("/signup", form).url == twin.post("/signup", form).url
     assert twin.name == "zed"
@@ -89,6 +89,6 @@ def test_run_now_starts_one_run_for_each_showing_of_its_form(staff, league, visi
 def test_logging_in_changes_the_csrf_secret(ada, visit):
     visitor = visit()
     form, before = visitor.form("/", **NEW_MATCH), visitor.cookies["csrftoken"].value
-    visitor.submit("/login", name="ada", password=PASSWORD)
+    visitor.submit("/login", login="ada", password=PASSWORD)
     assert visitor.cookies["csrftoken"].value != before
     assert visitor.post("/play", form).status_code == 403

@@ -175,7 +175,7 @@ def test_friends_who_press_play_again_together_meet_at_one_table(server):
     def log_in(person):
         browser = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False, timeout=60))
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/login").text)[1]
-        browser.post("/login", data={"csrfmiddlewaretoken": token, "name": person.name, "password": PASSWORD})
+        browser.post("/login", data={"csrfmiddlewaretoken": token, "login": person.name, "password": PASSWORD})
         return browser, {"csrfmiddlewaretoken": token}
 
     def ask(visitor, past):
