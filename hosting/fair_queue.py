@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 Key = TypeVar("Key", bound=Hashable)
 _HALF_LIFE_SECONDS = 30
+# While other jobs are waiting too, those of low priority get this much of the CPU.
+_LOW_PRIORITY_SHARE = 0.2
 
 
 @dataclass
@@ -55,6 +57,7 @@ class FairQueue(Generic[Key]):
         self._running: Counter[int] = Counter()
         self._used: dict[int, float] = {}  # each owner's recent CPU seconds
         self._decayed_at = time.monotonic()
+        self._owed_to_low_priority = 0.0  # CPU seconds
         self._renewing = False
 
     def add(self, key: Key, owners: Collection[int], *, low_priority: bool = False) -> None:
@@ -89,7 +92,8 @@ class FairQueue(Generic[Key]):
 
     def _rank(self, job: _Job) -> tuple[bool, float, bool]:
         """Among equals, finish what is begun, and then take the oldest."""
-        return job.low_priority, max((self._used.get(owner, 0) for owner in job.owners), default=0), not job.started
+        waits = job.low_priority != (self._owed_to_low_priority > 0)
+        return waits, max((self._used.get(owner, 0) for owner in job.owners), default=0), not job.started
 
     def _run_slice(self, key: Key, job: _Job) -> None:
         began, more = time.thread_time(), False
@@ -100,15 +104,18 @@ class FairQueue(Generic[Key]):
             close_old_connections()
         finally:
             with self._lock:
-                self._charge(job.owners, time.thread_time() - began)
+                self._charge(job, time.thread_time() - began)
                 self._free_slots += 1
                 self._running -= Counter(job.owners)
                 if not (more or job.added_again):
                     del self._jobs[key]
                 job.running = job.added_again = False
 
-    def _charge(self, owners: Collection[int], seconds: float) -> None:
-        now = time.monotonic()
+    def _charge(self, job: _Job, seconds: float) -> None:
+        now, owners = time.monotonic(), job.owners
+        # Neither priority can save up more than a second while the other has no work.
+        owed = self._owed_to_low_priority + seconds * (_LOW_PRIORITY_SHARE - job.low_priority)
+        self._owed_to_low_priority = min(max(owed, -1), 1)
         if now - self._decayed_at > 1:
             factor, self._decayed_at = 0.5 ** ((now - self._decayed_at) / _HALF_LIFE_SECONDS), now
             self._used = {owner: used * factor for owner, used in self._used.items() if used * factor > 0.001}

@@ -33,8 +33,10 @@ def test_an_owner_with_many_matches_gets_no_more_than_one_with_few(monkeypatch):
     assert "".join(Jobs(monkeypatch, jobs).order) == "aXaXaXbbbccc"
 
 
-def test_low_priority_waits_even_if_it_began_first(monkeypatch):
-    assert "".join(Jobs(monkeypatch, [("l", [1], 3, True), ("T", [2], 3, False)]).order) == "lTTTll"
+def test_low_priority_gets_a_fifth_of_the_time_beside_other_work(monkeypatch):
+    order = Jobs(monkeypatch, [("l", [1], 50, True), ("T", [2], 100, False)]).order
+    assert "".join(order[:5]) == "lTTTT"
+    assert order[:100].count("l") == pytest.approx(20, abs=1)
 
 
 def test_only_so_many_jobs_are_part_done(monkeypatch):
