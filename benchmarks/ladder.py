@@ -1,13 +1,15 @@
 """How soon the ladder places bots, on `cardhall serve` with its usual share of the CPU: `python -m benchmarks.ladder`.
 
-First a fresh server places its house bots and goes quiet, while a person plays. Then bots are uploaded to it, one at a
-time: the starter file, and one that plays as the tactician does.
+- `fresh`: a new server places its house bots and goes quiet, while a person plays.
+- `servers`: two new servers are given the same eight bots in opposite orders, and their UNO ladders are compared. The
+  second then has a dozen bots or more on its ladder, and one more upload is timed.
 """
 
 import argparse
+import math
 import time
-from collections.abc import Callable
-from importlib.resources import files
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from statistics import median
 
 import psutil
@@ -17,19 +19,14 @@ from cardhall.rules import GAMES
 from ratings.matchmaker import TARGET_MARGIN
 from tests.support.clients import Api
 from tests.support.hosting import host_on_server
-from tests.support.servers import Server, unique
+from tests.support.servers import Server
 
 from . import rig
 from .rig import report
+from .styles import SOURCES
 
-PLACED_WITHIN = 180
+PLACED_WITHIN, QUIET_WITHIN = 180, 120
 GIVE_UP_AFTER = 3 * 3600
-TACTICIAN = """
-from cardhall.bots import house_bots
-
-def choose(turn):
-    return house_bots(turn.game)["house:tactician"].choose(turn)
-"""
 
 
 def cpu_seconds(server: Server) -> float:
@@ -65,33 +62,17 @@ def watch(server: Server, goals: dict[str, Callable[[], bool]], between: Callabl
 def fresh_server(server: Server) -> None:
     person, busy, cpu, began = server.person(), [], cpu_seconds(server), time.monotonic()
 
-    def ladder(game: str, order: str = "strength") -> list[rig.Json]:
-        return server.api.all("/ratings", game=game, order=order)
+    def quiet(game: str) -> bool:
+        placed = {row["player"] for row in server.api.all("/ratings", game=game) if row["placed"]}
+        quick = {name for name, bot in house_bots(game).items() if bot.quick}
+        return quick <= placed and not server.api.all("/matches", status="active", game=game)
 
-    def in_order(order: str) -> bool:
-        return all([row["player"] for row in ladder(game, order)] == [*house_bots(game)][::-1] for game in GAMES)
-
-    def placed(quick_only: bool) -> bool:
-        wanted = {
-            game: {name for name, bot in house_bots(game).items() if bot.quick or not quick_only} for game in GAMES
-        }
-        return all(wanted[game] <= {row["player"] for row in ladder(game) if row["placed"]} for game in GAMES)
-
-    ordered: list[float] = []
-
-    def look() -> None:
-        busy.extend(move_times(person))
-        ordered[:] = (ordered or [time.monotonic() - began]) if in_order("strength") else []
-
-    took = watch(server, {"quick": lambda: placed(True), "all": lambda: placed(False)}, look)
-    cores = (cpu_seconds(server) - cpu) / (time.monotonic() - began)
-    report("in their true order by strength since", f"{ordered[0]:.0f} s" if ordered else "never", bool(ordered))
-    report("  by Elo too, at the end", "yes" if in_order("rating") else "no")
-    report("quick house bots placed; all placed", f"{took['quick']:.0f} s; {took['all']:.0f} s")
-    report("rated matches", f"{sum(row['matches'] for game in GAMES for row in ladder(game)) // 2:,}")
-    report("cores used by the whole server meanwhile", f"{cores:.2f} of {psutil.cpu_count()}")
-
-    watch(server, {"idle": lambda: not server.api.all("/matches", status="active")}, lambda: time.sleep(5))
+    goals = {game: lambda game=game: quiet(game) for game in GAMES}
+    took = max(watch(server, goals, lambda: busy.extend(move_times(person))).values())
+    report(f"quiet after (target {QUIET_WITHIN} s)", f"{took:.0f} s", took <= QUIET_WITHIN)
+    matches = sum(row["matches"] for game in GAMES for row in server.api.all("/ratings", game=game)) // 2
+    report("rated matches; CPU time of the whole server", f"{matches:,}; {cpu_seconds(server) - cpu:.0f} s")
+    report("  cores used", f"{(cpu_seconds(server) - cpu) / (time.monotonic() - began):.2f} of {psutil.cpu_count()}")
     compare_idle_cpu(server)
     idle = move_times(person, 100)
     figures = [f"{median(times):.0f}, {rig.percentile(times, 99):.0f}" for times in (busy, idle)]
@@ -112,39 +93,89 @@ def compare_idle_cpu(server: Server) -> None:
     report(what, f"{now:.1%}; {then:.1%} = {now / then:.2f}x", now <= 1.1 * then)
 
 
-def upload(server: Server, title: str, code: str) -> None:
-    owner, name = server.person(), unique("bot")
+# The check passes a bot only for the games that it can play, and this keeps the ladder's work to one game.
+UNO_ONLY = """
+_any_game = choose
+
+
+def choose(turn):
+    assert turn.game == "uno"
+    return _any_game(turn)
+"""
+
+
+def uno_ladder(server: Server) -> dict[str, rig.Json]:
+    return {row["player"]: row for row in server.api.all("/ratings", game="uno")}
+
+
+def margin(row: rig.Json) -> float:
+    return row["strength"]["high"] - row["strength"]["value"]
+
+
+def place(server: Server, names: list[str]) -> dict[str, rig.Json]:
+    """Upload the bots, each for an owner of its own. The ladder settles after the first half, and after the rest."""
+
+    def placed() -> bool:
+        rows = uno_ladder(server)
+        return set(uploaded) <= set(rows) and all(row["placed"] for row in rows.values())
+
+    uploaded = []
+    for name in names:
+        host_on_server(server.person(), name, SOURCES[name] + UNO_ONLY)
+        uploaded.append(name)
+        if len(uploaded) in (len(names) // 2, len(names)):
+            watch(server, {"placed": placed}, lambda: time.sleep(3))
+    return uno_ladder(server)
+
+
+def compare(first: dict[str, rig.Json], second: dict[str, rig.Json]) -> None:
+    for name in sorted(first, key=lambda name: -first[name]["strength"]["value"]):
+        rows = first[name], second[name]
+        gap = abs(rows[0]["strength"]["value"] - rows[1]["strength"]["value"])
+        figures = [f"{row['strength']['value']:.0f} ±{margin(row):.0f} from {row['matches']} matches" for row in rows]
+        report(name, "; ".join(figures), gap <= margin(rows[0]) + margin(rows[1]))
+        if gap > math.hypot(*map(margin, rows)):
+            print("    That gap should come up one time in twenty.")
+
+
+def time_upload(server: Server, name: str) -> None:
+    """This bot plays every game, as most do."""
+    owner, others = server.person(), len(uno_ladder(server))
     owner.new_bot(name)
     cpu, began = cpu_seconds(server), time.monotonic()
-    owner.ok("POST", f"/bots/{name}/versions", {"files": {"bot.py": code}})
-    ratings: dict[str, rig.Json] = {}
-
-    def look() -> None:
-        time.sleep(1)
-        ratings.update({row["game"]: row for row in server.api.ok("GET", f"/players/{name}")["ratings"]})
-
-    took = watch(server, {game: lambda game=game: game in ratings and ratings[game]["placed"] for game in GAMES}, look)
-    for game, row in ratings.items():
-        value, margin = row["strength"]["value"], row["strength"]["high"] - row["strength"]["value"]
-        figure = f"{value:.0f} ±{margin:.0f} in {took[game]:.0f} s, {row['matches']} matches"
-        report(f"{title}, {game}", figure, margin <= TARGET_MARGIN and took[game] < PLACED_WITHIN)
-    report("  cores used by the whole server", f"{(cpu_seconds(server) - cpu) / (time.monotonic() - began):.2f}")
+    owner.ok("POST", f"/bots/{name}/versions", {"files": {"bot.py": SOURCES[name]}})
+    took = watch(server, {name: lambda: uno_ladder(server).get(name, {}).get("placed")}, lambda: time.sleep(1))[name]
+    row, cpu = uno_ladder(server)[name], cpu_seconds(server) - cpu
+    figure = f"{row['strength']['value']:.0f} ±{margin(row):.0f} in {took:.0f} s, {row['matches']} matches"
+    met = margin(row) <= TARGET_MARGIN and took < PLACED_WITHIN
+    report(f"an upload among {others} bots (target {PLACED_WITHIN} s)", figure, met)
+    report("  CPU time of the whole server; cores", f"{cpu:.0f} s; {cpu / (time.monotonic() - began):.2f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--uploads-only", action="store_true", help="on a server with no house league")
-    league = not parser.parse_args().uploads_only
+@contextmanager
+def new_server(league: bool) -> Iterator[Server]:
     with rig.scratch() as folder:
         settings = {"CARDHALL_DATA": str(folder / "data"), "CARDHALL_LADDER_CPU": ""}
         with Server(folder, settings, league) as server:
-            if league:
-                print("A fresh server's house bots, on SQLite")
-                fresh_server(server)
-            host_on_server(server.person(), unique("first"), ladder=False)  # waits for the runner, which is built once
-            print(f"From an upload to ±{TARGET_MARGIN} Elo (target {PLACED_WITHIN} s), in all games at once")
-            upload(server, "the starter", files("cardhall.bots").joinpath("starter.py").read_text())
-            upload(server, "the tactician's code", TACTICIAN)
+            yield server
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", choices=["fresh", "servers"])
+    only = parser.parse_args().only
+    if only != "servers":
+        print("A fresh server's house bots, on SQLite")
+        with new_server(league=True) as server:
+            fresh_server(server)
+    if only != "fresh":
+        print("The same eight bots on two fresh servers")
+        last, *eight = SOURCES
+        with new_server(league=False) as server:
+            first = place(server, eight)
+        with new_server(league=False) as server:
+            compare(first, place(server, eight[::-1]))
+            time_upload(server, last)
 
 
 if __name__ == "__main__":

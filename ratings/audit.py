@@ -26,6 +26,7 @@ def problems() -> Iterator[str]:
 def _ledger_adds_up(game: str) -> Iterator[str]:
     ratings: dict[int, Rating] = defaultdict(Rating)
     meetings: Counter[tuple[int, str, int, str, float]] = Counter()
+    two_seat: Counter[tuple[int, str, int, str, str]] = Counter()
     ledger = LedgerRow.objects.filter(game=game).order_by("id").iterator()
     for match_id, group in groupby(ledger, key=lambda row: row.match_id):
         rows = list(group)
@@ -42,7 +43,10 @@ def _ledger_adds_up(game: str) -> Iterator[str]:
             rating.rating = row.after
             rating.tally(pair_score(row.rank, min(other.rank for other in rows if other is not row)), 1)
         for own, other in permutations(rows, 2):
-            meetings[own.player_id, own.version, other.player_id, other.version, pair_score(own.rank, other.rank)] += 1
+            pair, score = (own.player_id, own.version, other.player_id, other.version), pair_score(own.rank, other.rank)
+            meetings[*pair, score] += 1
+            if len(rows) == 2:
+                two_seat.update({(*pair, "matches"): 1, (*pair, "halves"): round(2 * score)})
     for stored in Rating.objects.filter(game=game):
         summed = ratings.pop(stored.player_id, Rating())
         if any(getattr(stored, name) != getattr(summed, name) for name in ("rating", "wins", "draws", "losses")):
@@ -51,7 +55,9 @@ def _ledger_adds_up(game: str) -> Iterator[str]:
     for record in HeadToHead.objects.filter(game=game).iterator():
         pair = record.player_id, record.version, record.opponent_id, record.opponent_version
         meetings.subtract({(*pair, 1): record.wins, (*pair, 0.5): record.draws, (*pair, 0): record.losses})
-    if any(meetings.values()):
+        halves = round(2 * record.two_seat_points)
+        two_seat.subtract({(*pair, "matches"): record.two_seat_matches, (*pair, "halves"): halves})
+    if any(meetings.values()) or any(two_seat.values()):
         yield f"The head-to-head records of {game} differ from its ledger."
 
 

@@ -2,129 +2,74 @@
 
 import math
 import random
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cardhall.stats import Estimate, expected_score
-from cardhall.stats.bradley_terry import ANCHORED_PRIOR_ELO
-from cardhall.stats.elo import ELO_PER_LOGIT
-from cardhall.stats.intervals import Z95
+from cardhall.stats import expected_score
+from ratings.all_play_all import BASE_STRENGTH
 
 K = TypeVar("K", bound=Hashable)
 
 # A version is placed once its interval reaches no further than this from its strength, in Elo.
 TARGET_MARGIN = 60
-MOST_MATCHES = 600
-# An even match says the most, and this many of them would just reach the target.
-FEWEST_MATCHES = 130
-# Across a wider gap the weaker side wins under 3 matches in 100, and even MOST_MATCHES would not reach the target.
-WIDEST_GAP = 650
-# A house bot that searches costs seconds a match, so it plays only until its order is clear. After this much CPU
-# time it need only be clear of the quick players, since two that search can take very long to tell apart.
-FEWEST_SLOW_MATCHES, MOST_SLOW_MATCHES, MOST_SLOW_SECONDS = 20, 150, 90
-_FIRST_BATCH = 8
+# The base bot plays until the doubt that every interval shares is down to this.
+SHARED_MARGIN = 38
+FEWEST_MATCHES, MOST_MATCHES = 100, 1000
+MOST_BASE_MATCHES_AN_OPPONENT = 300
+# House bots stop here until the ladder has someone's bot on it. Those that search always do, being slow.
+HOUSE_MATCHES = 60
+# A version meets every opponent this often before it favours any, so that whom it meets doesn't follow its results.
+_EVEN_MATCHES = 6
+_SMALLEST_BATCH = 16
 
 
 @dataclass(frozen=True, slots=True)
 class Contender:
     """A player's present version, as the last fit saw it."""
 
-    strength: Estimate
-    matches: int = 0
-    information: float = 0
-    """What its own matches say of it, if its opponents' strengths were exact: 1 / variance, in Elo."""
-    slow: bool = False
-    """It is a house bot that searches."""
+    strength: float = BASE_STRENGTH
     seconds: float = 1
     """About how much CPU time a match of its takes."""
 
-    @classmethod
-    def unknown(cls, guess: float) -> "Contender":
-        margin = Z95 * ANCHORED_PRIOR_ELO
-        return cls(Estimate(guess, guess - margin, guess + margin))
 
-    @property
-    def margin(self) -> float:
-        return self.strength.high - self.strength.value
-
-    @property
-    def variance(self) -> float:
-        return (self.margin / Z95) ** 2
-
-    @property
-    def inherited_variance(self) -> float:
-        """The part that comes from doubt about its opponents. More matches against them would not lessen it."""
-        return max(0, self.variance - 1 / (self.information + ANCHORED_PRIOR_ELO**-2))
+def matches_wanted(matches: int, margin: float, shared_margin: float) -> int:
+    """How many more a version should play before the next fit. `matches` are those against the present field."""
+    if matches < FEWEST_MATCHES:
+        return FEWEST_MATCHES - matches
+    if margin <= TARGET_MARGIN:
+        return 0
+    allowed = TARGET_MARGIN**2 - min(shared_margin, SHARED_MARGIN) ** 2
+    return _batch(matches, (margin**2 - shared_margin**2) / allowed, MOST_MATCHES)
 
 
-def information(results: Iterable[tuple[K, K, float, float]], fit: Mapping[K, Estimate]) -> dict[K, float]:
-    """Each player's `Contender.information`, from the results that gave `fit`."""
-    totals = dict.fromkeys(fit, 0.0)
-    for one, other, won, lost in results:
-        amount = (won + lost) * _match_information(fit[one].value - fit[other].value)
-        totals[one] += amount
-        totals[other] += amount
-    return totals
+def base_matches_wanted(matches: int, opponents: int, shared_margin: float) -> int:
+    if matches < FEWEST_MATCHES:
+        return FEWEST_MATCHES - matches
+    return _batch(matches, (shared_margin / SHARED_MARGIN) ** 2, MOST_BASE_MATCHES_AN_OPPONENT * opponents)
 
 
-def is_placed(contender: Contender, field: Sequence[Contender]) -> bool:
-    """Whether the ladder has no more to learn of it at a fair price. `field` is everyone on the ladder."""
-    others = (other for other in field if other is not contender)
-    if contender.slow:
-        costly = contender.matches * contender.seconds >= MOST_SLOW_SECONDS
-        rivals = (other for other in others if (not costly if other.slow else _sure(other)))
-        in_order = all(_apart(contender.strength, other.strength) for other in rivals)
-        enough = FEWEST_SLOW_MATCHES if in_order else MOST_SLOW_MATCHES
-        return contender.matches >= enough or contender.margin <= TARGET_MARGIN
-    if contender.matches < FEWEST_MATCHES:  # anchors too, so that they earn an Elo rating
-        return False
-    if contender.margin <= TARGET_MARGIN or contender.matches >= MOST_MATCHES:
-        return True
-    return not any(
-        _sure(other) and abs(other.strength.value - contender.strength.value) < WIDEST_GAP for other in others
-    )
+def _batch(matches: int, excess: float, most: int) -> int:
+    """Matches to make a variance `excess` times smaller, or 0 if that is hopeless, as for a bot that never wins."""
+    needed = matches * excess
+    if excess <= 1 or matches >= most or needed > 5 * most:
+        return 0
+    return max(_SMALLEST_BATCH, math.ceil(min((needed - matches) / 2, matches / 2, most - matches)))
 
 
-def batch_size(contender: Contender) -> int:
-    """How many matches it may play before its strength is fitted again, and its opponents are chosen anew."""
-    if contender.slow:
-        return _FIRST_BATCH // 2
-    if contender.matches < FEWEST_MATCHES:
-        return max(_FIRST_BATCH, min(contender.matches, FEWEST_MATCHES - contender.matches))
-    missing = contender.matches * ((contender.margin / TARGET_MARGIN) ** 2 - 1)
-    return max(_FIRST_BATCH, min(math.ceil(missing), contender.matches // 3, MOST_MATCHES - contender.matches))
+def choose_opponent(
+    contender: Contender, field: Mapping[K, Contender], met: Mapping[K, int], busy: set[K], rng: random.Random
+) -> K | None:
+    """The opponent that it has met least, for what a match between them costs and tells. None if it should wait."""
 
+    def load(key: K) -> float:
+        other, matches = field[key], met.get(key, 0) + 1
+        seconds, share = max(contender.seconds, other.seconds), expected_score(contender.strength - other.strength)
+        even = min(matches, _EVEN_MATCHES) * max(1, seconds)
+        return even + max(0, matches - _EVEN_MATCHES) * math.sqrt(seconds / (share * (1 - share) + 0.005))
 
-def choose_opponent(contender: Contender, candidates: Mapping[K, Contender], rng: random.Random) -> K:
-    """One of those that teach most for their cost. The choice varies, so that no one opponent's style decides."""
-    worth = [
-        _variance_reduction(contender, other) / max(contender.seconds, other.seconds) for other in candidates.values()
-    ]
-    best = max(worth)
-    return rng.choices(list(candidates), [(each / best) ** 4 for each in worth])[0]
-
-
-def _variance_reduction(contender: Contender, other: Contender) -> float:
-    """About how much one match between them would take off the contender's variance.
-
-    Neighbours inherit the same doubt, and can't settle it between themselves. So once that is most of the
-    contender's variance, an anchor further off teaches more than a neighbour does.
-    """
-    weight = _match_information(contender.strength.value - other.strength.value)
-    common = min(contender.inherited_variance, other.inherited_variance)
-    own = max(contender.variance - common, 1)  # an anchor has none, and just meets whoever is nearest
-    return weight * own**2 / (1 + weight * (own + other.variance - common))
-
-
-def _match_information(gap: float) -> float:
-    weaker = expected_score(-abs(gap))
-    return weaker * (1 - weaker) / ELO_PER_LOGIT**2
-
-
-def _sure(contender: Contender) -> bool:
-    return contender.margin <= 2 * TARGET_MARGIN
-
-
-def _apart(one: Estimate, other: Estimate) -> bool:
-    return one.low > other.high or one.high < other.low
+    loads = {key: load(key) for key in field}
+    # While the opponent that it needs is busy, it may run only so far ahead against the rest.
+    furthest = 2 * min(loads.values(), default=0) + _EVEN_MATCHES
+    free = [key for key in field if key not in busy and loads[key] <= furthest]
+    return min(free, key=lambda key: (loads[key], rng.random()), default=None)

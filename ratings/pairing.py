@@ -1,17 +1,18 @@
 """Chooses the ladder's next matches: the matchmaker's advice, within the quotas and the bots' room. It only reads."""
 
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
-from cardhall.stats import Estimate
 from common import limits
 from players.models import Player
-from ratings import matchmaker, scale, selectors
+from ratings import matchmaker, selectors
+from ratings.all_play_all import BASE_STRENGTH
 from ratings.matchmaker import Contender
 from ratings.models import Ladder, LadderMatch, Strength
 from ratings.models.ladder_play import QUOTA_PERIOD
@@ -34,89 +35,90 @@ class GameField:
     """One game's entrants as the matchmaker sees them, and what they have been dealt in the last day."""
 
     def __init__(self, game: str, entrants: Sequence[Player], unplaced: Sequence[Player]) -> None:
-        self.game, self.entrants = game, {player.pk: player for player in entrants}
+        self.game, self.slow = game, selectors.slow_house_bots(game)
+        self.field = {player.pk: player for player in selectors.field_of(game, entrants)}
         self.matches_by_owner: Counter[int | None] = Counter()
-        self.matches_between: Counter[frozenset[int | None]] = Counter()
         self.seconds_by_owner: defaultdict[int | None, float] = defaultdict(float)
         today = LadderMatch.objects.filter(game=game, created_at__gt=timezone.now() - QUOTA_PERIOD)
-        totals = today.values_list("player__owner", "opponent__owner").annotate(Count("pk"), Sum("seconds"))
-        for owner, other_owner, matches, seconds in totals:
-            self._tally(owner, other_owner, matches, seconds)
+        for owner, matches, seconds in today.values_list("player__owner").annotate(Count("pk"), Sum("seconds")):
+            self.matches_by_owner[owner], self.seconds_by_owner[owner] = matches, seconds
         self.wanting = [player for player in unplaced if self._within_quota(player)]
-        self.contenders = self._contenders() if self.wanting else {}
-        fitted = Ladder.objects.filter(game=game).values("fitted_revision")
-        unfitted = LadderMatch.objects.filter(Q(revision=None) | Q(revision__gt=fitted), game=game)
-        self.unfitted = Counter(pk for pair in unfitted.values_list("player", "opponent") for pk in pair)
+        self.contenders: dict[int, Contender] = {}
+        self.batches: dict[int, int] = {}
+        self.met: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        self.unfitted: Counter[int] = Counter()
+        if self.wanting:
+            self._read_strengths(entrants)
+            self._read_meetings()
 
-    def _contenders(self) -> dict[int, Contender]:
-        strengths = Strength.objects.filter(game=self.game, player__in=self.entrants).order_by("-matches")
-        by_version = {(row.player_id, row.version): row for row in strengths}
-        # A new version is first tried near the best known of its forerunners.
-        guesses = {row.player_id: row.value for row in reversed(by_version.values())}
-        costs = selectors.match_seconds(self.game)
-        anchors, slow = scale.anchors(self.game), selectors.slow_house_bots(self.game)
-        contenders = {}
-        for pk, player in self.entrants.items():
-            contender = Contender.unknown(guesses.get(pk, scale.BASE_STRENGTH))
-            if row := by_version.get((pk, player.version)):
-                contender = Contender(row.estimate, row.matches, row.information)
-            elif player.name in anchors:
-                contender = Contender(Estimate(*[anchors[player.name]] * 3))
-            if player.is_house and player.name not in slow:
+    def _read_strengths(self, entrants: Sequence[Player]) -> None:
+        present = Strength.objects.filter(game=self.game, player__in=entrants, version=F("player__version"))
+        rows, costs = {row.player_id: row for row in present}, selectors.match_seconds(self.game)
+        for player in entrants:
+            if player.is_house and player.name not in self.slow:
                 seconds = _QUICK_HOUSE_SECONDS
             else:
-                seconds = costs.get(pk, _SLOW_HOUSE_SECONDS if player.is_house else _BOT_SECONDS)
-            contenders[pk] = replace(contender, slow=player.name in slow, seconds=seconds)
-        return contenders
+                seconds = costs.get(player.pk, _SLOW_HOUSE_SECONDS if player.is_house else _BOT_SECONDS)
+            row = rows.get(player.pk)
+            self.contenders[player.pk] = Contender(row.value if row else BASE_STRENGTH, seconds)
+            self.batches[player.pk] = row.matches_wanted if row else matchmaker.HOUSE_MATCHES
 
-    def _tally(self, owner: int | None, other_owner: int | None, matches: int, seconds: float) -> None:
-        self.matches_by_owner[owner] += matches
-        self.matches_between[frozenset((owner, other_owner))] += matches
-        self.seconds_by_owner[owner] += seconds
+    def _read_meetings(self) -> None:
+        records = selectors.two_seat_records(self.game, self.wanting, self.field.values())
+        for player, opponent, matches in records.values_list("player", "opponent", "two_seat_matches"):
+            self.met[player][opponent] = matches
+        fitted = Ladder.objects.filter(game=self.game).values("fitted_revision")
+        unfitted = LadderMatch.objects.filter(Q(revision=None) | Q(revision__gt=fitted), game=self.game)
+        for player, opponent, revision in unfitted.values_list("player", "opponent", "revision"):
+            self._tally(player, opponent, in_records=revision is not None)
+
+    def _tally(self, player: int, opponent: int, in_records: bool = False) -> None:
+        for one, other in ((player, opponent), (opponent, player)):
+            self.unfitted[one] += other in self.field
+            self.met[one][other] += not in_records
 
     def _within_quota(self, player: Player) -> bool:
         return not limits.reached(self.matches_by_owner[player.owner_id], limits.LADDER_MATCHES_PER_DAY)
 
-    def _may_meet(self, player: Player, other: Player) -> bool:
-        if player.is_house or other.is_house:
-            return player != other
-        met = self.matches_between[frozenset((player.owner_id, other.owner_id))]
-        return player.owner_id != other.owner_id and not limits.reached(met, limits.RATED_MATCHES_PER_DAY)
-
     def pair(self, player: Player, room: dict[int, int]) -> Pair | None:
         """The player's next match, or None if it must wait. It takes a place from each bot's `room`."""
-        contender = self.contenders[player.pk]
-        waits_for_fit = self.unfitted[player.pk] >= matchmaker.batch_size(contender)
+        waits_for_fit = self.unfitted[player.pk] >= self.batches[player.pk]
         if waits_for_fit or room.get(player.pk, 1) <= 0 or not self._within_quota(player):
             return None
         candidates = {
             pk: self.contenders[pk]
-            for pk, other in self.entrants.items()
-            if room.get(pk, 1) > 0 and self._may_meet(player, other)
+            for pk, other in self.field.items()
+            if other != player and (other.is_house or other.owner_id != player.owner_id)
         }
-        if not candidates:
+        contender, busy = self.contenders[player.pk], {pk for pk in candidates if room.get(pk, 1) <= 0}
+        opponent = matchmaker.choose_opponent(contender, candidates, self.met[player.pk], busy, _RANDOM)
+        if opponent is None:
             return None
-        opponent = self.entrants[matchmaker.choose_opponent(contender, candidates, _RANDOM)]
-        seconds = max(contender.seconds, candidates[opponent.pk].seconds)
-        self._tally(player.owner_id, opponent.owner_id, 1, seconds)
-        for pk in (player.pk, opponent.pk):
-            self.unfitted[pk] += 1
-            if pk in room:
-                room[pk] -= 1
-        return Pair(self.game, player, opponent, seconds)
+        seconds = max(contender.seconds, candidates[opponent].seconds)
+        self.matches_by_owner[player.owner_id] += 1
+        self.seconds_by_owner[player.owner_id] += seconds
+        self._tally(player.pk, opponent)
+        for pk in room.keys() & {player.pk, opponent}:
+            room[pk] -= 1
+        return Pair(self.game, player, self.field[opponent], seconds)
 
 
 def choose_pairs(ladders: Sequence[GameField], room: dict[int, int], seconds: float) -> list[Pair]:
-    """Each match goes to the owner who has had the least CPU time today, for its least played version."""
+    """Each match goes to the owner who has had the least CPU time today, for the first game that it is unplaced in."""
     waiting = [(ladder, player) for ladder in ladders for player in ladder.wanting]
-    # The house bots wait while anyone else can be placed.
-    waiting = [each for each in waiting if each[1].is_bot and room[each[1].pk] > 0] or waiting
+    # A match of a house bot that searches would hold up the rest for seconds.
+    if any(player.is_bot and room[player.pk] > 0 for _, player in waiting):
+        waiting = [(ladder, player) for ladder, player in waiting if player.name not in ladder.slow]
+    owners = {ladder: {player.owner_id for player in ladder.wanting if player.is_bot} for ladder in ladders}
 
-    def priority(each: tuple[GameField, Player]) -> tuple[float, bool, int]:
+    def spent(owner: int | None) -> float:
+        return sum(ladder.seconds_by_owner[owner] for ladder in ladders)
+
+    def priority(each: tuple[GameField, Player]) -> tuple[bool, float, int, int]:
         ladder, player = each
-        contender = ladder.contenders[player.pk]
-        spent = sum(other.seconds_by_owner[player.owner_id] for other in ladders)
-        return spent, contender.slow, contender.matches + ladder.unfitted[player.pk]
+        # Every bot's interval depends on the house bots' matches, so those go with the first owner in their game.
+        turn = spent(player.owner_id) if player.is_bot else min(map(spent, owners[ladder]), default=math.inf)
+        return player.name in ladder.slow, turn, ladders.index(ladder), ladder.unfitted[player.pk]
 
     pairs: list[Pair] = []
     while waiting and seconds > 0 and len(pairs) < _MOST_AT_ONCE:

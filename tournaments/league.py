@@ -30,7 +30,7 @@ def _create_once(game: str, place: int) -> bool:
             "game": game,
             "format": "round_robin",
             "matches_per_pairing": MATCHES_PER_PAIRING,
-            "entrants": list(house_bots(game)),
+            "entrants": [name for name, bot in house_bots(game).items() if bot.quick],
         },
         duration_minutes=60 * EVERY_HOURS - 10,
     )

@@ -17,7 +17,7 @@ PRIOR_ELO = 500
 # With anchors, the field need not be centred on them, so less is assumed.
 ANCHORED_PRIOR_ELO = 1000
 # An anchor is a player whose prior is too narrow for any results to move.
-_ANCHOR_PRECISION = 1e12
+ANCHOR_PRECISION = 1e12
 MAX_STEPS = 100
 
 
@@ -46,7 +46,7 @@ def bradley_terry(
     if not records:
         return {}
     prior = _prior(list(index), anchors or {})
-    logits, precision = _fit(prior, records)
+    logits, precision = fit_logits(prior, records)
     centre = 0 if anchors else fmean(logits)
     estimates = {}
     for player, logit, variance in zip(index, logits, precision.variances(centred=not anchors), strict=True):
@@ -57,24 +57,24 @@ def bradley_terry(
     return estimates
 
 
-class _Prior(NamedTuple):
+class Prior(NamedTuple):
     """What is assumed of each player's strength before any match, in logits."""
 
     means: list[float]
     precisions: list[float]
 
 
-def _prior(players: list[Player], anchors: Mapping[Player, float]) -> _Prior:
+def _prior(players: list[Player], anchors: Mapping[Player, float]) -> Prior:
     if not all(map(math.isfinite, anchors.values())):
         raise ValueError(f"An anchor's strength must be a finite number of Elo, not {dict(anchors)}.")
     mean, spread = (fmean(anchors.values()), ANCHORED_PRIOR_ELO) if anchors else (0, PRIOR_ELO)
-    return _Prior(
+    return Prior(
         [anchors.get(player, mean) / ELO_PER_LOGIT for player in players],
-        [_ANCHOR_PRECISION if player in anchors else (ELO_PER_LOGIT / spread) ** 2 for player in players],
+        [ANCHOR_PRECISION if player in anchors else (ELO_PER_LOGIT / spread) ** 2 for player in players],
     )
 
 
-def _fit(prior: _Prior, records: list[Record]) -> tuple[list[float], Precision]:
+def fit_logits(prior: Prior, records: list[Record]) -> tuple[list[float], Precision]:
     """Newton's method. A step is halved until it helps, since a whole one can overshoot on lopsided records."""
     logits = prior.means
     cost = _cost(logits, prior, records)
@@ -93,7 +93,7 @@ def _fit(prior: _Prior, records: list[Record]) -> tuple[list[float], Precision]:
     return logits, precision
 
 
-def _cost(logits: list[float], prior: _Prior, records: list[Record]) -> float:
+def _cost(logits: list[float], prior: Prior, records: list[Record]) -> float:
     """Minus the log of the posterior."""
     cost = sum(precision * (logit - mean) ** 2 for logit, mean, precision in zip(logits, *prior, strict=True)) / 2
     for one, other, won, lost in records:
@@ -102,7 +102,7 @@ def _cost(logits: list[float], prior: _Prior, records: list[Record]) -> float:
     return cost
 
 
-def _slope(logits: list[float], prior: _Prior, records: list[Record]) -> tuple[list[float], Precision]:
+def _slope(logits: list[float], prior: Prior, records: list[Record]) -> tuple[list[float], Precision]:
     gradient = [precision * (mean - logit) for logit, mean, precision in zip(logits, *prior, strict=True)]
     edges = []
     for one, other, won, lost in records:

@@ -43,7 +43,9 @@ class Rating(Shape):
     kind = s.ChoiceField(Player.Kind.values, source="rating.player.kind")
     version = OrNull(source="rating.player.version")
     owner = OrNull(source="rating.player.owner", help_text="A bot's.")
-    strength = Estimate(allow_null=True, help_text="Bradley–Terry, of its present version. `house:eager` is 1500.")
+    strength = Estimate(
+        allow_null=True, help_text="Of its present version, from two-seat matches. `house:eager` is 1500."
+    )
     strength_rank = s.IntegerField(
         allow_null=True, help_text="By `strength.low`. This is the rank that the site shows."
     )

@@ -107,7 +107,8 @@ class HeadToHead(Results):
     version = models.CharField(max_length=40, blank=True)
     opponent = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     opponent_version = models.CharField(max_length=40, blank=True)
-    evidence = models.FloatField(default=0, help_text="The player's points, weighted by the size of each table.")
+    two_seat_matches = models.PositiveIntegerField(default=0, help_text="Strength comes from these alone.")
+    two_seat_points = models.FloatField(default=0, help_text="The player's, with half a point for a draw.")
 
     class Meta:
         db_table = "tournaments_headtohead"
@@ -123,7 +124,7 @@ class HeadToHead(Results):
 
 
 class Strength(models.Model):
-    """The Bradley–Terry strength of one version of a player, with its 95% interval."""
+    """The strength of one version of a player, with its 95% interval. `ratings.all_play_all` says what it means."""
 
     game = models.CharField(max_length=32)
     player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
@@ -131,8 +132,9 @@ class Strength(models.Model):
     value = models.FloatField()
     low = models.FloatField()
     high = models.FloatField()
-    matches = models.PositiveIntegerField(default=0, help_text="Its results in the fit, as matches of two seats.")
-    information = models.FloatField(default=0, help_text="1 / variance, if its opponents' strengths were exact.")
+    in_field = models.BooleanField(default=False, help_text="It is one of those that strengths are measured against.")
+    matches = models.PositiveIntegerField(default=0, help_text="Its two-seat matches against the field.")
+    matches_wanted = models.PositiveIntegerField(default=0, help_text="How many to deal it before the next fit.")
     placed = models.BooleanField(default=False, help_text="The ladder deals no more matches to measure it.")
 
     class Meta:

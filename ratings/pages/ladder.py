@@ -5,11 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cardhall.rules import GAMES
-from ratings import scale, selectors
-from ratings.models.ratings import PROVISIONAL_MATCHES
-from ratings.pages import charts
+from ratings import selectors
+from ratings.pages import charts, panels
 
-LADDER_PAGE = 50
+LADDER_PAGE, GRID_PLAYERS = 50, 10
 
 
 def ladder(request: HttpRequest, game: str) -> HttpResponse:
@@ -23,7 +22,6 @@ def ladder(request: HttpRequest, game: str) -> HttpResponse:
         "games": list(GAMES),
         "page": page,
         "rows": list(zip(rows, bars, strict=True)),
-        "provisional_under": PROVISIONAL_MATCHES,
-        "anchors": scale.anchors(game),
+        "grid": panels.grid(game, [row.rating.player for row in rows[:GRID_PLAYERS]]) if page.number == 1 else [],
     }
     return render(request, "ratings/ladder.html", context)

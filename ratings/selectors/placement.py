@@ -23,17 +23,25 @@ def entrants() -> dict[str, list[Player]]:
     return _by_game(list(Player.objects.filter(Q(kind=Player.Kind.HOUSE) | remote | hosted, is_active=True)))
 
 
+def field_of(game: str, entrants: Sequence[Player]) -> list[Player]:
+    """Those that strengths are measured against. The server can play any of them at any time, and at a fair price."""
+    left_out = {"house:random", *slow_house_bots(game)}
+    return [each for each in entrants if each.hosted or (each.is_house and each.name not in left_out)]
+
+
 def unplaced(entrants: Mapping[str, Sequence[Player]]) -> dict[str, list[Player]]:
-    """By game, where there are any. Without a house league, the house bots play only as others' opponents."""
+    """By game, where there are any."""
     everyone = {player.pk for players in entrants.values() for player in players}
     present = Strength.objects.filter(player__in=everyone, version=F("player__version"), placed=True)
     placed = set(present.values_list("game", "player"))
     with_league = set(Ladder.objects.filter(league_founded=True).values_list("game", flat=True))
-    found = {
-        game: [each for each in players if (game, each.pk) not in placed and (each.is_bot or game in with_league)]
-        for game, players in entrants.items()
-    }
-    return {game: players for game, players in found.items() if players}
+    found = {}
+    for game, players in entrants.items():
+        # A house league is one reason to measure the house bots, and someone's bot is another. The slow ones need both.
+        reasons, slow = (game in with_league) + any(each.is_bot for each in players), slow_house_bots(game)
+        if wanting := [each for each in players if (game, each.pk) not in placed and reasons > (each.name in slow)]:
+            found[game] = wanting
+    return found
 
 
 def placement_states(player: Player) -> dict[str, str]:
@@ -48,7 +56,8 @@ def placement_states(player: Player) -> dict[str, str]:
             return "quota"
         return "placing" if player.online else "offline"
 
-    return {game: state(game) for game in unplaced(_by_game([player]))}
+    waiting = unplaced(entrants() if player.is_house else _by_game([player]))
+    return {game: state(game) for game, players in waiting.items() if player in players}
 
 
 def _by_game(players: Sequence[Player]) -> dict[str, list[Player]]:

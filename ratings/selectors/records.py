@@ -1,5 +1,7 @@
 """Rating histories and head-to-head records."""
 
+from collections.abc import Collection
+
 from django.db.models import F, QuerySet
 
 from players.models import Player
@@ -20,3 +22,9 @@ def head_to_head(player: Player, game: str | None = None) -> QuerySet[HeadToHead
     """The player's present version against each opponent's present version."""
     records = HeadToHead.objects.filter(player=player, version=player.version, opponent_version=F("opponent__version"))
     return (records.filter(game=game) if game else records).select_related("opponent")
+
+
+def two_seat_records(game: str, players: Collection[Player], opponents: Collection[Player]) -> QuerySet[HeadToHead]:
+    """The records between present versions that have met at a table of two."""
+    present = HeadToHead.objects.filter(version=F("player__version"), opponent_version=F("opponent__version"))
+    return present.filter(game=game, player__in=players, opponent__in=opponents, two_seat_matches__gt=0)

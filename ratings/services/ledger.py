@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Min, Q
 
 from cardhall.rules import get_game
-from cardhall.stats import elo_changes, pair_score, pair_weight
+from cardhall.stats import elo_changes, pair_score
 from games.models import Match, Seat
 from ratings.models import HeadToHead, Ladder, LedgerRow, Rating
 
@@ -151,7 +151,9 @@ class _Totals:
             for other in others:
                 record, score = self._record(own, other), pair_score(own.rank, other.rank)
                 record.tally(score, times)
-                record.evidence = max(0, record.evidence + times * score * pair_weight(len(result)))
+                if len(result) == 2:
+                    record.two_seat_matches += times
+                    record.two_seat_points += times * score
 
     def _record(self, own: SeatResult, other: SeatResult) -> HeadToHead:
         key = own.player_id, own.version, other.player_id, other.version
@@ -162,11 +164,12 @@ class _Totals:
         return self.records[key]
 
     def save(self) -> None:
-        _save(Rating, "rating", list(self.ratings.values()))
-        _save(HeadToHead, "evidence", [self.records[key] for key in self.records if key in self.changed])
+        _save(Rating, ["rating"], list(self.ratings.values()))
+        changed = [self.records[key] for key in self.records if key in self.changed]
+        _save(HeadToHead, ["two_seat_matches", "two_seat_points"], changed)
 
 
-def _save(model: type[M], figure: str, rows: list[M]) -> None:
+def _save(model: type[M], figures: list[str], rows: list[M]) -> None:
     if emptied := [row.pk for row in rows if not row.matches]:
         model.objects.filter(pk__in=emptied).delete()
     model.objects.bulk_create(
@@ -174,5 +177,5 @@ def _save(model: type[M], figure: str, rows: list[M]) -> None:
         batch_size=_ROWS_PER_INSERT,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=["wins", "draws", "losses", figure],
+        update_fields=["wins", "draws", "losses", *figures],
     )

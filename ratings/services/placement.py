@@ -21,7 +21,7 @@ from ratings.models import LadderBudget, LadderMatch
 from ratings.models.ladder_play import QUOTA_PERIOD
 from ratings.pairing import GameField, Pair, choose_pairs
 
-from . import budget
+from . import budget, strengths
 
 QUIET_FOR = timedelta(seconds=5)
 
@@ -31,6 +31,7 @@ def sweep() -> None:
     if not settings.LADDER_CORES or LadderBudget.objects.filter(quiet_until__range=(now, now + QUIET_FOR)).exists():
         return
     began, entrants = time.thread_time(), selectors.entrants()
+    strengths.refit_if_field_shrank(entrants)
     unplaced = selectors.unplaced(entrants)
     cores, clock = budget.cores_allowed(), uptime.in_worker()
     with transaction.atomic():
@@ -50,16 +51,22 @@ def sweep() -> None:
 
 
 def _lock_bots(bots: Sequence[Player]) -> dict[int, int]:
-    """How many matches the ladder may deal each. It leaves a place for a tournament, and none while one is playing."""
+    """How many matches the ladder may deal each. It leaves a place for a tournament, and gives way to one."""
     locked = lock_players(bot.pk for bot in bots)
     playing = Seat.objects.filter(player__in=locked, live=True)
     in_tournaments = set(playing.exclude(match__tournament=None).values_list("player", flat=True))
     room = capacity.room_for_dealing(list(locked.values()))
+    dealt = LadderMatch.objects.filter(revision=None, match__ended_at=None).values_list("player", "opponent")
+    on_ladder = {pk for pair in dealt for pk in pair}
     for bot in bots:
         fresh = locked[bot.pk]
-        if bot.pk in in_tournaments or not fresh.is_active or fresh.version != bot.version:
+        room[bot.pk] -= fresh.max_matches > 2
+        if not fresh.is_active or fresh.version != bot.version:
             room[bot.pk] = 0
-    return {pk: places - (locked[pk].max_matches > 2) for pk, places in room.items()}
+        elif bot.pk in in_tournaments:
+            # A tournament can last hours, and every newcomer needs to meet each hosted bot.
+            room[bot.pk] = int(bot.hosted and bot.pk not in on_ladder)
+    return room
 
 
 def _seconds_queued() -> float:

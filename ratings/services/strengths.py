@@ -1,18 +1,19 @@
-"""Fits Bradley–Terry strengths. It takes seconds for a big ladder, so no request and no lock waits on it."""
+"""Fits strengths. It takes seconds for a big ladder, so no request and no lock waits on it."""
 
 import time
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
-from cardhall.stats import Estimate, bradley_terry
 from common.claims import claim
 from common.enqueue import enqueue_on_commit
 from players.models import Player
-from ratings import matchmaker, scale, selectors
-from ratings.matchmaker import Contender
+from ratings import matchmaker, selectors
+from ratings.all_play_all import BASE_BOT, AllPlayAll
 from ratings.models import HeadToHead, Ladder, LadderMatch, Strength
 from ratings.models.fitted import STALE, Fitted
 
@@ -38,8 +39,16 @@ def enqueue_due_fits(model: type[Fitted], task: str) -> None:
         enqueue_on_commit(task, key, queue="bulk")
 
 
+def refit_if_field_shrank(entrants: Mapping[str, Sequence[Player]]) -> None:
+    """A bot that leaves a field changes everyone's strength, though no result has come in."""
+    present = {(game, each.pk, each.version) for game in entrants for each in selectors.field_of(game, entrants[game])}
+    fitted = set(Strength.objects.filter(in_field=True).values_list("game", "player", "version"))
+    for game in {game for game, *_ in fitted - present}:
+        Ladder.objects.filter(~STALE, game=game).update(revision=F("revision") + 1)
+
+
 def fit_ladder(game: str) -> None:
-    """Each version of a bot is a player of its own, so an old one's results still place its opponents."""
+    """Each version of a bot is a player of its own."""
     seen, began = Ladder.objects.filter(STALE, game=game).first(), time.process_time()
     if seen is None:
         return
@@ -64,41 +73,48 @@ def next_fit_after(began: float, pause: tuple[float, float] = _USUAL_PAUSE) -> d
 
 
 def _fit(game: str) -> list[Strength]:
-    records = HeadToHead.objects.filter(game=game).order_by("id")
-    rows = records.values_list("player", "version", "opponent", "opponent_version", "evidence")
-    points = {(row[:2], row[2:4]): row[4] for row in rows}
-    results = [(one, other, won, points[other, one]) for (one, other), won in points.items() if one < other]
-    matches: defaultdict[Version, float] = defaultdict(float)
-    for (one, other), won in points.items():
-        matches[one] += won + points[other, one]
+    records = HeadToHead.objects.filter(game=game, player__lt=F("opponent"), two_seat_matches__gt=0).order_by("id")
+    rows = records.values_list(
+        "player", "version", "opponent", "opponent_version", "two_seat_points", "two_seat_matches"
+    )
+    results = [(row[:2], row[2:4], row[4], row[5] - row[4]) for row in rows]
+    entrants = selectors.entrants().get(game, [])
+    field = {(player.pk, player.version) for player in selectors.field_of(game, entrants)}
+    players = Player.objects.filter(ratings__game=game)
+    owners, house = (
+        dict(players.values_list("pk", "owner")),
+        dict(players.filter(kind=Player.Kind.HOUSE).values_list("pk", "name")),
+    )
+    matches: Counter[Version] = Counter()
+    for one, other, won, lost in results:
+        matches.update({one: round(won + lost) * (other in field), other: round(won + lost) * (one in field)})
+    base = next((version for version in matches if house.get(version[0]) == BASE_BOT), (0, ""))
+    fit = AllPlayAll(results, field, base, {version: owners.get(version[0]) for version in matches})
 
-    players = Player.objects.filter(ratings__game=game, is_active=True).values_list("name", "pk", "version")
-    present = {name: (pk, version) for name, pk, version in players}
-    fixed = scale.anchors(game)
-    house = Player.objects.filter(name__in=fixed).values_list("name", "pk", "version")
-    anchors = {(pk, version): fixed[name] for name, pk, version in house if (pk, version) in matches}
-    fit = bradley_terry(results, anchors=anchors)
-    if not anchors:  # no one has played the house yet, so the mean of the field stands in for it
-        fit = {version: Estimate(*(scale.BASE_STRENGTH + figure for figure in each)) for version, each in fit.items()}
-
-    slow = {present.get(name) for name in selectors.slow_house_bots(game)}
-    costs = selectors.match_seconds(game)
-    contenders = {
-        version: Contender(
-            fit[version], round(matches[version]), information, version in slow, costs.get(version[0], 0)
+    has_bots, slow = any(player.is_bot for player in entrants), selectors.slow_house_bots(game)
+    base_wants = matchmaker.base_matches_wanted(matches[base], len(field) - 1, fit.shared_margin)
+    strengths = []
+    for version, estimate in fit.strengths.items():
+        name, margin = house.get(version[0]), estimate.high - estimate.value
+        if name and (name in slow or not has_bots):
+            wanted, waits = max(0, matchmaker.HOUSE_MATCHES - matches[version]), False
+        else:
+            wanted = (
+                base_wants
+                if version == base
+                else matchmaker.matches_wanted(matches[version], margin, fit.shared_margin)
+            )
+            waits = base_wants > 0 and margin > matchmaker.TARGET_MARGIN  # the base bot's matches will narrow it
+        strengths.append(
+            Strength(
+                game=game,
+                player_id=version[0],
+                version=version[1],
+                **estimate._asdict(),
+                in_field=version in field,
+                matches=matches[version],
+                matches_wanted=wanted,
+                placed=not (wanted or waits),
+            )
         )
-        for version, information in matchmaker.information(results, fit).items()
-    }
-    field = [contenders[version] for version in present.values() if version in contenders]
-    return [
-        Strength(
-            game=game,
-            player_id=player_id,
-            version=version,
-            **contender.strength._asdict(),
-            matches=contender.matches,
-            information=contender.information,
-            placed=bool(anchors) and matchmaker.is_placed(contender, field),
-        )
-        for (player_id, version), contender in contenders.items()
-    ]
+    return strengths

@@ -1,5 +1,9 @@
-import pytest
+from importlib import import_module
 
+import pytest
+from django.apps import apps
+
+from ratings.models import HeadToHead
 from tests.support.servers import backing_services, clean_environment, manage
 
 pytestmark = pytest.mark.slow
@@ -30,3 +34,16 @@ def test_a_ladder_keeps_its_row_and_its_content_type_and_is_fitted_again(tmp_pat
         content_type = manage(env, "shell", "-v0", "-c", BEFORE).strip()
         manage(env, "migrate")
         assert manage(env, "shell", "-v0", "-c", AFTER).split() == [content_type, "True", "True"]
+
+
+def test_records_are_recounted_without_their_larger_tables(hall):
+    hall.bots("aa", "bb", "cc")
+    for lineup in (("aa", "bb"), ("bb", "aa"), ("aa", "bb", "cc")):
+        hall.rated_match(*lineup)
+    hall.wait(1)
+    records = HeadToHead.objects.order_by("id").values_list("two_seat_matches", "two_seat_points")
+    counted = list(records.all())
+    HeadToHead.objects.update(two_seat_matches=9, two_seat_points=9)
+    import_module("ratings.migrations.0003_two_seat_strength").count_two_seat_matches(apps, None)
+    assert list(records.all()) == counted
+    assert sorted(counted) == [(0, 0)] * 4 + [(2, 1)] * 2

@@ -2,19 +2,23 @@ import re
 from collections import Counter
 
 import pytest
+from django.db import transaction
 
 from common import limits
 from games.models import Match
 from players.models import Player
-from ratings import matchmaker
-from ratings.models import Ladder, LadderBudget, LadderMatch
+from ratings import matchmaker, selectors
+from ratings.models import Ladder, LadderBudget, LadderMatch, Strength
+from ratings.pairing import GameField, choose_pairs
 from ratings.services import placement
 from tests.support.hosting import host, upload
 from tests.support.sandbox import STARTER
 
 
 def lineups():
-    return [{seat.name for seat in match.seat_states} for match in Match.objects.all()]
+    """Of the matches that someone's bot is in."""
+    everyone = [{seat.name for seat in match.seat_states} for match in Match.objects.all()]
+    return [names for names in everyone if not all(name.startswith("house:") for name in names)]
 
 
 def lose_all(hall, *names):
@@ -28,13 +32,12 @@ def found_league():
 
 @pytest.mark.slow
 def test_house_bots_are_placed_and_then_the_ladder_is_quiet(ladder, monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr(matchmaker, "FEWEST_MATCHES", 20)
-    monkeypatch.setattr(matchmaker, "TARGET_MARGIN", 120)
+    monkeypatch.setattr(matchmaker, "HOUSE_MATCHES", 10)
     found_league()
-    for _ in range(60):
+    for _ in range(20):
         ladder.wait(2)
     rows = {row["player"]: row for row in ladder.api.all("/ratings", game="flip")}
-    assert [row["placed"] for row in rows.values()] == [True] * 3
+    assert {row["placed"] for row in rows.values()} == {True}
     assert rows["house:eager"]["strength"] == {"value": 1500, "low": 1500, "high": 1500}
     played = Match.objects.filter(rated=True, status="finished").count()
     ladder.wait(3600)
@@ -47,27 +50,25 @@ def test_only_a_bot_that_asked_and_is_online_is_dealt_matches(ladder, settings):
     ladder.bots("shy")
     ladder.bots("away", online=False, ladder=True)
     ladder.wait(6, "shy")
-    assert lineups() == []  # nor do the house bots play each other, without a league
+    assert not Match.objects.exists()  # nor do the house bots play each other, without a league
     settings.LADDER_CORES = 0
     ladder.wait(6, "shy", "away")
     assert lineups() == []
     settings.LADDER_CORES = 1
     ladder.wait(6, "shy", "away")
     assert all("away" in names and "shy" not in names for names in lineups())
-    assert {(match.rated, match.status) for match in Match.objects.all()} == {(True, "active")}
+    assert lineups()
+    assert {match.rated for match in Match.objects.all()} == {True}
 
 
-def test_a_new_version_goes_before_the_house_and_is_placed_afresh(ladder, bob, monkeypatch):
-    monkeypatch.setattr(matchmaker, "is_placed", lambda contender, _: contender.matches > 0)
+def test_a_new_version_is_placed_afresh(ladder, bob, monkeypatch):
+    monkeypatch.setattr(matchmaker, "matches_wanted", lambda *_: 0)
     ladder.bots("aa", owner=bob, ladder=True, version="1")
     for version in ("1", "2"):
         bob.ok("PATCH", "/bots/aa", {"version": version})
         for _ in range(2):
             ladder.wait(6, "aa")
         assert {seat.version for match in ladder.live() for seat in match.seat_states} == {"", version}
-        assert all("aa" in names for names in lineups())
-        found_league()
-        bob.ok("PATCH", "/bots/aa", {"version": "next"})  # never placed, so the house keeps waiting
         lose_all(ladder, "aa")
     ladder.wait(1)
     assert [each["version"] for each in ladder.get("/players/aa")["versions"]] == ["2", "1"]
@@ -84,18 +85,66 @@ def test_one_owners_bots_never_meet_and_share_a_daily_quota(ladder, bob, monkeyp
     assert [len(seated & set(names)) for seated in lineups()] == [1] * 12
     assert "has had a day's ladder matches" in visit().read("/players/aa")
     ladder.wait(86_400, *names)
-    assert LadderMatch.objects.count() == len(ladder.live()) > 0
+    assert LadderMatch.objects.filter(player__kind="bot").count() == len(ladder.live()) > 0
 
 
-def test_two_owners_meet_only_so_often_and_keep_their_own_quota(ladder, monkeypatch):
-    monkeypatch.setattr(limits, "RATED_MATCHES_PER_DAY", 3)
-    Player.objects.filter(kind="house").update(is_active=False)
-    ladder.bots("aa", "bb", ladder=True)
-    for _ in range(5):
-        ladder.wait(6, "aa", "bb")
-        lose_all(ladder, "bb")
-    assert lineups() == [{"aa", "bb"}] * 3
-    assert ladder.rated_match("aa", "bb", game="flip")
+@pytest.fixture
+def hosted(ladder, monkeypatch):
+    """Marks bots as hosted, for tests that choose their matches and never play them."""
+
+    def mark(*names, **settings):
+        ladder.bots(*names, **settings)
+        Player.objects.filter(name__in=names).update(hosted=True)
+
+    def entrants():
+        return {game: list(Player.objects.exclude(kind="person").filter(is_active=True)) for game in ("uno", "flip")}
+
+    monkeypatch.setattr(selectors, "entrants", entrants)
+    return mark
+
+
+def next_pairs(*names):
+    ladders = [
+        GameField(game, players, [each for each in players if each.name in names])
+        for game, players in selectors.entrants().items()
+    ]
+    return choose_pairs(ladders, dict.fromkeys(Player.objects.filter(kind="bot").values_list("pk", flat=True), 99), 99)
+
+
+def test_a_newcomer_meets_the_whole_field_evenly_in_its_first_game_first(ladder, hosted, bob):
+    hosted("new", "sibling", owner=bob)
+    hosted("aa", "bb")
+    ladder.bots("remote", ladder=True)
+    pairs = next_pairs("new")
+    assert {pair.game for pair in pairs} == {"uno"}
+    house = set(Player.objects.filter(kind="house").values_list("name", flat=True)) - {"house:random"}
+    assert Counter(pair.opponent.name for pair in pairs[: 2 * (len(house) + 2)]) == dict.fromkeys(
+        {"aa", "bb", *house}, 2
+    )
+    assert not {"sibling", "remote"} & {pair.opponent.name for pair in pairs}
+
+
+def test_strengths_are_fitted_again_when_a_bot_leaves_the_field(ladder, hosted, monkeypatch):
+    ladder.bots("aa", "bb")
+    ladder.rated_match("aa", "bb", game="flip")
+    Player.objects.filter(name="aa").update(hosted=True)
+    monkeypatch.setattr(placement, "choose_pairs", lambda *_: [])
+    Ladder.objects.update(revision=99)
+    ladder.wait(6)
+    assert Strength.objects.get(in_field=True).player.name == "aa"
+    Player.objects.filter(name="aa").update(hosted=False)
+    for _ in range(2):
+        ladder.wait(6)
+    assert not Strength.objects.filter(in_field=True).exists()
+
+
+def test_a_hosted_bot_in_a_tournament_plays_one_ladder_match_at_a_time(ladder):
+    ladder.bots("aa", "bb")
+    ladder.start("aa", "bb", matches_per_pairing=1)
+    Player.objects.filter(name="aa").update(hosted=True)
+    bots = list(Player.objects.filter(kind="bot").order_by("name"))
+    with transaction.atomic():
+        assert placement._lock_bots(bots) == {bots[0].pk: 1, bots[1].pk: 0}
 
 
 def test_an_owner_with_many_bots_gets_no_more_of_the_cpu(ladder, bob):
@@ -153,7 +202,9 @@ def test_workers_that_are_behind_are_dealt_no_more(ladder, settings):
 @pytest.mark.timeout(900)
 def test_an_upload_is_placed_with_no_client_unless_its_owner_says_not(ladder, bob, visit, monkeypatch):
     monkeypatch.setattr(matchmaker, "FEWEST_MATCHES", 12)
-    monkeypatch.setattr(matchmaker, "TARGET_MARGIN", 250)
+    monkeypatch.setattr(matchmaker, "HOUSE_MATCHES", 12)
+    monkeypatch.setattr(matchmaker, "TARGET_MARGIN", 400)
+    monkeypatch.setattr(matchmaker, "SHARED_MARGIN", 300)
     host(bob, ladder.tasks, "keen")
     host(bob, ladder.tasks, "shy", ladder=False)
     assert {bot["name"]: bot["ladder"] for bot in bob.all("/bots")} == {"keen": True, "shy": False}

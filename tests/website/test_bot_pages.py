@@ -26,7 +26,7 @@ def test_a_bots_page_has_its_rank_and_each_versions_strength(hall, bob, visit):
     assert [(each["version"], each["matches"]) for each in (new, old)] == [("new", 3), ("old", 1)]
     assert new["strength"] == profile["ratings"][0]["strength"] != old["strength"]
     for page in (words(visit(bob).read("/bots/aa")), words(visit().read("/players/aa"))):
-        assert f"Rank 1 · Elo {profile['ratings'][0]['rating']:.0f}" in page
+        assert f"Rank 1 · Running Elo {profile['ratings'][0]['rating']:.0f}" in page
         assert f"new In use 3 {new['strength']['value']:.0f}" in page
         assert f"old 1 {old['strength']['value']:.0f}" in page
 

@@ -42,6 +42,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "incidents": incidents.latest_of_each_kind(shown),
         "cards": panels.cards(shown),
         "version_tables": panels.version_tables(shown),
+        "opponent_tables": panels.opponent_tables(shown),
         **_duel_choices(shown),
         "matches": lists.newest(5, shown, viewer=owner)[0],
         "walkovers": walkovers(shown, owner),

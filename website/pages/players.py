@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -17,8 +16,6 @@ from ratings import selectors
 from ratings.pages import charts, panels
 from tournaments.selectors import walkovers
 
-_RIVALS = 12
-
 
 def player(request: HttpRequest, name: str) -> HttpResponse:
     shown, person = players.get(name), viewer(request)
@@ -31,6 +28,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         "house_bot": next((house_bots(game)[shown.name] for game in GAMES if shown.name in house_bots(game)), None),
         "cards": cards,
         "version_tables": panels.version_tables(shown),
+        "opponent_tables": panels.opponent_tables(shown),
         "matches": lists.newest(10, shown, viewer=person)[0],
         "walkovers": walkovers(shown, person),
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),
@@ -53,5 +51,4 @@ def _record(shown: Player, game: str) -> dict[str, Any]:
     points += [
         charts.Point(row.number, row.after, f"Match {row.number}, {row.at:%d %b %Y}: {row.after:.0f}") for row in rows
     ]
-    rivals = selectors.head_to_head(shown, game).order_by(-(F("wins") + F("draws") + F("losses")), "id")
-    return {"game": game, "plot": charts.plot(points) if points else None, "rivals": rivals[:_RIVALS]}
+    return {"game": game, "plot": charts.plot(points) if points else None}
