@@ -12,6 +12,22 @@ x-check: &check
   retries: 5
   start_period: 60s
 
+x-settings: &settings
+  DATABASE_URL_FILE: /passwords/database-url
+  REDIS_URL_FILE: /passwords/redis-url
+  CARDHALL_PROXY_CHECK: ${CARDHALL_PROXY_CHECK-http://proxy:8081}
+  CARDHALL_PROXIES: ${CARDHALL_PROXIES:-1}
+  CARDHALL_LOG_LEVEL: ${CARDHALL_LOG_LEVEL:-warning}
+  CARDHALL_LOG_FORMAT: ${CARDHALL_LOG_FORMAT:-json}
+  CARDHALL_URL: ${CARDHALL_URL:-}
+  CARDHALL_HOSTS: ${CARDHALL_HOSTS:-}
+  CARDHALL_SIGN_UP: ${CARDHALL_SIGN_UP:-}
+  CARDHALL_HOSTING: ${CARDHALL_HOSTING:-}
+  CARDHALL_LADDER_CPU: ${CARDHALL_LADDER_CPU:-}
+  CARDHALL_RATE_LIMITS: ${CARDHALL_RATE_LIMITS:-}
+  CARDHALL_WEBHOOK_ALLOW: ${CARDHALL_WEBHOOK_ALLOW:-}
+  CARDHALL_WEB_THREADS: ${CARDHALL_WEB_THREADS:-}
+
 x-cardhall: &cardhall
   <<: *service
   build: .
@@ -20,30 +36,18 @@ x-cardhall: &cardhall
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  volumes: ["data:/data"] # the secret key, and the sandbox's compiled files
+  volumes: ["data:/data", "passwords:/passwords:ro"] # data has the secret key
   networks: [private]
   environment:
-    DATABASE_URL: postgresql://cardhall@postgres:5432/cardhall
-    REDIS_URL: redis://redis:6379/0
-    CARDHALL_PROXIES: ${CARDHALL_PROXIES:-1}
-    CARDHALL_LOG_LEVEL: ${CARDHALL_LOG_LEVEL:-warning}
-    CARDHALL_LOG_FORMAT: ${CARDHALL_LOG_FORMAT:-json}
-    CARDHALL_URL: ${CARDHALL_URL:-}
-    CARDHALL_HOSTS: ${CARDHALL_HOSTS:-}
+    <<: *settings
     CARDHALL_SECRET_KEY: ${CARDHALL_SECRET_KEY:-}
     CARDHALL_METRICS_TOKEN: ${CARDHALL_METRICS_TOKEN:-}
-    CARDHALL_SIGN_UP: ${CARDHALL_SIGN_UP:-}
     EMAIL_URL: ${EMAIL_URL:-}
     CARDHALL_MAIL_FROM: ${CARDHALL_MAIL_FROM:-}
     CARDHALL_OIDC_URL: ${CARDHALL_OIDC_URL:-}
     CARDHALL_OIDC_CLIENT_ID: ${CARDHALL_OIDC_CLIENT_ID:-}
     CARDHALL_OIDC_SECRET: ${CARDHALL_OIDC_SECRET:-}
     CARDHALL_OIDC_NAME: ${CARDHALL_OIDC_NAME:-}
-    CARDHALL_HOSTING: ${CARDHALL_HOSTING:-}
-    CARDHALL_LADDER_CPU: ${CARDHALL_LADDER_CPU:-}
-    CARDHALL_RATE_LIMITS: ${CARDHALL_RATE_LIMITS:-}
-    CARDHALL_WEBHOOK_ALLOW: ${CARDHALL_WEBHOOK_ALLOW:-}
-    CARDHALL_WEB_THREADS: ${CARDHALL_WEB_THREADS:-}
   depends_on:
     setup: {condition: service_completed_successfully}
 
@@ -53,32 +57,49 @@ x-worker: &worker
     <<: *check
     test: [CMD-SHELL, "find /tmp/alive -newermt '30 seconds ago' | grep -q ."]
 
+# The workers that run uploaded code get none of the site's secrets, and have no way out of the private network.
+x-hosted: &hosted
+  <<: *worker
+  volumes: ["sandbox:/data", "passwords:/passwords:ro"]
+  environment: *settings
+
 services:
-  # PostgreSQL and Redis have no password. They publish no port, and are only on the private network.
   postgres:
     <<: *service
     image: postgres:15-bookworm
     environment:
       POSTGRES_USER: cardhall
-      POSTGRES_HOST_AUTH_METHOD: trust
-    command: [postgres, -c, max_connections=200]
+      POSTGRES_HOST_AUTH_METHOD: trust # lets the image start before there is a password; our pg_hba.conf overrides it
+    command: [postgres, -c, max_connections=200, -c, hba_file=/deploy/pg_hba.conf]
     shm_size: 256m
-    volumes: ["postgres:/var/lib/postgresql/data"]
+    volumes: ["postgres:/var/lib/postgresql/data", "socket:/var/run/postgresql", "./deploy:/deploy:ro"]
     networks: [private]
     healthcheck:
       <<: *check
       # Over TCP, since the server that the image runs while it makes the database answers on its socket.
       test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, cardhall]
 
+  passwords:
+    image: postgres:15-bookworm
+    command: [sh, /deploy/passwords.sh]
+    volumes: ["passwords:/passwords", "socket:/var/run/postgresql", "./deploy:/deploy:ro"]
+    networks: [private]
+    depends_on:
+      postgres: {condition: service_healthy}
+
   # It holds only task messages, notifications and counts, none of which must survive, so it saves nothing.
   redis:
     <<: *service
     image: redis:7-bookworm
-    command: [redis-server, --port, "6379", --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+    command:
+      [redis-server, /passwords/redis.conf, --port, "6379", --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+    volumes: ["passwords:/passwords:ro"]
+    depends_on:
+      passwords: {condition: service_completed_successfully}
     networks: [private]
     healthcheck:
       <<: *check
-      test: [CMD, redis-cli, -p, "6379", ping]
+      test: [CMD-SHELL, "redis-cli -p 6379 --no-auth-warning -a $$(cat /passwords/redis) ping | grep -q PONG"]
 
   setup:
     <<: *cardhall
@@ -105,14 +126,15 @@ services:
   bulk:
     <<: *worker
     command: [python, -m, config.worker, bulk, --alive, /tmp/alive]
+    cpu_shares: 128 # of the usual 1024. A process's own priority counts only within its container
 
-  # The two that run uploaded code. They have no way out of the private network.
   hosted:
-    <<: *worker
+    <<: *hosted
     command: [python, -m, config.worker, hosted, --alive, /tmp/alive]
 
   bulk-hosted:
-    <<: *worker
+    <<: *hosted
+    cpu_shares: 128
     command: [python, -m, config.worker, bulk_hosted, --alive, /tmp/alive]
 
   webhooks:
@@ -147,4 +169,7 @@ networks:
 volumes:
   certificates: {}
   data: {}
+  passwords: {}
   postgres: {}
+  sandbox: {}
+  socket: {}

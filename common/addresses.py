@@ -14,15 +14,17 @@ _NOT_PUBLIC = [
 ]
 
 NOT_ALLOWED = "is not a public address. The operator can allow it with CARDHALL_WEBHOOK_ALLOW; or let the bot dial out."
+NEEDS_HTTPS = "Use an https:// address. Plain http would show the bot's cards to the network."
 
 
-def may_call(address: IPv4Address | IPv6Address) -> bool:
+def may_call(address: IPv4Address | IPv6Address, scheme: str = "https") -> bool:
+    """Plain http goes only to the operator's own ranges."""
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
         address = address.ipv4_mapped
     if any(address in allowed for allowed in settings.WEBHOOK_ALLOW):
         return True
     special = address.is_multicast or address.is_reserved or any(address in network for network in _NOT_PUBLIC)
-    return address.is_global and not special
+    return scheme == "https" and address.is_global and not special
 
 
 def check_webhook_url(text: str) -> str:
@@ -33,11 +35,15 @@ def check_webhook_url(text: str) -> str:
     except (httpx.InvalidURL, ValueError):
         usable = False
     if not usable or url.userinfo:
-        raise Invalid({"webhook_url": "Give an http:// or https:// address, with no name or password in it."})
+        raise Invalid({"webhook_url": "Give an https:// address, with no name or password in it."})
     try:
         address = ip_address("127.0.0.1" if url.host == "localhost" else url.host)
     except ValueError:
+        if url.scheme == "http" and not settings.WEBHOOK_ALLOW:
+            raise Invalid({"webhook_url": NEEDS_HTTPS}) from None
         return text.strip()
     if not may_call(address):
         raise Invalid({"webhook_url": f"{url.host} {NOT_ALLOWED}"})
+    if not may_call(address, url.scheme):
+        raise Invalid({"webhook_url": NEEDS_HTTPS})
     return text.strip()

@@ -83,6 +83,8 @@ class Health:
         found = [problem] if (problem := disk_problem()) else []
         if self.clock_is_unsteady:
             found.append("The wall clock has just stepped back, or the machines' clocks disagree.")
+        if not self.part(Heartbeat.PROXY_DOWN).silent:
+            found.append("The proxy has not answered at CARDHALL_PROXY_CHECK, so the clocks stand still.")
         if self.part(Heartbeat.SCHEDULER).silent:
             found.append("Nothing has been heard lately from the scheduler.")
         if silent := [queue for queue, part in self.queues.items() if part.silent]:

@@ -5,6 +5,7 @@ class Heartbeat(models.Model):
     """When one part of the service was last known to be running, or a periodic task last failed."""
 
     WEB, SCHEDULER = "web", "scheduler"
+    PROXY_DOWN = "proxy down"
     CLOCK_STEP = "clock step"
     """When the wall clock last stepped back. Its `downtime_ms` is the sum of all the steps."""
     CLOCK_STEP_PENDING = "clock step pending"

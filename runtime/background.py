@@ -16,6 +16,8 @@ from games import topics
 from games.realtime import poll, revocation
 from players.services import presence
 
+from .proxy import ProxyWatch
+
 logger = logging.getLogger(__name__)
 
 _HEARTBEAT_SECONDS = uptime.HEARTBEAT_MS / 1000
@@ -27,8 +29,9 @@ _stopping = threading.Event()
 
 
 def start() -> None:
+    heart = ProxyWatch(settings.PROXY_CHECK) if settings.PROXY_CHECK else server_clock
     jobs: dict[str, Callable[[], None]] = {
-        "heartbeat": lambda: _repeat(server_clock.keep_alive, _HEARTBEAT_SECONDS),
+        "heartbeat": lambda: _repeat(heart.keep_alive, _HEARTBEAT_SECONDS),
         "presence": lambda: _repeat(_keep_waiters_online, _PRESENCE_SECONDS),
         "revocation": lambda: _repeat(revocation.end_revoked_feeds, revocation.CHECK_SECONDS),
         "poll": lambda: _repeat(poll.Poll().look_while_needed, poll.SECONDS),

@@ -27,15 +27,17 @@ def read(name: str, default: T, parse: Callable[[str], T]) -> T:
     NAMES.add(name)
     text = os.environ.get(name, "").strip()
     try:
+        if not text and (file := os.environ.get(f"{name}_FILE")):
+            text = Path(file).read_text().strip()
         return parse(text) if text else default
-    except ValueError as error:
+    except (OSError, ValueError) as error:
         raise wrong(name, str(error)) from None
 
 
 def misspelt() -> dict[str, str]:
     """Variables that are nearly a setting, with the setting. The command line has CARDHALL_ variables of its own."""
     ours = {name.removeprefix("CARDHALL_"): name for name in NAMES}
-    strays = [name for name in os.environ if name.startswith("CARDHALL_") and name not in NAMES]
+    strays = [name for name in os.environ if name.startswith("CARDHALL_") and name.removesuffix("_FILE") not in NAMES]
     near = {name: get_close_matches(name.removeprefix("CARDHALL_"), ours, 1, 0.8) for name in strays}
     return {name: ours[found[0]] for name, found in near.items() if found}
 

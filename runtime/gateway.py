@@ -151,18 +151,21 @@ def _read(wait: Wait, first: Answer) -> bytes | Problem:
 
 
 async def _read_body(receive: Receive, most: int) -> bytes | None:
-    """None if the client has gone."""
-    body = bytearray()
+    """None if the client has gone. A body may take any time, so long as it keeps coming."""
+    body, now, patience = bytearray(), asyncio.get_running_loop().time, limits.SLOW_CLIENT_SECONDS
+    deadline = now() + patience
     try:
-        async with asyncio.timeout(limits.SLOW_CLIENT_SECONDS):
+        async with asyncio.timeout_at(deadline) as timeout:
             while (message := await receive())["type"] == "http.request":
-                body += message.get("body", b"")
+                body += (chunk := message.get("body", b""))
                 if len(body) > most:
                     raise TooLarge(f"A body may be {most} bytes at most.")
                 if not message.get("more_body"):
                     return bytes(body)
+                deadline = min(now() + patience, deadline + len(chunk) / limits.SLOWEST_BYTES_A_SECOND)
+                timeout.reschedule(deadline)
     except TimeoutError:
-        raise Invalid({"body": f"It did not all arrive within {limits.SLOW_CLIENT_SECONDS} seconds."}) from None
+        raise Invalid({"body": f"It stopped arriving after {len(body)} bytes. Send it again."}) from None
     return None
 
 

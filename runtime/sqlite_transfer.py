@@ -1,6 +1,7 @@
-"""Moving from SQLite to PostgreSQL. Rows stream from one to the other, so size doesn't matter."""
+"""Copying an SQLite database: to a backup, or to PostgreSQL. Rows stream, so size doesn't matter."""
 
 import sqlite3
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -29,6 +30,20 @@ def open_sqlite(file: Path) -> Iterator[sqlite3.Connection]:
             yield source
     except sqlite3.Error as error:
         raise CommandError(f"Can't copy {file}: {error}.") from None
+
+
+def back_up(database: Path, file: Path) -> None:
+    """The copy is owner-only, and is given its name only once it is whole."""
+    try:
+        with open_sqlite(database) as source, tempfile.TemporaryDirectory(dir=file.parent) as drafts:
+            draft = Path(drafts, "backup")
+            draft.touch(mode=0o600)
+            with closing(sqlite3.connect(draft)) as copy:
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode=DELETE")
+            draft.replace(file)
+    except OSError as error:
+        raise CommandError(f"Can't write {file}: {error.strerror}.") from None
 
 
 def to_postgresql(file: Path, report: Callable[[str, int], object]) -> int:

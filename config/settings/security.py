@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from django.http.request import split_domain_port
 
 from common import limits
-from runtime.environment import DATA, URL, count, read, secret, switch, words, wrong
+from runtime.environment import DATA, URL, count, origin, read, secret, switch, words, wrong
 
 _KEY_LENGTH = 50
 
@@ -51,6 +51,7 @@ PROBES = ("healthz", "readyz", "metrics")
 
 _scheme, _site, *_ = urlsplit(URL)
 PROXIES = read("CARDHALL_PROXIES", int(_scheme == "https"), count(0))
+PROXY_CHECK = read("CARDHALL_PROXY_CHECK", "", origin)
 if URL:
     ALLOWED_HOSTS.append(split_domain_port(_site)[0])
     CSRF_TRUSTED_ORIGINS = [URL]
@@ -59,7 +60,8 @@ if _scheme == "https":
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _site
     SECURE_REDIRECT_EXEMPT = [f"^{name}$" for name in PROBES]
     SECURE_HSTS_SECONDS = 365 * 86_400
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]  # asks for HSTS preload, which takes months to undo
 
 RATE_LIMITS = read("CARDHALL_RATE_LIMITS", True, switch)
 WEBHOOK_ALLOW = read("CARDHALL_WEBHOOK_ALLOW", _networks(""), _networks)

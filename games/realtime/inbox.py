@@ -103,7 +103,8 @@ def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, *,
 
 def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
     """Those that may have a turn or an ending for the inbox. It also sets `inbox.due_at`."""
-    unread, overdue, due_times, no_longer_live, matches = [], [], [], set(inbox.seen), {}
+    unread, overdue, due_times, no_longer_live = [], [], [], set(inbox.seen)
+    matches: dict[str, Match] = {}
     player_id = inbox.player.pk
     live_seats = sql.rows(_GUESTS_SEATS, [player_id]) if inbox.for_guests else _pause_to_read_seats(player_id)
     for _, match_id, seat, seq, movable, due_at in live_seats:

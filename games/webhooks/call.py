@@ -65,6 +65,8 @@ async def _resolve(url: httpx.URL) -> list[str]:
     allowed = [str(each[4][0]) for each in found if addresses.may_call(ip_address(each[4][0]))]
     if not allowed:
         raise CallFailed(f"{url.host} {addresses.NOT_ALLOWED}")
+    if not (allowed := [each for each in allowed if addresses.may_call(ip_address(each), url.scheme)]):
+        raise CallFailed(f"The server does not call {url.host} over http. {addresses.NEEDS_HTTPS}")
     # The families take turns, since a broken IPv6 route silences every IPv6 address.
     same, other = (
         [each for each in allowed if (":" in each) == is_v6] for is_v6 in (":" in allowed[0], ":" not in allowed[0])

@@ -8,10 +8,13 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from common import uptime
+from common.health import Health
 from common.models import Heartbeat
 from common.times import now_ms
 from games.models import LogRow, Match
 from games.services import sessions
+from runtime.proxy import ProxyWatch
+from tests.support.servers import free_port
 
 CLOCK = {"move_seconds": 5, "bank_seconds": 10}
 HOUR = 3600
@@ -81,6 +84,16 @@ def test_a_stall_that_many_requests_report_is_discounted_once(ada, match, time):
     time.passes(2)
     uptime.server_clock.discount_server_delay(began)
     assert time_left(ada, match) == 15_000 + uptime.RECONNECT_MS
+
+
+def test_no_clock_runs_while_the_proxy_is_down(ada, match, time, tasks):
+    watch = ProxyWatch(f"http://127.0.0.1:{free_port()}")
+    for _ in range(4):
+        time.passes(10)
+        watch.keep_alive()
+        tasks.tick()
+    assert (timeouts(), time_left(ada, match)) == (0, 15_000 + uptime.RECONNECT_MS)
+    assert "The proxy has not answered" in " ".join(Health().problems())
 
 
 def test_a_stale_heartbeat_inside_a_transaction_waits_for_no_one(match, time):

@@ -15,6 +15,7 @@ from standardwebhooks import Webhook as Verifier
 from common import limits
 from games.models import Webhook
 from games.webhooks import call, lease
+from players.models import Player
 
 
 def play_well(handler, told):
@@ -183,6 +184,18 @@ def test_an_address_is_checked_after_resolving_at_each_call(ada, bot, hook, task
     tasks.run()
     assert hook.calls == []
     assert "not a public address" in ada.all("/bots/zed/incidents")[0]["detail"]
+
+
+def test_a_stored_public_http_webhook_is_sent_no_cards_and_its_owner_is_told(ada, bot, tasks, monkeypatch):
+    Player.objects.filter(name="zed").update(webhook_url="http://bot.example/")
+    monkeypatch.setattr(call, "_post_to", lambda *_: pytest.fail("It was called."))
+    resolve, public = socket.getaddrinfo, [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("93.184.216.34", 0))]
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda host, *a, **k: public if host == "bot.example" else resolve(host, *a, **k)
+    )
+    start(ada)
+    tasks.run()
+    assert "Use an https:// address" in ada.all("/bots/zed/incidents")[0]["detail"]
 
 
 def test_removing_the_webhook_starts_the_clocks_that_waited_for_a_call(ada, bot):

@@ -116,6 +116,13 @@ def test_the_options_of_libpq_reach_it(load):
     assert {"sslmode": "verify-full", "application_name": "cards"}.items() <= database["default"]["OPTIONS"].items()
 
 
+def test_a_setting_can_be_kept_in_a_file(load, tmp_path):
+    (tmp_path / "token").write_text("sixteen characters\n")
+    assert load(CARDHALL_METRICS_TOKEN_FILE=str(tmp_path / "token"))["METRICS_TOKEN"] == "sixteen characters"
+    with pytest.raises(SystemExit, match=r"DATABASE_URL is wrong.*nowhere"):
+        load(DATABASE_URL_FILE=str(tmp_path / "nowhere"))
+
+
 def test_sqlite_flushes_each_commit_to_the_drive_itself(load, tmp_path):
     with closing(sqlite3.connect(tmp_path / "db")) as db:
         db.executescript(load()["DATABASES"]["default"]["OPTIONS"]["init_command"])
@@ -152,7 +159,7 @@ def test_by_default_debug_is_off_and_the_key_is_made_once_and_kept_private(load,
 
 def test_behind_tls_one_setting_leaves_the_deployment_checks_clean(tmp_path):
     env = clean_environment(CARDHALL_DATA=str(tmp_path), CARDHALL_URL="https://cards.example.org")
-    assert "no issues (0 silenced)" in manage(env, "check", "--deploy", "--fail-level", "WARNING")
+    assert "no issues (1 silenced)" in manage(env, "check", "--deploy", "--fail-level", "WARNING")
 
 
 def test_behind_tls_plain_http_is_redirected_but_for_probes(db, load, settings):
@@ -166,7 +173,8 @@ def test_behind_tls_plain_http_is_redirected_but_for_probes(db, load, settings):
         return Client().get(path, headers={"Host": host, "X-Forwarded-Proto": scheme})
 
     assert get("/api/v1/games", "cards.example.org")["Location"] == "https://cards.example.org/api/v1/games"
-    assert "max-age=31536000" in get("/api/v1/games", "cards.example.org", "https")["Strict-Transport-Security"]
+    hsts = get("/api/v1/games", "cards.example.org", "https")["Strict-Transport-Security"]
+    assert hsts == "max-age=31536000; includeSubDomains"
     assert get("/api/v1/games", "other.example.org", "https").status_code == 400
     assert get("/healthz", "10.1.2.3:8000").status_code == 200
 

@@ -40,7 +40,7 @@ class Postgres(Process):
         made_with = ["--username", user, "--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([*as_owner, initdb, "-D", self.folder, *made_with], cwd="/", check=True, capture_output=True)
         # Without fsync it still loses nothing to SIGKILL, since the kernel has the writes.
-        run_with = ["-h", "127.0.0.1", "-p", self.port, "-k", "", "-c", "fsync=off", *options]
+        run_with = ["-h", "127.0.0.1", "-p", self.port, "-k", self.folder, "-c", "fsync=off", *options]
         super().__init__([*as_owner, postgres, "-D", self.folder, *run_with], None, log_folder / "postgres.log", "/")
 
     def start(self):
@@ -49,7 +49,7 @@ class Postgres(Process):
         assert self.popen.poll() is None, self.output
 
     def _answers(self):
-        with suppress(psycopg.OperationalError), psycopg.connect(self.url, connect_timeout=5):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url, host=self.folder, connect_timeout=5):
             return True
 
     def kill(self):

@@ -3,18 +3,21 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import psycopg
 import pytest
+import redis
 import yaml
 
 from runtime.environment import NAMES
-from runtime.roles import PROCESSES
+from runtime.roles import PROCESSES, ROLES
 from tests.support.caddy import write_caddyfile
 from tests.support.clients import Api, problem
 from tests.support.postgres import Postgres, program
@@ -36,28 +39,41 @@ def compose(folder, *files, **variables):
     return yaml.safe_load(done.stdout)
 
 
+def mounts(service):
+    """Its volumes, by where it sees them."""
+    return {volume.split(":")[1]: volume.split(":")[0] for volume in service.get("volumes", [])}
+
+
 class Host:
     """Stands in for the engine. It changes only where things are: names, ports and paths."""
 
     def __init__(self, stack, folder, services):
         self.stack, self.folder, self.services, self.running = stack, folder, services, {}
-        user, options = services["postgres"]["environment"]["POSTGRES_USER"], services["postgres"]["command"][1:]
-        postgres = stack.enter_context(Postgres(folder, user, options))
-        with psycopg.connect(postgres.url, autocommit=True) as db:
-            db.execute(f"CREATE DATABASE {user}")  # as the image does
         self.ports = {port: str(free_port()) for port in ("6379", "8000", "8080", "8081")}
-        self.ports["5432"] = str(postgres.port)
+        # Outside the test's folder, where PostgreSQL's user can read it.
+        deploy = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")))
+        deploy.chmod(0o755)
+        shutil.copy(ROOT / "deploy/pg_hba.conf", deploy)
+        (folder / "passwords").mkdir()
+        self.paths = {"/deploy": deploy, "/passwords": folder / "passwords", "/etc/caddy": folder}
+        user, options = services["postgres"]["environment"]["POSTGRES_USER"], services["postgres"]["command"][1:]
+        self.postgres = stack.enter_context(Postgres(folder, user, [self.here(word, "postgres") for word in options]))
+        with psycopg.connect(self.postgres.url, host=self.postgres.folder, autocommit=True) as db:
+            db.execute(f"CREATE DATABASE {user}")  # as the image does
+        self.ports["5432"], self.paths["/var/run/postgresql"] = str(self.postgres.port), self.postgres.folder
+        (deploy / "passwords.sh").write_text(self.here((ROOT / "deploy/passwords.sh").read_text(), "passwords"))
         write_caddyfile(folder, self.ports["8000"], self.ports["8081"])
 
     def here(self, text, name):
         text = re.sub(rf"\b({'|'.join(self.ports)})\b", lambda port: self.ports[port[0]], text)
-        text = re.sub(r"(?<=[@/])(postgres|redis)(?=:\d)|0\.0\.0\.0", "127.0.0.1", text)
-        text = text.replace("/tmp/alive", f"{self.folder}/{name}.alive").replace("/etc/caddy", str(self.folder))
-        return text.replace("$$", "$")
+        text = re.sub(r"(?<=[@/])(postgres|redis|proxy)(?=:\d)|0\.0\.0\.0", "127.0.0.1", text)
+        text = re.sub(rf"(?<!\w)({'|'.join(self.paths)})", lambda path: str(self.paths[path[0]]), text)
+        return text.replace("/tmp/alive", f"{self.folder}/{name}.alive").replace("$$", "$")
 
     def environment(self, name):
         programs = [Path(sys.executable).parent, Path(program("pg_isready")).parent, os.environ["PATH"]]
-        image = {"PATH": ":".join(map(str, programs)), "CARDHALL_DATA": str(self.folder / "data"), "no_proxy": "*"}
+        image = {"PATH": ":".join(map(str, programs)), "no_proxy": "*"}
+        image["CARDHALL_DATA"] = str(self.folder / mounts(self.services[name]).get("/data", "none"))
         image |= dict.fromkeys(["XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(self.folder))
         given = self.services[name].get("environment", {})
         return clean_environment(**image, **{key: self.here(value, name) for key, value in given.items()})
@@ -89,7 +105,7 @@ class Host:
     def up_all(self):
         for name in self.services:
             self.up(name)
-        for name in self.services.keys() - {"setup"}:
+        for name in self.services.keys() - {"setup", "passwords"}:
             wait_for(lambda name=name: self.healthy(name), 120, f"{name} to be healthy")
 
     def stop(self, name):
@@ -103,11 +119,16 @@ def test_only_the_proxy_is_published_and_every_service_is_checked(tmp_path):
     services = file["services"]
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
     assert "127.0.0.1" in str(services["proxy"]["ports"])
-    assert [name for name, service in services.items() if "healthcheck" not in service] == ["setup"]
+    assert [name for name, service in services.items() if "healthcheck" not in service] == ["passwords", "setup"]
     assert file["networks"]["private"]["internal"]
     assert {name for name, service in services.items() if "public" in service["networks"]} == {"proxy", "webhooks"}
     not_for_compose = {"CARDHALL_DATA", "CARDHALL_CACHE", "CARDHALL_DATABASE_POOL", "CARDHALL_DEBUG"}
-    assert NAMES - set(services["web"]["environment"]) == not_for_compose
+    assert NAMES - {name.removesuffix("_FILE") for name in services["web"]["environment"]} == not_for_compose
+    for name in ("hosted", "bulk-hosted"):
+        assert not re.search("SECRET|TOKEN|EMAIL", " ".join(services[name]["environment"]))
+        assert mounts(services[name])["/data"] != mounts(services["web"])["/data"]
+    low_priority = {name.replace("_", "-") for name, role in ROLES.items() if role.nice}
+    assert {name for name, service in services.items() if service.get("cpu_shares", 1024) < 1024} == low_priority
     workers = [service["command"][3] for service in services.values() if "config.worker" in service["command"]]
     assert sorted(workers) == sorted(PROCESSES)
     assert re.findall(r"^USER (\S+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["10001"]
@@ -118,6 +139,11 @@ def test_the_services_give_the_first_run_and_then_serve_over_tls(tmp_path):
     with ExitStack() as stack:
         host = Host(stack, tmp_path, compose(tmp_path)["services"])
         host.up_all()
+
+        with pytest.raises(psycopg.OperationalError, match="password"):
+            psycopg.connect(host.postgres.url)
+        with pytest.raises(redis.AuthenticationError):
+            redis.Redis("127.0.0.1", int(host.ports["6379"])).ping()
 
         said = host.running["setup"].output
         assert "Cardhall is at http://127.0.0.1:" in said
@@ -131,6 +157,13 @@ def test_the_services_give_the_first_run_and_then_serve_over_tls(tmp_path):
         assert admin.play_out(match)["status"] == "finished"
         wait_for(lambda: api.all("/ratings", game="uno-flip"), 180, "the league's first ratings")
 
+        hurried = admin.new_match("me", "house:eager", clock={"move_seconds": 3, "bank_seconds": 0}, seed="01" * 32)
+        host.stop("proxy")
+        direct = Api(f"http://127.0.0.1:{host.ports['8000']}", "admin", key)
+        assert direct.match(hurried, after=hurried["seq"], wait=5)["seq"] == hurried["seq"]  # no clock moved for it
+        assert "The proxy has not answered" in httpx.get(f"{direct.url}/readyz", trust_env=False).text
+        host.up_all()
+
         host.stop("web")
         away = api.get("/games")
         problem(away, 503, "busy")
@@ -138,7 +171,7 @@ def test_the_services_give_the_first_run_and_then_serve_over_tls(tmp_path):
         assert "/games" not in host.running["proxy"].output
 
         host.stop("proxy")
-        host.running.pop("setup")
+        del host.running["setup"], host.running["passwords"]
         url = f"https://localhost:{host.ports['8080']}"
         variables = {"CARDHALL_URL": f"{url}/", "CARDHALL_METRICS_TOKEN": TOKEN, "CARDHALL_LOG_LEVEL": "info"}
         file = compose(tmp_path, "deploy/tls.yml", **variables)
@@ -149,7 +182,7 @@ def test_the_services_give_the_first_run_and_then_serve_over_tls(tmp_path):
         assert host.running["setup"].output == f"Cardhall is at {url}/\n"
         browser = stack.enter_context(httpx.Client(base_url=url, verify=False, trust_env=False, timeout=60))
         form = wait_for(lambda: try_get(browser, "/admin/login/"), what="TLS")
-        assert "max-age" in form.headers["Strict-Transport-Security"]
+        assert form.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"
         fields = {"username": "admin", "password": password, "csrfmiddlewaretoken": form.cookies["csrftoken"]}
         logged_in = browser.post("/admin/login/", data=fields, headers={"Origin": url})
         assert logged_in.status_code == 302

@@ -1,15 +1,11 @@
-import os
-import sqlite3
-import tempfile
 from argparse import ArgumentParser
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from runtime.sqlite_transfer import open_sqlite
+from runtime.sqlite_transfer import back_up
 
 
 class Command(BaseCommand):
@@ -25,18 +21,5 @@ class Command(BaseCommand):
         file = file.expanduser()
         if file.exists():
             raise CommandError(f"{file} exists already. Name a new file.")
-        try:
-            # Owner-only, and given its name only once it is whole.
-            with (
-                open_sqlite(Path(connection.settings_dict["NAME"])) as source,
-                tempfile.TemporaryDirectory(dir=file.parent) as drafts,
-            ):
-                draft = Path(drafts, "backup")
-                draft.touch(mode=0o600)
-                with closing(sqlite3.connect(draft)) as copy:
-                    source.backup(copy)
-                    copy.execute("PRAGMA journal_mode=DELETE")
-                os.rename(draft, file)
-        except OSError as error:
-            raise CommandError(f"Can't write {file}: {error.strerror}.") from None
+        back_up(Path(connection.settings_dict["NAME"]), file)
         self.stdout.write(f"Saved {file} ({file.stat().st_size:,} bytes).")
