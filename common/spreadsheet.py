@@ -4,13 +4,18 @@ import re
 
 from django.http import HttpResponse
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet would take for a formula, a number, a date or a truth value. `#3`, a version, stays text.
-_NOT_TEXT = re.compile(rf"(?!#[0-9])[^a-z]|(true|false)$|{_MONTH}[-/., ]*\d", re.IGNORECASE)
+_FORMULA = r"\s*[-=+@＝＋－＠].*|[\t\r\n].*"
+_MONTH = (
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
+)
+# A short whole number is shown as it was written, so it needs no guard. One with a leading zero does.
+_NUMBER_OR_DATE = rf"(?![1-9]\d{{0,10}}$)(?=.*\d)(\d|[-+/.,:%$€£() ]|{_MONTH}|(?<=\d)[et](?=[-+\d])|(?<=[\d ])[ap]m)+"
+_MISREAD = re.compile(rf"{_FORMULA}|{_NUMBER_OR_DATE}|true|false|#[a-z].*", re.IGNORECASE | re.DOTALL)
 
 
 def as_text(text: str) -> str:
-    return f"'{text}" if _NOT_TEXT.match(text) else text
+    """Guards what a spreadsheet would take for a formula, a number, a date, a truth value or an error."""
+    return f"'{text}" if _MISREAD.fullmatch(text) else text
 
 
 def csv_download(text: str, filename: str) -> HttpResponse:

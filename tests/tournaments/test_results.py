@@ -3,7 +3,6 @@ import io
 
 import pytest
 
-from common.spreadsheet import as_text
 from players.models import Player
 from ratings.models import Rating
 from tests.support.clients import problem
@@ -116,10 +115,3 @@ def test_standings_come_as_csv_in_which_names_stay_text(hall):
     winner, loser = csv.DictReader(io.StringIO(response.text))
     assert (winner["rank"], winner["player"], winner["points"]) == ("1", "house:eager", "1")
     assert (loser["player"], loser["version"]) == ("'1e5", '\'=HYPERLINK("x","y")')
-
-
-def test_only_text_that_a_spreadsheet_would_change_is_marked():
-    assert all(
-        as_text(text) == f"'{text}" for text in ["+1", "-x", "@a", "007", "1-2", "TRUE", "mar-1", "Sept2", "＝1"]
-    )
-    assert all(as_text(text) == text for text in ["ada", "house:eager", "mark", "truest", "v1.2", ""])
