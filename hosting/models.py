@@ -65,6 +65,20 @@ class Version(models.Model):
         return self.filename.lower().endswith(".wasm")
 
 
+class Activation(models.Model):
+    """An owner's choice of the version that plays: an upload, going back to one, or no longer being hosted.
+
+    An upload counts from when it was sent, if it passes its check, so a slow check can't make it miss a deadline.
+    """
+
+    bot = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+", help_text="Null stops hosting.")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.version or 'No version'} from {self.at}"
+
+
 class Code(models.Model):
     """An upload as it came. It is private to the bot's owner."""
 

@@ -1,11 +1,13 @@
+from datetime import datetime
+
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from cardhall.sandbox.uploads import Upload, read_upload
 from common.errors import NotFound
 from players.models import Player
 
-from .models import Code, Version
+from .models import Activation, Code, Version
 
 
 def versions_of(bot: Player) -> QuerySet[Version]:
@@ -22,6 +24,28 @@ def get_version(bot: Player, number: int) -> Version:
 def current_version(bot: Player) -> Version | None:
     """The version that a bot plays while it is hosted."""
     return Version.objects.filter(current_for=bot).defer("problem").first()
+
+
+def history(bot: Player, before: datetime | None = None) -> list[Version | None]:
+    """The versions that its owner chose and that can play, latest first. None is where it stopped being hosted."""
+    playable = Q(version=None) | Q(version__status=Version.Status.READY, version__size__gt=0)
+    chosen = Activation.objects.filter(playable, Q(at__lt=before) if before else Q(), bot=bot).order_by("-at", "-id")
+    return [each.version for each in chosen.select_related("version").defer("version__problem")]
+
+
+def last_to_pass(game: str, versions: list[Version | None]) -> Version | None:
+    """A version plays only the games whose check it passed. In the others, an earlier one goes on."""
+    return next((version for version in versions if version and game in version.games), None)
+
+
+def version_for(bot: Player, game: str) -> Version | None:
+    """The version that a hosted bot plays this game with now."""
+    current = current_version(bot)
+    return current if current and game in current.games else last_to_pass(game, history(bot))
+
+
+def being_checked() -> QuerySet[Version]:
+    return Version.objects.filter(status=Version.Status.CHECKING)
 
 
 def in_use() -> QuerySet[Version]:

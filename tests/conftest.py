@@ -6,6 +6,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.hall",
     "tests.support.mail",
+    "tests.support.handing_in",
     "tests.support.pages",
     "tests.support.cluster",
 ]

@@ -2,10 +2,12 @@
 
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from typing import IO
 
 from common.errors import Conflict, Forbidden
 from common.spreadsheet import as_text
+from hosting.models import Version
 from hosting.selectors import files_of
 from players.models import Player
 
@@ -21,25 +23,35 @@ def build(caller: Player, tournament: Tournament) -> IO[bytes]:
     listed: list[list[object]] = [["owner", "player", "version", "uploaded_at", "sha256", "withdrawn", "folder"]]
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for entry in selectors.entries(tournament, with_records=False):
-            if (version := entry.hosted_version) is None:
-                continue
-            owner, files = str(entry.player.owner), files_of(version)
-            folder = f"{owner}/{entry.name}" if files else ""  # a deleted account's code is gone
+        for owner, name, version, withdrawn in _handed_in(tournament):
+            files = files_of(version)
+            folder = f"{owner}/{name}" if files else ""
             for path, content in files.items():
                 archive.writestr(f"{folder}/{path}", content)
             uploaded_at = version.created_at.isoformat(timespec="seconds")
-            names = map(as_text, (owner, entry.name, entry.version))
-            listed.append([*names, uploaded_at, version.sha256, str(entry.withdrawn).lower(), as_text(folder)])
+            names = map(as_text, (owner, name, version.name))
+            listed.append([*names, uploaded_at, version.sha256, str(withdrawn).lower(), as_text(folder)])
         archive.writestr("entrants.csv", as_csv(listed))
     file.seek(0)
     return file
 
 
+def _handed_in(tournament: Tournament) -> Iterator[tuple[str, str, Version, bool]]:
+    """The owner, the entrant, its version, and whether it has withdrawn."""
+    kept = {each.version.bot_id: each for each in tournament.kept_code.select_related("version__bot").order_by("id")}
+    for entry in selectors.entries(tournament, with_records=False):
+        if entry.hosted_version:
+            known = kept.pop(entry.player_id, None)
+            owner = known.owner_name if known else str(entry.player.owner)
+            yield owner, entry.name, entry.hosted_version, entry.withdrawn
+    for each in kept.values():
+        yield each.owner_name, each.version.bot.name, each.version, True
+
+
 def _check(caller: Player, tournament: Tournament) -> None:
-    """Entrants agreed to show their code to the organiser, and so not to staff."""
-    if caller.pk != tournament.creator_id:
-        raise Forbidden("Only the tournament's organiser may download its code.")
+    """Entrants agreed to show their code to the organisers, and so not to staff."""
+    if not selectors.organises(caller, tournament):
+        raise Forbidden("Only the tournament's organisers may download its code.")
     if not tournament.hosted_only:
         raise Conflict("Code can be downloaded only from a hosted-only tournament, whose entrants are told so.")
     if not tournament.frozen:

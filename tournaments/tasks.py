@@ -4,7 +4,7 @@ from celery import shared_task
 
 from common.sweeps import run_steps
 
-from .services import runner, schedules, strengths
+from .services import kept_code, runner, schedules, strengths
 
 
 @shared_task(name="tournaments.sweep")
@@ -16,3 +16,8 @@ def sweep() -> None:
 @shared_task(name="tournaments.fit_tournament")
 def fit_tournament(tournament_id: str) -> None:
     strengths.fit_tournament(tournament_id)
+
+
+@shared_task(name="tournaments.clean_up")
+def clean_up() -> None:
+    kept_code.delete_expired()

@@ -10,7 +10,7 @@ from games.services import player_changes, webhook_schedule
 from hosting.services import versions
 from players.models import Player
 from players.services import accounts, guests
-from tournaments.services import entries, schedules, tournaments
+from tournaments.services import entries, kept_code, schedules, tournaments
 
 
 @transaction.atomic
@@ -18,11 +18,12 @@ def close_account(person: Player) -> None:
     """Remove a person's login, keys, name and code, and retire its bots and guests. Others' results stay whole."""
     if person.kind != Player.Kind.PERSON:
         raise Forbidden("A bot is retired by its owner, with DELETE /api/v1/bots/NAME.")
+    kept_code.keep_all_of(person)
     for bot in person.bots.filter(retired_at=None):
         retire(bot)
     accounts.anonymise(person)
     retire(person)
-    versions.delete_all_code(person)
+    kept_code.delete_the_rest(person)
     remove_guests(guests.of(person))
 
 

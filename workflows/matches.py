@@ -70,5 +70,5 @@ def seen_through_tournaments(viewer: Player, prefix: str) -> Q:
     return Q((f"{prefix}tournament__in", access.private_tournament_ids(viewer)))
 
 
-def current_version(bot: Player) -> Version | None:
-    return hosting.current_version(bot)
+def version_for(bot: Player, game: str) -> Version | None:
+    return hosting.version_for(bot, game)

@@ -1,15 +1,14 @@
-"""What follows when a bot's upload takes over."""
+"""What follows when a bot's upload takes over, or it stops being hosted."""
 
-from datetime import datetime
-
-from hosting.models import Version
 from players.models import Player
 from tournaments.services import freezing
 
 
-def version_changed(bot: Player, submitted_at: datetime) -> None:
-    freezing.follow(bot, submitted_at)
+def version_changed(bot: Player) -> None:
+    freezing.follow_bot(bot)
 
 
-def version_overtaken(version: Version, replaced_at: datetime) -> None:
-    freezing.follow_overtaken(version, replaced_at)
+def effect_of_unhosting(bot: Player) -> str:
+    standing = bot.standing_entries.filter(schedule__hosted_only=True).order_by("id")
+    names = ", ".join(standing.values_list("schedule__name", flat=True))
+    return names and f"It will be left out of these schedules, which take only hosted bots: {names}."

@@ -1,6 +1,8 @@
 """The organiser's commands: making, changing, starting and ending tournaments and schedules."""
 
-from datetime import UTC, datetime
+import sys
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -43,6 +45,7 @@ Rounds = Annotated[int | None, _option(metavar="N", help="Of a Swiss.")]
 Description = Annotated[str | None, _option(metavar="TEXT", help="Shown on its page.")]
 Private = Annotated[bool | None, _option("--private/--public", help="Seen only by you and its entrants' owners.")]
 HostedOnly = Annotated[bool | None, _option("--hosted-only/--any-bot", help="Only uploaded bots. You get their code.")]
+Organisers = Annotated[list[str] | None, _option("--organiser", metavar="NAME", help="Someone who helps. Repeat it.")]
 MaxEntrants = Annotated[int | None, _option(metavar="N", help="The most bots that may enter.")]
 PerOwner = Annotated[int | None, _option(metavar="N", help="The most bots that one person may enter.")]
 Deadline = Annotated[
@@ -70,6 +73,7 @@ def host(
     code: CodeOption = None,
     private: Private = None,
     hosted_only: HostedOnly = None,
+    organisers: Organisers = None,
     max_entrants: MaxEntrants = None,
     max_entries_per_owner: PerOwner = None,
     entries_close_at: Deadline = None,
@@ -92,10 +96,10 @@ def host(
     made = client.create(path(kind), _body(kind, terms))
     if as_json:
         return show_json(made)
-    shown = made.get("tournament", made)
+    shown, times = made.get("tournament", made), _times_in_words(made)
     if made.get("qualify"):
-        return say(f"{made['name']} starts by itself when {qualify} ends. Its id is {made['id']}.")
-    say(f"{made['name']} is open for entries, and will be {'rated' if shown['rated'] else 'unrated'}.\n")
+        return say(f"{made['name']} starts by itself when {qualify} ends. Its id is {made['id']}.{times}")
+    say(f"{made['name']} is open for entries, and will be {'rated' if shown['rated'] else 'unrated'}.{times}\n")
     query = f"?{urlencode({'code': shown['entry_code']})}" if shown["entry_code"] else ""
     flag = " --schedule" if cron else ""
     say(f"  cardhall enter {made['id']} BOT{flag}" + (f' --code "{shown["entry_code"]}"' if query else ""))
@@ -117,6 +121,7 @@ def edit(
     code: CodeOption = None,
     private: Private = None,
     hosted_only: HostedOnly = None,
+    organisers: Organisers = None,
     max_entrants: MaxEntrants = None,
     max_entries_per_owner: PerOwner = None,
     entries_close_at: Deadline = None,
@@ -147,7 +152,7 @@ def edit(
     if terms := body.pop("tournament", None):
         body["tournament_changes"] = terms
     changed = client.call("PATCH", path(kind, found["id"]), body)
-    return show_json(changed) if as_json else say(f"{changed['name']} is changed.")
+    return show_json(changed) if as_json else say(f"{changed['name']} is changed.{_times_in_words(changed)}")
 
 
 def start(
@@ -155,8 +160,14 @@ def start(
 ) -> None:
     """Start your tournament, or an extra run of your schedule."""
     client, kind = Logins(server).as_person(key), kind_of(tournament, schedule)
-    started = client.post(path(kind, find(client, kind, tournament)["id"], "run" if kind == "schedules" else "start"))
-    say(f"{started['name']} has started. Follow it with `cardhall standings {started['id']} --wait`.")
+    found = find(client, kind, tournament)
+    closes = found.get("entries_close_at")
+    if closes and datetime.fromisoformat(closes) > datetime.now(UTC) and sys.stdin.isatty():
+        say(f"{found['name']} has {found['entrant_count']} entrants so far.{_times_in_words(found)}")
+        typer.confirm("Close its entries early, and start now?", abort=True)
+    started = client.post(path(kind, found["id"], "run" if kind == "schedules" else "start"))
+    state = "starts once its entrants' code is all in" if started["status"] == "open" else "has started"
+    say(f"{started['name']} {state}. Follow it with `cardhall standings {started['id']} --wait`.")
 
 
 def cancel(
@@ -210,8 +221,10 @@ def _terms(client: Client, flags: dict[str, Any]) -> Json:
         "table_size": flags["seats"],
         "options": read_pairs(flags["option"]) or None,
         "entry_code": flags["code"],
+        "organisers": flags["organisers"] or None,
         "duration_minutes": flags["minutes"],
-        **{name: _time(flags[name]) for name in ("entries_close_at", "starts_at", "ends_at")},
+        **{name: _time(flags[name], time.max) for name in ("entries_close_at", "ends_at")},
+        "starts_at": _time(flags["starts_at"], time.min),
     }
     if (flags["qualify"] is None) != (flags["top"] is None):
         raise KitError("A final needs both --qualify TOURNAMENT and --top N.")
@@ -231,15 +244,24 @@ def _body(kind: str, terms: Json) -> Json:
     return own | {"tournament": {name: value for name, value in terms.items() if name not in own}}
 
 
-def _time(typed: str | None) -> str | None:
-    """A time with no offset is in this machine's zone."""
+def _time(typed: str | None, of_day: time) -> str | None:
+    """A time with no offset is in this machine's zone. A date alone means `of_day` on that day."""
     if typed is None:
         return None
+    with suppress(ValueError):
+        typed = datetime.combine(date.fromisoformat(typed.strip()), of_day).isoformat()
     try:
         moment = datetime.now(UTC) if typed.strip().lower() == "now" else datetime.fromisoformat(typed.strip().upper())
         return moment.astimezone().isoformat()
     except (ValueError, OverflowError):
         raise KitError(f'A time looks like "2027-03-01 18:00", or is "now". {typed!r} is neither.') from None
+
+
+def _times_in_words(tournament: Json) -> str:
+    """So that an organiser sees how a time was understood."""
+    words = {"entries_close_at": "Entries close", "starts_at": "It starts", "ends_at": "It ends by"}
+    times = {what: datetime.fromisoformat(tournament[name]) for name, what in words.items() if tournament.get(name)}
+    return "".join(f"\n{what} {at.astimezone():%a %d %b %Y, %H:%M %Z}." for what, at in times.items())
 
 
 def _cleared(term: str) -> str:

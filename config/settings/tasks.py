@@ -37,6 +37,7 @@ _PERIODIC = {
     "runtime.sweep": 1,
     "games.clean_up": 10,
     "hosting.clean_up": 3600,
+    "tournaments.clean_up": 3600,
     "runtime.clear_sessions": 3600,
 }
 

@@ -66,8 +66,8 @@ class MatchSession:
             seated=seated,
             challenged=challenged,
         )
-        if version is None and state.driver == "hosted":
-            version = workflows.current_version(player)
+        if version is None and player.plays_hosted:
+            version = workflows.version_for(player, self.match.game)
         if version is not None and settings.HOSTING:
             state.driver, state.version, state.hosted_version_id = "hosted", version.name, version.pk
         if self.match.clock and not state.in_server:
@@ -208,10 +208,9 @@ class MatchSession:
 
 
 def _driver_name(player: Player) -> DriverName:
+    """For a seat that no upload plays."""
     if player.is_house:
         return "house"
-    if player.plays_hosted:
-        return "hosted"
     if player.is_bot:
         return "webhook" if player.webhook_url else "dial_out"
     return "person"

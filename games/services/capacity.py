@@ -11,12 +11,14 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from cardhall.rules import Game
 from common import lag, limits, uptime
 from common.errors import Conflict, RateLimited
 from common.wording import ApiOrPageText
 from games import access
 from games.models import LIVE, Match, Seat
 from games.models.clock import DEFAULT_CLOCK
+from games.workflows import workflows
 from players.models import Player
 
 # Outside a tournament, a match that has lasted this long is going at a person's pace.
@@ -90,3 +92,8 @@ def _busy() -> Q:
 def _check_room(bot: Player, taken: QuerySet[Seat]) -> None:
     if taken.count() >= bot.max_matches:
         raise Conflict(f"{bot.name} is in {bot.max_matches} matches, which is all that it takes. Try again later.")
+
+
+def check_plays(player: Player, game: type[Game]) -> None:
+    if player.plays_hosted and workflows.version_for(player, game.slug) is None:
+        raise Conflict(f"{player.name} doesn't play {game.title}: none of its versions passed the check of that game.")

@@ -81,6 +81,7 @@ def create(
         lock_with_owners([caller, *named])
         capacity.check_open_matches(caller, for_guests=bool(own_guests))
         for player in named:
+            capacity.check_plays(player, rules)
             if capacity.is_challenge(caller, player):
                 capacity.check_challenge(caller, player)
         if rated:

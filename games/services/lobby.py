@@ -107,6 +107,7 @@ def _seat_for(caller: Player, session: MatchSession, admitted: bool) -> int:
     if match.over:
         raise NotActive(_OVER)
     capacity.check_open_matches(caller)
+    capacity.check_plays(caller, match.rules)
     if (reserved := _reserved_seat(caller, session)) is not None:
         return reserved
     free = [seat for seat, state in enumerate(session.seat_states) if state.player_id is None]

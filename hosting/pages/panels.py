@@ -3,8 +3,10 @@
 from importlib.resources import files
 from typing import Any
 
+from cardhall.rules import GAMES
 from cardhall.sandbox.uploads import MAIN
 from hosting import selectors
+from hosting.services.versions import stop_hosting_confirmation
 from players.models import Player
 
 from . import forms
@@ -32,9 +34,13 @@ def editor(bot: Player, form: forms.Code | None = None) -> dict[str, Any]:
 def versions(bot: Player, most: int | None = None, form: forms.File | None = None) -> dict[str, Any]:
     newest_first = selectors.versions_of(bot).order_by("-number")
     listed = list(newest_first if most is None else newest_first[: most + 1])
+    hosted = any(version.bot.hosted for version in listed)
+    history = selectors.history(bot) if hosted else []
+    playing = {game: selectors.last_to_pass(game, history) for game in GAMES if history}
     return {
         "bot": bot,
-        "hosted": any(version.bot.hosted for version in listed),
+        "stop_hosting": stop_hosting_confirmation(bot) if hosted else None,
+        "fallbacks": [(game, version) for game, version in playing.items() if version != history[0]],
         "versions": listed[:most],
         "more": most is not None and len(listed) > most,
         "checking": any(version.status == version.Status.CHECKING for version in listed),

@@ -12,7 +12,6 @@ from hosting.services import versions
 from players.models import Player
 from players.pages.visitors import members_only
 from players.selectors import own_bot
-from players.services import bots
 
 from . import editor, forms, panels
 
@@ -53,6 +52,6 @@ def delete_code(request: HttpRequest, person: Player, name: str, number: int) ->
 def stop_hosting(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = own_bot(person, name)
     with flashing_problems(request):
-        bots.change(bot, hosted=False)
+        versions.stop_hosting(bot, request.POST.get("confirmed", ""))
         messages.success(request, f"{bot.name} is no longer hosted. It plays when you run it yourself.")
     return redirect("bot", bot.name)

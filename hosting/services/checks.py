@@ -13,7 +13,6 @@ from common.claims import claim
 from common.enqueue import enqueue_on_commit
 from hosting import selectors
 from hosting.models import Version
-from hosting.workflows import workflows
 
 from . import runners, versions
 
@@ -49,15 +48,8 @@ def _record(version: Version, checked: Check) -> None:
     bot = versions.lock_bot(version.bot)
     status = Version.Status.READY if checked.games else Version.Status.REJECTED
     waiting = Version.objects.filter(pk=version.pk, status=Version.Status.CHECKING)
-    if not waiting.update(status=status, games=checked.games, problem=checked.problem):
-        return
-    if not (checked.games and bot.is_active):
-        return
-    later = selectors.versions_of(bot).filter(status=Version.Status.READY, number__gt=version.number)
-    if successor := later.order_by("number").first():
-        workflows.version_overtaken(version, successor.created_at)
-    else:
-        versions.activate(version, version.created_at)
+    if waiting.update(status=status, games=checked.games, problem=checked.problem) and checked.games and bot.is_active:
+        versions.follow_history(bot)
 
 
 def renew(version_ids: Collection[int]) -> None:

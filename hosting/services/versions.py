@@ -1,7 +1,8 @@
 """Uploading a version, choosing the one that plays, and deleting code."""
 
 import re
-from datetime import datetime, timedelta
+from collections.abc import Collection
+from datetime import timedelta
 from pathlib import PureWindowsPath
 
 from django.conf import settings
@@ -11,13 +12,14 @@ from django.utils import timezone
 
 from cardhall.sandbox.uploads import Upload
 from common import rates
+from common.confirmations import Confirmation
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, RateLimited, TooLarge
 from common.limits import reached
 from games.models import Incident, NoteBatch, Seat
 from games.services.opening import lock_players
 from hosting import limits, selectors
-from hosting.models import Code, Version
+from hosting.models import Activation, Code, Version
 from hosting.workflows import workflows
 from players.models import Player
 from players.services import bots
@@ -34,10 +36,10 @@ def add(bot: Player, upload: Upload, label: str = "") -> Version:
         newest = selectors.versions_of(bot).aggregate(newest=Max("number", default=0))["newest"]
         if reached(newest, limits.VERSIONS_PER_BOT):
             raise TooLarge(f"A bot may have {limits.VERSIONS_PER_BOT} versions. Register a new bot.")
-        checking = Version.objects.filter(bot__owner=bot.owner_id, status=Version.Status.CHECKING)
-        if reached(checking.count(), limits.CHECKING_PER_PERSON):
+        if reached(selectors.being_checked().filter(bot__owner=bot.owner_id).count(), limits.CHECKING_PER_PERSON):
             raise RateLimited(f"{limits.CHECKING_PER_PERSON} of your uploads are still being checked.", 10)
         version = _store(bot, upload, number=newest + 1, label=label)
+        Activation.objects.create(bot=bot, version=version, at=version.created_at)
         enqueue_on_commit("hosting.check", version.pk, queue="hosted")
     return version
 
@@ -81,7 +83,7 @@ def _store(bot: Player, upload: Upload, **fields: object) -> Version:
 
 
 @transaction.atomic
-def activate(version: Version, submitted_at: datetime | None = None) -> None:
+def activate(version: Version) -> None:
     """Have the bot play this version, in matches dealt from now on."""
     bot = lock_bot(version.bot)
     check_may_upload(bot)
@@ -90,22 +92,42 @@ def activate(version: Version, submitted_at: datetime | None = None) -> None:
         raise Conflict(f"Version {version.number} is {version.status}. Only one that is ready can play.")
     if not version.has_code:
         raise Conflict(f"The code of version {version.number} was deleted. Upload it again.")
-    Version.objects.filter(current_for=bot).update(current_for=None)
+    Activation.objects.create(bot=bot, version=version)
+    follow_history(bot)
     version.bot = version.current_for = bot
-    version.save(update_fields=["current_for"])
-    bots.set_upload(bot, version.name)
-    workflows.version_changed(bot, submitted_at or timezone.now())
+
+
+def follow_history(bot: Player) -> None:
+    """Have a locked bot play its owner's latest choice, whatever order the checks ended in."""
+    history = selectors.history(bot)
+    if current := next(filter(None, history), None):
+        Version.objects.filter(current_for=bot).update(current_for=None)
+        Version.objects.filter(pk=current.pk).update(current_for=bot)
+    if history and (history[0] or bot.hosted):
+        bots.set_upload(bot, history[0].name if history[0] else "")
+    workflows.version_changed(bot)
 
 
 def set_hosted(bot: Player, hosted: bool) -> None:
     """Stop hosting a locked bot, or host it again with the version that it last played."""
     if not hosted:
-        bots.set_upload(bot, "")
-        workflows.version_changed(bot, timezone.now())
+        Activation.objects.create(bot=bot)
+        follow_history(bot)
     elif version := selectors.current_version(bot):
         activate(version)
     else:
         raise Conflict(f"{bot.name} has no version that is ready. Upload one, and it is hosted when that passes.")
+
+
+def stop_hosting_confirmation(bot: Player) -> Confirmation:
+    warning = f"It then plays only while you run it yourself. {workflows.effect_of_unhosting(bot)}".strip()
+    return Confirmation(f"Stop hosting {bot.name}?", warning, "Stop hosting")
+
+
+@transaction.atomic
+def stop_hosting(bot: Player, confirmed: str) -> None:
+    stop_hosting_confirmation(lock_bot(bot)).check(confirmed)
+    bots.change(bot, hosted=False)
 
 
 @transaction.atomic
@@ -129,9 +151,9 @@ def _is_frozen(version: Version) -> bool:
     )
 
 
-def delete_all_code(owner: Player) -> None:
-    """With its bots' tracebacks and notes, which quote it."""
-    _delete_code(Version.objects.filter(bot__owner=owner))
+def delete_all_code(owner: Player, but: Collection[int] = ()) -> None:
+    """With its bots' tracebacks and notes, which quote it. `but` has the ids of versions to keep."""
+    _delete_code(Version.objects.filter(bot__owner=owner).exclude(pk__in=but))
     Incident.objects.filter(player__owner=owner, kind=Incident.Kind.ERROR).delete()
     NoteBatch.objects.filter(match__seats__player__owner=owner, match__seats__number=F("seat")).delete()
 

@@ -86,7 +86,7 @@ def test_going_back_stopping_and_deleting(ada, owner):
     assert "&lt;i&gt;trace" in owner.read(VERSIONS)
     assert "Version 1 plays" in owner.submit(f"{VERSIONS}/1/activate").text
     assert "is in use" in owner.submit(f"{VERSIONS}/1/delete").text
-    assert "no longer hosted" in owner.submit("/bots/zed/unhost").text
+    assert "no longer hosted" in owner.confirm(VERSIONS, "/bots/zed/unhost").text
     assert "code deleted" in owner.submit(f"{VERSIONS}/1/delete").text
     assert files(1) == {}
 

@@ -20,6 +20,14 @@ class Visitor(Client):
         assert response.status_code == 200, f"{path}: {response.status_code}"
         return response.text
 
+    def dialog(self, page, action):
+        """What the page's confirmation that posts to `action` would send."""
+        after = self.read(page).split(f'action="{action}"')[1]
+        return {"confirmed": re.search(r'name="confirmed" value="(\w+)"', after)[1]}
+
+    def confirm(self, page, action):
+        return self.submit(action, **self.dialog(page, action))
+
     def form(self, page="/login", **fields):
         """What a form on a newly opened page would send. Posting it twice is a double click."""
         hidden = re.findall(

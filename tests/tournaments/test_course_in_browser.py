@@ -100,7 +100,8 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
     click(teacher, "Save")
     expect(student.locator("#deadline")).to_contain_text("8 Mar 2100, 18:00")
 
-    click(teacher, "Start now")
+    click(teacher, "Start now…")
+    teacher.get_by_role("dialog").get_by_role("button", name="Start now").click()
     expect(student.locator("#tournament .heading")).to_contain_text("Finished", timeout=PLAYING_MS)
     expect(student.locator("#standings")).to_contain_text(re.compile(f"{bot}.*by {name}.*1 bye", re.S))
     expect(teacher.locator("#tournament .heading")).to_contain_text("Finished")

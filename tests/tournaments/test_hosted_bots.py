@@ -3,57 +3,16 @@
 import csv
 import io
 import zipfile
-from datetime import timedelta
 from itertools import permutations
 
 import pytest
-from django.utils import timezone
 
-from cardhall.rules import GAMES
-from cardhall.sandbox import Check
 from games.models import Match, Seat
 from hosting.models import Version
 from hosting.services import checks
 from tests.support.clients import problem
-from tests.support.hosting import upload
-from tests.support.sandbox import component
+from tests.support.handing_in import SHORT, in_seconds, version_that_plays
 from tournaments.services import dealing, runner
-
-SHORT = {"options": {"max_moves": 4}, "matches_per_pairing": 1}
-
-
-@pytest.fixture
-def submit(hall, monkeypatch):
-    """Uploads a tiny component, which needs no runner built. Its check is made to pass."""
-    monkeypatch.setattr(checks, "_check", lambda version: Check(list(GAMES), ""))
-    owners = {}
-
-    def submit(name, checked=True, code=None):
-        if name not in owners:
-            owners[name] = hall.api.sign_up(f"owner-of-{name}")
-            hall.bots(name, owner=owners[name], online=False)
-        hall.time.passes(1)
-        upload(owners[name], name, code or component())
-        if checked:
-            hall.tasks.run()
-        hall.time.passes(1)
-        return owners[name]
-
-    return submit
-
-
-def in_seconds(seconds):
-    return (timezone.now() + timedelta(seconds=seconds)).isoformat()
-
-
-def version_that_plays(hall, path, name="rex"):
-    hall.organiser.ok("POST", f"{path}/start")
-    hall.tasks.run()
-    assert hall.organiser.ok("GET", path)["status"] == "finished"
-    row = next(row for row in hall.organiser.all(f"{path}/standings") if row["player"] == name)
-    seats = Seat.objects.filter(match__tournament=path.split("/")[-1], player__name=name)
-    assert {seat.version for seat in seats} == {row["version"]}
-    return row["version_number"]
 
 
 def test_only_hosted_bots_and_the_organisers_house_bots_enter_a_hosted_only_tournament(hall, submit):
@@ -89,7 +48,7 @@ def test_an_upload_that_is_still_being_checked_at_the_deadline_counts_and_is_wai
     submit("rex", checked=False)
     runner.run_due()
     assert hall.get(path)["status"] == "open"
-    problem(hall.organiser.post(f"{path}/start"), 409, "conflict")
+    assert hall.organiser.ok("POST", f"{path}/start")["status"] == "open"
     hall.wait(1)
     hall.wait(1)
     assert (hall.get(path)["status"], hall.standings(path)["rex"]["version_number"]) == ("finished", 2)

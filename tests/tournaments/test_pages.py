@@ -23,12 +23,12 @@ def test_a_tournament_is_created_entered_by_code_started_and_cancelled(ada, bob,
     organiser, author = visit(ada), visit(bob)
     path = organiser.submit("/tournaments/new", **CUP, entry_code="sesame", entrants=HOUSE[:1]).request["PATH_INFO"]
     assert "sesame" not in author.read(path)
-    assert "needs two entrants" in organiser.submit(f"{path}/start").text
+    assert "needs two entrants" in organiser.confirm(path, f"{path}/start").text
     assert "Entry is by code" in author.submit(f"{path}/enter", bot="robot", entry_code="wrong").text
     assert "robot is entered" in author.submit(f"{path}/enter", bot="robot", entry_code="Sesame").text
     author.submit(f"{path}/start")
     assert ada.ok("GET", path)["status"] == "open"
-    organiser.submit(f"{path}/start")
+    organiser.confirm(path, f"{path}/start")
     assert ada.ok("GET", path)["status"] == "running"
     organiser.submit(f"{path}/cancel")
     assert ada.ok("GET", path)["status"] == "cancelled"

@@ -43,6 +43,7 @@ class Terms(Shape):
     description = OrNull()
     private = s.BooleanField()
     hosted_only = s.BooleanField(help_text="If so, the organiser can download the code that plays.")
+    organisers = s.ListField(child=s.CharField(), source="organisers.all", help_text="Besides its creator.")
     needs_entry_code = s.SerializerMethodField()
     entry_code = s.SerializerMethodField(help_text="Shown to the organiser alone.")
 
@@ -75,6 +76,7 @@ class TournamentSummary(Terms):
     name = s.CharField()
     status = s.ChoiceField(models.Tournament.Status.values)
     note = OrNull(help_text="Why it ended early or undecided, if it did.")
+    left_out = s.DictField(child=s.CharField(), help_text="Why each bot that could not start could not, by name.")
     creator = OrNull()
     schedule = OrNull(source="schedule_id")
     slot = s.DateTimeField(allow_null=True, help_text="The scheduled time of this run.")

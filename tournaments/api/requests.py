@@ -1,6 +1,7 @@
 """The request bodies and queries of the tournament and schedule routes."""
 
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
@@ -28,14 +29,19 @@ def _entry_code(help_text: str) -> Text:
     return Text(max_length=most, required=False, allow_null=True, allow_blank=True, help_text=help_text)
 
 
-class _Moment(serializers.DateTimeField):
-    """A time with no offset is in UTC."""
+class Moment(serializers.DateTimeField):
+    """A time with no offset is in UTC. A date alone means `of_day` on that day."""
 
-    def __init__(self, help_text: str) -> None:
+    def __init__(self, help_text: str, of_day: time = time.max) -> None:
+        self.of_day = of_day
         super().__init__(required=False, allow_null=True, default_timezone=UTC, help_text=help_text)
 
     def to_internal_value(self, value: Any) -> datetime:
-        moment = super().to_internal_value(value.strip().upper() if isinstance(value, str) else value)
+        if isinstance(value, str):
+            value = value.strip().upper()
+            with suppress(ValueError):
+                value = datetime.combine(date.fromisoformat(value), self.of_day)
+        moment = super().to_internal_value(value)
         if not 1970 <= moment.year < 3000:
             raise serializers.ValidationError("The year must be from 1970 to 2999.")
         return moment
@@ -98,6 +104,12 @@ class TermsInput(Input):
     hosted_only = serializers.BooleanField(
         required=False, help_text="Only hosted bots enter, and the organiser can download the code that plays."
     )
+    organisers = serializers.ListField(
+        child=_name(),
+        max_length=limits.ORGANISERS,
+        required=False,
+        help_text="Other people who may do all that you may, but for changing this list.",
+    )
 
 
 class TermsChange(TermsInput):
@@ -129,9 +141,9 @@ class QualifyInput(Input):
 
 
 class _Timing(Input):
-    entries_close_at = _Moment("Then, or at an earlier start, each hosted entrant's version is frozen.")
-    starts_at = _Moment("Without it, the tournament waits for POST …/start.")
-    ends_at = _Moment("No match is dealt after this.")
+    entries_close_at = Moment("Then each hosted entrant's version is frozen. A date alone means the end of that day.")
+    starts_at = Moment("Without it, the tournament waits for POST …/start.", time.min)
+    ends_at = Moment("No match is dealt after this.")
     qualify = QualifyInput(required=False, allow_null=True)
 
 

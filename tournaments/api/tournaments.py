@@ -30,6 +30,7 @@ class Tournaments(PublicView):
         found = (
             selectors.visible_tournaments(self.viewer)
             .select_related("creator", "qualify_from")
+            .prefetch_related("organisers")
             .defer(*Tournament.BULKY)
         )
         found = found.filter(**{name: read_id(query[name]) for name in ("game", "status", "schedule") if name in query})
@@ -84,7 +85,10 @@ class Start(PublicView):
         operation_id="start_tournament", summary="Start a tournament", request=None, responses=replies.Tournament
     )
     def post(self, request: Request, id: str) -> Response:
-        """Close the entries and start. For its organiser or staff."""
+        """Close the entries and start. For its organisers or staff.
+
+        While an upload is being checked, or a student's extension runs, it stays `open` and then starts by itself.
+        """
         return self.show(replies.Tournament, tournaments.start(self.caller, id))
 
 

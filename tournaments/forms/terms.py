@@ -84,6 +84,11 @@ class TermsFields(forms.Form):
         required=False,
         help_text="Bots must be uploaded. You can download the code that plays, and entrants are told so.",
     )
+    organisers = forms.CharField(
+        label="Other organisers",
+        required=False,
+        help_text="Their names, with commas between. They can do all that you can, but for changing this list.",
+    )
     entry_code = forms.CharField(required=False, help_text="Others need it to enter. A private one always has a code.")
     max_entries_per_owner = count_field("Bots for each owner", "No limit if empty.")
     max_entrants = count_field("Most entrants", f"{limits.ENTRANTS} if empty.")
@@ -106,6 +111,7 @@ def as_api_terms(given: Mapping[str, Any]) -> dict[str, Any]:
     """Every term as the API takes it, from a form's cleaned data."""
     return {name: given.get(name) for name in _SAME_AS_IN_THE_API} | {
         "table_size": 2 if given.get("table_size") is None else given["table_size"],
+        "organisers": (given.get("organisers") or "").replace(",", " ").split(),
         "clock": filled(given, "move_seconds", "bank_seconds"),
         "options": filled(given, *OPTIONS),
         "sprt": filled(given, *SPRT) or None,
@@ -122,4 +128,5 @@ def read_as(shape: type[Input], body: dict[str, Any]) -> dict[str, Any]:
 
 def saved_terms(terms: Terms) -> dict[str, Any]:
     """The values that show stored terms in the form."""
-    return {**terms.terms(), **(terms.sprt or {}), **terms.unusual_options()}
+    organisers = ", ".join(person.name for person in terms.organisers.order_by("handle"))
+    return {**terms.terms(), "organisers": organisers, **(terms.sprt or {}), **terms.unusual_options()}

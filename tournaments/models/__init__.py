@@ -1,10 +1,12 @@
 from .entry import Entry
+from .kept_code import KeptCode
 from .pairing import Pairing
 from .schedule import Schedule, StandingEntry
+from .student import Student
 from .terms import Terms
 from .tournament import Tournament
 
 Competition = Tournament | Schedule
 """Whatever a bot can be entered in."""
 
-__all__ = ["Competition", "Entry", "Pairing", "Schedule", "StandingEntry", "Terms", "Tournament"]
+__all__ = ["Competition", "Entry", "KeptCode", "Pairing", "Schedule", "StandingEntry", "Student", "Terms", "Tournament"]

@@ -8,6 +8,7 @@ from cardhall.stats import Sprt
 from common import limits
 from common.fields import JSONText
 from games.models import Clock
+from players.models import Player
 from tournaments import formats
 
 
@@ -19,6 +20,8 @@ class Terms(models.Model):
         SWISS = "swiss"
         KNOCKOUT = "knockout"
         DUEL = "duel"
+
+    CODE_KEPT_DAYS = 180
 
     game = models.CharField(max_length=32)
     format = models.CharField(max_length=16, choices=Format)
@@ -37,6 +40,7 @@ class Terms(models.Model):
     max_entrants = models.PositiveSmallIntegerField(null=True, blank=True)
     max_entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
     entry_code = models.CharField(max_length=limits.ENTRY_CODE_LENGTH, blank=True)
+    organisers = models.ManyToManyField(Player, related_name="+", blank=True, help_text="Besides its creator.")
 
     class Meta:
         abstract = True

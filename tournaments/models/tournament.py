@@ -1,3 +1,6 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.db.models import Q
 from django.utils.timezone import now
@@ -44,6 +47,7 @@ class Tournament(Terms, Fitted):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     note = models.CharField(max_length=200, blank=True, help_text="Why it ended early or undecided, if it did.")
+    left_out = JSONText(default=dict, blank=True, help_text="Why each bot that could not start could not, by name.")
     entrant_count = models.PositiveSmallIntegerField(default=0)
     stage = models.PositiveIntegerField(default=0, help_text="How many times its format has paired matches.")
     round = models.PositiveIntegerField(default=0, help_text="The last round that has been paired.")
@@ -90,8 +94,17 @@ class Tournament(Terms, Fitted):
         return self.ended_at is not None
 
     @property
+    def deadline(self) -> datetime | None:
+        """When entries close and code is frozen, for all but a student with an extension."""
+        return min(filter(None, (self.entries_close_at, self.starts_at, self.started_at)), default=None)
+
+    @property
     def past_deadline(self) -> bool:
-        return self.entries_close_at is not None and self.entries_close_at <= now()
+        return self.deadline is not None and self.deadline <= now()
+
+    def time_in_words(self, moment: datetime) -> str:
+        local = moment.astimezone(ZoneInfo(self.timezone))
+        return f"{local:%a} {local.day} {local:%b %Y, %H:%M} {self.timezone}"
 
     @property
     def frozen(self) -> bool:

@@ -38,6 +38,8 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
     own = [entry for entry in playing if person and entry.player.owner_id == person.pk]
     link = request.build_absolute_uri(reverse(f"{competition.kind}-enter", args=[competition.pk]))
     code = f"?{urlencode({'code': competition.entry_code})}" if competition.entry_code else ""
+    owner_id = person.pk if person else None
+    takes_entries = isinstance(competition, Schedule) or not entries.why_closed(competition, owner_id)
     return {
         "competition": competition,
         "entries": playing,
@@ -46,6 +48,8 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
         "at_limit": not manages and len(own) >= (competition.max_entries_per_owner or len(own) + 1),
         "entry_form": form,
         "manages": manages,
+        "organises": selectors.organises(person, competition),
+        "takes_entries": takes_entries,
         "invitation": link + code if manages else "",
         "rated": terms.rated_in_words(competition, bots),
         "options": terms.options_in_words(competition),
@@ -54,7 +58,7 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
 
 def _offered(person: Player, competition: Competition, entered: list[Player], manages: bool) -> list[str]:
     bots = person.bots.filter(is_active=True).order_by("handle")
-    own = [bot.name for bot in bots if entries.kind_is_allowed(competition, bot)]
+    own = [bot.name for bot in bots if not entries.why_not(competition, bot)]
     house = house_bots(competition.game) if manages and competition.game_installed else {}
     taken = {bot.name for bot in entered}
     return [name for name in [*own, *house] if name not in taken]
@@ -90,7 +94,7 @@ def _enter(person: Player | None, competition: Competition, bot: str, entry_code
         entry = service(person, competition.pk, bot, entry_code)
     except entries.WrongCode as wrong:
         raise Invalid({"entry_code": wrong.detail}) from None
-    if entry.hosted:
+    if entry.hosted or (competition.hosted_only and not entry.player.is_house):
         return f"{entry.name} is entered. Newer uploads play in its place until entries close or play starts."
     return f"{entry.name} is entered." + ("" if entry.player.is_house else " Keep it online when play starts.")
 

@@ -15,6 +15,7 @@ from tournaments import slots
 from tournaments.api.requests import NewTournament
 from tournaments.forms import repeat, terms
 from tournaments.models import Competition, Schedule, Tournament
+from tournaments.selectors.access import organised_tournaments
 from tournaments.terms import UNRATED_BY_CHOICE
 
 _DUEL = ("format", [Tournament.Format.DUEL])
@@ -27,7 +28,7 @@ class Section(NamedTuple):
     folded: bool = False
 
 
-_ABOUT = Section("", ["name", "description"])
+_ABOUT = Section("", ["name", "description", "organisers"])
 _PLAY = Section("Play", ["game", "format", "matches_per_pairing", "rounds", "table_size"])
 _ENTRANTS = Section(
     "Entrants",
@@ -120,7 +121,7 @@ def _time_field(label: str, help_text: str) -> forms.DateTimeField:
 
 
 class TournamentForm(_TermsForm):
-    entries_close_at = _time_field("Entries close", "Uploaded code is frozen then, or at an earlier start.")
+    entries_close_at = _time_field("Entries close", "Uploaded code is frozen then.")
     starts_at = _time_field("Starts", "If empty, when you press Start. A final starts by itself.")
     ends_at = _time_field("Ends by", "No match is dealt after this.")
     timezone = forms.CharField(label="Time zone", required=False, initial="UTC", help_text="Such as Europe/Paris.")
@@ -143,7 +144,11 @@ class TournamentForm(_TermsForm):
     def __init__(self, *args: Any, organiser: Player, editing: Tournament | None = None, **kwargs: Any) -> None:
         self.editing = editing
         super().__init__(*args, organiser=organiser, editing=editing, saved=editing and _saved(editing), **kwargs)
-        own = organiser.tournaments.exclude(status=Tournament.Status.CANCELLED).exclude(pk=editing and editing.pk)
+        own = (
+            organised_tournaments(organiser)
+            .exclude(status=Tournament.Status.CANCELLED)
+            .exclude(pk=editing and editing.pk)
+        )
         offered = dict(own.order_by("-created_at").values_list("id", "name")[:_QUALIFIERS_OFFERED])
         if editing and editing.qualify_from:
             offered[editing.qualify_from.pk] = editing.qualify_from.name
@@ -194,12 +199,13 @@ def final_of(qualifier: Tournament) -> dict[str, Any]:
         "name": f"{qualifier.name[:70]}: final",
         "format": Tournament.Format.KNOCKOUT,
         "qualify": qualifier.pk,
+        "organisers": terms.saved_terms(qualifier)["organisers"],
     }
 
 
 class ScheduleForm(repeat.RepeatFields, _TermsForm):
     sections = (
-        Section("", ["name", "description", "tournament_name"]),
+        Section("", ["name", "description", "tournament_name", "organisers"]),
         Section("When", ["repeat", "weekday", "at", "cron", "timezone", "duration_minutes"]),
         _PLAY,
         _ENTRANTS,

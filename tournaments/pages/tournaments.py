@@ -13,7 +13,8 @@ from players.pages.idempotency import create_once
 from players.pages.visitors import member, members_only, viewer
 from tournaments import selectors
 from tournaments.models import Tournament
-from tournaments.services import tournaments
+from tournaments.selectors.access import organised_tournaments
+from tournaments.services import freezing, tournaments
 
 from . import entering, results, rounds
 from .forms import TournamentForm, VersionDuelForm, final_of
@@ -50,6 +51,10 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         "schedule": schedule if schedule and selectors.can_see(person, schedule) else None,
         "finals": finals.exclude(status=Tournament.Status.CANCELLED).order_by("created_at"),
     }
+    if tournament.open:
+        context["last_extension"] = freezing.last_extension(tournament)
+        context["start_is_due"] = freezing.is_past(tournament.starts_at)
+        context["start"] = context["manages"] and tournaments.start_confirmation(tournament)
     if tournament.started_at:
         context |= results.context_of(tournament) | {
             "matches": lists.newest(8, viewer=person, tournament=tournament.pk)[0],
@@ -60,7 +65,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
 
 @members_only
 def create(request: HttpRequest, person: Player) -> HttpResponse:
-    qualifier = person.tournaments.filter(pk=request.GET.get("final-of", "").replace("\0", "")).first()
+    qualifier = organised_tournaments(person).filter(pk=request.GET.get("final-of", "").replace("\0", "")).first()
     form = TournamentForm.of(request, organiser=person, initial=qualifier and final_of(qualifier))
     if form.is_valid():
         with form.showing_problems():
@@ -106,7 +111,7 @@ def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
 @members_only
 def start(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     with flashing_problems(request):
-        tournaments.start(person, id)
+        tournaments.start(person, id, request.POST.get("confirmed", ""))
     return redirect("tournament", id)
 
 

@@ -7,17 +7,20 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from common.errors import NotFound
 from players.models import Player
-from tournaments.models import Competition, Entry, Schedule, StandingEntry, Tournament
+from tournaments.models import Competition, Entry, Schedule, StandingEntry, Student, Tournament
 
 C = TypeVar("C", Tournament, Schedule)
 
 
 def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(_visible(viewer, Entry.objects.filter(tournament=OuterRef("pk"))))
+    visible = _visible(viewer, Tournament, Entry.objects.filter(tournament=OuterRef("pk")))
+    if viewer and not viewer.is_staff:
+        visible |= Q(pk__in=Student.objects.filter(owner=viewer.pk).values("tournament"))
+    return Tournament.objects.filter(visible)
 
 
 def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
-    return Schedule.objects.filter(_visible(viewer, StandingEntry.objects.filter(schedule=OuterRef("pk"))))
+    return Schedule.objects.filter(_visible(viewer, Schedule, StandingEntry.objects.filter(schedule=OuterRef("pk"))))
 
 
 def private_tournament_ids(viewer: Player) -> QuerySet[Any, Any]:
@@ -25,13 +28,29 @@ def private_tournament_ids(viewer: Player) -> QuerySet[Any, Any]:
     return visible_tournaments(viewer).filter(private=True).values("id")
 
 
-def _visible(viewer: Player | None, entries: QuerySet[Entry] | QuerySet[StandingEntry]) -> Q:
+def _visible(viewer: Player | None, model: type[Competition], entries: QuerySet[Entry] | QuerySet[StandingEntry]) -> Q:
     if viewer is None:
         return Q(private=False)
     if viewer.is_staff:
         return Q()
     entered = Exists(entries.filter(Q(player=viewer.pk) | Q(player__owner=viewer.pk)))
-    return Q(private=False) | Q(creator=viewer.pk) | Q(entered)
+    return Q(private=False) | organised_by(viewer, model) | Q(entered)
+
+
+def organised_by(player: Player, model: type[Competition]) -> Q:
+    helped = model.organisers.through._default_manager.filter(player=player.pk)
+    return Q(creator=player.pk) | Q(pk__in=helped.values(model.kind))
+
+
+def organised_tournaments(player: Player) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(organised_by(player, Tournament))
+
+
+def organises(player: Player | None, competition: Competition) -> bool:
+    """Staff manage every tournament, but only its organisers read its entrants' code and its class list."""
+    if player is None or player.kind != Player.Kind.PERSON:
+        return False
+    return player.pk == competition.creator_id or player in competition.organisers.all()
 
 
 def can_see(viewer: Player | None, competition: Competition) -> bool:
@@ -43,7 +62,7 @@ def manages(player: Player | None, competition: Competition) -> bool:
     if player is None:
         return False
     belongs_to_server = isinstance(competition, Schedule) and competition.official
-    return player.is_staff or (player.pk == competition.creator_id and not belongs_to_server)
+    return player.is_staff or (not belongs_to_server and organises(player, competition))
 
 
 def knows_code(competition: Competition, typed: str | None) -> bool:

@@ -8,7 +8,7 @@ from common.api.paging import take_page
 from players.models import Player
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 
-from .access import visible_schedules, visible_tournaments
+from .access import organised_by, visible_schedules, visible_tournaments
 
 
 def newest_tournaments(
@@ -30,8 +30,8 @@ def own_competitions(person: Player, limit: int) -> tuple[list[Tournament], list
     """The open or running tournaments, and the schedules, that a person organises or has a bot in."""
     entered = Entry.objects.filter(player__owner=person, tournament__status__in=Tournament.LIVE).values("tournament")
     standing = StandingEntry.objects.filter(player__owner=person).values("schedule")
-    live = Tournament.objects.filter(Q(creator=person) | Q(pk__in=entered), status__in=Tournament.LIVE)
-    schedules = Schedule.objects.filter(Q(creator=person) | Q(pk__in=standing))
+    live = Tournament.objects.filter(organised_by(person, Tournament) | Q(pk__in=entered), status__in=Tournament.LIVE)
+    schedules = Schedule.objects.filter(organised_by(person, Schedule) | Q(pk__in=standing))
     return list(live.defer(*Tournament.BULKY).order_by("-created_at")[:limit]), list(schedules.order_by("name")[:limit])
 
 

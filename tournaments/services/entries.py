@@ -22,7 +22,7 @@ from players.services import house
 from tournaments import selectors, terms
 from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
 
-from . import freezing, locks
+from . import freezing, kept_code, locks
 
 
 class WrongCode(Forbidden):
@@ -62,6 +62,8 @@ def _chosen_version(competition: Competition, bot: Player, typed: str) -> Versio
     version = hosting.get_version(bot, int(number[1]))
     if version.status != Version.Status.READY or not version.has_code or not settings.HOSTING:
         raise Conflict(f"Version {version.number} of {bot.name} is not ready to play, or its code was deleted.")
+    if competition.game not in version.games:
+        raise Conflict(f"Version {version.number} of {bot.name} failed its check of {competition.game_title}.")
     return version
 
 
@@ -72,20 +74,31 @@ def enter(caller: Player | None, tournament_id: str, bot: str, entry_code: str |
     player = _find_entrant(caller, tournament, bot, entry_code)
     if entry := tournament.entries.filter(player=player, withdrawn=False).first():
         return entry
-    if not tournament.open:
-        raise Conflict(f"This tournament is {tournament.status}, so it takes no more entries.")
-    if tournament.qualify_from_id:
-        raise Conflict("This tournament is a final. Its entrants qualify from another one.")
-    if tournament.past_deadline:
-        raise Conflict(f"Entries closed at {tournament.entries_close_at:%Y-%m-%d %H:%M} UTC.")
+    if reason := why_closed(tournament, player.owner_id):
+        raise Conflict(reason)
     _check_allowed(tournament, player, _entered(tournament))
+    return add(tournament, player)
+
+
+def why_closed(tournament: Tournament, owner_id: int | None) -> str:
+    if not tournament.open:
+        return f"This tournament is {tournament.status}, so it takes no more entries."
+    if tournament.qualify_from_id:
+        return "This tournament is a final. Its entrants qualify from another one."
+    if (deadline := freezing.deadline_of(tournament, owner_id)) and freezing.is_past(deadline):
+        return f"Entries closed on {tournament.time_in_words(deadline)}."
+    return ""
+
+
+def add(tournament: Tournament, player: Player) -> Entry:
+    """To a locked tournament."""
     tournament.entrant_count += 1
     terms.check_size(tournament, tournament.entrant_count)
     tournament.save()
     entry = Entry(tournament=tournament, player=player)
     if not player.is_house:
         lock_players([player.pk])
-        entry.set_version(freezing.versions_in_use([player]).get(player.pk))
+        entry.set_version(freezing.version_of(player, tournament, freezing.deadline_of(tournament, player.owner_id)))
     entry.save()
     return entry
 
@@ -102,6 +115,7 @@ def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
         tournament.due_at = timezone.now()
         enqueue_on_commit("workflows.count", tournament.game)
     else:
+        kept_code.keep(entry)
         tournament.entrant_count -= entry.delete()[0]
     tournament.save()
 
@@ -145,9 +159,10 @@ def check_entries_fit(competition: Competition, *, was_hosted_only: bool) -> Non
         errors["max_entries_per_owner"] = f"{over[0]} has entered more bots than that. Remove some first."
     if strangers := [bot.name for bot in bots if bot.is_house and bot.name not in house_bots(competition.game)]:
         errors["game"] = f"{strangers[0]} does not play that game. Remove it first."
-    if competition.hosted_only and not was_hosted_only and any(owner != competition.creator for owner in owners):
+    now_hosted_only = competition.hosted_only and not was_hosted_only
+    if now_hosted_only and any(owner != competition.creator for owner in owners):
         errors["hosted_only"] = "Others have entered without being told that you could read their code."
-    elif not was_hosted_only and (remote := [bot.name for bot in bots if not kind_is_allowed(competition, bot)]):
+    elif now_hosted_only and (remote := [bot.name for bot in bots if not _runs_here(bot)]):
         errors["hosted_only"] = f"{remote[0]} is not hosted. Remove it first."
     if competition.format != Terms.Format.DUEL and len(set(bots)) < len(bots):
         errors["format"] = "Only a duel can be between two versions of one bot."
@@ -160,16 +175,25 @@ def _entered(competition: Competition) -> list[Player]:
     return [entry.player for entry in competition.entries.select_related("player__owner")]
 
 
-def kind_is_allowed(rules: Terms, bot: Player) -> bool:
+def _runs_here(bot: Player) -> bool:
     """House bots may play in a hosted-only tournament, as a yardstick."""
-    return not rules.hosted_only or bot.is_house or bot.plays_hosted
+    return bot.is_house or bot.plays_hosted
+
+
+def why_not(rules: Terms, bot: Player) -> str:
+    """Why a bot can't play in it. One whose upload is being checked gets the benefit of the doubt."""
+    if bot.plays_hosted and hosting.version_for(bot, rules.game) is None:
+        reason = f"None of its versions passed the check of {rules.game_title}."
+    elif rules.hosted_only and not _runs_here(bot):
+        reason = "It is not hosted, and only hosted bots may enter."
+    else:
+        return ""
+    return "" if hosting.being_checked().filter(bot=bot).exists() else reason
 
 
 def _check_allowed(rules: Terms, bot: Player, entered: Sequence[Player]) -> None:
-    if not kind_is_allowed(rules, bot):
-        raise Conflict(
-            f"Only hosted bots may enter. Upload code for {bot.name}, and enter it once its check has passed."
-        )
+    if reason := why_not(rules, bot):
+        raise Conflict(f"{bot.name} can't enter. {reason} Upload working code for it first.")
     most = rules.max_entries_per_owner
     same_owner = [other.name for other in entered if bot.owner_id and other.owner_id == bot.owner_id]
     if most and len(same_owner) >= most:

@@ -15,8 +15,8 @@ def set_qualifier(final: Tournament, qualify: Mapping[str, Any] | None) -> None:
     if qualify is None:
         final.qualify_from, final.qualify_top = None, None
         return
-    qualifier = Tournament.objects.filter(pk=qualify["from"].strip().lower(), creator=final.creator).first()
-    if qualifier is None:
+    qualifier = Tournament.objects.filter(pk=qualify["from"].strip().lower()).first()
+    if qualifier is None or not selectors.organises(final.creator, qualifier):
         raise Invalid({"qualify.from": "The organiser has no tournament with that id."})
     if qualifier.status == Tournament.Status.CANCELLED:
         raise Invalid({"qualify.from": "That tournament was cancelled."})

@@ -87,8 +87,8 @@ def _start_if_due(tournament: Tournament, now: datetime) -> None:
         _wake_at(tournament, now + (_NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY))
     elif (tournament.starts_at > now) if tournament.starts_at else not qualifier:
         _wake_at(tournament, tournament.starts_at)
-    elif freezing.awaits_checks(tournament):
-        _wake_at(tournament, now + _NEXT_SWEEP)
+    elif not freezing.is_settled(tournament):
+        _wake_at(tournament, freezing.last_extension(tournament) or now + _NEXT_SWEEP)
     elif not tournaments.begin(tournament):
         tournaments.close(tournament, Status.CANCELLED, "It had fewer than two entrants at its start time.")
 

@@ -17,7 +17,7 @@ from players.models import Player
 from tournaments import selectors, slots, terms
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 
-from . import entries, locks, tournaments
+from . import entries, freezing, locks, organisers, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def create(
         _check_quota(caller)
     schedule = Schedule(name=name, creator=caller, official=official, duration_minutes=duration_minutes)
     given = dict(tournament)
-    entrants = given.pop("entrants", ())
+    entrants, helpers = given.pop("entrants", ()), given.pop("organisers", ())
     _set_times(schedule, cron, timezone)
     try:
         _set_terms(schedule, given)
@@ -50,6 +50,7 @@ def create(
         raise _nested(invalid) from None
     schedule.next_at = _next_slot(schedule)
     schedule.save(force_insert=True)
+    organisers.set_names(caller, schedule, helpers)
     StandingEntry.objects.bulk_create(StandingEntry(schedule=schedule, player=player) for player in bots)
     return schedule
 
@@ -74,10 +75,10 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
         given: dict[str, Any] = {"private": schedule.private} | dict(changes["tournament"])
         if given["private"]:
             given["entry_code"] = given.get("entry_code") or schedule.entry_code
-        _change_terms(schedule, given, "tournament")
+        _change_terms(caller, schedule, given, "tournament")
     if "tournament_changes" in changes:
         given = {"name": schedule.tournament_name} | terms.with_changes(schedule, changes["tournament_changes"])
-        _change_terms(schedule, given, "tournament_changes")
+        _change_terms(caller, schedule, given, "tournament_changes")
     schedule.save()
     return schedule
 
@@ -151,7 +152,7 @@ def _take_slot_if_due(schedule_id: str) -> None:
 @transaction.atomic
 def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
     terms.check_playable(schedule)
-    if Tournament.objects.filter(status=Tournament.Status.RUNNING, schedule=schedule).exists():
+    if Tournament.objects.filter(status__in=Tournament.LIVE, schedule=schedule).exists():
         raise Conflict("The schedule's last tournament is still running.")
     if slot and schedule.tournaments.filter(slot=slot).exists():  # the wall clock was set back
         raise Conflict("It has been run already.")
@@ -168,12 +169,16 @@ def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
         **schedule.terms(),
     )
     standing = schedule.entries.filter(player__is_active=True).select_related("player").order_by("id")
-    bots = [entry.player for entry in standing if entries.kind_is_allowed(schedule, entry.player)]
+    reasons = {entry.player: entries.why_not(schedule, entry.player) for entry in standing}
+    bots = [bot for bot, reason in reasons.items() if not reason]
+    tournament.left_out = {bot.name: reason for bot, reason in reasons.items() if reason}
     if len(bots) < 2:
-        raise Conflict("A tournament needs two entrants, and the schedule has too few standing entries.")
+        raise Conflict("A tournament needs two entrants, and too few of the standing entries can play.")
     if schedule.creator and not schedule.official:
         tournaments.check_quota(schedule.creator)
-    if not tournaments.begin(tournaments.open_with(tournament, [Entry(player=bot) for bot in bots])):
+    tournaments.open_with(tournament, [Entry(player=bot) for bot in bots]).organisers.set(schedule.organisers.all())
+    # While an upload is being checked, the run stays open, and the runner starts it.
+    if freezing.is_settled(tournament) and not tournaments.begin(tournament):
         raise Conflict("An entrant left just as the tournament was starting.")
     return tournament
 
@@ -205,9 +210,11 @@ def _set_terms(schedule: Schedule, given: dict[str, Any]) -> None:
     schedule.set_terms(terms.validate(**given))
 
 
-def _change_terms(schedule: Schedule, given: dict[str, Any], prefix: str) -> None:
+def _change_terms(caller: Player | None, schedule: Schedule, given: dict[str, Any], prefix: str) -> None:
     was_hosted_only = schedule.hosted_only
     try:
+        if "organisers" in given:
+            organisers.set_names(caller, schedule, given.pop("organisers"))
         _set_terms(schedule, given)
         terms.check_size(schedule, schedule.entries.count())
         entries.check_entries_fit(schedule, was_hosted_only=was_hosted_only)

@@ -1,13 +1,15 @@
 """Creating, changing, starting and closing a tournament."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django.utils.timezone import now
 
 from common import limits, rates
+from common.confirmations import Confirmation
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, RateLimited
 from games.services.opening import lock_players
@@ -17,9 +19,12 @@ from ratings.models.ratings import FIRST_RATING
 from tournaments import selectors, terms
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import entries, finals, freezing, locks
+from . import entries, finals, freezing, kept_code, locks
+from . import organisers as helpers
 
 Status = Tournament.Status
+# A form's times are in whole minutes, and a client's clock may be a little slow.
+_STILL_NOW = timedelta(minutes=2)
 
 
 @transaction.atomic
@@ -35,6 +40,7 @@ def create(
     ends_at: datetime | None = None,
     timezone: str = "UTC",
     qualify: Mapping[str, Any] | None = None,
+    organisers: Sequence[str] = (),
     **given: Any,
 ) -> Tournament:
     """`given` is what `terms.validate` takes. `entrants` names the caller's own bots and house bots."""
@@ -45,15 +51,16 @@ def create(
     if qualifier := tournament.qualify_from:
         given = {"private": qualifier.private, "hosted_only": qualifier.hosted_only} | given
     tournament.set_terms(terms.validate(game, format, **given))
-    _check_end_time(tournament)
-    if tournament.past_deadline and not entrants:
+    _check_times(tournament, Tournament.TIMES)
+    if freezing.is_past(entries_close_at) and not entrants:
         raise Invalid({"entries_close_at": "That time has passed, so no one could enter."})
     finals.check(tournament, len(entrants))
     lock_players([caller.pk])
     first = entries.read_entrants(caller, tournament, entrants)
     if not caller.is_staff:
         check_quota(caller)
-    return open_with(tournament, first)
+    helpers.set_names(caller, open_with(tournament, first), organisers)
+    return tournament
 
 
 @transaction.atomic
@@ -70,11 +77,11 @@ def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
     """Save a new tournament and its first entries."""
     tournament.entrant_count, tournament.due_at = len(first), _first_due_at(tournament)
     tournament.save(force_insert=True)
-    in_use = freezing.versions_in_use([entry.player for entry in first])
     for entry in first:
         entry.tournament = tournament
-        entry.set_version(entry.hosted_version or in_use.get(entry.player_id))
+        entry.set_version(entry.hosted_version)
     Entry.objects.bulk_create(first)
+    freezing.follow_terms(tournament)
     return tournament
 
 
@@ -82,9 +89,14 @@ def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
 def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournament:
     """Set any of what `create` takes, but entrants."""
     tournament = _lock_as_manager(caller, tournament_id)
+    if "organisers" in changes:
+        helpers.set_names(caller, tournament, changes.pop("organisers"))
+        if not changes:  # this much can change after the start
+            return tournament
     if not tournament.open:
         raise Conflict(f"This tournament is {tournament.status}. Terms can be changed only until the start.")
-    was_hosted_only, old_deadline = tournament.hosted_only, tournament.entries_close_at
+    was_hosted_only = tournament.hosted_only
+    moved = [name for name in Tournament.TIMES if name in changes and changes[name] != getattr(tournament, name)]
     for name in ("name", "timezone", *Tournament.TIMES):
         setattr(tournament, name, changes.pop(name, getattr(tournament, name)))
     if "qualify" in changes:
@@ -92,19 +104,18 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
         if tournament.qualify_from and tournament.qualify_from.private:
             changes.setdefault("private", True)
     tournament.set_terms(terms.validate(**terms.with_changes(tournament, changes)))
-    _check_end_time(tournament)
+    _check_times(tournament, moved)
     finals.check(tournament, tournament.entrant_count)
     entries.check_entries_fit(tournament, was_hosted_only=was_hosted_only)
-    if tournament.entries_close_at != old_deadline:
-        freezing.follow_deadline(tournament, old_deadline)
+    freezing.follow_terms(tournament)
     tournament.due_at = _first_due_at(tournament)
     tournament.save()
     return tournament
 
 
 @transaction.atomic
-def start(caller: Player | None, tournament_id: str) -> Tournament:
-    """Starting one that runs changes nothing."""
+def start(caller: Player | None, tournament_id: str, confirmed: str | None = None) -> Tournament:
+    """Entries close at once. It stays open until their code is all in. Starting one that runs changes nothing."""
     tournament = _lock_as_manager(caller, tournament_id)
     if tournament.over:
         raise Conflict(f"This tournament is {tournament.status}. Create a new one.")
@@ -113,11 +124,32 @@ def start(caller: Player | None, tournament_id: str) -> Tournament:
     terms.check_playable(tournament)
     if tournament.qualify_from and not finals.is_decided(tournament.qualify_from):
         raise Conflict("This final can't start until the tournament that its entrants come from has finished.")
-    if freezing.awaits_checks(tournament):
-        raise Conflict("An upload from just before the deadline is still being checked. Try again in a minute.")
-    if not begin(tournament):
-        raise Conflict("A tournament needs two entrants to start. Enter more bots first.")
+    if confirmed is not None:
+        start_confirmation(tournament).check(confirmed)
+    if not freezing.is_settled(tournament):
+        tournament.starts_at = tournament.due_at = min(tournament.starts_at or now(), now())
+        tournament.save()
+    elif not begin(tournament):
+        raise Conflict("A tournament needs two entrants that can play. Enter more bots first.")
     return tournament
+
+
+def start_confirmation(tournament: Tournament) -> Confirmation:
+    said = []
+    if tournament.takes_entries:
+        planned = f", and not on {tournament.time_in_words(tournament.deadline)}" if tournament.deadline else ""
+        said.append(f"Entries close now{planned}.")
+    entered = selectors.entries(tournament, with_records=False)
+    if not tournament.qualify_from_id:
+        said.append(f"{len(entered)} bot{pluralize(len(entered), ' has,s have')} entered.")
+    if idle := [entry.name for entry in entered if not _can_play(tournament, entry)]:
+        said.append(f"These have no working version yet: {', '.join(idle)}.")
+    owners = [entry.player.owner_id for entry in entered if entry.player.owner_id]
+    if absent := tournament.students.exclude(owner__in=owners).order_by("name", "id").values_list("name", flat=True):
+        said.append(f"These students have not entered: {'; '.join(absent)}.")
+    if last := freezing.last_extension(tournament):
+        said.append(f"It waits for an extension that ends on {tournament.time_in_words(last)}.")
+    return Confirmation("Start now?", " ".join([*said, "A start can't be undone."]), "Start now")
 
 
 @transaction.atomic
@@ -143,10 +175,19 @@ def begin(tournament: Tournament) -> bool:
     """Seed a locked, open tournament and set it running. False if it has too few entrants."""
     if tournament.qualify_from:
         finals.enter_qualifiers(tournament, tournament.qualify_from)
-    playing = list(tournament.entries.filter(player__is_active=True).select_related("player").order_by("id"))
+    else:
+        freezing.follow_terms(tournament)
+    active = list(
+        tournament.entries.filter(player__is_active=True).select_related("player", "hosted_version").order_by("id")
+    )
+    playing = [entry for entry in active if _can_play(tournament, entry)]
     if len(playing) < 2:
         return False
-    tournament.entries.exclude(pk__in=[entry.pk for entry in playing]).delete()
+    no_version = f"It had no version that passed the check of {tournament.game_title}."
+    tournament.left_out |= {entry.name: no_version for entry in active if entry not in playing}
+    dropped = tournament.entries.exclude(pk__in=[entry.pk for entry in playing])
+    kept_code.keep(dropped)
+    dropped.delete()
     # A duel's first entrant is the one on trial, and a final's entrants are in the order that they qualified.
     if tournament.format != Tournament.Format.DUEL and not tournament.qualify_from:
         rated = Rating.objects.filter(game=tournament.game, player__in=[entry.player_id for entry in playing])
@@ -162,6 +203,13 @@ def begin(tournament: Tournament) -> bool:
     tournament.save()
     enqueue_on_commit("workflows.count", tournament.game)
     return True
+
+
+def _can_play(tournament: Tournament, entry: Entry) -> bool:
+    if entry.hosted_version:
+        return tournament.game in entry.hosted_version.games
+    bot = entry.player
+    return bot.is_house or not (tournament.hosted_only or entries.why_not(tournament, bot))
 
 
 def close(tournament: Tournament, status: Status, note: str = "") -> None:
@@ -191,7 +239,14 @@ def _first_due_at(tournament: Tournament) -> datetime | None:
     return now() if tournament.qualify_from_id else tournament.starts_at or tournament.ends_at
 
 
-def _check_end_time(tournament: Tournament) -> None:
+def _check_times(tournament: Tournament, moved: Collection[str]) -> None:
+    if tournament.starts_at and "starts_at" in moved:
+        if tournament.starts_at < now() - _STILL_NOW:
+            raise Invalid({"starts_at": f"{tournament.time_in_words(tournament.starts_at)} has passed."})
+        tournament.starts_at = max(tournament.starts_at, now())
+    closes, starts = tournament.entries_close_at, tournament.starts_at
+    if closes and starts and starts < closes and {"starts_at", "entries_close_at"}.intersection(moved):
+        raise Invalid({"starts_at": f"It can't start before entries close, on {tournament.time_in_words(closes)}."})
     if tournament.ends_at and tournament.ends_at <= max(now(), tournament.starts_at or now()):
         raise Invalid({"ends_at": "It must be in the future, and after the start."})
 
