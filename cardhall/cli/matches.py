@@ -15,6 +15,8 @@ from .bots import BotName, bot_name
 from .logins import Logins
 from .options import (
     DEFAULT_GAME,
+    ClockBankOption,
+    ClockMoveOption,
     GameFilter,
     GameOption,
     JsonOption,
@@ -25,6 +27,7 @@ from .options import (
     ServerOption,
     game_slug,
     rated_options,
+    read_clock,
 )
 from .output import Cell, say, show_json, show_kit_log, show_table, warn
 
@@ -41,6 +44,8 @@ def challenge(
     game: GameOption = DEFAULT_GAME,
     rated: RatedOption = False,
     option: RuleOptions = None,
+    move_seconds: ClockMoveOption = None,
+    bank_seconds: ClockBankOption = None,
     wait: WaitOption = True,
     server: ServerOption = None,
     key: KeyOption = None,
@@ -53,7 +58,7 @@ def challenge(
     seats = [name, *map(bot_name, opponents)]
     setup = {"game": rules.slug, "seats": seats, "options": rated_options(rules, len(seats), option), "rated": rated}
     _warn_if_offline(client, name)
-    match = client.create("/matches", setup)
+    match = client.create("/matches", setup | {"clock": read_clock(move_seconds, bank_seconds)})
     if wait and match["status"] == "waiting":
         warn(f"Waiting for the other seats to fill. To call it off: cardhall resign {match['id']}")
     _follow(client, match, wait, as_json)

@@ -1,5 +1,6 @@
 """Options that several commands share, and reading them."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -22,6 +23,13 @@ LimitOption = Annotated[int, typer.Option(min=1, metavar="N", help="List at most
 MoveSecondsOption = Annotated[
     float | None,
     typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="Stop a bot as hung after this long. By default 30."),
+]
+ClockMoveOption = Annotated[
+    float | None, typer.Option("--move-seconds", metavar="SECONDS", help="The clock's allowance for each move.")
+]
+ClockBankOption = Annotated[
+    float | None,
+    typer.Option("--bank-seconds", metavar="SECONDS", help="The clock's bank, for moves that take longer."),
 ]
 SandboxOption = Annotated[bool, typer.Option("--sandbox", help="Run Python bots as a server that hosts them would.")]
 ServerOption = Annotated[
@@ -47,6 +55,14 @@ def read_pairs(pairs: Sequence[str] | None) -> dict[str, str]:
             raise KitError(f"An option is NAME=VALUE, such as target_score=1, not {pair!r}.")
         given[name.strip().lower().replace("-", "_")] = value
     return given
+
+
+def read_clock(move_seconds: float | None, bank_seconds: float | None) -> dict[str, float]:
+    """The parts of a clock that were given."""
+    given = {"move_seconds": move_seconds, "bank_seconds": bank_seconds}
+    if not all(math.isfinite(seconds or 0) for seconds in given.values()):
+        raise KitError("A clock's times are numbers of seconds, such as 30.")
+    return {part: seconds for part, seconds in given.items() if seconds is not None}
 
 
 def rated_options(game: type[Game], seats: int, pairs: Sequence[str] | None) -> Options:

@@ -15,7 +15,18 @@ from cardhall.rules import get_game
 
 from .bots import bot_name
 from .logins import Logins
-from .options import DEFAULT_GAME, GameOption, JsonOption, KeyOption, RuleOptions, ServerOption, read_pairs
+from .options import (
+    DEFAULT_GAME,
+    ClockBankOption,
+    ClockMoveOption,
+    GameOption,
+    JsonOption,
+    KeyOption,
+    RuleOptions,
+    ServerOption,
+    read_clock,
+    read_pairs,
+)
 from .output import minute, say, show_json
 from .tournaments import CodeOption, ScheduleOption, Tournament, find, kind_of
 
@@ -69,6 +80,8 @@ def host(
     seats: Seats = None,
     rounds: Rounds = None,
     option: RuleOptions = None,
+    move_seconds: ClockMoveOption = None,
+    bank_seconds: ClockBankOption = None,
     description: Description = None,
     code: CodeOption = None,
     private: Private = None,
@@ -117,6 +130,8 @@ def edit(
     seats: Seats = None,
     rounds: Rounds = None,
     option: RuleOptions = None,
+    move_seconds: ClockMoveOption = None,
+    bank_seconds: ClockBankOption = None,
     description: Description = None,
     code: CodeOption = None,
     private: Private = None,
@@ -148,6 +163,8 @@ def edit(
         raise KitError("Say what to change. `cardhall edit --help` lists the terms.")
     if "options" in changes and not game:
         changes["options"] = found.get("tournament", found)["options"] | changes["options"]
+    if "clock" in changes:
+        changes["clock"] = found.get("tournament", found)["clock"] | changes["clock"]
     body = _body(kind, changes)
     if terms := body.pop("tournament", None):
         body["tournament_changes"] = terms
@@ -220,6 +237,7 @@ def _terms(client: Client, flags: dict[str, Any]) -> Json:
         "matches_per_pairing": flags["matches"],
         "table_size": flags["seats"],
         "options": read_pairs(flags["option"]) or None,
+        "clock": read_clock(flags["move_seconds"], flags["bank_seconds"]) or None,
         "entry_code": flags["code"],
         "organisers": flags["organisers"] or None,
         "duration_minutes": flags["minutes"],

@@ -29,6 +29,10 @@ MAX_SEEN = 1000
 MAX_MOVES = 500
 # A move that lost a race. The position that beat it follows, and the bot is asked again.
 _LOST_RACE = ("stale_turn", "illegal_action", "not_active")
+_TOO_SLOW = (
+    "The bot took %.2f s over a move, but match %s allows %g s. The rest comes out of a bank of %g s, and once that is "
+    "empty the clock moves for it. Make the bot quicker, or ask for a longer clock with --move-seconds."
+)
 
 
 @dataclass(slots=True)
@@ -81,6 +85,7 @@ class BotSession:
         """Set if the bot stopped and can't be started again. It must then go offline."""
         self._bot, self._key = bot, key
         self._closed = False
+        self._outrun_clocks: set[float] = set()
         self._states: dict[str, _MatchState] = {}
         self._over: deque[str] = deque(maxlen=MAX_SEEN)
         self._ready: dict[str, Json] = {}
@@ -167,7 +172,7 @@ class BotSession:
     def _think(self, state: _MatchState) -> None:
         with self.changed:
             asked, turn = state.match, _next_turn(state, self._key)
-        decision = Decision(None)
+        decision, began = Decision(None), time.monotonic()
         try:
             decision = self._bot.ask(turn, lambda report: logger.error("%s", report.text))
         except LoadError as problem:
@@ -175,8 +180,16 @@ class BotSession:
                 self.failure = None if self._closed else problem
         finally:
             with self.changed:
+                self._warn_if_slow(asked, time.monotonic() - began)
                 self._finish(state, asked, decision)
                 self.changed.notify_all()
+
+    def _warn_if_slow(self, match: Json, seconds: float) -> None:
+        """Once for each allowance, since a tournament has hundreds of matches with the same clock."""
+        clock = match.get("clock")
+        if clock and seconds > clock["move_seconds"] and clock["move_seconds"] not in self._outrun_clocks:
+            self._outrun_clocks.add(clock["move_seconds"])
+            logger.warning(_TOO_SLOW, seconds, match["id"], clock["move_seconds"], clock["bank_seconds"])
 
     def _finish(self, state: _MatchState, asked: Json, decision: Decision) -> None:
         state.thinking = False

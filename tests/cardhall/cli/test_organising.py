@@ -63,3 +63,16 @@ def test_a_key_that_no_longer_works_still_reads_what_is_public(cardhall, teacher
     name = unique("Open")
     cardhall("host", name)
     assert name in cardhall("tournaments", "--key", "ch_revoked").out
+
+
+def test_host_edit_and_challenge_take_a_clock(cardhall, teacher):
+    def clock(*arguments):
+        return tuple(json.loads(cardhall(*arguments, "--json").out)["clock"].values())
+
+    name, bot = unique("Slow"), teacher.new_bot(unique("bot")).name
+    assert clock("host", name, "--move-seconds", 30) == (30, 20)
+    assert clock("edit", name, "--bank-seconds", 0) == (30, 0)
+    assert clock("challenge", bot, "open", "--no-wait", "--move-seconds", 90.5) == (90.5, 120)
+    assert clock("challenge", bot, "open", "--no-wait") == (60, 120)
+    assert "move_seconds" in cardhall("edit", name, "--move-seconds", 0, status=1).err
+    assert "numbers of seconds" in cardhall("edit", name, "--move-seconds", "nan", status=1).err

@@ -124,3 +124,10 @@ def test_seen_keeps_to_its_limit_and_favours_the_matches_last_told(session):
     receive(session, told(1, name="0", log=None))
     assert "0" in session.seen()
     assert len(session.seen()) == MAX_SEEN
+
+
+def test_a_bot_that_is_slower_than_a_clock_is_warned_once(session, kit_log):
+    for name, seconds in (("roomy", 600), ("tight", 1e-9), ("also-tight", 1e-9)):
+        receive(session, told(1, name=name, clock={"move_seconds": seconds, "bank_seconds": 20}))
+    (warning,) = [record.message for record in kit_log.records if record.levelname == "WARNING"]
+    assert "match tight allows 1e-09 s" in warning
