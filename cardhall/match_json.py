@@ -72,6 +72,7 @@ class You(TypedDict):
     turn: Annotated[int, Doc("Send it with your move.")]
     legal: Annotated[list[str], Doc("The actions that the caller may take now.")]
     time_left_ms: Annotated[int | None, Doc("Until the clock moves for the caller. Null unless its clock runs.")]
+    text: NotRequired[Annotated[str, Doc("With `text=true`: the news, the table, and what each legal action does.")]]
 
 
 class Result(TypedDict):

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, cast
 from cardhall import match_json
 from cardhall.log import Entry
 from cardhall.rules import OPEN
-from cardhall.rules.narrator import Narrator
+from cardhall.rules.narrator import Narrator, since_last_move
 from common.times import now_ms, rfc3339, to_datetime
 from players.models import Player
 
 from .models import Match
 from .models.clock import plain
 from .seat_names import seat_names
+from .storage import logs
 
 
 class Viewer(NamedTuple):
@@ -68,6 +69,9 @@ def match_at_seat(
             each["text"] = name
         if result := told["result"]:
             told["result"] = {**result, "text": narrator.verdict(result)}
+        if you := told["you"]:
+            news = entries_at_seat(shown, seat, logs.since_last_move(shown, you["seat"]))
+            you["text"] = narrator.situation(told, since_last_move(news, you["seat"]))
     return told
 
 

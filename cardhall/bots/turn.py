@@ -9,6 +9,7 @@ from typing import Any, NotRequired, TypedDict
 
 from cardhall.referee import Referee
 from cardhall.rules import Event, Game, Options, Tracker, View, get_game
+from cardhall.rules.narrator import Narrator, since_last_move
 
 ToldLog = Sequence[Mapping[str, Any]]
 Params = dict[str, Any]
@@ -78,6 +79,12 @@ class Turn:
         events = [event for entry in log[memory.entries_read :] for event in entry["events"]]
         memory.tracker, memory.entries_read = memory.tracker.after(events, self.view), len(log)
         return memory.tracker
+
+    def describe(self) -> str:
+        """This turn as plain text: what has happened since your last move, the table, and what each action does."""
+        game = get_game(self.game)
+        narrator = Narrator(game, [f"Seat {seat}" for seat in range(game.max_seats)], self.seat)
+        return narrator.turn(since_last_move(self.log, self.seat), self.view, self.options, self.legal, self.due)
 
     def sample(self) -> Game:
         """A full game, dealt at random to agree with all that this seat knows. Play on in it to search."""

@@ -10,6 +10,7 @@ from cardhall.rules import BadSetup
 
 from . import (
     account,
+    agents,
     arena,
     bots,
     export,
@@ -28,6 +29,7 @@ from .output import warn
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "With no server": [bots.new, arena.arena, arena.duel, play.play],
     "Looking into a match": [records.replay, rerun.rerun, records.verify, reproduce.reproduce],
+    "For language models": [agents.rules, agents.mcp],
     "Your account": [account.signup, account.login, account.logout, account.whoami],
     "Your bots": [
         versions.upload,

@@ -11,7 +11,8 @@ from cardhall.errors import KitError
 from cardhall.local.loading import RunSettings, load_bot
 from cardhall.local.match import LocalMatch
 from cardhall.local.specs import distinct_names, is_local, read_spec
-from cardhall.online.client import Client, Json, path
+from cardhall.online.client import Client, Json
+from cardhall.online.seats import take_seat
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
 from cardhall.terminal.connections import LocalConnection, MatchConnection, ServerConnection
@@ -64,7 +65,7 @@ def play(
         if opponents:
             raise KitError("A match that you join has its players already. Give --join or opponents, not both.")
         client = Logins(server).as_person(key)
-        return _play_online(client, _take_seat(client, join))
+        return _play_online(client, take_seat(client, join))
 
     rules, opponents = get_game(game), opponents or ["house:tactician"]
     options = rated_options(rules, len(opponents) + 1, option)
@@ -93,15 +94,6 @@ def _play_here(rules: type[Game], options: Options, opponents: list[str], delay:
         ended = _play_at_terminal(LocalConnection(match, 0, dict(enumerate(bots, start=1)), delay), opening)
     if ended["result"]:
         say(f"{outcome(ended)}.")
-
-
-def _take_seat(client: Client, match_id: str) -> Json:
-    match: Json = client.get(path("matches", match_id))
-    if match["status"] == "waiting" and not match["you"]:
-        match = client.post(path("matches", match_id, "join"))
-    if not match["you"]:
-        raise KitError(f"Match {match_id} is {match['status']}, and you have no seat in it.")
-    return match
 
 
 def _play_online(client: Client, match: Json) -> None:

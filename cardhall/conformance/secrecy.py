@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from cardhall.referee import Referee
 from cardhall.rules import Event, Game, View
+from cardhall.rules.narrator import Narrator
 
 from .base import Checks, refusal
 from .matches import Move
@@ -45,15 +46,21 @@ class Secrets(Generic[AnyGame]):
         return []
 
 
+def _narrator(viewer: int | None, game: Game) -> Narrator:
+    return Narrator(type(game), [f"Seat {seat}" for seat in range(game.seats)], viewer)
+
+
 def _known_to(viewer: int | None, game: Game) -> tuple[object, ...]:
     if viewer is None:
         return game.to_act, game.view(None)
-    return game.to_act, game.view(viewer), game.legal(viewer), str(refusal(game, viewer, "peek"))
+    view, legal = game.view(viewer), game.legal(viewer)
+    text = _narrator(viewer, game).turn([], view, game.options, legal, viewer in game.to_act)
+    return game.to_act, view, legal, text, str(refusal(game, viewer, "peek"))
 
 
 def _told_of_move(viewer: int | None, game: Game, seat: int, action: str) -> tuple[object, ...]:
-    entry = Referee(game, 1, [0] * game.seats, []).move(seat, action, "player")
-    return entry.told_to(viewer), game.to_act, game.view(viewer)
+    entry = Referee(game, 1, [0] * game.seats, []).move(seat, action, "player").told_to(viewer)
+    return entry, _narrator(viewer, game).text(entry), game.to_act, game.view(viewer)
 
 
 class SecrecyChecks(Checks):

@@ -3,6 +3,7 @@
 from .errors import BadSetup, IllegalAction, MatchOver, RulesError
 from .events import OPEN, Event, Viewer, tell
 from .game import Game, Result, Tracker, View
+from .narrator import rules_text
 from .options import Options
 from .registry import GAMES, get_game, new_game
 
@@ -22,5 +23,6 @@ __all__ = [
     "Viewer",
     "get_game",
     "new_game",
+    "rules_text",
     "tell",
 ]

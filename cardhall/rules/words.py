@@ -1,17 +1,28 @@
-"""How a game reads: its log in sentences, and its table in a terminal."""
+"""How a game reads: its rules, log and turns in sentences, and its table in a terminal."""
 
+import inspect
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pkgutil import resolve_name
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from .events import Event
 from .game import Game, View
+from .options import Options
 
 # A piece of a line: plain text, or text and its style in Rich's notation.
 Piece = str | tuple[str, str]
 Line = list[Piece]
+
+
+class Position(NamedTuple):
+    """What one seat knows of the table."""
+
+    seat: int
+    view: View
+    options: Options
+    names: Sequence[str]
 
 
 class Words:
@@ -22,6 +33,23 @@ class Words:
 
     They are in the past tense, where "you" and a name take the same verb.
     """
+
+    def __init__(self, game: type[Game]) -> None:
+        self.game = game
+
+    def rules(self, options: Options) -> Iterator[str]:
+        """The paragraphs that teach the game, as it is played with these options."""
+        yield inspect.cleandoc(self.game.__doc__ or self.game.pitch)
+        for option in self.game.known_options:
+            yield f"`{option.name}` is {json.dumps(options[option.name])}. {option.help}"
+
+    def describe(self, position: Position) -> Iterator[str]:
+        """The table and the seat's own cards, in lines of plain text."""
+        return (f"{field}: {json.dumps(value)}" for field, value in position.view.items())
+
+    def meaning(self, action: str, position: Position) -> str:
+        """What a legal action would do. It may be empty."""
+        return ""
 
     def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
         """The events of one move, with those that read better as one joined together."""
@@ -54,5 +82,5 @@ class Words:
 
 @cache
 def words_of(game: type[Game]) -> Words:
-    words: Words = resolve_name(game.words_path)()
+    words: Words = resolve_name(game.words_path)(game)
     return words

@@ -4,17 +4,17 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpResponseBase
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardhall.bots import house_bots
-from cardhall.rules import GAMES, Game
+from cardhall.rules import GAMES, Game, rules_text
 from cardhall.rules.options import Option
 from common import uptime
 from common.api.paging import page, page_of
-from common.errors import Forbidden, NotAuthenticated
+from common.errors import Forbidden, NotAuthenticated, NotFound
 from common.grouping.lanes import LaneName, in_lane
 from common.waiting.feeds import respond
 from games import access, present
@@ -82,6 +82,20 @@ class Games(ApiView):
     def get(self, request: Request) -> Response:
         """The games, with their seats, options and house bots."""
         return Response({"results": [_game(game) for game in GAMES.values()], "next": None})
+
+
+@extend_schema(tags=["matches"])
+class Rules(ApiView):
+    permission_classes = (AllowAny,)
+    options_parameter = OpenApiParameter("options", dict, style="form", explode=True, description="As `stacking=same`.")
+
+    @extend_schema(operation_id="get_rules", parameters=[options_parameter], responses=replies.Rules)
+    def get(self, request: Request, slug: str) -> Response:
+        """A game's rules as text, for the options that the query gives."""
+        if (game := GAMES.get(slug.lower())) is None:
+            raise NotFound(f"There is no game {slug[:40]!r}. The games are: {', '.join(GAMES)}.")
+        options = game.check_setup(game.min_seats, request.query_params.dict())
+        return Response({"game": game.slug, "options": options, "text": rules_text(game.slug, options)})
 
 
 @extend_schema(tags=["matches"])

@@ -99,6 +99,12 @@ class Game(Shape):
     house_bots = s.ListField(child=s.CharField(), help_text="Weakest first.")
 
 
+class Rules(Shape):
+    game = s.CharField()
+    options = s.DictField(help_text="Every option, with the defaults filled in.")
+    text = s.CharField()
+
+
 class Incident(Shape):
     at = s.DateTimeField()
     kind = s.ChoiceField(models.Incident.Kind.values)

@@ -18,6 +18,7 @@ urlpatterns = [
     path("matches/<str:id>/stream", history.Stream.as_view()),
     path("matches/<str:id>/export", history.Export.as_view()),
     path("games", matches.Games.as_view()),
+    path("games/<str:slug>/rules", matches.Rules.as_view()),
     path("bots/<str:name>/ping", play.Ping.as_view()),
     path("bots/<str:name>/incidents", play.Incidents.as_view()),
 ]

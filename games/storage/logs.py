@@ -16,6 +16,7 @@ PACK_ENTRIES = 1000
 _ROWS = sql.Rows(LogRow)
 _COLUMNS = ", ".join(f'e."{name}"' for name in Entry._fields)
 _SPANS_A_QUERY = 200
+_MOST_RECENT = 200
 # Left to plan a plain join, PostgreSQL reads each match's whole log to find its last few entries.
 _READ_SPANS = {
     "postgresql": (
@@ -86,6 +87,13 @@ def move_at(match: Match, seat: int, turn: int) -> tuple[str | None, str] | None
     """The action that a seat made on one of its turns, and by whom."""
     row = LogRow.objects.filter(match=match, seat=seat, turn=turn).values_list("action", "by").first()
     return row or next(((e.action, e.by) for e in read(match) if e.seat == seat and e.turn == turn), None)
+
+
+def since_last_move(match: Match, seat: int) -> list[Entry]:
+    """From the seat's last move on. If it has made none, or the log is packed, the last entries."""
+    turn = match.referee.turns[seat] - 1 if match.referee else -1
+    seq = LogRow.objects.filter(match=match, seat=seat, turn=turn).values_list("seq", flat=True).first()
+    return read(match, max(seq or 1, match.seq - _MOST_RECENT) - 1)
 
 
 def _packs(match: Match, entries: Sequence[Entry]) -> list[LogPack]:

@@ -41,6 +41,7 @@ TABLE = [
     ("POST /guests", {}, "401 201 403 201 201"),
     ("DELETE /guests/{guest}", None, "401 404 404 204 404"),
     ("GET /games", None, PUBLIC),
+    ("GET /games/{game}/rules", None, PUBLIC),
     ("GET /matches", None, PUBLIC),
     ("POST /matches", {"game": "flip", "seats": ["zed", "open"]}, "401 409 201 201 409"),
     ("POST /queue", {"game": "flip"}, "401 201 201 201 201"),
@@ -127,7 +128,7 @@ def furnish(ada, zed, staff):
         "weekly": staff.ok("POST", "/schedules", {**SCHEDULE, "name": "Weekly"}),
     }
     ada.ok("POST", f"/schedules/{made['nightly']['id']}/entries", {"bot": "zed"})
-    return {"bot": "zed", **{name: each["id"] for name, each in made.items()}}
+    return {"bot": "zed", "game": "uno", **{name: each["id"] for name, each in made.items()}}
 
 
 def status(client, method, path, body):

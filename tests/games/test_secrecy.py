@@ -6,22 +6,34 @@ import re
 import pytest
 
 from cardhall.rules import GAMES, tell
+from cardhall.rules.words import words_of
 from games.models import Match
 
 FACE = re.compile(r"\b(?:blue|green|red|yellow|orange|pink|purple|teal)-[a-z0-9-]+")
 
 
+def faces_in(text, slug):
+    """Those that are named as in actions, and those that are spoken as in sentences."""
+    faces, spoken = set(FACE.findall(text)), words_of(GAMES[slug]).spoken
+    named = {spoken(face): face for face in GAMES[slug].faces if FACE.fullmatch(face)}
+    pattern = "|".join(sorted(map(re.escape, named), key=len, reverse=True))
+    return faces | {named[words] for words in re.findall(pattern, text)}
+
+
 def everything_told(client, match_id):
-    paths = [f"/matches/{match_id}{tail}" for tail in ("", "/log", "/export")] + ["/matches"]
+    paths = [f"/matches/{match_id}{tail}?text=true" for tail in ("", "/log")]
+    paths += [f"/matches/{match_id}/export", "/matches"]
     texts = [client.get(path).text for path in paths]
     if client.key:
         bad = {"turn": 0, "action": "play wild"}
         texts.append(client.post(f"/matches/{match_id}/moves", json=bad).text)
-        texts.append(client.post("/play", json={"seen": {match_id: 0}, "moves": [{"match": match_id, **bad}]}).text)
+        texts.append(
+            client.post("/play?text=1", json={"seen": {match_id: 0}, "moves": [{"match": match_id, **bad}]}).text
+        )
     return " ".join(texts)
 
 
-@pytest.mark.parametrize("slug", ["uno-flip", "uno-power-grab"])
+@pytest.mark.parametrize("slug", ["uno", "uno-flip", "uno-power-grab"])
 def test_no_answer_names_a_face_or_the_seed_that_the_caller_may_not_know(api, ada, bob, staff, seat_all, slug):
     bot = ada.new_bot("zed")
     match = seat_all(bot, bob, game=slug)
@@ -36,7 +48,7 @@ def test_no_answer_names_a_face_or_the_seed_that_the_caller_may_not_know(api, ad
             for client, viewer in ((bot, 0), (bob, 1), (ada, None), (staff, None), (api, None)):
                 told = everything_told(client, match.id)
                 known = json.dumps([game.view(viewer), tell(events, viewer)])
-                assert set(FACE.findall(told)) == set(FACE.findall(known))
+                assert faces_in(told, slug) == set(FACE.findall(known))
                 assert seed not in told
 
 
@@ -68,4 +80,5 @@ def test_a_player_who_has_left_is_a_spectator(api, ada, tasks):
     assert resigned["status"] == "active"
     assert resigned["view"] == ada.match(match)["view"] == api.match(match)["view"]
     assert resigned["you"]["legal"] == []
+    assert ada.match(match, text="true")["you"]["text"] == "You have left this match."
     assert ada.log(match) == api.log(match)

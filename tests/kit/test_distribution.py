@@ -29,7 +29,7 @@ def imported(files):
 
 
 def test_it_depends_on_what_the_library_imports_and_nothing_else():
-    extra = {"numpy", "gymnasium", "pettingzoo", "pytest"}  # for the environments, and for testing a new game
+    extra = {"numpy", "gymnasium", "pettingzoo", "mcp", "pytest"}  # for the extras, and for testing a new game
     distributions = packages_distributions()
     needed = {name_of(distributions[module][0]) for module in imported(SOURCES) - extra}
     assert set(map(name_of, KIT["dependencies"])) == needed | {"componentize-py"}  # which is run as a program

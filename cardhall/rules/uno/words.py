@@ -1,11 +1,17 @@
 """The UNO games in words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
+from typing import ClassVar, Final
 
 from ..events import Event
 from ..game import View
-from ..words import Line, Piece, Words
+from ..options import Options
+from ..words import Line, Piece, Position, Words
+from . import rulebook
+from .actions import Play
+from .game import CAUGHT_PENALTY, Uno
+from .house_rules.stacking import stacks
+from .rulebook import count_cards
 
 _STYLES: Final = {
     "blue": "bright_white on blue3",
@@ -20,11 +26,15 @@ _STYLES: Final = {
 }
 
 
-def count_cards(count: int) -> str:
-    return f"{count} card{'s' * (count != 1)}"
+def seat_after(position: Position, seat: int, steps: int = 1) -> int:
+    return int((seat + steps * position.view["direction"]) % len(position.view["counts"]))
 
 
 class UnoWords(Words):
+    game: type[Uno]
+    own_rules: ClassVar[tuple[str, ...]] = ()
+    """The paragraphs of the rules that only this game has."""
+
     sentences = {
         "round_started": "Round {round}. {dealer} dealt.",
         "opened": "The first card was {face}.",
@@ -38,6 +48,75 @@ class UnoWords(Words):
         "hand_shown": "{seat} held {faces}.",
         "caught": "{seat} caught {target} without a call of UNO.",
     }
+
+    def rules(self, options: Options) -> Iterator[str]:
+        yield rulebook.scoring(options)
+        yield from (rulebook.deck(side, len(self.game.sides)) for side in self.game.sides)
+        yield f"With two players, a Reverse gives you {'another' if options['reverse_skips'] else 'no extra'} turn."
+        yield rulebook.DEAL.format_map(options)
+        yield rulebook.TURNS.format(wild="wild" if "wild" in self.game.faces else "wild-draw-four")
+        yield from (*self.own_rules, rulebook.CHALLENGES, rulebook.CALLS, *rulebook.house_rules(options))
+        yield f"After {options['max_moves']} moves the match stops, and the highest total wins."
+
+    def describe(self, position: Position) -> Iterator[str]:
+        own, view, options, names = position
+        target = options["target_score"]
+        yield "The match is one round." if target == 1 else f"Round {view['round']}. The first to {target} points wins."
+        yield f"The top card is {self.spoken(view['top'])}. The colour in force is {view['color'] or 'not named yet'}."
+        yield f"The draw pile has {count_cards(view['draw_count'])}."
+        if view.get("pending"):
+            yield f"The stack is {count_cards(view['pending'])}."
+        yield "The seats, in the order of play:"
+        for seat in (seat_after(position, own, steps) for steps in range(len(view["counts"]))):
+            facts = [count_cards(view["counts"][seat]), f"{view['scores'][seat]} points", *self.about_seat(view, seat)]
+            facts += ["to play"] * (seat == view["current"]) + ["no call of UNO"] * (seat == view["exposed"])
+            yield f"- {'You' if seat == own else names[seat]}: {'; '.join(facts)}."
+        yield f"Your hand: {', '.join(map(self.spoken, sorted(view['hand']))) or 'empty'}."
+
+    def about_seat(self, view: View, seat: int) -> list[str]:
+        return []
+
+    def meaning(self, action: str, position: Position) -> str:
+        own, view, options, names = position
+        if play := self.game.plays.get(action):
+            does = [f"Play {self.spoken(play.face.name)}" + (f" and name {play.color}" if play.color else "")]
+            does += self.effects(play, position)
+            if len(view["hand"]) == 1:
+                does.append("you go out")
+            elif play.uno:
+                does.append("you call UNO")
+            elif len(view["hand"]) == 2 and not (options.get("seven_zero") and play.face.kind in ("7", "0")):
+                does.append("you don't call UNO, and can be caught")
+            return "; ".join(filter(None, does)) + "."
+        owed = count_cards(view["pending"]) if view.get("pending") else rulebook.penalty(self.game.faces[view["top"]])
+        match action:
+            case "draw":
+                cards = "until a card fits" if options["draw_until_playable"] else "a card"
+                return f"Draw {cards}. You choose again afterwards."
+            case "pass":
+                return "Keep what you drew, and end your turn."
+            case "accept":
+                return f"Draw {owed}, and miss your turn."
+            case "challenge":
+                player = names[seat_after(position, own, -1)]
+                return f"If it was a bluff, {player} draws {owed}. If not, you do, and two more, and miss your turn."
+            case "catch":
+                return f"Make {names[view['exposed']]} draw {count_cards(CAUGHT_PENALTY)} for not calling UNO."
+            case "uno":
+                return "Call UNO, before someone catches you."
+        return f"Name {action.removeprefix('color ')} as the colour."
+
+    def effects(self, play: Play, position: Position) -> list[str]:
+        own, view, options, names = position
+        face, victim = play.face, names[seat_after(position, own)]
+        if face.kind == "reverse" and len(view["counts"]) == 2 and options["reverse_skips"]:
+            return ["you go again"]
+        if len(view["hand"]) == 1 and not view.get("pending"):
+            return [rulebook.effect(face, victim)]
+        challenge = "it can be challenged" if face.is_wild_draw and not view.get("pending") else ""
+        if options["stacking"] != "none" and stacks(face):
+            return [f"{victim} owes {count_cards(view['pending'] + face.penalty)}", challenge]
+        return [rulebook.effect(face, victim), challenge]
 
     def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
         """A lost challenge is two `drew` events: the penalty, and two more cards."""

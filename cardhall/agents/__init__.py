@@ -1,0 +1,1 @@
+"""Playing by text, for language-model agents: `cardhall mcp`."""
