@@ -56,6 +56,7 @@ NEW_MATCHES = Rate("new matches by one player", 1000, 3600)
 NEW_GUESTS = Rate("new guests for one person", 20_000, 86_400)
 NEW_GUEST_MATCHES = Rate("new matches for one person's guests", 10_000, 3600)
 NEW_TOURNAMENTS = Rate("new tournaments by one person", 100, 86_400)
+INVITATIONS = Rate("links mailed to students", 2000, 86_400)
 WAITERS_PER_KEY = 400
 WAITERS_PER_ADDRESS = 1000
 KEYS_PER_PLAYER = 50

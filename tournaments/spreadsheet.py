@@ -8,12 +8,13 @@ from common.spreadsheet import as_text
 from players.models import Player
 
 from .formats import Record
+from .models import Student
 from .selectors import SeasonStanding, Standing
 
 _TOTALS = ("played", "wins", "draws", "losses", "points", "byes", "absences")
 
 
-def standings_csv(table: Sequence[Standing]) -> str:
+def standings_csv(table: Sequence[Standing], students: Sequence[Student] = ()) -> str:
     """New columns go at the end, so that sheets which read them by position keep working."""
     tie_breaks = [name for name in (table[0].tie_breaks if table else ()) if name not in _TOTALS]
     strength = ["strength", "strength_low", "strength_high"]
@@ -34,7 +35,22 @@ def standings_csv(table: Sequence[Standing]) -> str:
         ]
         for row in table
     )
-    return as_csv([headings, *rows])
+    if not students:
+        return as_csv([headings, *rows])
+    # Each student has a row, entered or not.
+    by_owner, owners = (
+        {each.owner_id: each for each in students if each.owner_id},
+        [row.entry.player.owner_id for row in table],
+    )
+    named = [[*row, *_names(by_owner.get(owner or 0))] for row, owner in zip(rows, owners, strict=True)]
+    absent = [
+        [*[""] * len(headings), *_names(each)] for each in students if not each.owner_id or each.owner_id not in owners
+    ]
+    return as_csv([[*headings, "name", "student_id", "email"], *named, *absent])
+
+
+def _names(student: Student | None) -> list[str]:
+    return [as_text(text) for text in (student.name, student.student_id, student.email)] if student else [""] * 3
 
 
 def season_csv(table: Sequence[SeasonStanding]) -> str:

@@ -82,6 +82,11 @@ TABLE = [
     ("GET /tournaments/{cup}/entries", None, PUBLIC),
     ("POST /tournaments/{duel}/entries", {"bot": "zed"}, "401 403 201 201 403"),
     ("DELETE /tournaments/{cup}/entries/{bot}", None, "401 403 204 204 204"),
+    ("GET /tournaments/{cup}/roster", None, "401 403 403 200 403"),
+    ("PUT /tournaments/{cup}/roster", None, "401 403 403 400 403"),
+    ("DELETE /tournaments/{cup}/roster", None, "401 403 403 204 403"),
+    ("PATCH /tournaments/{cup}/roster/{student}", {"deadline": None}, "401 403 403 200 403"),
+    ("DELETE /tournaments/{cup}/roster/{student}", None, "401 403 403 204 403"),
     ("GET /tournaments/{cup}/standings", None, PUBLIC),
     ("GET /tournaments/{cup}/cross-table", None, PUBLIC),
     ("GET /tournaments/{cup}/pairings", None, PUBLIC),
@@ -127,6 +132,7 @@ def furnish(ada, zed, staff):
         "nightly": staff.ok("POST", "/schedules", SCHEDULE),
         "weekly": staff.ok("POST", "/schedules", {**SCHEDULE, "name": "Weekly"}),
     }
+    made["student"] = ada.put(f"/tournaments/{made['cup']['id']}/roster", content="Name\nKim").json()["results"][0]
     ada.ok("POST", f"/schedules/{made['nightly']['id']}/entries", {"bot": "zed"})
     return {"bot": "zed", "game": "uno", **{name: each["id"] for name, each in made.items()}}
 

@@ -24,12 +24,13 @@ class Standings(PublicView):
         responses={(200, "application/json"): page_of(replies.Standing), (200, "text/csv"): OpenApiTypes.STR},
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
-        """Every entrant, best first, in one page."""
+        """Every entrant, best first, in one page. For organisers, the CSV has the class list too."""
         query, tournament = requests.StandingsQuery.query(request), selectors.tournament(id, self.viewer)
         table = selectors.standings(tournament)
         if query["format"] == "json":
             return self.show_all(list(replies.Standing(table, many=True).data))
-        return csv_download(standings_csv(table), f"standings-{tournament.pk}.csv")
+        students = tournament.students.order_by("name", "id") if selectors.organises(self.viewer, tournament) else ()
+        return csv_download(standings_csv(table, list(students)), f"standings-{tournament.pk}.csv")
 
 
 @extend_schema(tags=["schedules"])

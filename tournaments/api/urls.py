@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import results, schedules, tournaments
+from . import results, roster, schedules, tournaments
 
 urlpatterns = [
     path("tournaments", tournaments.Tournaments.as_view()),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("tournaments/<str:id>/entries", tournaments.Entries.as_view()),
     path("tournaments/<str:id>/entries/<str:bot>", tournaments.OneEntry.as_view()),
     path("tournaments/<str:id>/code", tournaments.Code.as_view()),
+    path("tournaments/<str:id>/roster", roster.Roster.as_view()),
+    path("tournaments/<str:id>/roster/<int:student>", roster.OneStudent.as_view()),
     path("tournaments/<str:id>/standings", results.Standings.as_view()),
     path("tournaments/<str:id>/cross-table", results.CrossTable.as_view()),
     path("tournaments/<str:id>/pairings", results.Pairings.as_view()),

@@ -115,15 +115,15 @@ class _TermsForm(terms.TermsFields, Form):
         return rated | {"entrants": given.get("entrants", list(terms.filled(given, "first", "second").values()))}
 
 
-def _time_field(label: str, help_text: str) -> forms.DateTimeField:
+def time_field(label: str, help_text: str) -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     return forms.DateTimeField(label=label, required=False, widget=widget, help_text=help_text)
 
 
 class TournamentForm(_TermsForm):
-    entries_close_at = _time_field("Entries close", "Uploaded code is frozen then.")
-    starts_at = _time_field("Starts", "If empty, when you press Start. A final starts by itself.")
-    ends_at = _time_field("Ends by", "No match is dealt after this.")
+    entries_close_at = time_field("Entries close", "Uploaded code is frozen then.")
+    starts_at = time_field("Starts", "If empty, when you press Start. A final starts by itself.")
+    ends_at = time_field("Ends by", "No match is dealt after this.")
     timezone = forms.CharField(label="Time zone", required=False, initial="UTC", help_text="Such as Europe/Paris.")
     qualify = forms.ChoiceField(
         label="Final of",

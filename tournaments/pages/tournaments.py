@@ -54,7 +54,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     if tournament.open:
         context["last_extension"] = freezing.last_extension(tournament)
         context["start_is_due"] = freezing.is_past(tournament.starts_at)
-        context["start"] = context["manages"] and tournaments.start_confirmation(tournament)
+        context["start"] = context["manages"] and tournaments.start_confirmation(person, tournament)
     if tournament.started_at:
         context |= results.context_of(tournament) | {
             "matches": lists.newest(8, viewer=person, tournament=tournament.pk)[0],

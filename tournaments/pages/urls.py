@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import entering, schedules, tournaments
+from . import entering, joining, roster, schedules, tournaments
 
 urlpatterns = [
     path("tournaments", tournaments.index, name="tournaments"),
@@ -12,6 +12,14 @@ urlpatterns = [
     path("tournaments/<str:id>/cancel", tournaments.cancel, name="tournament-cancel"),
     path("tournaments/<str:id>/enter", entering.enter, {"kind": "tournament"}, name="tournament-enter"),
     path("tournaments/<str:id>/withdraw", entering.withdraw, {"kind": "tournament"}, name="tournament-withdraw"),
+    path("tournaments/<str:id>/join", joining.join, name="tournament-join"),
+    path("tournaments/<str:id>/class", roster.show, name="roster"),
+    path("tournaments/<str:id>/class/save", roster.save, name="roster-save"),
+    path("tournaments/<str:id>/class/links", roster.links, name="roster-links"),
+    path("tournaments/<str:id>/class/delete", roster.delete, name="roster-delete"),
+    path("tournaments/<str:id>/class/<int:student>", roster.extend, name="student"),
+    path("tournaments/<str:id>/class/<int:student>/link", roster.renew_link, name="student-link"),
+    path("tournaments/<str:id>/class/<int:student>/delete", roster.delete, name="student-delete"),
     path("schedules/new", schedules.create, name="new-schedule"),
     path("schedules/<str:id>", schedules.show, name="schedule"),
     path("schedules/<str:id>/edit", schedules.edit, name="schedule-edit"),

@@ -11,11 +11,12 @@ from django.conf import settings
 from django.db.models import Max
 from django.utils import timezone
 
+from common.errors import Conflict
 from games.services.opening import lock_players
 from hosting import selectors as hosting
 from hosting.models import Version
 from players.models import Player
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Student, Tournament
 
 
 def deadline_of(tournament: Tournament, owner_id: int | None) -> datetime | None:
@@ -45,9 +46,14 @@ def version_of(bot: Player, tournament: Tournament, deadline: datetime | None) -
 
 def follow_bot(bot: Player) -> None:
     """A locked bot's history has changed."""
-    following = bot.entries.filter(tournament__status=Tournament.Status.OPEN, pinned=False)
-    for entry in following.select_related("tournament"):
-        _set(entry, version_of(bot, entry.tournament, deadline_of(entry.tournament, bot.owner_id)))
+    for entry, deadline in following(bot):
+        _set(entry, version_of(bot, entry.tournament, deadline))
+
+
+def following(bot: Player) -> list[tuple[Entry, datetime | None]]:
+    """The entries of a bot that have not begun to play, each with its deadline."""
+    found = bot.entries.filter(tournament__status=Tournament.Status.OPEN, pinned=False).select_related("tournament")
+    return [(entry, deadline_of(entry.tournament, bot.owner_id)) for entry in found.order_by("id")]
 
 
 def follow_terms(tournament: Tournament) -> None:
@@ -89,3 +95,8 @@ def is_settled(tournament: Tournament) -> bool:
     """Whether all the code of a locked tournament that is past its deadline is in. It locks the entrants."""
     _lock_following(tournament)  # an upload that is being stored just now is waited for
     return last_extension(tournament) is None and not awaits_checks(tournament)
+
+
+def check_can_extend(tournament: Tournament, student: Student) -> None:
+    if not tournament.open:
+        raise Conflict(f"This tournament is {tournament.status}, so its deadlines can't change.")

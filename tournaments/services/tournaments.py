@@ -125,7 +125,7 @@ def start(caller: Player | None, tournament_id: str, confirmed: str | None = Non
     if tournament.qualify_from and not finals.is_decided(tournament.qualify_from):
         raise Conflict("This final can't start until the tournament that its entrants come from has finished.")
     if confirmed is not None:
-        start_confirmation(tournament).check(confirmed)
+        start_confirmation(caller, tournament).check(confirmed)
     if not freezing.is_settled(tournament):
         tournament.starts_at = tournament.due_at = min(tournament.starts_at or now(), now())
         tournament.save()
@@ -134,7 +134,7 @@ def start(caller: Player | None, tournament_id: str, confirmed: str | None = Non
     return tournament
 
 
-def start_confirmation(tournament: Tournament) -> Confirmation:
+def start_confirmation(caller: Player | None, tournament: Tournament) -> Confirmation:
     said = []
     if tournament.takes_entries:
         planned = f", and not on {tournament.time_in_words(tournament.deadline)}" if tournament.deadline else ""
@@ -146,7 +146,8 @@ def start_confirmation(tournament: Tournament) -> Confirmation:
         said.append(f"These have no working version yet: {', '.join(idle)}.")
     owners = [entry.player.owner_id for entry in entered if entry.player.owner_id]
     if absent := tournament.students.exclude(owner__in=owners).order_by("name", "id").values_list("name", flat=True):
-        said.append(f"These students have not entered: {'; '.join(absent)}.")
+        who = "; ".join(absent) if selectors.organises(caller, tournament) else len(absent)
+        said.append(f"Students who have not entered: {who}.")
     if last := freezing.last_extension(tournament):
         said.append(f"It waits for an extension that ends on {tournament.time_in_words(last)}.")
     return Confirmation("Start now?", " ".join([*said, "A start can't be undone."]), "Start now")

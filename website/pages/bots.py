@@ -19,6 +19,7 @@ from players.pages.visitors import member
 from ratings.pages import panels
 from tournaments.models import Tournament
 from tournaments.selectors import newest_tournaments, next_schedules, walkovers
+from tournaments.services import freezing
 from website import incidents
 
 ERRORS_PAGE = 30
@@ -47,6 +48,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "matches": lists.newest(5, shown, viewer=owner)[0],
         "walkovers": walkovers(shown, owner),
         "tournaments": entered,
+        "handed_in": [(entry, at) for entry, at in freezing.following(shown) if entry.tournament.hosted_only],
         "schedules": standing,
         "open_competitions": [
             *(competition for competition in still_open if competition.takes_entries and competition not in entered),
