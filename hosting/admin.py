@@ -14,8 +14,8 @@ class Versions(ReadOnlyAdmin):
     columns = ("created_at", "bot", "number", "label", "status", "games", "size")
     details = ("filename", "sha256", "code_hash")
     deferred_fields = ("problem",)
-    search_fields = ("bot",)
-    search_help_text = "A bot's name"
+    search_fields = ("bot", "label")
+    search_help_text = "A bot's name, or part of a label"
     list_filter = ("status", "created_at")
 
     def related(self, row: Version) -> dict[str, str]:

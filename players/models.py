@@ -94,6 +94,20 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.kind == self.Kind.BOT
 
     @property
+    def is_member(self) -> bool:
+        """A person who has signed up, and has not deleted the account."""
+        return self.kind == self.Kind.PERSON and not self.is_guest and not self.retired_at
+
+    @property
+    def role(self) -> str:
+        return "superuser" if self.is_superuser else "staff" if self.is_staff else "member"
+
+    @property
+    def can_be_renamed(self) -> bool:
+        """Whether anyone chose its name."""
+        return self.is_member or self.is_bot or bool(self.display_name)
+
+    @property
     def person_id(self) -> int | None:
         """The person who answers for this player: itself or its owner. None for a house bot."""
         return None if self.is_house else self.owner_id or self.pk

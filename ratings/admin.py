@@ -23,7 +23,7 @@ class Rebuild(Operation[Ladder]):
     slow = True
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        return OperationResult(f"Rebuilt the ratings from {ledger.rebuild(self.row.game):,} matches.")
+        return OperationResult(f"Rebuilt the ratings from {ledger.rebuild(self.row.game, self.operator):,} matches.")
 
 
 @admin.register(Ladder)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # has mypy check that each module fits its interface
     from games.workflows import Workflows as ForGames
     from hosting.workflows import Workflows as ForHosting
+    from players.workflows import Moderation
     from players.workflows import Workflows as ForPlayers
 
-    from . import accounts, matches, uploads
+    from . import accounts, matches, moderation, uploads
 
-    _PROVIDED: tuple[ForPlayers, ForGames, ForHosting] = (accounts, matches, uploads)
+    _PROVIDED: tuple[ForPlayers, ForGames, Moderation, ForHosting] = (accounts, matches, moderation, uploads)

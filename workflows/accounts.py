@@ -9,7 +9,7 @@ from common.errors import Forbidden
 from games.services import player_changes, webhook_schedule
 from hosting.services import versions
 from players.models import Player
-from players.services import accounts, guests
+from players.services import accounts, guests, staff_log
 from tournaments.services import entries, kept_code, schedules, tournaments
 
 
@@ -25,6 +25,7 @@ def close_account(person: Player) -> None:
     retire(person)
     kept_code.delete_the_rest(person)
     remove_guests(guests.of(person))
+    transaction.on_commit(partial(tournaments.cancel_open_ones_of, person), robust=True)
 
 
 @transaction.atomic
@@ -46,21 +47,25 @@ def remove_guests(which: QuerySet[Player]) -> None:
 
 
 @transaction.atomic
-def suspend(player: Player) -> None:
-    """Stop a player, with its bots and guests, until `reinstate`. Their matches are resigned."""
+def suspend(player: Player, caller: Player | None = None) -> str:
+    """Stop a player, with its bots and guests, until `reinstate`. `moderation.effects_of_suspending` must agree."""
     for each in accounts.mark_suspended(player):
         _leave_play(each)
+        player_changes.cancel_tables_of(each)
     guests.follow_owner(player)
     for guest in guests.of(player).filter(seats__live=True).distinct():
         player_changes.withdraw(guest)
+    return staff_log.record(caller, player, "Suspended the player.")
 
 
 @transaction.atomic
-def reinstate(player: Player) -> None:
+def reinstate(player: Player, caller: Player | None = None) -> str:
     """Its bots and guests come back too, except those that were suspended in their own right."""
     for each in accounts.mark_reinstated(player):
         webhook_schedule.start_or_stop(each)
     guests.follow_owner(player)
+    transaction.on_commit(partial(schedules.resume_those_of, player), robust=True)
+    return staff_log.record(caller, player, "Reinstated the player.")
 
 
 def renamed(player: Player) -> None:
@@ -80,5 +85,5 @@ def _leave_play(player: Player) -> None:
     player_changes.withdraw(player)
     webhook_schedule.start_or_stop(player)
     # After the commit, because a tournament's lock is taken before a player's.
-    for leave in (entries.withdraw_everywhere, tournaments.cancel_open_ones_of, schedules.stop_those_of):
+    for leave in (entries.withdraw_everywhere, schedules.stop_those_of):
         transaction.on_commit(partial(leave, player), robust=True)

@@ -13,6 +13,7 @@ from games.services import maintenance, staff_actions
 from hosting import selectors as hosting
 from hosting.models import Version
 from players.models import Player
+from players.services import staff_log
 from ratings.services import budget, ledger, locks
 from tournaments.selectors import access
 from tournaments.services import dealing, results
@@ -54,9 +55,11 @@ def count(game: str) -> None:
             enqueue_on_commit("workflows.count", game)
 
 
-def void(match_id: str) -> Match:
+@transaction.atomic
+def void(match_id: str, caller: Player) -> Match:
     """Void a match in any state, and take it out of ratings and standings."""
     match = staff_actions.void(match_id)
+    staff_log.record(caller, match, "Voided the match.")
     # After the commit, because a ladder's lock is taken before a match's.
     transaction.on_commit(partial(count, match.game))
     return match

@@ -1,15 +1,16 @@
-"""The only way that the admin changes anything: ask on a page of its own, call a service, and record it."""
+"""The only way that the admin changes anything: ask on a page of its own, and call a service, which records it."""
 
 from contextlib import nullcontext
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from django.contrib import messages
-from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
+from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import models, transaction
 from django.http import HttpRequest
 
+from common.confirmations import Confirmation
 from common.errors import Conflict, Invalid, NotFound, Problem
 from common.wording import for_page
 
@@ -22,7 +23,7 @@ _RECENT = 10
 class OperationResult(NamedTuple):
     message: str
     about: models.Model | None = None
-    """The row to record it against and to redirect to, if not the operation's own."""
+    """The row to redirect to, if not the operation's own."""
 
 
 class Operation(Generic[M]):
@@ -34,7 +35,7 @@ class Operation(Generic[M]):
     dangerous: ClassVar[bool] = False
     for_superusers: ClassVar[bool] = False
     slow: ClassVar[bool] = False
-    """Runs outside a transaction and is recorded afterwards, since on SQLite a long transaction blocks every move."""
+    """Runs outside a transaction, since on SQLite a long transaction blocks every move."""
 
     row: M
 
@@ -61,8 +62,11 @@ class Operation(Generic[M]):
         """What its page says will happen. Override it where that depends on the row."""
         return self.explanation
 
+    def confirmation(self) -> Confirmation:
+        return Confirmation(self.title, self.explain(), self.title)
+
     def describe(self, row: models.Model) -> str:
-        """What the row is called on the operation's page and in the record of staff actions."""
+        """What the row is called on the operation's page."""
         return str(row)
 
     def _applies_now(self) -> bool:
@@ -86,20 +90,12 @@ class Operation(Generic[M]):
         try:
             with nullcontext() if self.slow else transaction.atomic():
                 applies = self._applies_now()
+                if applies:
+                    self.confirmation().check(self.request.POST.get("confirmed"))
                 # It runs either way, since a service's own refusal says best why not.
                 message, about = self.perform(form.cleaned_data)
                 if not applies:
                     raise Conflict(f"Nothing was changed: “{self.title}” has been done already, or no longer applies.")
-                about = about or self.row
-                flag = CHANGE if hasattr(self, "row") else ADDITION
-                LogEntry.objects.create(
-                    user=self.operator,
-                    content_type=ContentType.objects.get_for_model(about),
-                    object_id=str(about.pk),
-                    object_repr=self.describe(about)[:200],
-                    action_flag=flag,
-                    change_message=message,
-                )
         except Problem as problem:
             if isinstance(problem, Invalid) and form.fields:
                 form.show(problem.errors)
@@ -107,7 +103,7 @@ class Operation(Generic[M]):
                 messages.error(self.request, for_page(problem))
             return None
         messages.success(self.request, message)
-        return about
+        return about or self.row
 
 
 def gone(model: type[models.Model]) -> NotFound:

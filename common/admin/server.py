@@ -15,7 +15,7 @@ class StaffActions(ReadOnlyAdmin):
     columns = ("action_time", "user", "about", "change_message")
     search_fields = ("user", "object_repr", "object_id", "change_message")
     search_help_text = "Who did it, to what, or what was done"
-    list_filter = ("action_time", "action_flag")
+    list_filter = ("action_time",)
 
     def about(self, entry: LogEntry) -> str:
         model = ContentType.objects.get_for_id(entry.content_type_id).model_class() if entry.content_type_id else None

@@ -39,7 +39,12 @@ INSTALLED_APPS = [
 ]
 
 # The only ways in which an app calls code above it: its part in work that spans apps, and who moves for a seat.
-WORKFLOWS = {"players": "workflows.accounts", "games": "workflows.matches", "hosting": "workflows.uploads"}
+WORKFLOWS = {
+    "players": "workflows.accounts",
+    "moderation": "workflows.moderation",
+    "games": "workflows.matches",
+    "hosting": "workflows.uploads",
+}
 SEAT_DRIVERS = {
     "webhook": "games.drivers.webhook.WebhookDriver",
     "house": "games.drivers.house.HouseDriver",

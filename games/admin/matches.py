@@ -35,7 +35,7 @@ class Void(Operation[Match]):
         return self.row.status != Match.Status.VOID
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        workflows.void(self.row.pk)
+        workflows.void(self.row.pk, self.operator)
         return OperationResult("Voided the match.")
 
 

@@ -162,4 +162,4 @@ class Void(MatchView):
         """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
         if not self.caller.is_staff:
             raise Forbidden("Only staff may do this.")
-        return self.show(workflows.void(read_id(id)))
+        return self.show(workflows.void(read_id(id), self.caller))

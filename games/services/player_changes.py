@@ -1,5 +1,9 @@
 """Keeps matches in step with a change to one of their players."""
 
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
 from common import uptime
 from games.models import LIVE, Match, Seat
 from games.play.session import MatchSession
@@ -27,11 +31,30 @@ def copy_to_seats(player: Player, *, past_too: bool = False) -> None:
     seats = Seat.objects.filter(player=player)
     if player.is_bot and not past_too:
         seats = seats.filter(live=True)
-    match_ids = sorted(seats.values_list("match", flat=True))
+    for session in _locked_in_batches(seats):
+        _copy(player, session)
+
+
+def relabel_seats(bot: Player, seats: QuerySet[Seat], old: str, new: str) -> None:
+    for session in _locked_in_batches(seats):
+        for state in session.seat_states:
+            if (state.player_id, state.version) == (bot.pk, old):
+                state.version, session.changed = new, True
+
+
+def cancel_tables_of(creator: Player) -> None:
+    waiting = Match.objects.filter(creator=creator, status=Match.Status.WAITING)
+    for session in _locked_in_batches(Seat.objects.filter(match__in=waiting)):
+        if session.match.status == Match.Status.WAITING:
+            session.void(Match.VoidReason.STAFF, "staff")
+
+
+def _locked_in_batches(seats: QuerySet[Seat]) -> Iterator[MatchSession]:
+    """Their matches. Each batch is saved when the loop has been through it."""
+    match_ids = sorted(set(seats.values_list("match", flat=True)))
     for start in range(0, len(match_ids), _BATCH):
         with sessions.lock(match_ids[start : start + _BATCH], uptime.in_worker()) as locked:
-            for session in locked.values():
-                _copy(player, session)
+            yield from locked.values()
 
 
 def _copy(player: Player, session: MatchSession) -> None:

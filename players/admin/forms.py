@@ -5,6 +5,7 @@ from unfold.forms import AuthenticationForm
 
 from common import limits, rates
 from common.admin.forms import Form
+from common.pages.forms import Line
 
 
 class LogIn(AuthenticationForm):  # type: ignore[misc]
@@ -33,6 +34,22 @@ class NewPerson(_Passwords):
     name = forms.CharField(help_text="2 to 32 letters, digits, hyphens or underscores.")
     field_order = ["name"]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password"].required = self.fields["again"].required = False
+
+
+class NewName(Form):
+    name = Line(label="New name", max_length=32)
+
+
+class Label(Form):
+    label = forms.ChoiceField()
+
+    def __init__(self, data: Any, labels: list[str]) -> None:
+        super().__init__(data)
+        self.fields["label"].choices = [(label, label) for label in labels]  # type: ignore[attr-defined]
+
 
 class NewPassword(_Passwords):
     revoke_keys = forms.BooleanField(
@@ -50,7 +67,7 @@ class Role(Form):
         widget=forms.RadioSelect,
         choices=[
             ("member", "Member: plays, and has no admin"),
-            ("staff", "Staff: runs tournaments, schedules, matches and members"),
+            ("staff", "Staff: runs tournaments, schedules and matches, and moderates members"),
             ("superuser", "Superuser: also creates people, resets passwords and gives roles"),
         ],
     )

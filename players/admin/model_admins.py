@@ -1,5 +1,6 @@
 from urllib.parse import urlsplit
 
+from allauth.account.models import EmailAddress
 from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib import admin
@@ -39,23 +40,38 @@ def states() -> dict[str, Q]:
 
 @admin.register(Player)
 class Players(ReadOnlyAdmin):
-    columns = ("name", "kind", "state", "role", "owner", "version", "created_at")
-    details = ("last_login", "retired_at", "max_matches", "accepts", "webhook_host")
+    columns = ("name", "display_name", "kind", "state", "role", "belongs_to", "version", "created_at")
+    details = ("email", "owner", "guest_of", "last_login", "retired_at", "max_matches", "accepts", "webhook_host")
     deferred_fields = ("password", "webhook_secret")
     sortable_by = ("name", "created_at")
-    search_fields = ("name", "owner")
-    search_help_text = "Part of a name, an owner's name, or a key"
+    search_fields = ("name", "display_name", "version", "owner", "guest_of")
+    search_help_text = "Part of a name or a version's label, an owner, an email address or a key"
     search_any_word = True
     list_filter = ("kind", named_filter("state", states), "is_staff", "is_guest", "created_at")
     add_operation = operations.CreatePerson
-    operations = (operations.ResetPassword, operations.ChangeRole, operations.Suspend, operations.Reinstate)
+    operations = (
+        *(operations.Rename, operations.HideLabel, operations.PasswordLink, operations.ResetPassword),
+        *(operations.ChangeRole, operations.Suspend, operations.Reinstate),
+    )
 
     def named(self, term: str) -> Q:
         return Q(handle=names.handle(term)) | Q(name=term)
 
     def found_by(self, name: str, term: str) -> Q:
-        by_key = Q(pk__in=Key.objects.filter(hint=term[:_HINT_LENGTH]).values("player"))
-        return super().found_by(name, term) | (by_key if term.startswith("ch_") else Q())
+        found = super().found_by(name, term)
+        if name == "name" and term.startswith("ch_"):
+            found |= Q(pk__in=Key.objects.filter(hint=term[:_HINT_LENGTH]).values("player"))
+        if name == "name" and "@" in term:
+            found |= Q(pk__in=EmailAddress.objects.filter(email=term.lower()).values("user"))
+        return found
+
+    def belongs_to(self, player: Player) -> str:
+        owner = player.owner or player.guest_of
+        return display.link(Player, owner and owner.pk, owner)
+
+    def email(self, player: Player) -> str:
+        addresses = EmailAddress.objects.filter(user=player)
+        return display.plain([f"{each}{'' if each.verified else ' (not confirmed)'}" for each in addresses])
 
     def state(self, player: Player) -> str:
         if not player.is_active:
@@ -66,7 +82,7 @@ class Players(ReadOnlyAdmin):
     def role(self, player: Player) -> str:
         if player.kind != Player.Kind.PERSON:
             return display.EMPTY
-        return "Guest" if player.is_guest else operations.role_of(player).capitalize()
+        return "Guest" if player.is_guest else player.role.capitalize()
 
     def webhook_host(self, player: Player) -> str:
         """The rest of an address often holds a token."""
@@ -77,7 +93,8 @@ class Players(ReadOnlyAdmin):
 
     def related(self, row: Player) -> dict[str, str]:
         query = urlencode({"q": row.name})
-        bots = {"Bots": display.list_url(Player, owner=row.pk)} if row.kind == Player.Kind.PERSON else {}
+        owned = {"Bots": display.list_url(Player, owner=row.pk), "Guests": display.list_url(Player, guest_of=row.pk)}
+        bots = owned if row.kind == Player.Kind.PERSON else {}
         lists = {title: f"{reverse(f'admin:{of}_changelist')}?{query}" for title, of in _LISTS.items()}
         return bots | {"Keys": display.list_url(Key, player=row.pk)} | lists
 

@@ -3,112 +3,148 @@ from typing import Any
 from axes.models import AccessAttempt
 from django.contrib.auth import update_session_auth_hash
 from django.db.models import Model
-from django.template.defaultfilters import pluralize
 
 from common.admin.forms import Form
 from common.admin.operations import Operation, OperationResult
-from common.errors import Conflict
 from players.models import Key, Player
-from players.services import accounts, keys, staff_log
-from players.workflows import workflows
+from players.pages.mailed_links import password_link
+from players.services import staff_actions
+from players.workflows import moderation, workflows
 
 from . import forms
 
 
-def role_of(player: Player) -> str:
-    return "superuser" if player.is_superuser else "staff" if player.is_staff else "member"
+class _OnPlayer(Operation[Player]):
+    def permitted(self) -> bool:
+        return super().permitted() and staff_actions.outranks(self.operator, self.row)
 
 
-def _has_account(player: Player) -> bool:
-    return player.kind == Player.Kind.PERSON and not player.is_guest and not player.retired_at
+def _link_for(operation: Operation[Player], person: Player) -> str:
+    link = password_link(operation.request, staff_actions.make_password_key(operation.operator, person))
+    return f"Give {person} this link, which is shown only now: {link}"
 
 
 class CreatePerson(Operation[Player]):
     slug, title, icon = "add", "Create a person", "person_add"
     explanation = (
-        "This works while sign-up is closed. They can change the password on the site, and add their own bots."
+        "This works while sign-up is closed. Leave the password empty to get a link with which they choose it."
     )
     form_class = forms.NewPerson
     for_superusers = slow = True
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        return OperationResult("Created the account.", accounts.create_person(given["name"], given["password"]))
+        person = staff_actions.create_person(self.operator, given["name"], given["password"] or None)
+        return OperationResult("Created the account." if given["password"] else _link_for(self, person), person)
 
 
-class Suspend(Operation[Player]):
-    slug, title, icon = "suspend", "Suspend", "block"
+class Rename(_OnPlayer):
+    slug, title, icon = "rename", "Rename", "edit"
     explanation = (
-        "The player, and any bots it owns, can't log in or use a key until reinstated. Their matches are resigned and "
-        "they are withdrawn from their tournaments, which reinstating does not undo."
+        "The new name replaces the old one on the whole site, in past matches too. Results and keys stay as they are. "
+        "No one can take the old name, but a person can still log in with it."
     )
+    slow = True
+
+    def applies(self) -> bool:
+        return self.row.can_be_renamed
+
+    def form(self, data: Any) -> Form:
+        return forms.NewName(data, initial={"name": f"{self.row.kind}-{self.row.pk}"})
+
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult(moderation.rename(self.operator, self.row, given["name"]))
+
+
+class HideLabel(_OnPlayer):
+    slug, title, icon = "hide", "Hide a version's label", "visibility_off"
+    explanation = "The label is replaced on the whole site, in past matches too. The version keeps its results."
+    slow = True
+
+    def applies(self) -> bool:
+        return self.row.is_bot
+
+    def form(self, data: Any) -> Form:
+        return forms.Label(data, labels=moderation.version_labels(self.row))
+
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult(moderation.hide_version_label(self.operator, self.row, given["label"]))
+
+
+class Suspend(_OnPlayer):
+    slug, title, icon = "suspend", "Suspend", "block"
     dangerous = True
 
     def permitted(self) -> bool:
-        return self.row != self.operator and (self.operator.is_superuser or not self.row.is_staff)
+        return super().permitted() and self.row != self.operator
 
     def applies(self) -> bool:
         return not (self.row.is_suspended or self.row.retired_at or self.row.is_house)
 
+    def explain(self) -> str:
+        return "\n\n".join(moderation.effects_of_suspending(self.row))
+
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        workflows.suspend(self.row)
-        return OperationResult("Suspended the player.")
+        return OperationResult(workflows.suspend(self.row, self.operator))
 
 
-class Reinstate(Suspend):
+class Reinstate(_OnPlayer):
     slug, title, icon = "reinstate", "Reinstate", "undo"
     explanation = (
-        "The player and its bots can play again, with the keys and standing entries that they had. A bot that was "
-        "suspended in its own right stays suspended."
+        "The player, its bots and its guests can play again, with the keys and entries that they still have. Schedules "
+        "that the suspension paused go on. A bot that was suspended in its own right stays suspended."
     )
-    dangerous = False
 
     def applies(self) -> bool:
         return not self.row.is_active and not self.row.retired_at
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        workflows.reinstate(self.row)
-        return OperationResult("Reinstated the player.")
+        return OperationResult(workflows.reinstate(self.row, self.operator))
 
 
-class ResetPassword(Operation[Player]):
+class PasswordLink(_OnPlayer):
+    slug, title, icon = "link", "Make a password link", "link"
+    explanation = (
+        "Whoever opens the link can choose this person's password, so make sure who is asking. It works once, and for "
+        "three days. Until then, the old password works."
+    )
+
+    def applies(self) -> bool:
+        return self.row.is_member and self.row.is_active
+
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        return OperationResult(_link_for(self, self.row))
+
+
+class ResetPassword(_OnPlayer):
     slug, title, icon = "password", "Reset password", "password"
     explanation = "They are logged out everywhere, and a lock-out for wrong passwords is lifted."
     form_class = forms.NewPassword
     for_superusers = slow = True
 
     def applies(self) -> bool:
-        return _has_account(self.row)
+        return self.row.is_member
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        if not self.applies():
-            raise Conflict("Only a person who has signed up has a password.")
-        revoked = accounts.set_password(
-            self.row, given["password"], keep_keys=not given["revoke_keys"], revoke_bot_keys=given["revoke_bot_keys"]
-        )
-        accounts.lift_lock_out(self.row.handle)
+        choices = {"keep_keys": not given["revoke_keys"], "revoke_bot_keys": given["revoke_bot_keys"]}
+        done = staff_actions.reset_password(self.operator, self.row, given["password"], **choices)
         if self.row == self.operator:
             update_session_auth_hash(self.request, self.row)
-        also = f", and revoked {revoked} key{pluralize(revoked)}" if revoked else ""
-        return OperationResult(f"Reset the password{also}.")
+        return OperationResult(done)
 
 
-class ChangeRole(Operation[Player]):
+class ChangeRole(_OnPlayer):
     slug, title, icon = "role", "Change role", "shield_person"
     explanation = "Staff can see everything in this admin. Their keys can run every tournament and schedule."
     for_superusers = True
 
     def applies(self) -> bool:
-        return _has_account(self.row) and self.row != self.operator
+        return self.row.is_member and self.row != self.operator
 
     def form(self, data: Any) -> Form:
-        return forms.Role(data, saved={"role": role_of(self.row)})
+        return forms.Role(data, saved={"role": self.row.role})
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        was, role = role_of(self.row), given["role"]
-        accounts.set_role(self.operator, self.row, staff=role == "staff", superuser=role == "superuser")
-        if role == was:
-            raise Conflict(f"The role is {role} already. Nothing was changed.")
-        return OperationResult(f"Changed the role from {was} to {role}.")
+        return OperationResult(staff_actions.set_role(self.operator, self.row, given["role"]))
 
 
 class Revoke(Operation[Key]):
@@ -117,12 +153,10 @@ class Revoke(Operation[Key]):
     dangerous = True
 
     def permitted(self) -> bool:
-        holder = self.row.player
-        return self.operator.is_superuser or holder == self.operator or not holder.is_staff
+        return staff_actions.outranks(self.operator, self.row.player)
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        keys.revoke(self.row)
-        return OperationResult(f"Revoked the key {self.row}", self.row.player)
+        return OperationResult(staff_actions.revoke_key(self.operator, self.row), self.row.player)
 
 
 class Lift(Operation[AccessAttempt]):
@@ -131,9 +165,8 @@ class Lift(Operation[AccessAttempt]):
     for_superusers = True
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        name = self.row.username or ""
-        accounts.lift_lock_out(name)
-        return OperationResult(staff_log.lifted_message(name), Player.objects.filter(handle=name).first())
+        person = Player.objects.filter(handle=self.row.username).first()
+        return OperationResult(staff_actions.lift_lock_out(self.operator, self.row), person)
 
     def describe(self, row: Model) -> str:
         return (row.username or "") if isinstance(row, AccessAttempt) else str(row)

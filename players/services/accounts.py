@@ -1,4 +1,4 @@
-"""People's names, passwords and roles, logging in, and leaving."""
+"""People's names and passwords, logging in, and leaving."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from common import limits, rates
-from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
+from common.errors import Conflict, Invalid, NotAuthenticated, RateLimited
 from players import names
 from players.models import FormerName, Key, Player
 
@@ -46,23 +46,6 @@ def register(player: Player) -> Player:
     except IntegrityError:
         raise _taken(player.name) from None
     return player
-
-
-def create_person(name: str, password: str) -> Player:
-    """For the operator, whether or not sign-up is open."""
-    person = Player(name=names.check(name))
-    choose_password(person, password)
-    return register(person)
-
-
-def set_role(caller: Player, person: Player, *, staff: bool, superuser: bool) -> None:
-    """No one changes their own role, so the last superuser stays one."""
-    if not caller.is_superuser or caller == person:
-        raise Forbidden("Only another superuser may change someone's role.")
-    if person.kind != Player.Kind.PERSON or person.is_guest or person.retired_at:
-        raise Conflict("Only a person who has signed up can be staff.")
-    person.is_staff, person.is_superuser = staff or superuser, superuser
-    person.save(update_fields=["is_staff", "is_superuser"])
 
 
 def lift_lock_out(name: str) -> None:

@@ -11,6 +11,8 @@ from django.db.models import Min, Q
 from cardhall.rules import get_game
 from cardhall.stats import elo_changes, pair_score
 from games.models import Match, Seat
+from players.models import Player
+from players.services import staff_log
 from ratings.models import HeadToHead, Ladder, LedgerRow, Rating
 
 from . import locks, strengths
@@ -47,7 +49,7 @@ def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
     ladder.save()
 
 
-def rebuild(game: str) -> int:
+def rebuild(game: str, caller: Player | None = None) -> int:
     """Recompute a ladder from its matches, in the order that they were entered. Returns how many there are."""
     game = get_game(game).slug
     with transaction.atomic():
@@ -60,6 +62,7 @@ def rebuild(game: str) -> int:
         _append(game, _results(match_ids))
         ladder.revision += 1
         ladder.save()
+        staff_log.record(caller, ladder, f"Rebuilt the ratings from {len(match_ids):,} matches.")
     strengths.fit_ladder(game)
     return len(match_ids)
 

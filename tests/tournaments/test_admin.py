@@ -100,7 +100,7 @@ def test_a_schedule_is_deleted_and_its_tournaments_stay(admin_site, league):
 def test_pausing_twice_is_recorded_once(admin_site, league):
     admin_site.do(league, "pause")
     admin_site.do(league, "pause")
-    assert LogEntry.objects.count() == 1
+    assert LogEntry.objects.filter(change_message="Paused the schedule.").count() == 1
 
 
 def test_a_double_click_on_create_makes_one_schedule(staff, visit):

@@ -80,13 +80,12 @@ def test_voiding_does_what_its_confirmation_says(hall, admin_site, visit, format
     assert ("the bracket stands" in visit().read(path)) == (format == "knockout")
 
 
-@pytest.mark.parametrize("leave", [accounts.close_account, accounts.suspend])
-def test_an_organiser_who_is_gone_leaves_nothing_open(hall, leave):
+def test_an_organiser_who_is_gone_leaves_nothing_open(hall):
     hall.bots("aa", "bb")
     waiting, running = hall.open("aa"), hall.start("aa", "bb")
     terms = {"game": "flip", "format": "swiss"}
     hall.organiser.ok("POST", "/schedules", {"name": "Club", "cron": "@daily", "tournament": terms})
-    leave(Player.objects.get(name="ada"))
+    accounts.close_account(Player.objects.get(name="ada"))
     assert (hall.get(waiting)["status"], hall.get(running)["status"]) == ("cancelled", "running")
     assert "organiser" in hall.get(waiting)["note"]
     assert not Schedule.objects.exclude(next_at=None).exists()

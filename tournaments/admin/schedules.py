@@ -9,13 +9,14 @@ from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from players.pages.idempotency import create_once
+from players.services import staff_log
 from tournaments import slots
 from tournaments.forms.terms import enterable
 from tournaments.models import Schedule, StandingEntry, Tournament
 from tournaments.services import entries, schedules
 
 from . import schedule_form
-from .tournaments import TERMS, CompetitionAdmin
+from .tournaments import TERMS, CompetitionAdmin, EditText
 
 _LAST_RUNS = 10
 
@@ -51,11 +52,7 @@ class Edit(Operation[Schedule]):
         after = schedules.change(self.operator, self.row.pk, **changes)
         for name in chosen:
             entries.enter_schedule(self.operator, self.row.pk, name)
-        changed = [
-            str(field.verbose_name)
-            for field in Schedule._meta.concrete_fields
-            if field.name != "next_at" and field.value_from_object(after) != field.value_from_object(self.row)
-        ] + ["standing entries"] * (before != set(chosen))
+        changed = staff_log.changed_fields(self.row, after) + ["standing entries"] * (before != set(chosen))
         return OperationResult(f"Changed: {', '.join(changed) or 'nothing'}.")
 
 
@@ -121,10 +118,11 @@ class Withdraw(Operation[StandingEntry]):
 class Schedules(CompetitionAdmin):
     columns = ("name", "game", "format", "state", "when", "next_at")
     details = ("note", "id", "creator", "official", "created_at", "cron", "duration_minutes", "tournament_name", *TERMS)
+    search_fields = (*CompetitionAdmin.search_fields, "tournament_name")
     sortable_by = ("name", "next_at")
     list_filter = (named_filter("state", lambda: {"active": ~Q(next_at=None), "paused": Q(next_at=None)}), GameFilter)
     add_operation = Create
-    operations = (Edit, RunNow, Pause, Resume, Delete)
+    operations = (Edit, EditText, RunNow, Pause, Resume, Delete)
 
     def state(self, schedule: Schedule) -> str:
         return display.badge("paused" if schedule.paused else "active")

@@ -1,15 +1,19 @@
-from typing import Any
+from typing import Any, ClassVar
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Q
 
+from common import limits
 from common.admin import display
+from common.admin.forms import Form
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
+from common.pages.forms import Line
 from games.models import Match
-from tournaments.models import Entry, Pairing, Tournament
-from tournaments.services import tournaments
+from tournaments.models import Competition, Entry, Pairing, Tournament
+from tournaments.services import texts, tournaments
 
 TERMS = (
     *("table_size", "matches_per_pairing", "rounds", "sprt", "options", "move_seconds", "bank_seconds"),
@@ -43,12 +47,29 @@ class Cancel(Operation[Tournament]):
         return OperationResult("Cancelled the tournament.")
 
 
+class TextForm(Form):
+    name = Line(max_length=limits.TITLE_LENGTH)
+    description = forms.CharField(max_length=limits.DESCRIPTION_LENGTH, required=False, widget=forms.Textarea)
+
+
+class EditText(Operation[Competition]):
+    slug, title, icon = "text", "Change name or description", "edit_note"
+    explanation = "This works in any state, and changes no result. All of a schedule's runs get its new text too."
+
+    def form(self, data: Any) -> Form:
+        return TextForm(data, saved={"name": self.row.name, "description": self.row.description})
+
+    def perform(self, given: dict[str, Any]) -> OperationResult:
+        texts.change(self.operator, self.row, **given)
+        return OperationResult("Changed the text.")
+
+
 class CompetitionAdmin(ReadOnlyAdmin):
     """What the lists of tournaments and schedules share."""
 
     ordering = ("-created_at", "-id")
-    search_fields = ("id", "name", "creator")
-    search_help_text = "Part of a name, an id, or a creator's name"
+    search_fields: ClassVar[tuple[str, ...]] = ("id", "name", "description", "creator")
+    search_help_text = "Part of a name or a description, an id, or a creator's name"
 
     def named(self, term: str) -> Q:
         return Q(pk=term.lower()) | Q(name__iexact=term)
@@ -67,7 +88,7 @@ class Tournaments(CompetitionAdmin):
     deferred_fields = Tournament.BULKY
     sortable_by = ("created_at",)
     list_filter = ("status", GameFilter, "format", "rated", "created_at")
-    operations = (Start, Cancel)
+    operations = (Start, EditText, Cancel)
 
     def progress(self, tournament: Tournament) -> str:
         return f"{tournament.done:,} of {tournament.total:,}" if tournament.started_at else display.EMPTY

@@ -18,7 +18,7 @@ from hosting.models import Version
 from players import names
 from players import selectors as players
 from players.models import Player
-from players.services import house
+from players.services import house, staff_log
 from tournaments import selectors, terms
 from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
 
@@ -77,6 +77,7 @@ def enter(caller: Player | None, tournament_id: str, bot: str, entry_code: str |
     if reason := why_closed(tournament, player.owner_id):
         raise Conflict(reason)
     _check_allowed(tournament, player, _entered(tournament))
+    staff_log.record(caller, tournament, f"Entered {player}.")
     return add(tournament, player)
 
 
@@ -107,7 +108,8 @@ def add(tournament: Tournament, player: Player) -> Entry:
 def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
     """Once it runs, the bot keeps its results and the matches that it has been dealt, and loses the rest."""
     tournament = locks.tournament(tournament_id, caller)
-    entry = tournament.entries.filter(player=_find_leaver(caller, tournament, bot))
+    leaver = _find_leaver(caller, tournament, bot)
+    entry = tournament.entries.filter(player=leaver)
     if tournament.over:
         raise Conflict(f"This tournament is {tournament.status}, so there is nothing to withdraw from.")
     if tournament.running:
@@ -118,6 +120,7 @@ def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
         kept_code.keep(entry)
         tournament.entrant_count -= entry.delete()[0]
     tournament.save()
+    staff_log.record(caller, tournament, f"Withdrew {leaver}.")
 
 
 @transaction.atomic
@@ -128,20 +131,25 @@ def enter_schedule(caller: Player | None, schedule_id: str, bot: str, entry_code
     if player not in entered:
         _check_allowed(schedule, player, entered)
         terms.check_size(schedule, len(entered) + 1)
+        staff_log.record(caller, schedule, f"Entered {player}.")
     return schedule.entries.get_or_create(player=player)[0]
 
 
 @transaction.atomic
 def withdraw_from_schedule(caller: Player | None, schedule_id: str, bot: str) -> None:
     schedule = locks.schedule(schedule_id, caller)
-    schedule.entries.filter(player=_find_leaver(caller, schedule, bot)).delete()
+    leaver = _find_leaver(caller, schedule, bot)
+    schedule.entries.filter(player=leaver).delete()
+    staff_log.record(caller, schedule, f"Withdrew {leaver}.")
 
 
 def withdraw_everywhere(player: Player) -> None:
-    """For a player that will make no more moves. One that is only suspended keeps its standing entries."""
+    """For a player that will make no more moves. One that is only suspended keeps the entries that have not begun."""
     if player.retired_at:
         player.standing_entries.all().delete()
-    live = player.entries.filter(tournament__status__in=Tournament.LIVE)
+    live = player.entries.filter(
+        tournament__status__in=Tournament.LIVE if player.retired_at else [Tournament.Status.RUNNING]
+    )
     for tournament_id in set(live.values_list("tournament", flat=True)):
         with transaction.atomic():
             if not locks.tournament(tournament_id).over:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from common.errors import Conflict, Forbidden, Invalid, RateLimited, TooLarge
 from common.sweeps import run_steps
 from games.services.opening import lock_players
 from players.models import Player
+from players.services import staff_log
 from tournaments import selectors, slots, terms
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 
@@ -22,6 +24,7 @@ from . import entries, freezing, locks, organisers, tournaments
 logger = logging.getLogger(__name__)
 
 _ON_TIME = timedelta(seconds=30)
+_SUSPENDED = "It was paused when its organiser was suspended."
 
 
 @transaction.atomic
@@ -52,6 +55,7 @@ def create(
     schedule.save(force_insert=True)
     organisers.set_names(caller, schedule, helpers)
     StandingEntry.objects.bulk_create(StandingEntry(schedule=schedule, player=player) for player in bots)
+    staff_log.record(caller, schedule, "Created the schedule.")
     return schedule
 
 
@@ -62,6 +66,7 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
     A `tournament` replaces all the terms, and `tournament_changes` only those that it names.
     """
     schedule = _lock_as_manager(caller, schedule_id)
+    before = copy(schedule)
     if schedule.tournament_name == schedule.name:
         schedule.tournament_name = changes.get("name", schedule.name)
     schedule.name = changes.get("name", schedule.name)
@@ -80,14 +85,16 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
         given = {"name": schedule.tournament_name} | terms.with_changes(schedule, changes["tournament_changes"])
         _change_terms(caller, schedule, given, "tournament_changes")
     schedule.save()
+    staff_log.record_changes(caller, before, schedule)
     return schedule
 
 
 @transaction.atomic
 def pause(caller: Player | None, schedule_id: str) -> Schedule:
     schedule = _lock_as_manager(caller, schedule_id)
-    schedule.next_at = None
+    schedule.next_at, schedule.note = None, ""
     schedule.save()
+    staff_log.record(caller, schedule, "Paused the schedule.")
     return schedule
 
 
@@ -97,6 +104,7 @@ def resume(caller: Player | None, schedule_id: str) -> Schedule:
     schedule = _lock_as_manager(caller, schedule_id)
     if schedule.paused:
         schedule.next_at, schedule.note = _next_slot(schedule), ""
+        staff_log.record(caller, schedule, "Resumed the schedule.")
     schedule.save()
     return schedule
 
@@ -104,13 +112,18 @@ def resume(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def run_now(caller: Player | None, schedule_id: str) -> Tournament:
     """An extra run, even while it is paused. Its slots stay as they are."""
-    return _run(_lock_as_manager(caller, schedule_id), None)
+    schedule = _lock_as_manager(caller, schedule_id)
+    run = _run(schedule, None)
+    staff_log.record(caller, schedule, f"Started tournament {run.pk}.")
+    return run
 
 
 @transaction.atomic
 def delete(caller: Player | None, schedule_id: str) -> None:
     """Its tournaments stay, and one that is running goes on."""
-    _lock_as_manager(caller, schedule_id).delete()
+    schedule = _lock_as_manager(caller, schedule_id)
+    staff_log.record(caller, schedule, "Deleted the schedule.")
+    schedule.delete()
 
 
 def sweep() -> None:
@@ -124,7 +137,13 @@ def stop_those_of(organiser: Player) -> None:
     if organiser.retired_at:
         own.delete()
     else:
-        own.update(next_at=None, note="It was paused when its organiser was suspended.")
+        own.exclude(next_at=None).update(next_at=None, note=_SUSPENDED)
+
+
+def resume_those_of(organiser: Player) -> None:
+    """Only those that the suspension paused."""
+    for schedule_id in organiser.schedules.filter(next_at=None, note=_SUSPENDED).values_list("id", flat=True):
+        resume(None, schedule_id)
 
 
 def _check_quota(person: Player) -> None:

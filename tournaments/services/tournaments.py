@@ -1,6 +1,7 @@
 """Creating, changing, starting and closing a tournament."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,6 +15,7 @@ from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, RateLimited
 from games.services.opening import lock_players
 from players.models import Player
+from players.services import staff_log
 from ratings.models import Rating
 from ratings.models.ratings import FIRST_RATING
 from tournaments import selectors, terms
@@ -60,6 +62,7 @@ def create(
     if not caller.is_staff:
         check_quota(caller)
     helpers.set_names(caller, open_with(tournament, first), organisers)
+    staff_log.record(caller, tournament, "Created the tournament.")
     return tournament
 
 
@@ -89,6 +92,7 @@ def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
 def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournament:
     """Set any of what `create` takes, but entrants."""
     tournament = _lock_as_manager(caller, tournament_id)
+    before = copy(tournament)
     if "organisers" in changes:
         helpers.set_names(caller, tournament, changes.pop("organisers"))
         if not changes:  # this much can change after the start
@@ -110,6 +114,7 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
     freezing.follow_terms(tournament)
     tournament.due_at = _first_due_at(tournament)
     tournament.save()
+    staff_log.record_changes(caller, before, tournament)
     return tournament
 
 
@@ -131,6 +136,7 @@ def start(caller: Player | None, tournament_id: str, confirmed: str | None = Non
         tournament.save()
     elif not begin(tournament):
         raise Conflict("A tournament needs two entrants that can play. Enter more bots first.")
+    staff_log.record(caller, tournament, "Started the tournament.")
     return tournament
 
 
@@ -161,11 +167,12 @@ def cancel(caller: Player | None, tournament_id: str) -> Tournament:
         raise Conflict("This tournament has finished, so it can't be cancelled.")
     if not tournament.over:
         close(tournament, Status.CANCELLED)
+        staff_log.record(caller, tournament, "Cancelled the tournament.")
     return tournament
 
 
 def cancel_open_ones_of(organiser: Player) -> None:
-    """For an organiser who is deleted or suspended. Those that are running, and so need no one, go on."""
+    """For an organiser whose account is deleted. Those that are running, and so need no one, go on."""
     for tournament_id in organiser.tournaments.filter(status=Status.OPEN).values_list("id", flat=True):
         with transaction.atomic():
             if (tournament := locks.tournament(tournament_id)).open:

@@ -40,7 +40,7 @@ def test_a_tournament_is_started_and_cancelled_and_both_are_recorded(admin_site,
     assert Tournament.objects.get().status == "running"
     page = admin_site.do(cup, "cancel")
     assert Tournament.objects.get().status == "cancelled"
-    assert page.context["actions_detail"] == []
+    assert [button["title"] for button in page.context["actions_detail"]] == ["Change name or description"]
     assert record() == [("steward", "Cup", "Started the tournament."), ("steward", "Cup", "Cancelled the tournament.")]
     assert "Started the tournament." in admin_site.page(list_url(LogEntry), q="steward").text
 
@@ -60,7 +60,7 @@ def test_a_schedule_is_run_paused_and_resumed(admin_site, league):
     assert not Schedule.objects.get().paused
     admin_site.do(StandingEntry.objects.get(player__name="house:eager"), "withdraw")
     assert [entry.player.name for entry in league.entries.all()] == ["house:random"]
-    assert len(record()) == 4
+    assert len(record()) == 5  # with its creation
 
 
 def test_voiding_a_match_undoes_its_ratings_and_rebuilding_mends_them(admin_site, cup, tasks):
@@ -144,7 +144,7 @@ def test_staff_cannot_take_an_account_or_act_against_other_staff(admin_site, des
     ]:
         assert clerk.do(row, slug, name="eve", role="superuser", **TWICE).status_code == 403, slug
     offered = clerk.page(url_of(Player, player("bob").pk)).context["actions_detail"]
-    assert [button["title"] for button in offered] == ["Suspend"]
+    assert [button["title"] for button in offered] == ["Rename", "Make a password link", "Suspend"]
     assert clerk.says(player("bob"), "suspend") == "Suspended the player."
 
 
@@ -190,7 +190,7 @@ def test_two_staff_who_pause_at_once_are_recorded_once(staff, desk_of, league):
 
     with ThreadPoolExecutor(4) as threads:
         assert set(threads.map(pause, desks)) == {302}
-    assert len(record()) == 1
+    assert [said for *_, said in record()] == ["Created the schedule.", "Paused the schedule."]
 
 
 def test_a_lifted_lock_out_is_recorded_with_the_name_until_its_owner_is_deleted(admin_site, api, ada):
