@@ -30,6 +30,6 @@ def test_a_link_leads_to_a_file_and_a_heading_that_exist(page):
     assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    readme = ROOT / "README.md"
-    assert set(PAGES) - {to for to, _ in links(readme)} == {readme}
+def test_the_contents_list_every_page():
+    contents = ROOT / "docs/README.md"
+    assert set(PAGES) - {to for to, _ in links(contents)} == {contents, ROOT / "README.md"}

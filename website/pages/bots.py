@@ -38,6 +38,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     still_open = newest_tournaments(owner, _COMPETITIONS, status=Tournament.Status.OPEN)[0]
     context = {
         "bot": shown,
+        "hosting_is_on": settings.HOSTING,
         "webhook": Webhook.objects.filter(player=shown).first(),
         "conduct": conduct(shown, owner),
         "incidents": incidents.latest_of_each_kind(shown),
