@@ -55,9 +55,9 @@ def hold(host: Api, path: str, meanwhile: Callable[[], object] = tuple) -> tuple
 class Pair:
     """Two hosted bots of different owners, so that their matches are rated."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, code: str | bytes = TACTICIAN) -> None:
         self._owners = [server.person(), server.person()]
-        self._bots = [host_on_server(owner, unique("bot"), TACTICIAN) for owner in self._owners]
+        self._bots = [host_on_server(owner, unique("bot"), code) for owner in self._owners]
 
     def play(self, matches: int, meanwhile: Callable[[], object] = tuple) -> Work:
         host = self._owners[0]

@@ -42,11 +42,13 @@ class HostedSeat(TypedDict):
 
     version: Annotated[int | None, Doc("The number of the bot's version. Null for a draft from the editor.")]
     code_hash: Annotated[str, Doc("That of the version's files.")]
-    runner: Annotated[str | None, Doc("The SHA-256 of the Python runner. Null for a component.")]
+    runner: Annotated[str | None, Doc("The SHA-256 of the Python runner. Null for other languages.")]
     fuel: Annotated[int, Doc("The fuel that it used in all.")]
     allowance: Annotated[int, Doc("The fuel that it had for each turn.")]
     bank: Annotated[int, Doc("The extra fuel that it had for the whole match.")]
     passes: Annotated[list[int], Doc("The seqs at which it was asked and no move of its own followed.")]
+    move_fuel: NotRequired[Annotated[list[int], Doc("The fuel of each of its moves, in thousands.")]]
+    wasmtime: NotRequired[Annotated[str, Doc("The version of wasmtime that counted the fuel.")]]
     match: NotRequired[Annotated[str, Doc("What it was told as `turn.match`, if that was not the match's id.")]]
 
 

@@ -15,6 +15,8 @@ from typing import Generic, TypeVar
 
 from django.db import close_old_connections, connection
 
+from cardhall.sandbox import cpu_seconds
+
 logger = logging.getLogger(__name__)
 
 Key = TypeVar("Key", bound=Hashable)
@@ -96,7 +98,7 @@ class FairQueue(Generic[Key]):
         return waits, max((self._used.get(owner, 0) for owner in job.owners), default=0), not job.started
 
     def _run_slice(self, key: Key, job: _Job) -> None:
-        began, more = time.thread_time(), False
+        began, more = cpu_seconds(), False
         try:
             more = bool(self._run(key))
         except Exception:
@@ -104,7 +106,7 @@ class FairQueue(Generic[Key]):
             close_old_connections()
         finally:
             with self._lock:
-                self._charge(job, time.thread_time() - began)
+                self._charge(job, cpu_seconds() - began)
                 self._free_slots += 1
                 self._running -= Counter(job.owners)
                 if not (more or job.added_again):

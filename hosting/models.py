@@ -31,9 +31,12 @@ class Version(models.Model):
     size = models.PositiveIntegerField(help_text="The bytes that are stored. 0 once the code is deleted.")
     sha256 = models.CharField(max_length=64, help_text="Of the upload as it came.")
     code_hash = models.CharField(max_length=64, help_text="Of its files, however they were packed.")
+    is_python = models.BooleanField(default=True, help_text="Otherwise it is WebAssembly, and needs no runner.")
     status = models.CharField(max_length=8, choices=Status, default=Status.CHECKING)
     games = JSONText(default=list, help_text="The slugs of the games whose check it passed.")
     problem = models.TextField(blank=True, help_text="It quotes the code, so only the owner may see it.")
+    fuel = JSONText(null=True, blank=True, help_text="What a turn used in its check: mean, most and allowance.")
+    failures = models.PositiveSmallIntegerField(default=0, help_text="Of its check, through no fault of the code.")
     created_at = models.DateTimeField(default=timezone.now)
     queued_at = models.DateTimeField(default=timezone.now, help_text="Renewed while a worker holds its check.")
 
@@ -59,10 +62,6 @@ class Version(models.Model):
     @property
     def has_code(self) -> bool:
         return self.size > 0
-
-    @property
-    def is_component(self) -> bool:
-        return self.filename.lower().endswith(".wasm")
 
 
 class Activation(models.Model):

@@ -66,6 +66,6 @@ def upload_of(version: Version) -> Upload | None:
 
 
 def files_of(version: Version) -> dict[str, bytes]:
-    """By path. A component is the one file `bot.wasm`, and deleted code has none."""
+    """By path. Deleted code has none."""
     upload = upload_of(version)
-    return {} if upload is None else dict(upload.files) or {"bot.wasm": upload.data}
+    return {} if upload is None else dict(upload.files)

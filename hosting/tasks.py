@@ -1,9 +1,14 @@
-from celery import shared_task
+from celery import shared_task, signals
 
-from cardhall.sandbox import cache
+from cardhall.sandbox import cache, enlarge_stacks
 
 from . import queues
 from .services import checks, versions
+
+
+@signals.worker_init.connect
+def _make_threads_fit_for_bots(**_: object) -> None:
+    enlarge_stacks()
 
 
 @shared_task(name="hosting.play")

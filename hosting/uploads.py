@@ -9,14 +9,14 @@ from cardhall.sandbox.errors import UploadTooLarge
 from cardhall.sandbox.uploads import check_size
 from common.errors import Invalid, Problem, TooLarge
 
-# Room for the rest of a form around the largest file, and for JSON's escapes around the largest Python bot.
-BODY_BYTES = limits.COMPONENT_BYTES + 64 * 1024
-JSON_BYTES = 2 * limits.PYTHON_BYTES
+# Room for the rest of a form around the largest file. JSON takes far more memory to read, and is for small bots.
+BODY_BYTES = limits.UPLOAD_BYTES + 64 * 1024
+JSON_BYTES = 8 * limits.MB
 
 
 def from_file(file: UploadedFile) -> Upload:
     try:
-        check_size(file.name or "", file.size or 0)
+        check_size(file.size or 0)
         return read_upload(file.name or "", file.read())
     except BadUpload as refusal:
         raise _problem("file", refusal) from None

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
+from cardhall.bots.fuel import millions
 from cardhall.errors import KitError
 from cardhall.local.arena import Series, all_cores, play_series
 from cardhall.local.loading import RunSettings, load_bot
@@ -61,9 +62,20 @@ def arena(
         show_json(run.describe())
     else:
         headings = ["Bot", "Won", "Drawn", "Lost", "Win rate", "95% interval", "Mistakes", "Slowest"]
-        show_table(headings, [_row(record) for record in records])
+        rows = [_row(record) for record in records]
+        if allowance := max(record.fuel.allowance for record in records):
+            headings += ["Mean fuel", "Most fuel"]
+            rows = [row + _fuel_cells(record) for row, record in zip(rows, records, strict=True)]
+        show_table(headings, rows)
+        if allowance:
+            say(f"\nFuel is in millions, for one turn. Each turn is allowed {millions(allowance)}.")
         say(f"\n{run.summary()}")
     run.finish()
+
+
+def _fuel_cells(record: BotResults) -> list[Any]:
+    fuel = record.fuel.summary()
+    return [millions(fuel["mean"]), millions(fuel["most"])] if fuel else [None, None]
 
 
 def _leader(results: SeriesResults) -> str:

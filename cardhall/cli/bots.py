@@ -3,6 +3,7 @@
 import itertools
 import logging
 import re
+import shlex
 import signal
 from contextlib import closing, suppress
 from enum import StrEnum
@@ -19,6 +20,7 @@ from cardhall.online.bot_session import BotSession
 from cardhall.online.client import Client, Json, Refused, path
 from cardhall.online.polling import Poller
 from cardhall.online.webhook import WebhookServer
+from cardhall.starters import STARTERS, Starter
 
 from .logins import Logins, logins_file
 from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, SandboxOption, ServerOption
@@ -39,17 +41,41 @@ def bot_name(typed: str) -> str:
     return re.sub(r"\.(py|wasm|zip)$", "", Path(typed.strip()).name)
 
 
-def new(name: Annotated[str, typer.Argument(help="The bot's name. Its file is NAME.py.")]) -> None:
-    """Write NAME.py, a small working bot for every game."""
+class Language(StrEnum):
+    PYTHON = "python"
+    C = "c"
+    RUST = "rust"
+    GO = "go"
+    JS = "js"
+
+
+def new(
+    name: Annotated[str, typer.Argument(help="The bot's name.")],
+    language: Annotated[Language, typer.Option(case_sensitive=False, help="What to write it in.")] = Language.PYTHON,
+) -> None:
+    """Write a small working bot for every game: NAME.py, or in another language the folder NAME."""
     if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{1,31}", bot_name(name)):
         raise KitError(f"A bot's name is 2 to 32 letters, digits, - or _, and starts with neither sign; not {name!r}.")
+    if language != Language.PYTHON:
+        return _write_starter(Path(name.strip()).with_name(bot_name(name)), STARTERS[language])
     file = Path(name.strip()).with_name(f"{bot_name(name)}.py")
     try:
         with file.open("xb") as made:
             made.write(resources.files("cardhall.bots").joinpath("starter.py").read_bytes())
     except FileExistsError:
         raise KitError(f"{file} is there already, and was left as it is.") from None
-    say(f"Wrote {file}. See how it does:\n\n  cardhall arena {file} house:eager")
+    return say(f"Wrote {file}. See how it does:\n\n  cardhall arena {file} house:eager")
+
+
+def _write_starter(folder: Path, starter: Starter) -> None:
+    try:
+        folder.mkdir()
+    except FileExistsError:
+        raise KitError(f"{folder} is there already, and was left as it is.") from None
+    for name, content in starter.files().items():
+        (folder / name).write_bytes(content)
+    steps = [f"cd {shlex.quote(str(folder))}", starter.build, "cardhall arena . house:eager", "cardhall upload ."]
+    say("\n  ".join([f"Wrote a bot in {starter.title}. Build it, see how it does, and upload it:\n", *steps]))
 
 
 def register(

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cardhall.bots.fuel import describe_fuel
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Json, Refused, path
 from cardhall.rules import GAMES
@@ -21,7 +22,7 @@ _SLOW_CHECK_SECONDS = 15
 
 
 def upload(
-    code: Annotated[str, typer.Argument(metavar="PATH", help="A .py, .zip or .wasm file, or a folder with bot.py.")],
+    code: Annotated[str, typer.Argument(metavar="PATH", help="A .py, .zip or .wasm file, or a bot's folder.")],
     name: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="The bot's name, if not that of the file or folder.")
     ] = None,
@@ -80,6 +81,7 @@ def _describe(name: str, version: Json) -> str:
     if version["status"] == "checking":
         return f"Uploaded version {version['number']} of {name}. `cardhall versions {name}` shows how its check goes."
     ready = f"Version {version['number']} of {name} is ready, and plays {', '.join(version['games'])}."
+    ready += f"\n{describe_fuel(version['fuel'])}" if version["fuel"] else ""
     if version["problem"]:
         failed = ", ".join(slug for slug in GAMES if slug not in version["games"]) or "the others"
         return f"{ready}\nIt won't play {failed}:\n{version['problem']}"

@@ -19,6 +19,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
+from cardhall.bots.fuel import FuelUse
 from cardhall.bots.runners.processes import SPAWN_LOCK, ignore_ctrl_c, spawning
 from cardhall.errors import KitError
 from cardhall.rules import Options, get_game
@@ -74,6 +75,7 @@ class Played(NamedTuple):
     thinking: list[float]
     slowest: list[float]
     mistakes: list[Report]
+    fuel: list[FuelUse]
 
 
 def play_series(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
@@ -110,7 +112,7 @@ def _play(series: Series, bots: Sequence[Bot], index: int) -> Played:
         (series.save_to / f"match-{index + 1:05}.json").write_text(json.dumps(match.export()) + "\n")
     result = match.referee.result
     assert result is not None
-    return Played(lineup, result.ranks, match.referee.turns, match.thinking, match.slowest, mistakes)
+    return Played(lineup, result.ranks, match.referee.turns, match.thinking, match.slowest, mistakes, match.fuel)
 
 
 def _play_in_workers(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:

@@ -24,7 +24,7 @@ class RunSettings:
     debuggable: bool = False
     print_to_stderr: bool = True
     sandbox: bool = False
-    """Whether Python runs in the sandbox. A component always does."""
+    """Whether Python runs in the sandbox. WebAssembly always does."""
 
 
 class Bot:

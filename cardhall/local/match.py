@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from cardhall.bots.answers import Mistake
+from cardhall.bots.fuel import FuelUse
 from cardhall.bots.match import BotMatch
 from cardhall.match_json import Match, export_json, match_json, seat_json, you_json
 from cardhall.referee import TIMEOUTS_TO_FORFEIT
@@ -29,6 +30,7 @@ class LocalMatch(BotMatch):
         self.thinking = [0.0] * len(players)
         """The seconds that each seat's bot has spent in `choose`."""
         self.slowest = [0.0] * len(players)
+        self.fuel = [FuelUse()] * len(players)
         self.notes: list[dict[str, Any]] = []
         """The bots' reasons for their moves."""
         self._note_chars = [0] * len(players)
@@ -75,6 +77,7 @@ class LocalMatch(BotMatch):
             params = {"params": bot.params} if bot.params else {}
             moved_at = {entry.seq - 1 for entry in self.entries if entry.seat == seat and entry.kind == "move"}
             self._seat_fields.append(bot.runner.seat_fields(self.name, seat, moved_at) | params)
+            self.fuel[seat] = bot.runner.fuel_use(self.name, seat)
             bot.runner.forget(self.name, seat)
 
     def describe(self, seat: int | None) -> dict[str, Any]:

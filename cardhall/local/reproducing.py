@@ -15,15 +15,17 @@ from cardhall.sandbox.components import check_imports
 from .sandboxed import SandboxRunner, as_load_error
 
 _MAX_FUEL = 10**13
+_WASMTIME_OF_1_1_0 = "51.0.0"  # that release recorded no version
 
 
 class HostedSeat(NamedTuple):
     seat: int
     code_hash: str
     runner: str | None
-    """The SHA-256 of the Python runner. A component needs none."""
+    """The SHA-256 of the Python runner. Other languages need none."""
     fuel: int
     limits: sandbox.FuelLimits
+    wasmtime: str
 
 
 class Reproduction(NamedTuple):
@@ -42,7 +44,9 @@ def hosted_seats(export: Mapping[str, Any]) -> list[HostedSeat]:
         if not all(0 <= limit <= _MAX_FUEL for limit in limits):
             raise Mismatch(f"{where}allowance and bank must be from 0 to {_MAX_FUEL:,}.")
         runner = None if hosted.get("runner") is None else _sha256(hosted, "runner", where)
-        found.append(HostedSeat(seat, _sha256(hosted, "code_hash", where), runner, fuel, sandbox.FuelLimits(*limits)))
+        wasmtime = field(hosted, "wasmtime", str, where) if "wasmtime" in hosted else _WASMTIME_OF_1_1_0
+        code_hash = _sha256(hosted, "code_hash", where)
+        found.append(HostedSeat(seat, code_hash, runner, fuel, sandbox.FuelLimits(*limits), wasmtime))
     return found
 
 
@@ -75,7 +79,7 @@ def reproduce(
     moves, fuel, difference = 0, 0, None
     for past in turns_of_verified(export, range(hosted.seat, hosted.seat + 1)):
         now = ask(runner, past.turn)
-        fuel = runner.fuel_used(past.turn.match, hosted.seat)
+        fuel = runner.fuel_use(past.turn.match, hosted.seat).total
         if past.action is None:
             continue  # its answer may have lost a race, so only its fuel is known
         then_text = _describe(past.action, past.by == "clock")
@@ -85,6 +89,11 @@ def reproduce(
         moves += 1
     if difference is None and fuel != hosted.fuel:
         difference = f"its moves are the same, but it used {hosted.fuel:,} fuel, and now it uses {fuel:,}"
+    if difference and hosted.wasmtime != sandbox.WASMTIME_VERSION:
+        difference += (
+            f". It was played with wasmtime {hosted.wasmtime[:20]} and you have {sandbox.WASMTIME_VERSION}, "
+            "which may count fuel differently"
+        )
     return Reproduction(moves, fuel, difference)
 
 

@@ -1,9 +1,10 @@
 """Adding up a series of local matches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from cardhall.bots.fuel import FuelUse
 from cardhall.stats import win_interval
 
 from .arena import Played
@@ -21,6 +22,7 @@ class BotResults:
     moves: int = 0
     thinking: float = 0
     slowest: float = 0
+    fuel: FuelUse = field(default_factory=FuelUse)
 
     @property
     def counts(self) -> tuple[int, int, int]:
@@ -47,6 +49,7 @@ class BotResults:
             "moves": self.moves,
             "mean_move_ms": round(1000 * self.thinking / max(self.moves, 1), 4),
             "slowest_move_ms": round(1000 * self.slowest, 4),
+            "fuel": self.fuel.summary(),
         }
 
 
@@ -74,3 +77,4 @@ class SeriesResults:
             record.moves += played.moves[seat]
             record.thinking += played.thinking[seat]
             record.slowest = max(record.slowest, played.slowest[seat])
+            record.fuel = record.fuel.plus(played.fuel[seat])

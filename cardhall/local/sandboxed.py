@@ -8,6 +8,7 @@ from typing import Any
 from cardhall import sandbox
 from cardhall.bots import Turn
 from cardhall.bots.answers import Answer
+from cardhall.bots.fuel import FuelUse, in_thousands
 from cardhall.bots.runners import LoadError, Runner
 
 
@@ -34,7 +35,7 @@ class SandboxRunner(Runner):
     ) -> None:
         self._code, self._fuel = read_code(path), fuel or sandbox.FuelLimits()
         with as_load_error(path):
-            self._python = None if self._code.is_component else python or _local_runner()
+            self._python = (python or _local_runner()) if self._code.is_python else None
             self._program = sandbox.load_program(self._code, self._python)
         self._seats: dict[tuple[str, int], sandbox.SandboxedSeat] = {}
 
@@ -44,18 +45,21 @@ class SandboxRunner(Runner):
             self._seats[key] = sandbox.SandboxedSeat(self._program, self._fuel)
         return self._seats[key].ask(turn)
 
-    def fuel_used(self, match: str, seat: int) -> int:
+    def fuel_use(self, match: str, seat: int) -> FuelUse:
         played = self._seats.get((match, seat))
-        return played.fuel_used if played else 0
+        return played.fuel_so_far if played else FuelUse()
 
     def seat_fields(self, match: str, seat: int, moved_at: Container[int]) -> dict[str, Any]:
         played = self._seats.get((match, seat))
+        asks = list(zip(played.asked_at, played.fuel_by_turn, strict=True)) if played else []
         hosted = {
             "code_hash": self._code.code_hash,
             "runner": self._python and self._python.sha256,
-            "fuel": self.fuel_used(match, seat),
+            "fuel": self.fuel_use(match, seat).total,
             **self._fuel._asdict(),
-            "passes": [seq for seq in played.asked_at if seq not in moved_at] if played else [],
+            "passes": [seq for seq, _ in asks if seq not in moved_at],
+            "move_fuel": [in_thousands(fuel) for seq, fuel in asks if seq in moved_at],
+            "wasmtime": sandbox.WASMTIME_VERSION,
         }
         return {"hosted": hosted}
 

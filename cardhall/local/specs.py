@@ -13,6 +13,7 @@ from cardhall.bots.runners import LoadError
 from cardhall.bots.runners.program import split_command
 from cardhall.bots.turn import Params
 from cardhall.rules import GAMES
+from cardhall.starters import how_to_build
 
 _WITH_PARAMS = re.compile(r"(.+?):\s*([A-Za-z_][\w.-]*\s*=.*)", re.DOTALL)
 _WORDS = {"true": True, "false": False, "null": None}
@@ -21,6 +22,7 @@ _WORDS = {"true": True, "false": False, "null": None}
 @dataclass(frozen=True)
 class BotSpec:
     kind: Literal["house", "python", "program", "wasm"]
+    """A `wasm` bot always plays in the sandbox. A zip counts as one, whatever its language."""
     target: str
     """The house name, the command, or the path of the file or folder."""
     name: str
@@ -39,7 +41,7 @@ def is_house(name: str) -> bool:
 
 def is_local(typed: str) -> bool:
     """Whether this means a bot on this machine, and not the name of a player on a server."""
-    return bool(re.search(r"[:/\\]|\.(py|wasm)$|^\.+$", typed.strip())) or os.path.isfile(Path(typed, "bot.py"))
+    return bool(re.search(r"[:/\\]|\.(py|wasm|zip)$|^\.+$", typed.strip())) or _main_file(typed) is not None
 
 
 def read_spec(typed: str) -> BotSpec:
@@ -87,11 +89,14 @@ def _file_spec(typed: str) -> BotSpec:
     path = os.path.expanduser(typed)
     for file in (path, f"{path}.py"):
         if os.path.isfile(file):
-            return BotSpec("wasm" if file.lower().endswith(".wasm") else "python", file, Path(file).stem)
+            if hint := how_to_build(file):
+                raise LoadError(hint)
+            return BotSpec("wasm" if file.lower().endswith((".wasm", ".zip")) else "python", file, Path(file).stem)
     if os.path.isdir(path):
-        if not Path(path, "bot.py").is_file():
-            raise LoadError(f"The folder {typed} has no bot.py in it.")
-        return BotSpec("python", path, Path(path).resolve().name)
+        if (main := _main_file(path)) is None:
+            hint = how_to_build(*sorted(os.listdir(path))) or ""
+            raise LoadError(f"The folder {typed} has no bot.py or bot.wasm in it. {hint}".rstrip())
+        return BotSpec("python" if main == "bot.py" else "wasm", path, Path(path).resolve().name)
     if (house := f"house:{typed.lower()}") in _house_names():
         hint = f"Did you mean {house}?"
     elif ":" in typed[2:]:
@@ -99,6 +104,10 @@ def _file_spec(typed: str) -> BotSpec:
     else:
         hint = "`cardhall new NAME` writes one."
     raise LoadError(f"There is no bot file {typed}. {hint}")
+
+
+def _main_file(folder: str) -> str | None:
+    return next((name for name in ("bot.py", "bot.wasm") if os.path.isfile(Path(folder, name))), None)
 
 
 def _house_names() -> list[str]:

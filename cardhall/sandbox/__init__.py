@@ -4,12 +4,15 @@ An `Upload` is the code, `load_program` makes it ready to run, and a `SandboxedS
 """
 
 from .checking import Check, check
+from .engine import WASMTIME_VERSION
 from .errors import BadUpload, SandboxUnavailable
 from .programs import Program, PythonRunner, load_program, local_runner
 from .seats import FuelLimits, SandboxedSeat
+from .threads import cpu_seconds, enlarge_stacks
 from .uploads import Upload, read_files, read_path, read_upload
 
 __all__ = [
+    "WASMTIME_VERSION",
     "BadUpload",
     "Check",
     "FuelLimits",
@@ -19,6 +22,8 @@ __all__ = [
     "SandboxedSeat",
     "Upload",
     "check",
+    "cpu_seconds",
+    "enlarge_stacks",
     "load_program",
     "local_runner",
     "read_files",

@@ -39,7 +39,7 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
 
 
 def forget(sha256: str) -> None:
-    """Delete what was compiled from a component."""
+    """Delete what was compiled from the code of this hash."""
     for path in cache_folder().glob(f"{sha256}-*.cwasm"):
         path.unlink(missing_ok=True)
 

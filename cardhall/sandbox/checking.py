@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cardhall.bots import house_bots
 from cardhall.bots.asking import ask
+from cardhall.bots.fuel import FuelSummary, FuelUse
 from cardhall.bots.match import BotMatch
 from cardhall.bots.runners import FunctionRunner
 from cardhall.rules import GAMES, Game
@@ -22,10 +23,15 @@ class Check(NamedTuple):
     """Those that it got through with no mistake. With none, the upload is rejected."""
     problem: str
     """What went wrong in the others."""
+    fuel: FuelSummary | None = None
 
 
 def check(program: Program) -> Check:
-    mistakes = {slug: _first_mistake(program, game) for slug, game in GAMES.items()}
+    mistakes, fuel = {}, FuelUse()
+    for slug, game in GAMES.items():
+        with SandboxedSeat(program) as sandboxed:
+            mistakes[slug] = _first_mistake(sandboxed, game)
+        fuel = fuel.plus(sandboxed.fuel_so_far) if mistakes[slug] is None else fuel
     games_by_mistake: dict[str, list[str]] = {}
     for slug, mistake in mistakes.items():
         if mistake is not None:
@@ -33,18 +39,18 @@ def check(program: Program) -> Check:
     return Check(
         [slug for slug, mistake in mistakes.items() if mistake is None],
         "\n\n".join(f"In {', '.join(slugs)}:\n{mistake}" for mistake, slugs in games_by_mistake.items()),
+        fuel.summary(),
     )
 
 
-def _first_mistake(program: Program, game: type[Game]) -> str | None:
+def _first_mistake(sandboxed: SandboxedSeat, game: type[Game]) -> str | None:
     """The bot has seat 0."""
     table = BotMatch(game, game.min_seats, _SEED, {**game.rated_options, "max_moves": MOVES}, "check")
     opponent = FunctionRunner(house_bots(game.slug)[_OPPONENT].choose)
-    with SandboxedSeat(program) as sandboxed:
-        while (seat := table.next_to_ask()) is not None:
-            action, _, mistake = ask(opponent if seat else sandboxed, table.turn(seat))
-            if mistake:
-                return mistake.detail
-            if action is not None:
-                table.move(seat, action, "house" if seat else "player")
+    while (seat := table.next_to_ask()) is not None:
+        action, _, mistake = ask(opponent if seat else sandboxed, table.turn(seat))
+        if mistake:
+            return mistake.detail
+        if action is not None:
+            table.move(seat, action, "house" if seat else "player")
     return None

@@ -1,4 +1,4 @@
-"""Turning a component's bytes into code that this machine can run, once."""
+"""Turning WebAssembly into code that this machine can run, once."""
 
 import os
 import signal
@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from wasmtime import WasmtimeError
+from wasmtime import Module, WasmtimeError
 from wasmtime.component import Component
 
 from . import limits
@@ -20,16 +21,18 @@ REFUSED = 65  # the compiler's exit status when the file is at fault
 _PAST_A_LIMIT = {-getattr(signal, name) for name in ("SIGXCPU", "SIGABRT", "SIGSEGV") if hasattr(signal, name)}
 _WALL_SECONDS = 10 * limits.COMPILE_CPU_SECONDS
 
+Compiled = TypeVar("Compiled", Component, Module)
 
-def load_component(sha256: str, read_wasm: Callable[[], bytes]) -> Component:
+
+def load_compiled(kind: type[Compiled], sha256: str, read_wasm: Callable[[], bytes]) -> Compiled:
     """`read_wasm` is called only if the cache lacks the compiled file. Raises BadUpload or SandboxUnavailable."""
     name, make = f"{sha256}-{settings_digest()}.cwasm", partial(_compile, read_wasm)
     path = cached(name, make)
     try:
-        return Component.deserialize_file(engine(), str(path))
+        return kind.deserialize_file(engine(), str(path))
     except WasmtimeError:  # compiled for another processor, as when a volume moves
         path.unlink(missing_ok=True)
-        return Component.deserialize_file(engine(), str(cached(name, make)))
+        return kind.deserialize_file(engine(), str(cached(name, make)))
 
 
 def child_environment(**more: str) -> dict[str, str]:
@@ -44,15 +47,15 @@ def _compile(read_wasm: Callable[[], bytes], target: Path) -> None:
     command = [sys.executable, "-P", "-m", "cardhall.sandbox.compiler", str(source), str(target)]
     environment = child_environment(RAYON_NUM_THREADS="4")  # each thread's memory counts towards the limit
     try:
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=_WALL_SECONDS)
+        done = subprocess.run(command, env=environment, capture_output=True, timeout=_WALL_SECONDS)
     except subprocess.TimeoutExpired:
         raise SandboxUnavailable(f"The compiler did not finish in {_WALL_SECONDS} seconds.") from None
     if done.returncode == REFUSED:
-        raise BadUpload(done.stdout.strip())
+        raise BadUpload(done.stdout.decode().strip())
     if done.returncode in _PAST_A_LIMIT:
         raise BadUpload(
-            f"The component could not be compiled within {limits.COMPILE_CPU_SECONDS} seconds of CPU "
+            f"The WebAssembly could not be compiled within {limits.COMPILE_CPU_SECONDS} seconds of CPU "
             f"and {limits.COMPILE_MEMORY_BYTES // limits.MB} MB of memory."
         )
     if done.returncode:
-        raise SandboxUnavailable(f"The compiler ended with status {done.returncode}: {done.stderr[-2000:]}")
+        raise SandboxUnavailable(f"The compiler ended with status {done.returncode}: {done.stderr[-2000:]!r}")

@@ -1,7 +1,9 @@
-"""Reading a component's imports from its bytes. Compiling would tell us too, but takes half a minute."""
+"""Reading a WebAssembly file's kind and imports. Compiling would tell us too, but can take half a minute."""
 
 import io
 from collections.abc import Iterator
+
+from cardhall.starters import how_to_rebuild
 
 from .errors import BadUpload
 
@@ -15,13 +17,21 @@ _MOST_ITEMS = 50_000
 _BROKEN = "The WebAssembly file is broken or cut short."
 
 
+def is_component(wasm: bytes) -> bool:
+    return wasm[6:8] == _COMPONENT_LAYER
+
+
+def check_wasm(wasm: bytes) -> None:
+    """Raises BadUpload unless this is a core module, as a WASI program is, or a component for bot.wit."""
+    if not wasm.startswith(WASM_MAGIC + _CORE_MODULE):
+        check_imports(wasm)
+
+
 def check_imports(wasm: bytes) -> None:
     """Raises BadUpload unless this is a component that imports only what bot.wit offers."""
     if not wasm.startswith(WASM_MAGIC):
         raise BadUpload("The file is not WebAssembly.")
-    if wasm[4:8] == _CORE_MODULE:
-        raise BadUpload("The file is a core WebAssembly module, not a component. Build it for the world in bot.wit.")
-    if wasm[6:8] != _COMPONENT_LAYER:
+    if not is_component(wasm):
         raise BadUpload(_BROKEN)
     imported = 0
     for section in _import_sections(wasm):
@@ -32,7 +42,7 @@ def check_imports(wasm: bytes) -> None:
             if name not in ALLOWED_IMPORTS or section.read(1) != _FUNCTION or imported > len(ALLOWED_IMPORTS):
                 raise BadUpload(
                     f"The component imports {name[:80]!r}. It may import only the functions of bot.wit "
-                    f"({', '.join(ALLOWED_IMPORTS)}), so build it without WASI."
+                    f"({', '.join(ALLOWED_IMPORTS)}). Is it an ordinary program? {how_to_rebuild()}"
                 )
             _number(section)  # its type, which is checked once it is compiled
 

@@ -3,14 +3,16 @@
 import hashlib
 import os
 import threading
-import time
 from functools import cache
 from importlib.metadata import version
 
 from wasmtime import Config, Engine
 
 from . import limits
+from .watchdog import Watchdog
 
+WASMTIME_VERSION = version("wasmtime")
+"""Versions count fuel differently, so each hosted seat records it."""
 _SETTINGS = {
     "consume_fuel": True,
     "epoch_interruption": True,
@@ -28,26 +30,24 @@ _first_use = threading.Lock()
 
 def settings_digest() -> str:
     """Compiled code is good only for the wasmtime and the settings that made it."""
-    return hashlib.sha256(repr((version("wasmtime"), _SETTINGS)).encode()).hexdigest()[:8]
+    return hashlib.sha256(repr((WASMTIME_VERSION, _SETTINGS)).encode()).hexdigest()[:8]
 
 
 def engine() -> Engine:
     with _first_use:
-        return _engine_of(os.getpid())
+        return _engine_of(os.getpid())[0]
+
+
+def watchdog() -> Watchdog:
+    with _first_use:
+        return _engine_of(os.getpid())[1]
 
 
 @cache
-def _engine_of(process: int) -> Engine:
-    """One for each process, since the thread that counts its seconds doesn't survive a fork."""
+def _engine_of(process: int) -> tuple[Engine, Watchdog]:
+    """One for each process, since the watchdog's thread doesn't survive a fork."""
     config = Config()
     for name, value in _SETTINGS.items():
         setattr(config, name, value)
     made = Engine(config)
-    threading.Thread(target=_count_seconds, args=[made], name="sandbox-epoch", daemon=True).start()
-    return made
-
-
-def _count_seconds(counted: Engine) -> None:
-    while True:
-        time.sleep(1)
-        counted.increment_epoch()
+    return made, Watchdog(made)

@@ -1,14 +1,13 @@
-"""One running copy of a component, with its own memory, fuel and output."""
+"""One running copy of a bot, with its own memory, fuel and output."""
 
-import threading
-from functools import cache
-from typing import Any
+from abc import ABC, abstractmethod
 
-from wasmtime import Engine, Store, WasmtimeError
-from wasmtime.component import Component, Func, Linker
+from wasmtime import Store
 
 from . import limits
-from .engine import engine
+from .engine import engine, watchdog
+from .errors import SandboxUnavailable
+from .watchdog import WatchedTurn
 
 _CUT = "\n[cut short]"
 
@@ -16,46 +15,26 @@ _CUT = "\n[cut short]"
 class Trap(Exception):
     """The instance was stopped, and can't be used again."""
 
-    def __init__(self, reason: str, *, out_of_fuel: bool = False) -> None:
+    def __init__(self, reason: str, summary: str = "a crash", *, out_of_fuel: bool = False) -> None:
         super().__init__(reason)
-        self.out_of_fuel = out_of_fuel
+        self.summary, self.out_of_fuel = summary, out_of_fuel
 
 
-class _Running(threading.local):
-    """The instance that this thread is inside, for the host's functions, which all instances share."""
+class Meter:
+    """An instance's store, with the fuel and the printing of its current turn."""
 
-    instance: "Instance"
-
-
-_running = _Running()
-
-
-class Instance:
-    def __init__(self, component: Component) -> None:
-        self._component, self._linker = component, _linker_for(engine())
-        self._store = Store(self._linker.engine)
-        self._store.set_limits(limits.MEMORY_BYTES, table_elements=200_000, instances=200, tables=20, memories=1)
-        self._exports: Any = None
-        self._functions: dict[str, Func] = {}
+    def __init__(self) -> None:
+        self.store, self.watchdog = Store(engine()), watchdog()
+        self.store.set_limits(limits.MEMORY_BYTES, table_elements=200_000, instances=200, tables=20, memories=1)
         self._printed = ""
 
-    @property
-    def fuel(self) -> int:
-        return self._store.get_fuel()
+    def charge(self, fuel: int) -> int:
+        """Pay for the host's work, and give what is left."""
+        self.store.set_fuel(left := max(0, self.store.get_fuel() - fuel))
+        return left
 
-    def refuel(self, fuel: int) -> None:
-        self._store.set_fuel(fuel)
-        self._store.set_epoch_deadline(limits.WALL_SECONDS_PER_ASK)
-
-    def call(self, name: str, argument: bytes) -> str:
-        """Call an export that takes and returns a string. The first call also starts the instance. Raises Trap."""
-        _running.instance = self
-        try:
-            return self._call(self._functions.get(name) or self._find(name), argument)
-        except WasmtimeError as error:
-            raise self._trap(str(error)) from None
-        finally:
-            del _running.instance
+    def print(self, text: str) -> None:
+        self._printed += text[: limits.PRINTED_CHARS + 1 - len(self._printed)]
 
     def take_printed(self) -> str:
         """What was printed since the last time."""
@@ -64,56 +43,37 @@ class Instance:
             return printed[: limits.PRINTED_CHARS - len(_CUT)] + _CUT
         return printed
 
-    def close(self) -> None:
-        self._store.close()
-
-    def _find(self, name: str) -> Func:
-        self._exports = self._exports or self._linker.instantiate(self._store, self._component)
-        function: Func = self._exports.get_func(self._store, name)
-        self._functions[name] = function
-        return function
-
-    def _call(self, function: Func, argument: bytes) -> str:
-        answer: str = function(self._store, argument.decode())
-        if (size := len(answer.encode())) > limits.ANSWER_BYTES:
-            self._charge(size * limits.FUEL_PER_BYTE_SENT)
-            raise Trap(f"The answer was longer than {limits.ANSWER_BYTES} bytes.")
-        return answer
-
-    def _charge(self, fuel: int) -> int:
-        self._store.set_fuel(left := max(0, self.fuel - fuel))
-        return left
-
-    def _trap(self, message: str) -> Trap:
+    def explain(self, message: str, turn: WatchedTurn) -> Trap | SandboxUnavailable:
+        """What wasmtime's message means. At a trap it forgets the fuel of the last loop, so a trap takes all of it."""
         cause = message.strip().rpartition("\n")[2].strip().removeprefix("wasm trap: ")
-        if not self.fuel:
-            return Trap("It ran out of fuel.", out_of_fuel=True)
+        left = self.store.get_fuel()
+        self.store.set_fuel(0)
+        if not left:
+            return out_of_fuel()
+        if cause == "interrupt" and turn.overran:
+            return out_of_fuel(f"It was stopped after {limits.CPU_SECONDS_PER_ASK} seconds of CPU time on one turn.")
         if cause == "interrupt":
-            self._store.set_fuel(0)
-            return Trap(f"It was stopped after {limits.WALL_SECONDS_PER_ASK} seconds on one turn.", out_of_fuel=True)
+            return SandboxUnavailable("The turn was stopped along with another bot's, which overran.")
         return Trap(
-            f"It crashed: {cause[:300]!r}. That can come of recursing too deep, of using more than "
-            f"{limits.MEMORY_BYTES // limits.MB} MB, or of calling on a system that the sandbox doesn't have."
+            f"It crashed, and lost its bank of fuel: {cause[:300]!r}. That can come of a panic, of recursing too deep, "
+            f"of using more than {limits.MEMORY_BYTES // limits.MB} MB, or of calling on a system that isn't there."
         )
 
 
-def _print(_: object, text: str) -> None:
-    instance = _running.instance
-    instance._printed += text[: limits.PRINTED_CHARS + 1 - len(instance._printed)]
-    if not instance._charge(limits.FUEL_PER_HOST_CALL + len(text) * limits.FUEL_PER_BYTE_SENT):
-        raise WasmtimeError("out of fuel")
+def out_of_fuel(reason: str = "It ran out of fuel.") -> Trap:
+    return Trap(reason, "out of fuel", out_of_fuel=True)
 
 
-def _fuel_left(_: object) -> int:
-    if left := _running.instance._charge(limits.FUEL_PER_HOST_CALL):
-        return left
-    raise WasmtimeError("out of fuel")
+def too_long() -> Trap:
+    return Trap(f"The answer was longer than {limits.ANSWER_BYTES} bytes.", "an answer that is too long")
 
 
-@cache
-def _linker_for(linked: Engine) -> Linker:
-    linker = Linker(linked)
-    with linker.root() as root:
-        root.add_func("print", _print)
-        root.add_func("fuel-left", _fuel_left)
-    return linker
+class Instance(ABC):
+    meter: Meter
+
+    @abstractmethod
+    def answer(self, turn: bytes, fuel: int) -> str:
+        """The first call also starts the bot. Raises Trap, or SandboxUnavailable if the fault is ours."""
+
+    @abstractmethod
+    def close(self) -> None: ...

@@ -12,8 +12,8 @@ FUEL_BANK: Final = 5_000_000_000
 # The host's work for a bot is charged too, at about what it costs, or a loop of calls to it would be nearly free.
 FUEL_PER_HOST_CALL: Final = 200_000
 FUEL_PER_BYTE_SENT: Final = 50
-# A guard against our own faults: a whole bank normally burns in about a second.
-WALL_SECONDS_PER_ASK: Final = 60
+# A guard against slow instructions: a whole bank normally burns in about a second.
+CPU_SECONDS_PER_ASK: Final = 60
 
 MEMORY_BYTES: Final = 128 * MB
 STACK_BYTES: Final = 2 * MB
@@ -21,10 +21,10 @@ PRINTED_CHARS: Final = 2000
 ANSWER_BYTES: Final = 64 * 1024
 TRACEBACK_CHARS: Final = 4000
 
-PYTHON_BYTES: Final = 4 * MB  # packed, and unpacked too
-PYTHON_FILES: Final = 200
+UPLOAD_BYTES: Final = 32 * MB  # packed, and unpacked too
+UPLOAD_FILES: Final = 200
+ZIP_ENTRIES: Final = 50_000  # with the clutter
 PATH_CHARS: Final = 200
-COMPONENT_BYTES: Final = 32 * MB
 
 COMPILE_CPU_SECONDS: Final = 180
 COMPILE_MEMORY_BYTES: Final = 3072 * MB

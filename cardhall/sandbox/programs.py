@@ -3,17 +3,27 @@
 import hashlib
 import json
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 
+from wasmtime import Module
 from wasmtime.component import Component
 
+from . import limits
 from .building import build_runner
-from .compiling import load_component
-from .components import check_imports
+from .compiling import load_compiled
+from .component_instance import ComponentInstance
+from .components import check_imports, is_component
+from .folders import WASM_MAIN
+from .instance import Instance
 from .uploads import Upload
+from .wasi.files import Folder
+from .wasi.process import WasiInstance
+
+# No upload of release 1.1.0 was larger, so its runners, whose `load` can't add to a file, still get one call.
+_BYTES_PER_LOAD = 4 * limits.MB
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class PythonRunner:
     @classmethod
     def from_hash(cls, sha256: str, read_wasm: Callable[[], bytes]) -> Self:
         """`read_wasm` is called only if the runner isn't compiled yet, and must give the bytes of this hash."""
-        return cls(sha256, load_component(sha256, read_wasm))
+        return cls(sha256, load_compiled(Component, sha256, read_wasm))
 
 
 @cache
@@ -41,18 +51,50 @@ def local_runner() -> PythonRunner:
     return PythonRunner.from_bytes(build_runner().read_bytes())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
     """It holds no state, so any number of seats and threads may share it."""
 
-    component: Component = field(repr=False)
-    files: bytes | None = field(default=None, repr=False)
-    """A Python bot's files, as the runner's `load` takes them."""
+    code: Component | Module = field(repr=False)
+    files: Mapping[str, bytes] = field(repr=False)
+    is_python: bool = False
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(len, self.files.values()))
+
+    def start(self, seed: str) -> Instance:
+        if isinstance(self.code, Module):
+            return WasiInstance(self.code, self._folder, seed)
+        return ComponentInstance(self.code, _loads(self.files) if self.is_python else ())
+
+    @cached_property
+    def _folder(self) -> Folder:
+        return Folder(self.files)
 
 
 def load_program(upload: Upload, runner: PythonRunner | None = None) -> Program:
     """Python runs on `runner`, or else on the local one. Raises BadUpload or SandboxUnavailable."""
-    if upload.is_component:
-        return Program(load_component(upload.sha256, lambda: upload.data))
-    lines = [json.dumps(list(upload.files)).encode(), *map(b64encode, upload.files.values())]
-    return Program((runner or local_runner()).component, b"\n".join(lines))
+    if upload.is_python:
+        return Program((runner or local_runner()).component, upload.files, is_python=True)
+    data = dict(upload.files)
+    wasm = data.pop(WASM_MAIN)
+    if is_component(wasm):
+        return Program(load_compiled(Component, upload.code_hash, lambda: wasm), {})
+    return Program(load_compiled(Module, upload.code_hash, lambda: wasm), data)
+
+
+def _loads(files: Mapping[str, bytes]) -> Iterator[str]:
+    """The files as the runner's `load` takes them, a part at a time, so that they fit its memory."""
+    batch: dict[str, bytes] = {}
+    room = _BYTES_PER_LOAD
+    for path, content in files.items():
+        while len(content) > room:
+            yield _encode({**batch, path: content[:room]})
+            batch, content, room = {}, content[room:], _BYTES_PER_LOAD
+        batch[path], room = content, room - len(content)
+    yield _encode(batch)
+
+
+def _encode(files: Mapping[str, bytes]) -> str:
+    return "\n".join([json.dumps(list(files)), *(b64encode(content).decode() for content in files.values())])

@@ -8,12 +8,15 @@ import orjson
 
 from cardhall.bots import Turn
 from cardhall.bots.answers import Answer, Mistake, clean_note
+from cardhall.bots.fuel import FuelUse
 from cardhall.bots.messages import read_answer
 from cardhall.bots.runners import Runner
 
 from . import limits
 from .instance import Instance, Trap
 from .programs import Program
+
+_LARGE_SOURCE_BYTES = 512 * 1024
 
 
 class FuelLimits(NamedTuple):
@@ -32,6 +35,7 @@ class SandboxedSeat(Runner):
         self._program = program
         self._allowance, self.bank = fuel or FuelLimits()
         self.fuel_used = 0
+        self.fuel_by_turn: list[int] = []
         self.asked_at: list[int] = []
         """The seq at each of its turns."""
         self._instance: Instance | None = None
@@ -41,22 +45,28 @@ class SandboxedSeat(Runner):
     def asked_seq(self) -> int:
         return self.asked_at[-1] if self.asked_at else 0
 
+    @property
+    def fuel_so_far(self) -> FuelUse:
+        return FuelUse(self._allowance, len(self.fuel_by_turn), self.fuel_used, max(self.fuel_by_turn, default=0))
+
     def ask(self, turn: Turn) -> Answer:
-        """`turn.log` need hold only the entries after `asked_seq`. What the bot printed comes first in the note."""
-        fuel, fresh = self._allowance + self.bank, self._instance is None
-        instance = self._instance = self._instance or Instance(self._program.component)
-        instance.refuel(fuel)
-        text, trapped = self._write(turn, fuel, fresh), False
+        """`turn.log` need hold only the entries after `asked_seq`. What the bot printed comes first in the note.
+
+        Raises SandboxUnavailable for a fault of ours, and the seat can't be asked again after that.
+        """
+        fuel, fresh, trapped = self._allowance + self.bank, self._instance is None, False
+        instance = self._instance = self._instance or self._program.start((turn._seed or b"").hex())
         try:
-            if fresh and self._program.files is not None:
-                instance.call("load", self._program.files)
-            action, note, mistake = read_answer(instance.call("choose", text))
+            action, note, mistake = read_answer(instance.answer(self._write(turn, fuel, fresh), fuel))
         except Trap as trap:
             action, note, mistake, trapped = None, None, _mistake_of(trap, fuel), True
-        spent = fuel - instance.fuel
+        spent = fuel - instance.meter.store.get_fuel()
         self.fuel_used += spent
+        self.fuel_by_turn.append(spent)
         self.bank -= max(0, spent - self._allowance)
-        note = _join(instance.take_printed(), note)
+        note = _join(instance.meter.take_printed(), note)
+        if mistake and fresh and (trapped or "MemoryError" in mistake.detail):
+            mistake = mistake._replace(detail=mistake.detail + _advice_on_size(self._program))
         if trapped:
             self.close()
         if mistake:
@@ -84,7 +94,7 @@ class SandboxedSeat(Runner):
         if entries:
             self._log.append(entries)
         log = b"[%b]" % (b",".join(self._log) if fresh else entries)
-        is_python = self._program.files is not None
+        is_python = self._program.is_python
         line = orjson.dumps(
             {
                 "match": turn.match,
@@ -114,5 +124,15 @@ def _join(printed: str, note: str | None) -> str | None:
 
 def _mistake_of(trap: Trap, fuel: int) -> Mistake:
     if trap.out_of_fuel:
-        return Mistake("out_of_fuel", "out of fuel", f"{trap} It had {fuel:,} for this turn, its bank included.")
-    return Mistake("error", "a crash", str(trap))
+        return Mistake("out_of_fuel", trap.summary, f"{trap} It had {fuel:,} for this turn, its bank included.")
+    return Mistake("error", trap.summary, str(trap))
+
+
+def _advice_on_size(program: Program) -> str:
+    for path, content in program.files.items():
+        if program.is_python and path.endswith(".py") and len(content) > _LARGE_SOURCE_BYTES:
+            return (
+                f"\n{path} has {len(content) / limits.MB:.1f} MB, and compiling Python takes far more memory and fuel "
+                "than reading data does. Put weights and tables in a data file beside bot.py, and upload the folder."
+            )
+    return ""

@@ -51,7 +51,7 @@ def tidy_inputs(result: dict[str, Any], **_: object) -> dict[str, Any]:
 
 def undocumented_bases() -> list[type]:
     """The classes whose docstrings say nothing about the bodies that inherit from them."""
-    return [*get_lib_doc_excludes(), Input]
+    return [*get_lib_doc_excludes(), Input]  # type: ignore[no-untyped-call]
 
 
 def add_problems(result: dict[str, Any], **_: object) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from common.limits import Rate
 from common.pages.forms import Form
 from games.seat_names import seat_names
 
-from . import options
+from . import fuel, options
 from .catalogue import CATALOGUE
 from .positions import Recording
 
@@ -77,6 +77,7 @@ def page_context(file: UploadedFile) -> dict[str, Any]:
         **options.in_words(type(game), game.options),
         "source": {"url": reverse("file-positions"), "recording": recording},
         "notes": _notes(export.get("notes"), len(log)),
+        "fuel": fuel.by_seat(seat.get("hosted") for seat in export["seats"]),
     }
 
 

@@ -14,7 +14,7 @@ from games.services import rematch
 from players.models import Player
 from players.pages.visitors import viewer
 
-from . import options
+from . import fuel, options
 from .catalogue import CATALOGUE
 from .missed_moves import missed_moves
 from .visibility import address_of, token_in, visible_match
@@ -77,6 +77,7 @@ def _replay(shown: Match, person: Player | None, token: str | None) -> dict[str,
         "verdict": shown.result and present.narrator_for(shown, None).verdict(shown.result),
         "source": {"url": address_of(shown, token, "positions")},
         "notes": [(note.seq, note.text) for note in selectors.own_notes(shown, person)] if person else [],
+        "fuel": fuel.by_seat(state.hosted for state in shown.seat_states),
         "missed_moves": missed_moves(shown, person),
         "may_play_again": rematch.may_ask(person, shown),
     }

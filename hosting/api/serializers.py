@@ -30,6 +30,14 @@ class NewVersionFile(_Labelled):
     file = serializers.FileField(allow_empty_file=True, help_text="A `.py`, `.zip` or `.wasm`.")
 
 
+class Fuel(serializers.Serializer[Any]):
+    """The fuel that one turn used."""
+
+    mean = serializers.IntegerField()
+    most = serializers.IntegerField()
+    allowance = serializers.IntegerField(help_text="What each turn may use without drawing on the bank.")
+
+
 class Version(serializers.Serializer[models.Version]):
     """One upload of a hosted bot."""
 
@@ -43,6 +51,7 @@ class Version(serializers.Serializer[models.Version]):
     status = serializers.ChoiceField(models.Version.Status.values)
     games = serializers.ListField(child=serializers.CharField(), help_text="Those that it got through in the check.")
     problem = serializers.SerializerMethodField(help_text="What went wrong in the other games.")
+    fuel = Fuel(allow_null=True, help_text="In the games of the check that it got through.")
     in_use = serializers.SerializerMethodField(help_text="Whether the bot plays this version now.")
     created_at = serializers.DateTimeField()
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from cardhall.sandbox import Upload
-from cardhall.sandbox.uploads import MAIN
+from cardhall.sandbox.folders import MAIN
 from common import uptime
 from games.services import maintenance
 from hosting import selectors, uploads

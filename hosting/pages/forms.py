@@ -37,7 +37,6 @@ class File(Form):
 
     file = forms.FileField(
         label="Upload a file",
-        help_text="A .py, a .zip with bot.py in it, or a .wasm component.",
-        widget=forms.FileInput({"accept": ".py,.zip,.wasm"}),
+        help_text="A .py or .wasm file, or a .zip of bot.py or bot.wasm with its other files.",
     )
     label = Line(label="Its label (optional)", required=False, max_length=limits.LABEL_LENGTH)

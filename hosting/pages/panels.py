@@ -4,7 +4,7 @@ from importlib.resources import files
 from typing import Any
 
 from cardhall.rules import GAMES
-from cardhall.sandbox.uploads import MAIN
+from cardhall.sandbox.folders import MAIN
 from hosting import selectors
 from hosting.services.versions import stop_hosting_confirmation
 from players.models import Player
@@ -18,7 +18,7 @@ EDITABLE_BYTES = 80 * 1024
 def editor(bot: Player, form: forms.Code | None = None) -> dict[str, Any]:
     """It opens the newest version's `bot.py`, rejected or not, since that is the one being worked on."""
     newest = selectors.versions_of(bot).filter(size__gt=0).order_by("-number").first()
-    own = selectors.files_of(newest) if newest and not newest.is_component else {}
+    own = selectors.files_of(newest) if newest and newest.is_python else {}
     base = newest if own and len(own[MAIN]) <= EDITABLE_BYTES else None
     source = own[MAIN] if base else files("cardhall.bots").joinpath("starter.py").read_bytes()
     initial = {"code": source.decode("utf-8-sig", "replace"), "base": base and base.number}

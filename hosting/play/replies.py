@@ -2,6 +2,7 @@
 
 from cardhall.bots.answers import Mistake
 from cardhall.bots.asking import Decision
+from cardhall.bots.fuel import in_thousands
 from games.models import Incident
 from games.play import timeouts
 from games.play.session import MatchSession
@@ -18,6 +19,8 @@ def apply(session: MatchSession, seat: int, asked_seq: int, decision: Decision, 
     """If another seat has moved since the ask, the reply is dropped, and the bot will be asked again."""
     state, mistake = session.seat_states[seat], decision.mistake
     assert state.hosted is not None
+    if asked_seq == session.referee.seq and decision.action is not None and "move_fuel" in state.hosted:
+        state.hosted["move_fuel"].append(in_thousands(fuel_used - state.hosted["fuel"]))
     state.asked_seq, state.hosted["fuel"], session.changed = asked_seq, fuel_used, True
     if mistake:
         _report(session, seat, mistake)

@@ -11,7 +11,7 @@ from django.db import close_old_connections
 
 from cardhall.bots.asking import Decision
 from cardhall.log import Entry
-from cardhall.sandbox import BadUpload, SandboxUnavailable
+from cardhall.sandbox import BadUpload, SandboxUnavailable, cpu_seconds
 from common import uptime
 from common.claims import claim
 from common.times import now_ms
@@ -70,7 +70,7 @@ class _Slice:
 
     def __init__(self, session: MatchSession) -> None:
         self._session, self._match = session, session.match
-        self._began, self._until = time.thread_time(), time.monotonic() + SLICE_SECONDS
+        self._began, self._until = cpu_seconds(), time.monotonic() + SLICE_SECONDS
         self._live: dict[int, LiveSeat] = {}
         self._resident = live_seats.resident_bytes()
         self._first_unsent = 0  # the seq after which `_stored` begins
@@ -156,4 +156,4 @@ class _Slice:
         return more
 
     def _cpu_ms(self) -> int:
-        return math.ceil((time.thread_time() - self._began) * 1000)
+        return math.ceil((cpu_seconds() - self._began) * 1000)

@@ -1,16 +1,21 @@
 """The code of a match's hosted seats, ready to run."""
 
-from functools import lru_cache
+import threading
 
 from django.db import close_old_connections
 
 from cardhall.match_json import HostedSeat
-from cardhall.sandbox import BadUpload, FuelLimits, Program, SandboxedSeat, load_program
+from cardhall.sandbox import WASMTIME_VERSION, BadUpload, FuelLimits, Program, SandboxedSeat, load_program
 from games.models import SeatState
 from hosting import selectors
 from hosting.models import Version
 
 from . import runners
+
+_MOST_KEPT, _MOST_BYTES_KEPT = 64, 128 * 1024 * 1024
+
+_lock = threading.Lock()
+_kept: dict[tuple[object, ...], Program] = {}  # the least recently used first
 
 
 def new_record(state: SeatState) -> HostedSeat:
@@ -20,11 +25,13 @@ def new_record(state: SeatState) -> HostedSeat:
     return {
         "version": version.number,
         "code_hash": version.code_hash,
-        "runner": None if version.is_component else runners.current_hash(),
+        "runner": runners.current_hash() if version.is_python else None,
         "fuel": 0,
         "allowance": fuel.allowance,
         "bank": fuel.bank,
         "passes": [],
+        "move_fuel": [],
+        "wasmtime": WASMTIME_VERSION,
     }
 
 
@@ -35,8 +42,17 @@ def new_seat(state: SeatState) -> SandboxedSeat:
     return SandboxedSeat(program, FuelLimits(state.hosted["allowance"], state.hosted["bank"]))
 
 
-@lru_cache(maxsize=64)
 def _program(version_id: int | None, code_hash: str, runner: str | None) -> Program:
+    program = _kept.get(key := (version_id, code_hash, runner)) or _load(version_id, runner)
+    with _lock:
+        _kept.pop(key, None)
+        _kept[key] = program
+        while len(_kept) > _MOST_KEPT or sum(each.size for each in _kept.values()) > _MOST_BYTES_KEPT:
+            del _kept[next(iter(_kept))]
+    return program
+
+
+def _load(version_id: int | None, runner: str | None) -> Program:
     upload = selectors.upload_of(_version(version_id))
     if upload is None:
         raise BadUpload("Its code was deleted.")

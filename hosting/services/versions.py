@@ -76,6 +76,7 @@ def _store(bot: Player, upload: Upload, **fields: object) -> Version:
         size=len(upload.data),
         sha256=upload.sha256,
         code_hash=upload.code_hash,
+        is_python=upload.is_python,
         **fields,
     )
     Code.objects.create(version=version, data=upload.data)
@@ -159,8 +160,8 @@ def delete_all_code(owner: Player, but: Collection[int] = ()) -> None:
 
 
 def _delete_code(versions: QuerySet[Version]) -> None:
-    for sha256 in versions.filter(filename__iendswith=".wasm", size__gt=0).values_list("sha256", flat=True):
-        enqueue_on_commit("hosting.forget_compiled", sha256, queue="hosted")
+    for code_hash in versions.filter(is_python=False, size__gt=0).values_list("code_hash", flat=True):
+        enqueue_on_commit("hosting.forget_compiled", code_hash, queue="hosted")
     Code.objects.filter(version__in=versions).only("pk").delete()
     versions.filter(status=Version.Status.CHECKING).update(status=Version.Status.REJECTED)
     versions.update(size=0, problem="")

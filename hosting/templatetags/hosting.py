@@ -3,10 +3,12 @@ from typing import Any
 from django import template
 from django.conf import settings
 
+from cardhall.bots.fuel import describe_fuel
 from hosting.pages import panels
 from players.models import Player
 
 register = template.Library()
+register.filter(describe_fuel)
 _VERSIONS_SHOWN = 5
 
 

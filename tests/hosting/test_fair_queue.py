@@ -12,7 +12,7 @@ class Jobs:
     def __init__(self, monkeypatch, jobs, **options):
         self.left = {key: slices for key, _, slices, _ in jobs}
         self.later, self.order = list(jobs), []
-        monkeypatch.setattr(fair_queue.time, "thread_time", lambda: len(self.order))
+        monkeypatch.setattr(fair_queue, "cpu_seconds", lambda: len(self.order))
         self.queue = FairQueue(self.run, list, **{"slots": 1, "slots_per_owner": 1, "renew_seconds": 1} | options)
         self.add()
 

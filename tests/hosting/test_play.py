@@ -193,7 +193,7 @@ def test_a_bot_whose_code_is_gone_loses_and_voids_nothing(ada, tasks):
     host(ada, tasks, "zed")
     match = ada.new_match("zed", "house:eager")
     Code.objects.all().delete()
-    programs._program.cache_clear()
+    programs._kept.clear()
     tasks.run()
     tasks.tick()
     assert ada.match(match)["result"]["ranks"] == [2, 1]

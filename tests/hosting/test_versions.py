@@ -6,11 +6,12 @@ import zipfile
 
 import pytest
 
-from cardhall.sandbox import Check, SandboxUnavailable
+from cardhall.sandbox import Check
 from cardhall.sandbox import limits as sizes
 from hosting import limits
 from hosting.models import Code, Version
 from hosting.services import checks
+from hosting.uploads import JSON_BYTES
 from tests.support.clients import problem
 from tests.support.hosting import upload
 from tests.support.sandbox import component, zipped
@@ -100,9 +101,10 @@ def test_several_files_come_back_as_a_zip_and_may_pass_the_usual_size_of_a_body(
         ({"json": {"files": {"main.py": "x"}}}, 400, "no bot.py"),
         ({"json": {"files": {"bot.py": "x", "../y": ""}}}, 400, "leads out"),
         ({"json": {"files": {"bot.py": "x"}, "label": "x" * 33}}, 400, "label"),
-        ({"json": {"files": {"bot.py": "x" * (sizes.PYTHON_BYTES + 1)}}}, 413, "4 MB"),
+        ({"json": {"files": {"bot.py": "x" * JSON_BYTES}}}, 413, "at most"),
         ({"files": {"file": ("bot.zip", b"PK")}}, 400, "broken"),
-        ({"files": {"file": ("bot.zip", zipped({"bot.py": bytes(10**7)}))}}, 413, "unpacked"),
+        ({"files": {"file": ("bot.zip", zipped({"bot.py": bytes(sizes.UPLOAD_BYTES + 1)}))}}, 413, "unpacked"),
+        ({"files": {"file": ("bot.go", b"package main")}}, 400, "GOOS=wasip1"),
         ({"files": {"file": ("bot.wasm", b"text")}}, 400, "not WebAssembly"),
         ({"files": {"file": ("bot.wasm", component(imports='(import "env" (func))'))}}, 400, "imports 'env'"),
         ({"files": {"code": ("bot.py", b"x")}}, 400, "file"),
@@ -135,16 +137,6 @@ def test_a_check_that_was_lost_with_its_worker_is_queued_again(ada, tasks, time)
     tasks.send("hosting.sweep", (), None)
     tasks.run()
     assert playing(ada)[0]
-
-
-def test_a_sandbox_that_cannot_be_built_is_said_to_be_the_servers_fault(ada, tasks, monkeypatch):
-    def fail():
-        raise SandboxUnavailable("no disk")
-
-    monkeypatch.undo()
-    monkeypatch.setattr(checks.runners, "current_hash", fail)
-    version = Version.objects.get(number=upload(ada, "zed", "one")["number"])
-    assert "your code was not tried" in checks._check(version).problem
 
 
 def test_deleting_old_code_makes_room(ada, tasks, monkeypatch):

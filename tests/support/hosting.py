@@ -4,7 +4,7 @@ from .sandbox import STARTER
 
 
 def upload(owner, bot_name, code=STARTER, **fields):
-    """`code` is Python text, or a component's bytes. The version is still being checked."""
+    """`code` is Python text, or WebAssembly's bytes. The version is still being checked."""
     path = f"/bots/{bot_name}/versions"
     if isinstance(code, str):
         return owner.ok("POST", path, {"files": {"bot.py": code}, **fields})

@@ -11,10 +11,14 @@ from wasmtime import wat2wasm
 from cardhall.bots import house_bots
 from cardhall.bots.asking import ask
 from cardhall.bots.match import BotMatch
+from cardhall.bots.turn import turn_at
+from cardhall.referee import Referee
 from cardhall.rules import get_game
 from cardhall.sandbox import SandboxedSeat, load_program, read_files
+from cardhall.sandbox.wasi.linking import MODULE, SIGNATURES
 
 SEED = bytes(range(32))
+_BEFORE_LEGAL = int.from_bytes(b'egal":["', "little")
 STARTER = (Path(__file__).parents[2] / "cardhall/bots/starter.py").read_text()
 
 
@@ -58,6 +62,47 @@ def component(body="", answer="draw", imports="", export="choose", memories="(me
     )
 
 
+def wasi_module(body, data=""):
+    """A WASI program that runs `body`, which is WebAssembly text. `data` is at address 100.
+
+    It can call any WASI function, `$read` to take its input, and `$write` with a descriptor, an address and a length.
+    """
+    imports = "\n".join(
+        f'(import "{MODULE}" "{name}" (func ${name} (param {kinds.replace("i", "i32 ").replace("I", "i64 ")}) '
+        f"{'' if name == 'proc_exit' else '(result i32)'}))"
+        for name, kinds in SIGNATURES.items()
+    )
+    return bytes(
+        wat2wasm(f"""(module {imports} (memory (export "memory") 16) (data (i32.const 100) "{data}")
+          (func $read (i64.store (i32.const 0) (i64.const 0x80000_00001000))
+            (drop (call $fd_read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 8))))
+          (func $write (param i32 i32 i32)
+            (i32.store (i32.const 0) (local.get 1)) (i32.store (i32.const 4) (local.get 2))
+            (drop (call $fd_write (local.get 0) (i32.const 0) (i32.const 1) (i32.const 8))))
+          (func $start (export "_start") {body}))""")
+    )
+
+
+def first_legal_program():
+    """It plays its first legal action. Its note is a letter that moves on with each turn that it has been asked."""
+    return wasi_module(
+        f"""(local $from i32) (local $to i32)
+        (loop $turn (call $read) (local.set $from (i32.const 4096))
+          (loop $find (local.set $from (i32.add (local.get $from) (i32.const 1)))
+            (br_if $find (i64.ne (i64.load (i32.sub (local.get $from) (i32.const 8))) (i64.const {_BEFORE_LEGAL}))))
+          (local.set $to (local.get $from))
+          (loop $end (local.set $to (i32.add (local.get $to) (i32.const 1)))
+            (br_if $end (i32.ne (i32.load8_u (local.get $to)) (i32.const 34))))
+          (i32.store8 (local.get $to) (i32.const 10))
+          (call $write (i32.const 1) (local.get $from)
+            (i32.sub (local.get $to) (i32.sub (local.get $from) (i32.const 1))))
+          (call $write (i32.const 2) (i32.const 100) (i32.const 1))
+          (i32.store8 (i32.const 100) (i32.add (i32.const 65) (i32.rem_u (i32.load8_u (i32.const 100)) (i32.const 32))))
+          (br $turn))""",
+        "A",
+    )
+
+
 def python_program(code, **files):
     return load_program(read_files({"bot.py": code, **files}))
 
@@ -92,6 +137,18 @@ def play(program, game="uno-flip", moves=40, fuel=None):
             if action or turn.due:
                 table.move(seat, action or table.referee.game.default_action(seat))
     return replies, table.entries
+
+
+def plays_as(choose, game, log, moves):
+    """Whether this function, outside the sandbox, makes every move that seat 0 made in a log from `play`."""
+    referee, _ = Referee.deal(get_game(game), 2, SEED, {**get_game(game).rated_options, "max_moves": moves})
+    for entry in log[1:]:
+        if entry.seat == 0:
+            told = [earlier.told_to(0) for earlier in log[: entry.seq - 1]]
+            if choose(turn_at(referee, 0, SEED, told.copy)) != entry.action:
+                return False
+        referee.move(entry.seat, entry.action, "player")
+    return True
 
 
 def first_reply(program, fuel=None):

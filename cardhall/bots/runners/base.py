@@ -5,6 +5,7 @@ from collections.abc import Container
 from typing import Any
 
 from ..answers import Answer
+from ..fuel import FuelUse
 from ..turn import Turn
 
 
@@ -25,6 +26,10 @@ class Runner(ABC):
     def seat_fields(self, match: str, seat: int, moved_at: Container[int]) -> dict[str, Any]:
         """What a saved match records of how this seat was run. `moved_at` has the seq before each of its moves."""
         return {}
+
+    def fuel_use(self, match: str, seat: int) -> FuelUse:
+        """Only the sandbox counts fuel."""
+        return FuelUse()
 
     def forget(self, match: str, seat: int) -> None:  # noqa: B027
         """Free what is kept for a seat whose match is over."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 _EPOCH = 1_700_000_000 * 10**9
@@ -39,6 +40,7 @@ class Clock:
             time.time: self.now,
             time.time_ns: lambda: _EPOCH + self.nanoseconds(),
             time.sleep: self.sleep,
+            time.get_clock_info: lambda name: SimpleNamespace(monotonic=name != "time", resolution=1e-9),
             time.gmtime: calendar_time,
             time.localtime: calendar_time,
             time.ctime: lambda seconds=None: asctime(calendar_time(seconds)),

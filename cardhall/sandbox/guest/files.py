@@ -7,36 +7,42 @@ import json
 import os
 import posixpath
 import stat
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Self
 
-ROOT = "/bot"
+from .streams import DEVICES, Device, Output
 
-_encoded: dict[str, str] = {}
+ROOT = "/bot"
+_MODIFIED = 1_600_000_000
+
+_parts: dict[str, list[bytes]] = {}
 _folders: dict[str, dict[str, None]] = {"/": {"bot": None}, ROOT: {}}
 _working_folder = ROOT
 
 
 def mount(packed: str) -> None:
+    """A file that is here already is added to."""
     paths, *contents = packed.split("\n")
     for relative, content in zip(json.loads(paths), contents, strict=True):
         path = f"{ROOT}/{relative}"
-        _encoded[path] = content
+        _parts.setdefault(path, []).append(binascii.a2b_base64(content))
         while path != ROOT:
             path, name = posixpath.split(path)
             _folders.setdefault(path, {})[name] = None
 
 
-def replacements() -> dict[Any, Any]:
+def replacements(output: Output) -> dict[Any, Any]:
     return {
-        io.open: _open,
-        io.open_code: lambda path: _open(path, "rb"),
+        io.open: partial(_open, output),
+        io.open_code: lambda path: _open(output, path, "rb"),
         os.stat: _stat,
         os.lstat: _stat,
         os.access: _access,
-        os.listdir: listdir,
+        os.listdir: _listdir,
         os.scandir: _Listing,
         os.getcwd: lambda: _working_folder,
         os.chdir: _chdir,
@@ -46,8 +52,8 @@ def replacements() -> dict[Any, Any]:
 def _find(path: Any) -> str:
     if isinstance(path, int):
         raise OSError(errno.EBADF, "A hosted bot has no file descriptors")
-    found = posixpath.normpath(posixpath.join(_working_folder, os.fsdecode(path)))
-    if found not in _encoded and found not in _folders:
+    found = posixpath.normpath(posixpath.join(_working_folder, unicodedata.normalize("NFC", os.fsdecode(path))))
+    if found not in _parts and found not in _folders:
         raise FileNotFoundError(errno.ENOENT, "No such file or directory", os.fspath(path))
     return found
 
@@ -60,9 +66,14 @@ def _find_folder(path: Any) -> str:
 
 class _File(io.BytesIO):
     name: Any
+    mode = "rb"
+
+    def peek(self, size: int = 0) -> bytes:
+        return self.getvalue()[self.tell() : self.tell() + io.DEFAULT_BUFFER_SIZE]
 
 
 def _open(
+    output: Output,
     file: Any,
     mode: str = "r",
     buffering: int = -1,
@@ -72,23 +83,32 @@ def _open(
     closefd: bool = True,
     opener: object = None,
 ) -> IO[Any]:
-    if set(mode) & set("wax+"):
-        raise PermissionError(errno.EROFS, "A hosted bot can't write files. Use print, or turn.notes", str(file))
-    if (found := _find(file)) in _folders:
-        raise IsADirectoryError(errno.EISDIR, "Is a directory", os.fspath(file))
-    content = _File(binascii.a2b_base64(_encoded[found]))
-    content.name = os.fspath(file)
+    name = file if isinstance(file, int) else os.fspath(file)
+    content: Any = Device(output, DEVICES[name]) if name in DEVICES else _open_own(name, mode)
     if "b" in mode:
-        return content
-    return io.TextIOWrapper(content, "utf-8" if encoding in (None, "locale") else encoding, errors, newline)
+        return content  # type: ignore[no-any-return]
+    encoding = "utf-8" if encoding in (None, "locale") else encoding
+    text = io.TextIOWrapper(content, encoding, errors, newline, write_through=True)
+    text.mode = mode  # type: ignore[misc]
+    return text
+
+
+def _open_own(path: Any, mode: str) -> _File:
+    if set(mode) & set("wax+"):
+        raise PermissionError(errno.EROFS, "A hosted bot can't write files. Use print, or turn.notes", str(path))
+    if (found := _find(path)) in _folders:
+        raise IsADirectoryError(errno.EISDIR, "Is a directory", path)
+    _parts[found] = [b"".join(_parts[found])]
+    content = _File(_parts[found][0])
+    content.name = path
+    return content
 
 
 def _stat(path: Any, **_: object) -> os.stat_result:
     found = _find(path)
-    content = _encoded.get(found, "")
     mode = stat.S_IFDIR | 0o555 if found in _folders else stat.S_IFREG | 0o444
-    size = len(content) // 4 * 3 - content[-2:].count("=")
-    return os.stat_result((mode, hash(found), 0, 1, 0, 0, size, 0, 0, 0))
+    size = sum(map(len, _parts.get(found, ())))
+    return os.stat_result((mode, hash(found), 0, 1, 0, 0, size, *[_MODIFIED] * 3))
 
 
 def _access(path: Any, mode: int, **_: object) -> bool:
@@ -97,7 +117,7 @@ def _access(path: Any, mode: int, **_: object) -> bool:
     return False
 
 
-def listdir(path: Any = None) -> list[str]:
+def _listdir(path: Any = None) -> list[str]:
     return list(_folders[_find_folder(path or ".")])
 
 
@@ -121,7 +141,7 @@ class _Entry:
 
 class _Listing:
     def __init__(self, path: Any = ".") -> None:
-        self._entries: Iterator[_Entry] = iter([_Entry(path, name) for name in listdir(path)])
+        self._entries: Iterator[_Entry] = iter([_Entry(path, name) for name in _listdir(path)])
 
     def __iter__(self) -> Self:
         return self

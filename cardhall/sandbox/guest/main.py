@@ -1,9 +1,10 @@
 """The runner's exports. Importing this module, which happens once as the runner is built, sets the guest up."""
 
 import gc
-import importlib
+import importlib.util
 import inspect
 import json
+import sys
 import traceback
 from collections.abc import Mapping
 from typing import Any
@@ -12,14 +13,16 @@ import wit_world  # type: ignore[import-not-found]  # made from runner.wit by th
 
 from cardhall.bots.answers import Answer, Mistake, raised
 from cardhall.bots.messages import write_answer
+from cardhall.bots.own_folder import move_into
 from cardhall.bots.turn import MAX_NOTE_LENGTH, Choose, Turn, TurnBuilder
 
 from . import files, modules, system
 from .clock import Clock
+from .streams import Output
 
 modules.import_all()
 _clock = Clock(wit_world.fuel_left)
-_output = system.Output(wit_world.print, MAX_NOTE_LENGTH)
+_output = Output(wit_world.print, MAX_NOTE_LENGTH)
 _decode = json.JSONDecoder().raw_decode
 _OUR_FOLDER = __file__.rpartition("/")[0]
 
@@ -57,9 +60,9 @@ class _Seat:
 
     def _load(self, seed: str) -> None:
         system.start(seed)
-        modules.let_shadow(files.listdir(files.ROOT))
+        move_into(files.ROOT)
         try:
-            choose = getattr(importlib.import_module("bot"), "choose", None)
+            choose = getattr(_import_bot(), "choose", None)
         except BaseException as problem:
             self._load_error = f"bot.py could not be loaded.\n{_traceback(problem)}"
             return
@@ -83,6 +86,16 @@ class _Seat:
             return write_answer(Answer(action and action[:200], turn._note))
         detail = f"choose returned a {type(action).__name__}, not a string."
         return write_answer(Answer(None, turn._note, Mistake("error", "an illegal answer", detail)))
+
+
+def _import_bot() -> object:
+    """By its path, since a package named `bot` beside it would otherwise come first."""
+    spec = importlib.util.spec_from_file_location("bot", f"{files.ROOT}/bot.py")
+    assert spec
+    assert spec.loader
+    module = sys.modules["bot"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _traceback(problem: BaseException) -> str:

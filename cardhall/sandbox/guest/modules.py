@@ -1,19 +1,21 @@
-"""The modules that a bot can import. The runner has no disk, so all are imported when it is built."""
+"""The modules that a bot can import. Common ones are imported as the runner is built, and so cost no fuel."""
 
 import importlib
 import pkgutil
 import sys
 from typing import Any
 
-STANDARD = """
+from . import shelf
+
+_COMMON = """
     __future__ abc annotationlib argparse array ast atexit base64 binascii bisect calendar cmath codecs collections
     collections.abc colorsys configparser contextlib contextvars copy copyreg csv dataclasses datetime decimal difflib
     dis enum errno fnmatch fractions functools gc glob graphlib gzip hashlib heapq hmac html importlib.abc
     importlib.machinery importlib.readers importlib.resources importlib.resources._adapters importlib.util inspect io
     itertools json keyword linecache locale logging marshal math numbers operator os os.path pathlib pickle pkgutil
-    platform pprint queue random re reprlib secrets shlex shutil statistics string string.templatelib struct sysconfig
-    tempfile textwrap threading time timeit tokenize tomllib traceback types typing unicodedata urllib.parse uuid
-    warnings weakref zipfile zlib
+    platform pprint queue random re reprlib secrets select shlex shutil statistics string string.templatelib struct
+    sysconfig tempfile textwrap threading time timeit tokenize tomllib traceback types typing unicodedata urllib.parse
+    uuid warnings weakref zipfile zlib
     _colorize _strptime _suggestions encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1
     encodings.raw_unicode_escape encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be
     encodings.utf_16_le
@@ -22,20 +24,14 @@ STANDARD = """
 
 def import_all() -> None:
     # Without its C module, datetime reads the clock through `time`, which we can replace.
-    sys.modules["_datetime"] = None  # type: ignore[assignment]
-    for name in STANDARD.split():
+    sys.modules["_datetime"] = sys.modules["_zoneinfo"] = None  # type: ignore[assignment]
+    for name in _COMMON.split():
         importlib.import_module(name)
     library = importlib.import_module("cardhall")
     for module in pkgutil.walk_packages(library.__path__, "cardhall."):
         importlib.import_module(module.name)
     importlib.import_module("cardhall.bots.house").preload()
-
-
-def let_shadow(names: list[str]) -> None:
-    """A bot's own `statistics.py` comes before the standard one, as it would outside."""
-    own = {name.removesuffix(".py") for name in names if name.endswith(".py")} & sys.modules.keys() - {"cardhall"}
-    for name in [name for name in sys.modules if name.partition(".")[0] in own] if own else ():
-        del sys.modules[name]
+    shelf.fill()
 
 
 def explain(missing: ModuleNotFoundError) -> None:

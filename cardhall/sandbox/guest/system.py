@@ -1,56 +1,27 @@
-"""Stand-ins for the rest of the system: output, randomness, and a plain refusal for whatever is left."""
+"""Stand-ins for the rest of the system: randomness, and a plain refusal for whatever is left."""
 
 import builtins
 import errno
-import io
 import logging
 import os
 import posix
 import random
+import select
 import sys
+import threading
 import time
 import timeit
 from collections.abc import Callable
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
-from . import files
+from . import files, shelf
 from .clock import Clock
 from .modules import replace_everywhere
+from .streams import Output
 
 _NEED_NO_SYSTEM = {"fspath", "strerror", "getpid", "cpu_count", "uname", "putenv", "unsetenv"}
 _entropy = random.Random(0)
-
-
-class Output(io.TextIOBase):
-    """Sends each line to the host at once, so that it is kept even if the fuel runs out."""
-
-    encoding = "utf-8"
-
-    def __init__(self, send: Callable[[str], None], limit: int) -> None:
-        self._send, self._limit = send, limit
-        self._line, self._room = "", limit
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, text: str) -> int:
-        if self._room >= 0:  # one character too many tells the host that the rest was cut
-            kept = text[: self._room + 1]
-            self._line += kept
-            self._room -= len(kept)
-            if "\n" in kept or self._room < 0:
-                self.flush()
-        return len(text)
-
-    def flush(self) -> None:
-        if self._line:
-            line, self._line = self._line, ""
-            self._send(line.encode(errors="replace").decode())
-
-    def end_turn(self) -> None:
-        self.flush()
-        self._room = self._limit
 
 
 def start(seed: str) -> None:
@@ -62,29 +33,29 @@ def start(seed: str) -> None:
 
 def install(clock: Clock, output: Output) -> None:
     refusals = {
-        function: _refusal(name)
-        for name, function in vars(posix).items()
+        function: _refusal(f"{label}.{name}")
+        for label, module in (("os", posix), ("select", select))
+        for name, function in vars(module).items()
         if isinstance(function, BuiltinFunctionType) and name not in _NEED_NO_SYSTEM and not name.startswith("_path_")
     }
     os.environ.clear()
-    harmless = {os.urandom: _entropy.randbytes, os._exit: sys.exit, os.isatty: lambda _: False}
-    replace_everywhere(refusals | harmless | files.replacements() | clock.replacements())
+    harmless = {os.urandom: _entropy.randbytes, os._exit: sys.exit, os.isatty: lambda _: False, os.write: output.write}
+    replace_everywhere(refusals | harmless | files.replacements(output) | clock.replacements())
     _replace_kept_references()
     _seed_without_the_system()
-    for name in ("stdout", "stderr", "__stdout__", "__stderr__"):
-        setattr(sys, name, output)
-    for name in ("stdin", "__stdin__"):
-        setattr(sys, name, io.StringIO())
+    threading.Condition.wait = _wait_alone  # type: ignore[method-assign]
+    output.install()
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     sys.breakpointhook = lambda *_, **__: print("breakpoint() does nothing in the sandbox.")
-    sys.path, sys.dont_write_bytecode = [files.ROOT], True
+    sys.path, sys.dont_write_bytecode = [shelf.ROOT], True
+    sys.path_hooks.insert(0, shelf.Finder)
     sys.path_importer_cache.clear()
-    sys.addaudithook(_refuse_opening)
+    sys.addaudithook(_refuse_from_c)
 
 
 def _refusal(name: str) -> Callable[..., NoReturn]:
     def refuse(*_: object, **__: object) -> NoReturn:
-        raise PermissionError(errno.EPERM, f"A hosted bot can't use os.{name}")
+        raise PermissionError(errno.EPERM, f"A hosted bot can't use {name}")
 
     return refuse
 
@@ -107,7 +78,19 @@ def _seed_without_the_system() -> None:
     random.seed = vars(random)["_inst"].seed
 
 
-def _refuse_opening(event: str, arguments: tuple[Any, ...]) -> None:
+def _wait_alone(self: threading.Condition, timeout: float | None = None) -> bool:
+    """Events and queues wait through this, and there is no other thread to wake them."""
+    if timeout is None:
+        raise RuntimeError("A hosted bot has no other threads, so this would wait for ever")
+    time.sleep(timeout)
+    return False
+
+
+def _refuse_from_c(event: str, arguments: tuple[Any, ...]) -> None:
     """CPython opens files from C too, as when it looks for the line of a SyntaxError. It asks this hook first."""
     if event == "open":
         raise FileNotFoundError(errno.ENOENT, "No such file or directory", arguments[0])
+    if event.startswith("socket."):
+        raise PermissionError(errno.EPERM, "A hosted bot can't use the network")
+    if event == "sqlite3.connect" and arguments[0] != ":memory:":
+        raise PermissionError(errno.EPERM, "A hosted bot's database must be :memory:. `deserialize` can load a file")

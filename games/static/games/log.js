@@ -1,6 +1,7 @@
 // The list of moves beside the table.
 
 import { el, fill, patch } from "../common/dom.js";
+import { fuelOf } from "./fuel.js";
 import { game } from "./game.js";
 
 export const LOG_LINES = 300;
@@ -35,6 +36,7 @@ export class Log {
       el("span", { class: "hint", "aria-hidden": "true" }, String(entry.seq - 1)),
       el("span", {}, entry.text),
       game.reading.icon?.(entry.events),
+      fuelOf(entry),
       note && el("span", { class: "note" }, el("span", { class: "unseen" }, "The bot's note: "), note),
     );
   }

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from cardhall.bots.fuel import FuelUse
 from cardhall.local.arena import Played, Series, play_series
 from cardhall.local.results import SeriesResults
 
@@ -63,7 +64,7 @@ def test_a_bot_that_kills_its_process_is_named_and_forfeits(tmp_path):
 def test_a_shared_first_place_splits_the_point():
     results = SeriesResults(["a", "b", "c"])
     for lineup, ranks in (([0, 1, 2], [1, 1, 3]), ([2, 0, 1], [2, 1, 3])):
-        results.add(Played(lineup, ranks, [5, 5, 5], [0, 0, 0], [0, 0, 0], []))
+        results.add(Played(lineup, ranks, [5, 5, 5], [0, 0, 0], [0, 0, 0], [], [FuelUse()] * 3))
     assert [record.counts for record in results.records] == [(1, 1, 0), (0, 1, 1), (0, 0, 2)]
     assert [record.win_rate for record in results.records] == [0.75, 0.25, 0]
     assert results.moves == 30

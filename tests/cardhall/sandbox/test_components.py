@@ -26,11 +26,11 @@ def test_a_loop_empties_the_bank_and_then_has_only_the_allowance():
     assert [reply.fuel for reply in replies[:3]] == [11 * 10**6, 10**6, 10**6]
 
 
-def test_a_turn_that_outlasts_the_wall_limit_is_stopped(monkeypatch):
-    monkeypatch.setattr(limits, "WALL_SECONDS_PER_ASK", 1)
-    reply = first_reply(program(body="(loop $again (br $again))"), FuelLimits(10**15, 0))
-    assert reply.mistake == "out_of_fuel"
-    assert "stopped after" in reply.detail
+def test_a_long_loop_that_ends_in_a_trap_loses_the_bank():
+    count = "(local.tee 0 (i32.add (local.get 0) (i32.const 1)))"
+    body = f"(loop $again (br_if $again (i32.lt_u {count} (i32.const 100000)))) unreachable"
+    replies, _ = play(program(body=body), moves=10, fuel=LITTLE)
+    assert [(reply.mistake, reply.fuel) for reply in replies[:2]] == [("error", 11 * 10**6), ("error", 10**6)]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,7 @@ def test_a_crash_is_the_bots_own_error(parts, said):
         ({"export": "pick"}, "`choose` is missing"),
         ({"imports": '(import "print" (func (param "n" u32)))'}, "`print` is missing, or doesn't have the type"),
         ({"body": "(i64.add)"}, "not valid"),
+        ({"imports": r'(core module (func (export "a\00")) (func (export "a\00")))'}, r"not valid.*a\\x00"),
     ],
 )
 def test_a_component_of_another_world_is_refused(parts, said):

@@ -1,28 +1,19 @@
 """Ordinary Python works in the runner as it does outside."""
 
+import runpy
 import subprocess
 import sys
+import zlib
 
 import pytest
 
 from cardhall.bots import house_bots
-from cardhall.bots.turn import turn_at
-from cardhall.referee import Referee
 from cardhall.rules import GAMES
-from cardhall.sandbox import FuelLimits, check
-from tests.support.sandbox import SEED, STARTER, doing, first_reply, house_code, play, python_program
+from cardhall.sandbox import FuelLimits, check, limits, load_program, read_path
+from tests.support.sandbox import STARTER, doing, first_reply, house_code, play, plays_as, python_program
 from tests.support.servers import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]  # the first test may have to build the runner
-
-
-def assert_makes_the_moves_of_seat_0(choose, game, log):
-    referee, _ = Referee.deal(GAMES[game], 2, SEED, {**GAMES[game].rated_options, "max_moves": 60})
-    for entry in log[1:]:
-        if entry.seat == 0:
-            told = [earlier.told_to(0) for earlier in log[: entry.seq - 1]]
-            assert choose(turn_at(referee, 0, SEED, told.copy)) == entry.action
-        referee.move(entry.seat, entry.action, "player")
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -31,7 +22,7 @@ def test_a_house_bots_code_makes_the_same_moves_inside_and_never_needs_half_its_
     replies, log = play(python_program(house_code(name)), game, moves=60)
     assert not any(reply.mistake for reply in replies)
     assert sum(max(0, reply.fuel - FuelLimits().allowance) for reply in replies) < FuelLimits().bank / 2
-    assert_makes_the_moves_of_seat_0(house_bots(game)[f"house:{name}"].choose, game, log)
+    assert plays_as(house_bots(game)[f"house:{name}"].choose, game, log, moves=60)
 
 
 def test_a_bot_that_uses_the_tracker_and_a_trained_bot_play_inside_as_they_do_outside(tmp_path):
@@ -48,7 +39,7 @@ def test_a_bot_that_uses_the_tracker_and_a_trained_bot_play_inside_as_they_do_ou
         replies, log = play(python_program(code), game, moves=60)
         assert not any(reply.mistake for reply in replies)
         exec(code, outside := {})
-        assert_makes_the_moves_of_seat_0(outside["choose"], game, log)
+        assert plays_as(outside["choose"], game, log, moves=60)
 
 
 def test_a_match_repeats_to_the_unit_of_fuel_whatever_the_bot_draws_on():
@@ -122,7 +113,7 @@ def test_ordinary_python_works(line):
 
 
 def test_a_file_with_a_byte_order_mark_and_crlf_passes_the_check():
-    assert check(python_program("\ufeff" + STARTER.replace("\n", "\r\n"))) == (list(GAMES), "")
+    assert check(python_program("\ufeff" + STARTER.replace("\n", "\r\n")))[:2] == (list(GAMES), "")
 
 
 def test_a_traceback_has_the_authors_lines_and_none_of_ours():
@@ -164,3 +155,25 @@ def test_the_check_lists_the_games_that_a_bot_gets_through():
     checked = check(python_program(doing("assert turn.game != 'flip'")))
     assert checked.games == [slug for slug in GAMES if slug != "flip"]
     assert checked.problem.startswith("In flip:\nTraceback")
+
+
+def test_weights_that_are_too_large_as_source_are_sent_to_a_data_file():
+    weights = ", ".join(f"0.{n:06}" for n in range(360_000))
+    assert "in a data file" in first_reply(python_program(doing("pass", f"WEIGHTS = [{weights}]"))).detail
+
+
+def test_a_data_file_of_the_largest_size_loads_whole():
+    data = bytes(range(251)) * (limits.UPLOAD_BYTES // 252)
+    code = doing(
+        "print(zlib.crc32(weights), open('z').read())", "import zlib\nweights = bytearray(open('w', 'rb').read())"
+    )
+    assert first_reply(python_program(code, w=data, z="last")).note == f"{zlib.crc32(data)} last"
+
+
+def test_a_trained_network_plays_the_same_outside_and_inside(tmp_path):
+    options = ["--decisions", "2000", "--epochs", "3", "--hidden", "32", "16"]
+    subprocess.run([sys.executable, ROOT / "examples/network/train.py", tmp_path, *options], check=True)
+    replies, log = play(load_program(read_path(tmp_path)), "uno", moves=200)
+    assert not any(reply.mistake for reply in replies)
+    assert plays_as(runpy.run_path(tmp_path / "bot.py")["choose"], "uno", log, moves=200)
+    assert sum(reply.action.startswith("play") for reply in replies if reply.action) > len(replies) / 4

@@ -89,7 +89,8 @@ def test_an_owner_reads_its_bots_notes_beside_the_moves_and_so_does_whoever_open
     assert_accessible(page)
 
     export = bot.ok("GET", f"/matches/{match['id']}/export") | {"notes": [{"seq": 2, "seat": 0, "note": "From disk"}]}
-    export["seats"][1]["player"] = HOSTILE
+    export["seats"][0]["hosted"] = {"allowance": 500_000_000, "move_fuel": [58_140]}
+    export["seats"][1] |= {"player": HOSTILE, "hosted": {"allowance": 1, "move_fuel": [HOSTILE]}}
     (file := tmp_path / "lost.json").write_text(json.dumps(export), "utf-16")
     page.goto("/replay")
     assert_accessible(page)
@@ -98,6 +99,7 @@ def test_an_owner_reads_its_bots_notes_beside_the_moves_and_so_does_whoever_open
     shows(page, 1)
     page.keyboard.press("End")
     expect(page.locator("#log .note")).to_contain_text("From disk")
+    expect(page.locator("#log .fuel")).to_have_text("58.1 of 500 million fuel")
     expect(page.locator("#verdict")).to_have_text(f"{HOSTILE} won by resignation!")
     page.get_by_label("Whose side").select_option("0")
     expect(page.locator(".backs play-card")).to_have_count(0)

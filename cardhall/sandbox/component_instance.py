@@ -1,0 +1,86 @@
+"""A running component: the Python runner, or a bot that was built for bot.wit."""
+
+import threading
+from collections.abc import Iterable
+from functools import cache, partial
+
+from wasmtime import Engine, WasmtimeError
+from wasmtime.component import Component, Func, Linker
+
+from . import limits
+from .instance import Instance, Meter, too_long
+from .threads import on_large_stack
+
+
+class _Running(threading.local):
+    """The instance that this thread is inside, for the host's functions, which all instances share."""
+
+    meter: Meter
+
+
+_running = _Running()
+
+
+class ComponentInstance(Instance):
+    def __init__(self, component: Component, loads: Iterable[str] = ()) -> None:
+        """The Python runner's `load` is called with each of `loads`, as part of the first turn."""
+        self.meter, self._component, self._loads = Meter(), component, loads
+        self._choose: Func | None = None
+
+    def answer(self, turn: bytes, fuel: int) -> str:
+        self.meter.store.set_fuel(fuel)
+        answer = on_large_stack(partial(self._call, turn.decode()))
+        if (size := len(answer.encode())) > limits.ANSWER_BYTES:
+            self.meter.charge(size * limits.FUEL_PER_BYTE_SENT)
+            raise too_long()
+        return answer
+
+    def close(self) -> None:
+        self.meter.store.close()
+
+    def _call(self, turn: str) -> str:
+        meter = _running.meter = self.meter
+        watched = meter.watchdog.begin(meter.store)
+        try:
+            self._choose = self._choose or self._start()
+            answer: str = self._choose(meter.store, turn)
+            return answer
+        except WasmtimeError as error:
+            raise meter.explain(str(error), watched) from None
+        finally:
+            meter.watchdog.end(watched)
+            del _running.meter
+
+    def _start(self) -> Func:
+        store = self.meter.store
+        started = _linker_for(store.engine).instantiate(store, self._component)
+
+        def export(name: str) -> Func:
+            found = started.get_func(store, name)
+            assert found is not None
+            return found
+
+        for files in self._loads:
+            export("load")(store, files)
+        return export("choose")
+
+
+def _print(_: object, text: str) -> None:
+    _running.meter.print(text)
+    if not _running.meter.charge(limits.FUEL_PER_HOST_CALL + len(text) * limits.FUEL_PER_BYTE_SENT):
+        raise WasmtimeError("out of fuel")
+
+
+def _fuel_left(_: object) -> int:
+    if left := _running.meter.charge(limits.FUEL_PER_HOST_CALL):
+        return left
+    raise WasmtimeError("out of fuel")
+
+
+@cache
+def _linker_for(linked: Engine) -> Linker:
+    linker = Linker(linked)
+    with linker.root() as root:
+        root.add_func("print", _print)
+        root.add_func("fuel-left", _fuel_left)
+    return linker

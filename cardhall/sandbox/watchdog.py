@@ -1,0 +1,61 @@
+"""Stopping a turn that takes too much CPU time. Fuel counts instructions, and some instructions are very slow.
+
+wasmtime stops every store whose deadline the engine's epoch has reached. So each turn's deadline is the second in
+which it began, and the epoch moves only to reach a turn that must stop. Turns that began later are not touched.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from wasmtime import Engine, Store
+
+from . import limits
+
+
+@dataclass(eq=False, slots=True)
+class WatchedTurn:
+    deadline: int
+    clock: Callable[[], float]
+    began: float
+    overran: bool = False
+
+
+class Watchdog:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._lock = engine, threading.Lock()
+        self._epoch, self._second = 0, 1
+        self._turns: set[WatchedTurn] = set()
+        threading.Thread(target=self._watch, name="sandbox-watchdog", daemon=True).start()
+
+    def begin(self, store: Store) -> WatchedTurn:
+        """Call it on the thread that runs the store, and call `end` before that thread ends."""
+        clock = _this_threads_clock()
+        with self._lock:
+            store.set_epoch_deadline(self._second - self._epoch)
+            self._turns.add(turn := WatchedTurn(self._second, clock, clock()))
+        return turn
+
+    def end(self, turn: WatchedTurn) -> None:
+        with self._lock:
+            self._turns.discard(turn)
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(1)
+            with self._lock:
+                self._second += 1
+                for turn in self._turns:
+                    turn.overran = turn.clock() - turn.began > limits.CPU_SECONDS_PER_ASK
+                    while turn.overran and self._epoch < turn.deadline:
+                        self._engine.increment_epoch()
+                        self._epoch += 1
+
+
+def _this_threads_clock() -> Callable[[], float]:
+    """Its CPU time, as another thread can read it. macOS and Windows can tell only that of the whole process."""
+    if hasattr(time, "pthread_getcpuclockid"):
+        return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
+    return time.process_time
