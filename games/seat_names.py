@@ -1,7 +1,7 @@
 """What the site, and the sentences that the API sends, call each seat."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 
@@ -12,10 +12,20 @@ def short_name(player: str) -> str:
 
 def seat_names(seats: Iterable[Mapping[str, Any]]) -> list[str]:
     """`seats` are those of a match's JSON. Seats that share a name are numbered, and so is one that is named "You"."""
-    names = [seat["display_name"] or _name(seat["player"]) for seat in seats]
+    seats = list(seats)
+    versions = versions_to_name([(seat["player"], seat.get("version")) for seat in seats])
+    names = [(seat["display_name"] or _name(seat["player"])) + tail for seat, tail in zip(seats, versions, strict=True)]
     return [
         f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 or name.lower() == "you" else name
         for place, name in enumerate(names)
+    ]
+
+
+def versions_to_name(seats: Sequence[tuple[str | None, str | None]]) -> list[str]:
+    """From each seat's player and version, what follows its name: the version, if that bot plays another of its own."""
+    return [
+        f" {version}" if version and any(name == player and other != version for name, other in seats) else ""
+        for player, version in seats
     ]
 
 

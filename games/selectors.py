@@ -9,7 +9,7 @@ from django.utils import timezone
 from players.models import Player
 
 from . import access
-from .models import Match, Seat
+from .models import Incident, Match, Seat
 from .storage import notes
 
 _RECENT_MATCHES = 100
@@ -32,6 +32,11 @@ def own_notes(match: Match, viewer: Player) -> list[notes.Note]:
     """The notes of the viewer's seats, and of its bots' and guests'. None while the match runs."""
     own = match.seats.filter(player__in=access.own_players(viewer)).values_list("number", flat=True)
     return notes.read(match, list(own)) if match.over else []
+
+
+def incidents_of(bot: Player) -> QuerySet[Incident]:
+    """What a bot and its owner may read. A bot could spell out a sealed deal in its errors, or in their timing."""
+    return bot.incidents.filter(access.unsealed_for(bot.owner, "match__"))
 
 
 def uncounted() -> QuerySet[Match]:

@@ -1,9 +1,9 @@
 """What this app asks of the apps above it. `workflows/matches.py` provides it."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from common.workflows import of_app
 from players.models import Player
@@ -29,6 +29,9 @@ class Workflows(Protocol):
 
     def seen_through_tournaments(self, viewer: Player, prefix: str) -> Q:
         """A filter for the private matches that a viewer may see because of its part in their tournaments."""
+
+    def tournaments_sealed_from(self, viewer: Player | None) -> QuerySet[Any, Any]:
+        """The ids of those whose deals a viewer may not know yet."""
 
 
 workflows: Workflows = of_app("games")

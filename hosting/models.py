@@ -34,6 +34,7 @@ class Version(models.Model):
     is_python = models.BooleanField(default=True, help_text="Otherwise it is WebAssembly, and needs no runner.")
     status = models.CharField(max_length=8, choices=Status, default=Status.CHECKING)
     games = JSONText(default=list, help_text="The slugs of the games whose check it passed.")
+    plays_like = JSONText(default=dict, help_text="By game: the bot whose answers it gives, and their share.")
     problem = models.TextField(blank=True, help_text="It quotes the code, so only the owner may see it.")
     fuel = JSONText(null=True, blank=True, help_text="What a turn used in its check: mean, most and allowance.")
     failures = models.PositiveSmallIntegerField(default=0, help_text="Of its check, through no fault of the code.")

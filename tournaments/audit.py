@@ -9,6 +9,7 @@ from common.snapshots import snapshot
 from games.models import Match, Seat
 
 from .formats import Record
+from .formats.gauntlet import opponent_seed
 from .models import Entry, Pairing, Tournament
 from .services import records
 
@@ -29,6 +30,7 @@ def _each_pairing_played_once(tournament: Tournament) -> Iterator[str]:
     for match_id in matches.filter(pairing=None).values_list("id", flat=True):
         yield f"match {match_id} belongs to no pairing."
     players = dict(tournament.entries.values_list("seed", "player"))
+    players |= {opponent_seed(place): each.player_id for place, each in enumerate(tournament.frozen_opponents.all())}
     seated = defaultdict(list)
     seats = Seat.objects.filter(match__in=matches).order_by("number")
     for match_id, player_id, rank in seats.values_list("match", "player", "rank"):

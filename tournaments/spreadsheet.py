@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from common.spreadsheet import as_text
 from players.models import Player
@@ -19,7 +20,7 @@ def standings_csv(table: Sequence[Standing], students: Sequence[Student] = ()) -
     tie_breaks = [name for name in (table[0].tie_breaks if table else ()) if name not in _TOTALS]
     strength = ["strength", "strength_low", "strength_high"]
     headings = ["rank", "player", *_TOTALS, *tie_breaks, "seed", "version", "withdrawn", *strength]
-    headings += ["owner", "version_number"]
+    headings += ["owner", "version_number", *(_marks(table[0], table) if table else ())]
     rows = (
         [
             row.rank,
@@ -32,6 +33,7 @@ def standings_csv(table: Sequence[Standing], students: Sequence[Student] = ()) -
             *([f"{figure:.1f}" for figure in row.strength] if row.strength else [""] * 3),
             _owner(row.entry.player),
             row.entry.version_number,
+            *_marks(row, table).values(),
         ]
         for row in table
     )
@@ -54,14 +56,40 @@ def _names(student: Student | None) -> list[str]:
 
 
 def season_csv(table: Sequence[SeasonStanding]) -> str:
-    rows = ([row.rank, as_text(row.player.name), *_totals(row.record), row.runs, _owner(row.player)] for row in table)
-    return as_csv([["rank", "player", *_TOTALS, "runs", "owner"], *rows])
+    rows = (
+        [row.rank, as_text(row.player.name), *_totals(row.record), row.runs, _owner(row.player), _like(row).get("bot")]
+        for row in table
+    )
+    return as_csv([["rank", "player", *_TOTALS, "runs", "owner", "plays_like"], *rows])
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:
     out = io.StringIO()
     csv.writer(out).writerows(rows)
     return out.getvalue()
+
+
+def _marks(row: Standing, table: Sequence[Standing]) -> dict[str, object]:
+    """By heading. Every row of a table has the same headings."""
+    shares = [f"{figure:.4f}" for figure in row.share] if row.share else [""] * 3
+    marks: dict[str, object] = dict(zip(("share", "share_low", "share_high"), shares, strict=True))
+    marks |= {"plays_like": _like(row).get("bot"), "plays_like_share": _like(row).get("share")}
+    marks["yardstick"] = str(row.yardstick).lower()
+    if row.against is None:
+        return marks
+    marks["too_close"] = as_text(" ".join(other.entry.name for other in row.too_close or ()))
+    for name, result in row.against.items():
+        marks |= {
+            f"against {name}": f"{result.points:.10g}",
+            f"clearly beat {name}": str(result.clearly_beaten).lower(),
+        }
+    for name in (other.entry.name for other in table if other.yardstick):
+        marks[f"clearly above {name}"] = str(name in (row.clearly_above or ())).lower()
+    return marks
+
+
+def _like(row: Standing | SeasonStanding) -> dict[str, Any]:
+    return row.plays_like or {}
 
 
 def _totals(record: Record) -> list[str]:

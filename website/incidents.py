@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, Max, Q, QuerySet
 
 from games.models import Incident
+from games.selectors import incidents_of
 from players.models import Player
 
 Kind = Incident.Kind
@@ -21,12 +22,12 @@ class Explained(NamedTuple):
 
 
 def of_bot(bot: Player) -> QuerySet[Incident]:
-    return bot.incidents.select_related("match").defer("match__state")
+    return incidents_of(bot).select_related("match").defer("match__state")
 
 
 def latest_of_each_kind(bot: Player) -> list[Explained]:
     """So that a run of timeouts never hides the failed call that caused them."""
-    kinds = bot.incidents.values("kind").annotate(latest=Max("id"), times=Count("id"))
+    kinds = incidents_of(bot).values("kind").annotate(latest=Max("id"), times=Count("id"))
     times = dict(kinds.values_list("latest", "times"))
     latest = of_bot(bot).filter(pk__in=times).order_by("-id")
     return [Explained(incident, _cause(bot, incident), times[incident.pk]) for incident in latest]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from common.enqueue import enqueue_on_commit
 from games import selectors as matches
@@ -71,6 +72,10 @@ def effect_of_voiding(match: Match) -> str:
 
 def seen_through_tournaments(viewer: Player, prefix: str) -> Q:
     return Q((f"{prefix}tournament__in", access.private_tournament_ids(viewer)))
+
+
+def tournaments_sealed_from(viewer: Player | None) -> QuerySet[Any, Any]:
+    return access.sealed_from(viewer).values("id")
 
 
 def version_for(bot: Player, game: str) -> Version | None:

@@ -31,7 +31,7 @@ from .output import minute, say, show_json
 from .tournaments import CodeOption, ScheduleOption, Tournament, find, kind_of
 
 _SCHEDULE_FIELDS = ("name", "cron", "timezone", "duration_minutes")
-_FORMATS = "round_robin, swiss, knockout or duel."
+_FORMATS = "gauntlet, round_robin, swiss, knockout or duel."
 _CLEARABLE = {
     "description": "description",
     "code": "entry_code",
@@ -42,6 +42,8 @@ _CLEARABLE = {
     "ends-at": "ends_at",
     "qualify": "qualify",
     "rounds": "rounds",
+    "against": "opponents",
+    "fuel": "fuel",
     "minutes": "duration_minutes",
 }
 
@@ -50,9 +52,13 @@ def _option(*names: str, metavar: str | None = None, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
-Matches = Annotated[int | None, _option("--matches", "-n", metavar="N", help="For each pairing.")]
+Matches = Annotated[int | None, _option("--matches", "-n", metavar="N", help="For each pairing or opponent.")]
 Seats = Annotated[int | None, _option(metavar="N", help="Seats at a table.")]
 Rounds = Annotated[int | None, _option(metavar="N", help="Of a Swiss.")]
+Margin = Annotated[float | None, _option(metavar="SHARE", help="In place of --matches: enough for ± this, as 0.05.")]
+Against = Annotated[list[str] | None, _option(metavar="BOT", help="An opponent of a gauntlet. Repeat it for more.")]
+Seed = Annotated[str | None, _option(metavar="HEX", help="An earlier gauntlet's, to repeat its deals.")]
+Fuel = Annotated[int | None, _option(metavar="N", help="For each turn of a hosted bot, if less than usual.")]
 Description = Annotated[str | None, _option(metavar="TEXT", help="Shown on its page.")]
 Private = Annotated[bool | None, _option("--private/--public", help="Seen only by you and its entrants' owners.")]
 HostedOnly = Annotated[bool | None, _option("--hosted-only/--any-bot", help="Only uploaded bots. You get their code.")]
@@ -79,6 +85,10 @@ def host(
     matches: Matches = None,
     seats: Seats = None,
     rounds: Rounds = None,
+    margin: Margin = None,
+    against: Against = None,
+    seed: Seed = None,
+    fuel: Fuel = None,
     option: RuleOptions = None,
     move_seconds: ClockMoveOption = None,
     bank_seconds: ClockBankOption = None,
@@ -113,6 +123,8 @@ def host(
     if made.get("qualify"):
         return say(f"{made['name']} starts by itself when {qualify} ends. Its id is {made['id']}.{times}")
     say(f"{made['name']} is open for entries, and will be {'rated' if shown['rated'] else 'unrated'}.{times}\n")
+    if made.get("forecast"):
+        say(f"{made['forecast']['words']}\n")
     query = f"?{urlencode({'code': shown['entry_code']})}" if shown["entry_code"] else ""
     flag = " --schedule" if cron else ""
     say(f"  cardhall enter {made['id']} BOT{flag}" + (f' --code "{shown["entry_code"]}"' if query else ""))
@@ -129,6 +141,10 @@ def edit(
     matches: Matches = None,
     seats: Seats = None,
     rounds: Rounds = None,
+    margin: Margin = None,
+    against: Against = None,
+    seed: Seed = None,
+    fuel: Fuel = None,
     option: RuleOptions = None,
     move_seconds: ClockMoveOption = None,
     bank_seconds: ClockBankOption = None,
@@ -231,10 +247,11 @@ def collect(
 def _terms(client: Client, flags: dict[str, Any]) -> Json:
     """The API's fields for the flags that were given."""
     same = ("name", "rounds", "description", "private", "hosted_only", "max_entrants", "max_entries_per_owner")
-    terms = {name: flags[name] for name in (*same, "cron", "timezone")} | {
+    terms = {name: flags[name] for name in (*same, "margin", "seed", "fuel", "cron", "timezone")} | {
         "game": flags["game"] and get_game(flags["game"]).slug,
         "format": flags["form"] and flags["form"].replace("-", "_"),
         "matches_per_pairing": flags["matches"],
+        "opponents": [bot_name(bot) for bot in flags["against"] or ()] or None,
         "table_size": flags["seats"],
         "options": read_pairs(flags["option"]) or None,
         "clock": read_clock(flags["move_seconds"], flags["bank_seconds"]) or None,
@@ -258,6 +275,8 @@ def _body(kind: str, terms: Json) -> Json:
         return terms
     if any(name in terms for name in ("entries_close_at", "starts_at", "ends_at", "qualify")):
         raise KitError("A schedule has no deadline, start, end or final of its own. Use --cron and --minutes.")
+    if "seed" in terms:
+        raise KitError("A schedule takes no seed. Each run has new deals, since the last run's are known.")
     own = {name: value for name, value in terms.items() if name in _SCHEDULE_FIELDS}
     return own | {"tournament": {name: value for name, value in terms.items() if name not in own}}
 

@@ -138,6 +138,9 @@ def standings(
         say(f"{found['name']}: {found['status']}, {_progress(found)} matches played.\n")
     if duel := found.get("duel"):
         say(f"{_VERDICTS[duel['verdict']].format(*found['entrants'])} LLR {duel['llr']:+.2f}.\n")
+    if any(row.get("against") for row in table):
+        return _show_marks(found, table)
+    table = [row | {"rank": _rank(row), "plays_like": _plays_like(row)} for row in table]
     columns = {
         "Rank": "rank",
         "Player": "player",
@@ -146,13 +149,49 @@ def standings(
         "Drawn": "draws",
         "Lost": "losses",
     }
-    optional = {"Walkovers lost": "absences", "Byes": "byes", "Owner": "owner", "Version": "version"}
+    optional = {
+        "Walkovers lost": "absences",
+        "Byes": "byes",
+        "Owner": "owner",
+        "Version": "version",
+        "Plays like": "plays_like",
+    }
     extra = {title: name for title, name in optional.items() if any(row.get(name) for row in table)}
     rows = [
         [*(row[name] for name in columns.values()), f"{row['points']:g}", *(row[name] for name in extra.values())]
         for row in table
     ]
     return show_table((*columns, "Points", *extra), rows, "No one has entered.")
+
+
+def _show_marks(gauntlet: Json, table: list[Json]) -> None:
+    def cells(row: Json) -> list[str | int | None]:
+        share = row["share"] and "{value:.1%} ({low:.0%} to {high:.0%})".format(**row["share"])
+        against = [f"{each['share']['value']:.0%}{' +' * each['clearly_beaten']}" for each in row["against"].values()]
+        return [_rank(row), row["player"], row["owner"], f"{row['points']:g}", share, *against, _plays_like(row)]
+
+    opponents = [name.removeprefix("house:") for name in gauntlet["opponents"]]
+    show_table(("Rank", "Player", "Owner", "Points", "Share", *opponents, "Plays like"), list(map(cells, table)), "")
+    say("\nUnder each opponent is the share taken from it, with + if the bot has clearly beaten it.")
+    ranks = {row["player"]: row["rank"] for row in table}
+    for row in table:
+        if close := row["too_close"]:
+            named = (
+                ", ".join(close)
+                if len(close) < 4
+                else f"{len(close)} others, ranked {ranks[close[0]]} to {ranks[close[-1]]}"
+            )
+            say(f"{row['player']} can't be told apart from {named}.")
+    if gauntlet["seed"]:
+        say(f"\nSeed: {gauntlet['seed']}")
+
+
+def _rank(row: Json) -> str | int:
+    return "-" if row.get("yardstick") else row["rank"]
+
+
+def _plays_like(row: Json) -> str | None:
+    return row["plays_like"] and "{bot} ({share:.0%})".format(**row["plays_like"])
 
 
 def kind_of(typed: str, schedule: bool) -> str:

@@ -23,6 +23,11 @@ class FuelLimits(NamedTuple):
     allowance: int = limits.FUEL_ALLOWANCE
     bank: int = limits.FUEL_BANK
 
+    @classmethod
+    def scaled_to(cls, allowance: int) -> "FuelLimits":
+        """For an event with an allowance of its own. The bank shrinks in proportion."""
+        return cls(allowance, limits.FUEL_BANK * allowance // limits.FUEL_ALLOWANCE)
+
 
 class SandboxedSeat(Runner):
     """Its answers and their fuel depend only on the program and on the turns so far.

@@ -13,6 +13,7 @@ from common.errors import Conflict, Invalid
 from common.grouping.lanes import LaneName, in_lane
 from common.times import rfc3339
 from common.waiting.feeds import respond
+from games import selectors
 from games.models import Incident
 from games.realtime import inbox
 from games.realtime.feeds import PlayPoll
@@ -100,4 +101,6 @@ class Incidents(ApiView):
             detail = incident.told(to_the_bot=bot == self.caller)
             return {"at": rfc3339(incident.at), "kind": incident.kind, "match": incident.match_id, "detail": detail}
 
-        return page(request, PageQuery.query(request), bot.incidents.select_related("match"), ["-id"], show)
+        return page(
+            request, PageQuery.query(request), selectors.incidents_of(bot).select_related("match"), ["-id"], show
+        )

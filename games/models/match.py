@@ -122,6 +122,11 @@ class Match(models.Model):
         return self.ended_at is not None
 
     @property
+    def shares_deal(self) -> bool:
+        """Whether its tournament deals the same cards in other matches too."""
+        return self.seed_given and self.tournament_id is not None
+
+    @property
     def unattended(self) -> bool:
         """The server's own bots play it out among themselves, as fast as they can."""
         return not self.house_delay and all(state.in_server for state in self.seat_states)

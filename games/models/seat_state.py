@@ -37,6 +37,7 @@ class SeatState:
     passed_seq: int = 0  # the position in which it let a chance to catch or call go by
 
     hosted_version_id: int | None = None  # the upload that plays a hosted seat
+    fuel: int | None = None  # its allowance for a turn, if a tournament set one
     hosted: HostedSeat | None = None  # filled in by the first worker that starts it
     asked_seq: int = 0  # the position in which a hosted bot was last asked
     mistakes: int = 0  # a hosted bot's

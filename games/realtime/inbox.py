@@ -43,6 +43,8 @@ class Inbox:
 
     def seats(self, match: Match) -> list[int]:
         """The inbox's seats that have a move to make, or all of them once the match is over."""
+        if match.shares_deal:  # the server plays every seat, and the match may be sealed
+            return []
         pk = self.player.pk
         return [
             seat

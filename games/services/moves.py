@@ -96,6 +96,7 @@ def _play(session: MatchSession, player: Player, move: Move) -> bool:
             raise Forbidden(f"No guest of yours named {move.player[:40]!r} has a seat in this match.")
         raise Forbidden("You have no seat in this match. A bot moves with its own key, not its owner's.")
     if session.seat_states[seat].driver == "hosted":
+        access.check(match, player)
         raise Forbidden("The server plays this seat, with the code that was uploaded.")
     if not match.installed:
         raise NotActive(f"The game {match.game} is no longer installed here.")

@@ -44,6 +44,8 @@ class Plan:
     versions: Sequence[HostedVersion | None] = ()
     """By seat: the upload that plays there, whatever the bot has done since. None is the bot as it is now."""
     low_priority: bool = False
+    fuel: int | None = None
+    """For each turn of a hosted bot. None is the usual allowance."""
 
 
 def lock_players(player_ids: Iterable[int]) -> dict[int, Player]:
@@ -94,6 +96,7 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
             challenged = plan.creator is not None and capacity.is_challenge(plan.creator, player)
             version = plan.versions[seat] if plan.versions else None
             session.place(seat, player, seated=player.pk not in plan.invited, challenged=challenged, version=version)
+            match.seat_states[seat].fuel = plan.fuel
     session.deal_if_full()
     bot_turns.play_instant_moves(session)
     return session

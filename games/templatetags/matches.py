@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import NamedTuple
 
 from django import template
@@ -5,7 +6,7 @@ from django import template
 from cardhall.rules import GAMES
 from cardhall.rules.narrator import ENDINGS
 from games.models import Match, SeatState
-from games.seat_names import short_name
+from games.seat_names import short_name, versions_to_name
 
 register = template.Library()
 
@@ -42,7 +43,12 @@ def lineup(match: Match) -> Lineup:
         kind = (state.name is None, state.driver == "house", state.driver != "person")
         return ranks[seat] > 1, *kind, ranks[seat]
 
-    first, *rest = (match.seat_states[seat] for seat in sorted(range(len(ranks)), key=order))
+    tails = versions_to_name([(state.name, state.version) for state in match.seat_states])
+    named = [
+        replace(state, display_name=seat_name(state) + tail)
+        for state, tail in zip(match.seat_states, tails, strict=True)
+    ]
+    first, *rest = (named[seat] for seat in sorted(range(len(ranks)), key=order))
     winners = ranks.count(1)
     verb = "vs" if not match.result else "beat" if winners == 1 else "drew with"
     rivals = rest[: winners - 1] if verb == "drew with" else rest

@@ -97,7 +97,7 @@ class _Slice:
     def _prepare(self, seat: int) -> bool:
         """False if it had to catch up. The match may have moved on meanwhile, so the next slice reads it again."""
         state = self._session.seat_states[seat]
-        state.hosted = state.hosted or programs.new_record(state)
+        state.hosted = state.hosted or programs.new_record(self._match, state)
         live = live_seats.take(self._match.id, seat)
         if live is None or live.asked_seq > state.asked_seq:
             live = LiveSeat(programs.new_seat(state))

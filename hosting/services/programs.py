@@ -4,9 +4,10 @@ import threading
 
 from django.db import close_old_connections
 
+from cardhall.gauntlet import SHARED_DEAL
 from cardhall.match_json import HostedSeat
 from cardhall.sandbox import WASMTIME_VERSION, BadUpload, FuelLimits, Program, SandboxedSeat, load_program
-from games.models import SeatState
+from games.models import Match, SeatState
 from hosting import selectors
 from hosting.models import Version
 
@@ -18,11 +19,11 @@ _lock = threading.Lock()
 _kept: dict[tuple[object, ...], Program] = {}  # the least recently used first
 
 
-def new_record(state: SeatState) -> HostedSeat:
+def new_record(match: Match, state: SeatState) -> HostedSeat:
     """What a seat plays with is settled before its first turn, and holds through an upgrade. Raises BadUpload."""
     version = _version(state.hosted_version_id)
-    fuel = FuelLimits()
-    return {
+    fuel = FuelLimits.scaled_to(state.fuel) if state.fuel else FuelLimits()
+    record: HostedSeat = {
         "version": version.number,
         "code_hash": version.code_hash,
         "runner": runners.current_hash() if version.is_python else None,
@@ -33,6 +34,9 @@ def new_record(state: SeatState) -> HostedSeat:
         "move_fuel": [],
         "wasmtime": WASMTIME_VERSION,
     }
+    if match.shares_deal:
+        record["match"] = SHARED_DEAL
+    return record
 
 
 def new_seat(state: SeatState) -> SandboxedSeat:

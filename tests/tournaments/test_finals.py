@@ -71,3 +71,14 @@ def test_a_final_that_could_never_be_played_is_refused(hall, bob):
         (hall.organiser.patch(league, json={"qualify": {"from": final.split("/")[-1], "top": 2}}), "qualify.from"),
     ]:
         assert list(problem(response, 400, "invalid")["errors"]) == [field]
+
+
+def test_a_yardstick_moves_no_ones_rank_and_takes_no_place_in_a_final(hall, submit):
+    submit("rex"), submit("max")
+    terms = {"options": {"target_score": 1}, "matches_per_pairing": 1, "hosted_only": True}
+    path = hall.start("rex", "max", "house:tactician", **terms)
+    rows = hall.api.all(f"{path}/standings")
+    assert [(row["rank"], row["yardstick"]) for row in rows] == [(1, True), (1, False), (2, False)]
+    final = hall.open(format="knockout", options={"max_moves": 2}, qualify={"from": path.split("/")[-1], "top": 2})
+    hall.wait(1)
+    assert hall.get(final)["entrants"] == [row["player"] for row in rows[1:]]

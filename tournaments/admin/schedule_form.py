@@ -19,11 +19,11 @@ class ScheduleForm(repeat.RepeatFields, terms.TermsFields, Form):
 
     field_order = [
         *("name", "description", *repeat.RepeatFields.declared_fields),
-        *("game", "format", "matches_per_pairing", "table_size", "rounds", *terms.SPRT),
-        *("move_seconds", "bank_seconds", "rated", "entrants"),
+        *("game", "format", "matches_per_pairing", "opponents", "table_size", "rounds", *terms.SPRT),
+        *("move_seconds", "bank_seconds", "fuel", "rated", "entrants"),
     ]
     sections = {"repeat": "When", "game": "Play", "entrants": "Entrants", next(iter(terms.OPTIONS)): "Options"}
-    only_when = repeat.ONLY_WHEN | terms.ONLY_WHEN | {"rated": terms.NOT_A_DUEL}
+    only_when = repeat.ONLY_WHEN | terms.ONLY_WHEN | {"rated": terms.MAY_BE_RATED}
 
     def __init__(self, data: Any, operator: Player, schedule: Schedule | None = None) -> None:
         names, saved = terms.enterable(operator), None
@@ -33,6 +33,8 @@ class ScheduleForm(repeat.RepeatFields, terms.TermsFields, Form):
         super().__init__(data, saved=saved)
         entrants: Any = self.fields["entrants"]
         entrants.choices = [(name, name) for name in names]
+        opponents: Any = self.fields["opponents"]
+        opponents.choices = terms.opponent_choices(operator, schedule)
 
 
 def read(given: dict[str, Any]) -> dict[str, Any]:

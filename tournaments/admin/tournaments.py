@@ -16,7 +16,8 @@ from tournaments.models import Competition, Entry, Pairing, Tournament
 from tournaments.services import texts, tournaments
 
 TERMS = (
-    *("table_size", "matches_per_pairing", "rounds", "sprt", "options", "move_seconds", "bank_seconds"),
+    *("table_size", "matches_per_pairing", "margin", "opponents", "rounds", "sprt", "options"),
+    *("move_seconds", "bank_seconds", "fuel"),
     *("rated", "unrated_reason", "description", "private", "hosted_only"),
     *("max_entrants", "max_entries_per_owner", "entry_code"),
 )

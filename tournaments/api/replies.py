@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from games.api.replies import Clock, Shape
 from ratings.api.replies import Estimate, OrNull
-from tournaments import models, selectors, slots
+from tournaments import forecast, models, selectors, slots
 from tournaments.formats import knockout
 
 
@@ -32,6 +32,9 @@ class Terms(Shape):
     format = s.ChoiceField(models.Tournament.Format.values)
     table_size = s.IntegerField()
     matches_per_pairing = s.IntegerField()
+    margin = s.FloatField(allow_null=True, help_text="If set, `matches_per_pairing` is chosen at the start to give it.")
+    opponents = s.ListField(child=s.CharField(), help_text="Of a gauntlet.")
+    fuel = s.IntegerField(allow_null=True, help_text="For each turn of a hosted bot. Null is the usual allowance.")
     rounds = s.IntegerField(allow_null=True, help_text="Of a Swiss. Null leaves it to the number of entrants.")
     sprt = Sprt(allow_null=True)
     options = s.DictField()
@@ -108,11 +111,32 @@ class Duel(Shape):
     verdict = s.ChoiceField(["h0", "h1"], allow_null=True, help_text="`h1`: the first entrant is the stronger.")
 
 
+class Forecast(Shape):
+    """How precise the result will be, and about what it will take with quick bots on two cores."""
+
+    entrants = s.IntegerField(help_text="The number that this assumes.")
+    matches = s.IntegerField()
+    margin = s.FloatField(allow_null=True, help_text="Half the width of the 95% interval of a middling share.")
+    seconds = s.IntegerField()
+    bytes = s.IntegerField()
+    words = s.CharField()
+
+
 class Tournament(TournamentSummary):
     """A tournament, with its entrants."""
 
     entrants = s.SerializerMethodField(help_text="By seed, once it has started.")
     duel = s.SerializerMethodField()
+    seed = s.SerializerMethodField(help_text="Of a gauntlet. Shown to its organisers alone.")
+    forecast = s.SerializerMethodField(help_text="Shown to its organisers, until it starts.")
+
+    def get_seed(self, tournament: models.Tournament) -> str | None:
+        return selectors.seed_shown_to(self.context["viewer"], tournament)
+
+    @extend_schema_field(Forecast(allow_null=True))
+    def get_forecast(self, tournament: models.Tournament) -> Any:
+        shown = selectors.manages(self.context["viewer"], tournament) and forecast.while_open(tournament)
+        return Forecast(shown).data if shown else None
 
     def get_entrants(self, tournament: models.Tournament) -> list[str]:
         return selectors.entrant_names(tournament)
@@ -140,8 +164,25 @@ class TournamentEntry(StandingEntry):
     withdrawn = s.BooleanField()
 
 
+class PlaysLike(Shape):
+    """The house or starter bot whose answers a version gives, and in what share of the positions of its check."""
+
+    bot = s.CharField()
+    share = s.FloatField()
+
+
+class Against(Shape):
+    """An entrant's result against one opponent of a gauntlet."""
+
+    played = s.IntegerField()
+    points = s.FloatField()
+    share = Estimate()
+    clearly_beaten = s.BooleanField(help_text="The whole interval of its share is above a half.")
+
+
 class _Totals(Shape):
     rank = s.IntegerField()
+    plays_like = PlaysLike(allow_null=True)
     played = s.IntegerField(source="record.played")
     wins = s.IntegerField(source="record.wins")
     draws = s.IntegerField(source="record.draws")
@@ -163,6 +204,14 @@ class Standing(_Totals):
     withdrawn = s.BooleanField(source="entry.withdrawn")
     tie_breaks = s.DictField(child=s.FloatField(), help_text="The figures that rank it, the most important first.")
     strength = Estimate(allow_null=True, help_text="Bradley–Terry, from this tournament alone. The mean is 1500.")
+    yardstick = s.BooleanField(help_text="A house bot that is there for comparison, and moves no one's rank.")
+    share = Estimate(allow_null=True, help_text="Of its points, from 0 to 1. In a gauntlet or a round robin.")
+    against = s.DictField(child=Against(), allow_null=True, help_text="In a gauntlet, by opponent.")
+    clearly_above = s.ListField(child=s.CharField(), allow_null=True, help_text="In a gauntlet: yardsticks, by name.")
+    too_close = s.SerializerMethodField(help_text="Once a gauntlet is over: those that it can't be told apart from.")
+
+    def get_too_close(self, standing: selectors.Standing) -> list[str] | None:
+        return None if standing.too_close is None else [other.entry.name for other in standing.too_close]
 
     def get_seed(self, standing: selectors.Standing) -> int:
         return standing.seed + 1

@@ -8,6 +8,7 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
 from cardhall.rules import GAMES
+from cardhall.sandbox.limits import FUEL_ALLOWANCE
 from common import limits
 from common.api.inputs import Choice, Count, Input, Number, Text
 from common.api.paging import PageQuery
@@ -76,12 +77,34 @@ class TermsInput(Input):
     name = Text(max_length=limits.TITLE_LENGTH, required=False)
     game = Choice(list(GAMES))
     format = Choice(Tournament.Format.values)
-    table_size = Count(required=False, help_text="2 unless given. More in a round robin or Swiss, if the game allows.")
+    table_size = Count(required=False, help_text="2 unless given, and always 2 in a knockout or a duel.")
     matches_per_pairing = Count(
         min_value=1,
         required=False,
         allow_null=True,
-        help_text="2 unless given. In a knockout, a series is the best of this many (3). In a duel, the cap (5000).",
+        help_text="2 unless given. In a knockout, a series is the best of this many (3). In a duel, the cap (5000). "
+        "In a gauntlet, the matches against each opponent: a multiple of `table_size`, and about 400 in all.",
+    )
+    margin = Number(
+        min_value=0.01,
+        max_value=0.5,
+        required=False,
+        allow_null=True,
+        help_text="In a round robin or Swiss, choose the matches at the start to give each share to ± this, as 0.05.",
+    )
+    opponents = serializers.ListField(
+        child=_name(),
+        max_length=limits.GAUNTLET_OPPONENTS,
+        required=False,
+        allow_null=True,
+        help_text="For a gauntlet: house bots, and your own hosted bots. By default, the quick house bots but random.",
+    )
+    fuel = Count(
+        min_value=FUEL_ALLOWANCE // 20,
+        max_value=FUEL_ALLOWANCE,
+        required=False,
+        allow_null=True,
+        help_text="For each turn of a hosted bot. Its bank shrinks in proportion.",
     )
     rounds = Count(
         min_value=1, max_value=limits.SWISS_ROUNDS, required=False, allow_null=True, help_text="For a Swiss."
@@ -141,6 +164,15 @@ class QualifyInput(Input):
 
 
 class _Timing(Input):
+    """With the rest that a tournament has and a schedule has not."""
+
+    seed = serializers.CharField(
+        max_length=200,
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        help_text="64 hex digits that fix a gauntlet's deals. Random unless given.",
+    )
     entries_close_at = Moment("Then each hosted entrant's version is frozen. A date alone means the end of that day.")
     starts_at = Moment("Without it, the tournament waits for POST …/start.", time.min)
     ends_at = Moment("No match is dealt after this.")

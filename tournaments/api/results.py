@@ -10,6 +10,7 @@ from common.api.paging import page_of
 from common.spreadsheet import csv_download
 from players.api.base import PublicView
 from tournaments import selectors
+from tournaments.formats.gauntlet import opponent_seed
 from tournaments.spreadsheet import season_csv, standings_csv
 
 from . import replies, requests
@@ -74,10 +75,17 @@ class Pairings(PublicView):
         responses=page_of(replies.Pairing),
     )
     def get(self, request: Request, id: str) -> Response:
-        """The matches that have been paired so far, in the order that they are dealt, with walkovers and byes."""
+        """The matches that have been paired so far, in the order that they are dealt, with walkovers and byes.
+
+        Until a gauntlet has finished, they are listed only for its organisers.
+        """
         query, tournament = requests.PairingFilter.query(request), selectors.tournament(id, self.viewer)
         found = tournament.pairings.filter(**{name: query[name] for name in ("round", "status") if name in query})
-        return self.show_page(replies.Pairing, query, found, "id", names=selectors.entrant_names(tournament))
+        if selectors.is_sealed_from(self.viewer, tournament):
+            found = found.none()
+        names = dict(enumerate(selectors.entrant_names(tournament)))
+        names |= {opponent_seed(place): name for place, name in enumerate(tournament.opponents)}
+        return self.show_page(replies.Pairing, query, found, "id", names=names)
 
 
 @extend_schema(tags=["tournaments"])

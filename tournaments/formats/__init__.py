@@ -4,10 +4,16 @@ A stage is the matches that can be paired without waiting for a result, such as 
 asked for the next stage when every match of the last one is over.
 """
 
-from . import duel, knockout, round_robin, swiss
+from . import duel, gauntlet, knockout, round_robin, swiss
 from .format import Format, PlannedMatch, Progress, Setup
 from .records import Record
 
-FORMATS: dict[str, Format] = {"round_robin": round_robin, "swiss": swiss, "knockout": knockout, "duel": duel}
+FORMATS: dict[str, Format] = {
+    "round_robin": round_robin,
+    "swiss": swiss,
+    "knockout": knockout,
+    "duel": duel,
+    "gauntlet": gauntlet,
+}
 
 __all__ = ["FORMATS", "Format", "PlannedMatch", "Progress", "Record", "Setup"]

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from cardhall.stats import Pairs
+
 from .format import PlannedMatch, Progress, Setup
 from .records import Record
 from .seating import rotated
@@ -20,12 +22,22 @@ def evidence(records: Sequence[Record]) -> tuple[float, float, float]:
     return records[0].versus(1).evidence, 0, records[1].versus(0).evidence
 
 
+def pairs(records: Sequence[Record]) -> Pairs:
+    """The first bot's results in the deals that were played from both seats. Legs 1 and 2 share a deal, and so on."""
+    points = records[0].points_by_leg
+    return Pairs.of(won + points[leg + 1] for leg, won in points.items() if leg % 2 == 0 and leg + 1 in points)
+
+
+def llr(setup: Setup, records: Sequence[Record]) -> float:
+    return setup.sprt.llr_of_pairs(pairs(records)) if setup.paired else setup.sprt.llr(*evidence(records))
+
+
 def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    record = evidence(progress.records)
-    if setup.sprt.verdict(*record) or progress.withdrawn or any(each.absences for each in progress.records):
+    so_far = llr(setup, progress.records)
+    if setup.sprt.verdict_at(so_far) or progress.withdrawn or any(each.absences for each in progress.records):
         return []
     played = progress.records[0].versus(1).met
-    last = min(played + _stage_size(setup, setup.sprt.llr(*record)), setup.matches_per_pairing)
+    last = min(played + _stage_size(setup, so_far), setup.matches_per_pairing)
     return [PlannedMatch(progress.round + 1, 1, leg, rotated((0, 1), leg)) for leg in range(played + 1, last + 1)]
 
 

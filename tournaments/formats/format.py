@@ -18,6 +18,10 @@ class Setup:
     matches_per_pairing: int = 1
     rounds: int | None = None
     sprt: Sprt = field(default_factory=Sprt)
+    opponents: int = 0
+    """Of a gauntlet."""
+    paired: bool = False
+    """Whether a duel plays each deal from both seats."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,8 @@ class Record:
     walkover_wins: int = 0
     times_in_seat: list[int] = field(default_factory=list)
     against: dict[int, Meetings] = field(default_factory=dict)
+    parts_by_leg: list[int | None] = field(default_factory=list)
+    """Kept where deals are shared: in a gauntlet, and in a duel of pairs. None is a leg that has no result."""
 
     @property
     def played(self) -> int:
@@ -58,15 +60,26 @@ class Record:
         self.times_in_seat += [0] * (seat + 1 - len(self.times_in_seat))
         self.times_in_seat[seat] += 1
 
+    @property
+    def points_by_leg(self) -> dict[int, float]:
+        """Counted from 0."""
+        return {leg: parts / PARTS for leg, parts in enumerate(self.parts_by_leg) if parts is not None}
+
+    def keep_leg(self, leg: int, parts: int) -> None:
+        self.parts_by_leg += [None] * (leg - len(self.parts_by_leg))
+        self.parts_by_leg[leg - 1] = parts
+
     def dump(self) -> dict[str, Any]:
-        totals = asdict(replace(self, times_in_seat=[], against={}))
+        totals = asdict(replace(self, times_in_seat=[], against={}, parts_by_leg=[]))
         against = {str(opponent): astuple(meetings) for opponent, meetings in self.against.items()}
-        return totals | {"times_in_seat": self.times_in_seat[:], "against": against}
+        lists = {"times_in_seat": self.times_in_seat[:], "parts_by_leg": self.parts_by_leg[:]}
+        return totals | lists | {"against": against}
 
     @classmethod
     def load(cls, data: Mapping[str, Any]) -> Self:
         against = {int(opponent): Meetings(*row) for opponent, row in data.get("against", {}).items()}
-        return cls(**{**data, "times_in_seat": list(data.get("times_in_seat", ())), "against": against})
+        lists = {name: list(data.get(name, ())) for name in ("times_in_seat", "parts_by_leg")}
+        return cls(**{**data, **lists, "against": against})
 
 
 Records = Sequence[Record] | Mapping[int, Record]
@@ -90,6 +103,17 @@ def count_match(records: Records, seats: Sequence[int], ranks: Ranks | None, *, 
         table = dict(zip(seats, ranks, strict=True))
         for entrant in seats:
             _score(records[entrant], entrant, table, is_evidence)
+
+
+def count_fixture(record: Record, leg: int, seat: int, ranks: Ranks) -> None:
+    """Adds one match of a gauntlet. The opponent, which holds every other seat, has no record."""
+    own, others = ranks[seat], [rank for place, rank in enumerate(ranks) if place != seat]
+    scores = [pair_score(own, rank) if own and rank else 0 for rank in others]
+    parts = round(PARTS * sum(scores)) // len(scores)
+    _tally(record, min(scores))
+    record.parts += parts
+    record.absences += own is None
+    record.keep_leg(leg, parts)
 
 
 def _score(record: Record, entrant: int, table: dict[int, int | None], is_evidence: bool) -> None:

@@ -9,11 +9,13 @@ from rest_framework.exceptions import ValidationError
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES
 from cardhall.rules.options import Option
+from cardhall.sandbox.limits import FUEL_ALLOWANCE
 from common import limits
 from common.api.inputs import Input
 from common.api.problems import as_problem
 from games.models.clock import TOURNAMENT_CLOCK
 from players.models import Player
+from tournaments.forecast import USEFUL_MARGIN, USEFUL_SERIES
 from tournaments.models import Terms
 
 Format = Terms.Format
@@ -21,11 +23,15 @@ OPTIONS = {option.name: option for game in GAMES.values() for option in game.kno
 SPRT = ("elo0", "elo1", "alpha", "beta")
 _SAME_AS_IN_THE_API = (
     *("game", "format", "table_size", "matches_per_pairing", "rounds", "description", "private", "hosted_only"),
-    *("max_entrants", "max_entries_per_owner", "entry_code"),
+    *("max_entrants", "max_entries_per_owner", "entry_code", "opponents"),
 )
-NOT_A_DUEL = ("format", [Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT])
+_MILLION = 1_000_000
+NOT_A_DUEL = ("format", [each for each in Format if each != Format.DUEL])
+MAY_BE_RATED = ("format", [Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT])
 ONLY_WHEN: dict[str, tuple[str, Collection[str]]] = {
-    "table_size": ("format", [Format.ROUND_ROBIN, Format.SWISS]),
+    "table_size": ("format", [Format.ROUND_ROBIN, Format.SWISS, Format.GAUNTLET]),
+    "opponents": ("format", [Format.GAUNTLET]),
+    "hosted_only": ("format", [each for each in Format if each != Format.GAUNTLET]),
     "rounds": ("format", [Format.SWISS]),
     "max_entrants": NOT_A_DUEL,
     **dict.fromkeys(SPRT, ("format", [Format.DUEL])),
@@ -66,7 +72,20 @@ class TermsFields(forms.Form):
 
     game = forms.ChoiceField(choices=[(slug, game.title) for slug, game in GAMES.items()])
     format = forms.ChoiceField(choices=Format.choices)
-    matches_per_pairing = count_field("Matches per pairing", "If empty: 2, a knockout's best of 3, or a duel's 5,000.")
+    matches_per_pairing = count_field("Matches per pairing", "If empty, enough for a result that means something.")
+    opponents = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Every entrant plays these. With none ticked, they are the quick house bots, less house:random.",
+    )
+    fuel = forms.IntegerField(
+        label="Fuel a turn, in millions",
+        required=False,
+        min_value=FUEL_ALLOWANCE // 20 // _MILLION,
+        max_value=FUEL_ALLOWANCE // _MILLION,
+        help_text=f"How long a hosted bot may think. {FUEL_ALLOWANCE // _MILLION} if empty, which is half a second.",
+    )
+    margin = forms.FloatField(required=False, widget=forms.HiddenInput)  # so that one set through the API is kept
     table_size = count_field("Seats at a table", initial=2)
     rounds = count_field("Rounds", "If empty, enough to leave one bot unbeaten.")
     elo0 = forms.FloatField(label="Lead if no better", required=False, help_text="In Elo. 0 if empty.")
@@ -103,13 +122,25 @@ def enterable(person: Player) -> list[str]:
     return [*own, *dict.fromkeys(name for game in GAMES for name in house_bots(game))]
 
 
+def opponent_choices(person: Player, editing: Terms | None) -> list[tuple[str, str]]:
+    hosted = person.bots.filter(is_active=True, hosted=True).order_by("handle").values_list("name", flat=True)
+    house = (name for game in GAMES for name in house_bots(game))
+    return [(name, name) for name in dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])]
+
+
 def filled(given: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return {name: given[name] for name in names if given.get(name) not in (None, "")}
 
 
 def as_api_terms(given: Mapping[str, Any]) -> dict[str, Any]:
     """Every term as the API takes it, from a form's cleaned data."""
+    matches = given.get("matches_per_pairing")
+    by_margin = matches is None and given["format"] in (Format.ROUND_ROBIN, Format.SWISS)
     return {name: given.get(name) for name in _SAME_AS_IN_THE_API} | {
+        "matches_per_pairing": USEFUL_SERIES if matches is None and given["format"] == Format.KNOCKOUT else matches,
+        "margin": (given.get("margin") or USEFUL_MARGIN) if by_margin else None,
+        "fuel": given.get("fuel") and given["fuel"] * _MILLION,
+        "hosted_only": bool(given.get("hosted_only")),
         "table_size": 2 if given.get("table_size") is None else given["table_size"],
         "organisers": (given.get("organisers") or "").replace(",", " ").split(),
         "clock": filled(given, "move_seconds", "bank_seconds"),
@@ -129,4 +160,9 @@ def read_as(shape: type[Input], body: dict[str, Any]) -> dict[str, Any]:
 def saved_terms(terms: Terms) -> dict[str, Any]:
     """The values that show stored terms in the form."""
     organisers = ", ".join(person.name for person in terms.organisers.order_by("handle"))
-    return {**terms.terms(), "organisers": organisers, **(terms.sprt or {}), **terms.unusual_options()}
+    shown = {
+        "organisers": organisers,
+        "matches_per_pairing": None if terms.margin else terms.matches_per_pairing,
+        "fuel": terms.fuel and terms.fuel // _MILLION,
+    }
+    return {**terms.terms(), **(terms.sprt or {}), **terms.unusual_options(), **shown}

@@ -1,5 +1,6 @@
 from .entry import Entry
 from .kept_code import KeptCode
+from .opponent import Opponent
 from .pairing import Pairing
 from .schedule import Schedule, StandingEntry
 from .student import Student
@@ -9,4 +10,15 @@ from .tournament import Tournament
 Competition = Tournament | Schedule
 """Whatever a bot can be entered in."""
 
-__all__ = ["Competition", "Entry", "KeptCode", "Pairing", "Schedule", "StandingEntry", "Student", "Terms", "Tournament"]
+__all__ = [
+    "Competition",
+    "Entry",
+    "KeptCode",
+    "Opponent",
+    "Pairing",
+    "Schedule",
+    "StandingEntry",
+    "Student",
+    "Terms",
+    "Tournament",
+]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -25,6 +27,8 @@ class Entry(models.Model):
     )
     pinned = models.BooleanField(default=False, help_text="Entered as one chosen version, for a duel between versions.")
     withdrawn = models.BooleanField(default=False)
+    held = models.BooleanField(default=False, help_text="In a gauntlet: it waits for its code, while others play.")
+    dealt = models.PositiveIntegerField(default=0, help_text="In a gauntlet: how many of its fixtures are dealt.")
     absent_since = models.BigIntegerField(null=True, blank=True, help_text="When its grace began, in clock time.")
     record = JSONText(default=dict, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -72,6 +76,10 @@ class Entry(models.Model):
     @property
     def has_left(self) -> bool:
         return self.withdrawn or not self.player.is_active
+
+    def plays_like(self, game: str) -> dict[str, Any] | None:
+        """The `bot` whose answers its version gives, and the `share` of positions in which it does."""
+        return self.hosted_version.plays_like.get(game) if self.hosted_version else None
 
     def set_version(self, version: Version | None) -> None:
         self.hosted_version, self.version = version, version.name if version else ""

@@ -20,6 +20,7 @@ class Terms(models.Model):
         SWISS = "swiss"
         KNOCKOUT = "knockout"
         DUEL = "duel"
+        GAUNTLET = "gauntlet"
 
     CODE_KEPT_DAYS = 180
 
@@ -27,8 +28,13 @@ class Terms(models.Model):
     format = models.CharField(max_length=16, choices=Format)
     table_size = models.PositiveSmallIntegerField(default=2)
     matches_per_pairing = models.PositiveIntegerField()
+    margin = models.FloatField(
+        null=True, blank=True, help_text="If set, the matches are chosen at the start to give it."
+    )
     rounds = models.PositiveSmallIntegerField(null=True, blank=True)
     sprt = JSONText(null=True, blank=True)
+    opponents = JSONText(default=list, blank=True, help_text="Of a gauntlet, by name.")
+    fuel = models.BigIntegerField(null=True, blank=True, help_text="For each turn of a hosted bot, if not the usual.")
     options = JSONText()
     move_seconds = models.FloatField()
     bank_seconds = models.FloatField()
@@ -74,8 +80,19 @@ class Terms(models.Model):
     def format_rules(self) -> formats.Format:
         return formats.FORMATS[self.format]
 
+    @property
+    def is_gauntlet(self) -> bool:
+        return self.format == self.Format.GAUNTLET
+
+    @property
+    def fewest_entrants(self) -> int:
+        return 1 if self.is_gauntlet else 2
+
     def setup_for(self, entrants: int) -> formats.Setup:
-        return formats.Setup(entrants, self.table_size, self.matches_per_pairing, self.rounds, Sprt(**self.sprt or {}))
+        sprt = Sprt(**self.sprt or {})
+        return formats.Setup(
+            entrants, self.table_size, self.matches_per_pairing, self.rounds, sprt, len(self.opponents)
+        )
 
     def unusual_options(self) -> dict[str, Any]:
         """The options that differ from those of a rated match."""

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -5,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.timezone import now
 
+from cardhall.gauntlet import Gauntlet
 from common import limits
 from common.fields import ID_LENGTH, JSONText, new_id
 from players.models import Player
@@ -44,6 +46,7 @@ class Tournament(Terms, Fitted):
         "self", models.PROTECT, null=True, blank=True, related_name="finals", help_text="Where its entrants come from."
     )
     qualify_top = models.PositiveSmallIntegerField(null=True, blank=True)
+    seed = models.CharField(max_length=64, blank=True, help_text="Fixes the deals of a gauntlet, or a duel of pairs.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     note = models.CharField(max_length=200, blank=True, help_text="Why it ended early or undecided, if it did.")
@@ -54,7 +57,7 @@ class Tournament(Terms, Fitted):
     paired = models.PositiveIntegerField(default=0, help_text="Matches paired so far.")
     done = models.PositiveIntegerField(default=0, help_text="Those of them that are settled.")
     strengths = JSONText(default=dict, blank=True, help_text="[value, low, high] by seed.")
-    trace = JSONText(default=list, blank=True, help_text="A duel's [matches, points, opponent's points] by stage.")
+    trace = JSONText(default=list, blank=True, help_text="A duel's [matches, points, opponent's points, *pairs].")
 
     due_at = models.DateTimeField(null=True, blank=True, help_text="When the sweep next advances it.")
     dealt_at = models.DateTimeField(
@@ -72,6 +75,7 @@ class Tournament(Terms, Fitted):
             models.Index(fields=["due_at"], name="tournament_due", condition=Q(due_at__isnull=False)),
             models.Index(fields=["fit_after"], name="tournament_stale", condition=STALE),
             models.Index(fields=["id"], name="tournament_private", condition=Q(private=True)),
+            models.Index(fields=["status"], name="tournament_gauntlets", condition=Q(format="gauntlet")),
         ]
 
     def __str__(self) -> str:
@@ -79,7 +83,11 @@ class Tournament(Terms, Fitted):
 
     @property
     def setup(self) -> formats.Setup:
-        return self.setup_for(self.entrant_count)
+        return replace(self.setup_for(self.entrant_count), paired=self.format == self.Format.DUEL and bool(self.seed))
+
+    @property
+    def gauntlet(self) -> Gauntlet:
+        return Gauntlet(self.seed, len(self.opponents), self.matches_per_pairing, self.table_size)
 
     @property
     def open(self) -> bool:

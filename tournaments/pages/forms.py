@@ -8,18 +8,21 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 
-from common.errors import Invalid
+from cardhall.rules import GAMES
+from common import limits
+from common.errors import Invalid, Problem
 from common.pages.forms import Form
 from players.models import Player
-from tournaments import slots
-from tournaments.api.requests import NewTournament
+from tournaments import forecast, slots
+from tournaments.api.requests import NewTournament, TermsInput
 from tournaments.forms import repeat, terms
 from tournaments.models import Competition, Schedule, Tournament
 from tournaments.selectors.access import organised_tournaments
-from tournaments.terms import UNRATED_BY_CHOICE
+from tournaments.terms import UNRATED_BY_CHOICE, check_size, validate
 
 _DUEL = ("format", [Tournament.Format.DUEL])
 _QUALIFIERS_OFFERED = 50
+_EXPECTED = 30
 
 
 class Section(NamedTuple):
@@ -29,13 +32,15 @@ class Section(NamedTuple):
 
 
 _ABOUT = Section("", ["name", "description", "organisers"])
-_PLAY = Section("Play", ["game", "format", "matches_per_pairing", "rounds", "table_size"])
+_PLAY = Section("Play", ["game", "format", "matches_per_pairing", "rounds", "table_size", "opponents", "expected"])
 _ENTRANTS = Section(
     "Entrants",
     ["first", "second", "entrants", "private", "hosted_only", "entry_code", "max_entries_per_owner", "max_entrants"],
 )
 _OPTIONS = Section("Game options and house rules", list(terms.OPTIONS), folded=True)
-_CLOCK = Section("Clock and rating", ["move_seconds", "bank_seconds", *terms.SPRT, "unrated"], folded=True)
+_CLOCK = Section(
+    "Clock, fuel and rating", ["move_seconds", "bank_seconds", "fuel", *terms.SPRT, "unrated"], folded=True
+)
 
 
 class _TermsForm(terms.TermsFields, Form):
@@ -45,23 +50,34 @@ class _TermsForm(terms.TermsFields, Form):
         label="Enter now", required=False, widget=forms.CheckboxSelectMultiple, help_text="Others enter their own bots."
     )
     unrated = forms.BooleanField(required=False, help_text="Otherwise it is rated if its terms allow.")
+    expected = forms.IntegerField(
+        label="Entrants expected",
+        required=False,
+        min_value=1,
+        max_value=limits.ENTRANTS,
+        initial=_EXPECTED,
+        help_text="Only for the estimate below.",
+    )
 
     sections: ClassVar[Sequence[Section]]
     only_when: ClassVar[Mapping[str, tuple[str, Collection[str]]]] = terms.ONLY_WHEN | {
         "first": _DUEL,
         "second": _DUEL,
         "entrants": terms.NOT_A_DUEL,
-        "unrated": terms.NOT_A_DUEL,
+        "expected": terms.NOT_A_DUEL,
+        "unrated": terms.MAY_BE_RATED,
     }
 
     def __init__(self, *args: Any, organiser: Player, editing: Competition | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.organiser = organiser
         bots = [] if editing else [(name, name) for name in terms.enterable(organiser)]
         for name in ("first", "second", "entrants"):
             if editing:
                 del self.fields[name]
             else:
                 self.set_choices(name, bots if name == "entrants" else [("", "Leave open"), *bots])
+        self.set_choices("opponents", terms.opponent_choices(organiser, editing))
         for name, (other, values) in self.only_when.items():
             if name in self.fields:
                 self.fields[name].widget.attrs |= {"data-when": other, "data-is": " ".join(values)}
@@ -83,6 +99,15 @@ class _TermsForm(terms.TermsFields, Form):
             self.cleaned_data.pop(name, None)
         if self.cleaned_data.get("second") and not self.cleaned_data.get("first"):
             self.add_error("first", "Choose the bot on trial too, or it would be the other one.")
+
+    def forecast(self) -> str:
+        """In words, for the values that the form shows."""
+        shown = {name: self[name].value() for name in self.fields if name not in ("first", "second", "entrants")}
+        shown["game"], shown["format"] = (
+            shown["game"] or next(iter(GAMES)),
+            shown["format"] or Tournament.Format.values[0],
+        )
+        return ForecastForm(shown, organiser=self.organiser).words()
 
     def by_section(self) -> Iterator[tuple[Section, list[forms.BoundField]]]:
         """A folded section is opened if it has an error."""
@@ -115,6 +140,25 @@ class _TermsForm(terms.TermsFields, Form):
         return rated | {"entrants": given.get("entrants", list(terms.filled(given, "first", "second").values()))}
 
 
+class ForecastForm(_TermsForm):
+    """Reads the terms from either form, however much else is still to be filled in."""
+
+    def words(self) -> str:
+        self.is_valid()
+        given = self.cleaned_data
+        if "game" not in given or "format" not in given:
+            return ""
+        try:
+            body = {name: value for name, value in terms.as_api_terms(given).items() if name != "organisers"}
+            planned = Tournament(**validate(**terms.read_as(TermsInput, body)))
+            check_size(planned, 2 if planned.format == Tournament.Format.DUEL else given.get("expected") or _EXPECTED)
+        except Invalid as invalid:
+            return " ".join(invalid.errors.values())
+        except Problem as problem:
+            return problem.detail
+        return forecast.of(planned, given.get("expected") or _EXPECTED).words
+
+
 def time_field(label: str, help_text: str) -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     return forms.DateTimeField(label=label, required=False, widget=widget, help_text=help_text)
@@ -131,10 +175,12 @@ class TournamentForm(_TermsForm):
         help_text="Its best bots enter when it ends. Unless this is private, all see who.",
     )
     top = terms.count_field("How many qualify", initial=4)
+    seed = forms.CharField(required=False, help_text="Random if empty. An earlier gauntlet's seed repeats its deals.")
 
+    only_when = {**_TermsForm.only_when, "seed": terms.ONLY_WHEN["opponents"]}
     sections = (
         _ABOUT,
-        _PLAY,
+        _PLAY._replace(names=[*_PLAY.names, "seed"]),
         _ENTRANTS._replace(names=[*_ENTRANTS.names, "qualify", "top"]),
         Section("When", [*Tournament.TIMES, "timezone"]),
         _OPTIONS,
@@ -166,7 +212,9 @@ class TournamentForm(_TermsForm):
         given = self.cleaned_data
         qualify = {"from": given["qualify"], "top": given["top"] or 0} if given["qualify"] else None
         body = terms.as_api_terms(given) | self.more_terms() | {name: self._time(name) for name in Tournament.TIMES}
-        checked = terms.read_as(NewTournament, body | {"name": given["name"], "qualify": qualify})
+        checked = terms.read_as(
+            NewTournament, body | {"name": given["name"], "qualify": qualify, "seed": given.get("seed")}
+        )
         return checked | {"timezone": given["timezone"]}
 
     def _time(self, name: str) -> datetime | None:
@@ -184,6 +232,7 @@ def _saved(tournament: Tournament) -> dict[str, Any]:
         **terms.saved_terms(tournament),
         **{name: moment.astimezone(zone).replace(tzinfo=None) for name, moment in times.items() if moment},
         "name": tournament.name,
+        "seed": tournament.seed,
         "timezone": tournament.timezone,
         "unrated": tournament.unrated_reason == UNRATED_BY_CHOICE,
         "qualify": tournament.qualify_from_id,
@@ -200,7 +249,18 @@ def final_of(qualifier: Tournament) -> dict[str, Any]:
         "format": Tournament.Format.KNOCKOUT,
         "qualify": qualifier.pk,
         "organisers": terms.saved_terms(qualifier)["organisers"],
+        "fuel": terms.saved_terms(qualifier)["fuel"],
+        "expected": 4,
     }
+
+
+def regrade_of(gauntlet: Tournament) -> dict[str, Any]:
+    """The initial values of a form that plays a gauntlet again, with the same code and the same deals."""
+    same = {
+        name: getattr(gauntlet, name) for name in ("format", "opponents", "matches_per_pairing", "table_size", "seed")
+    }
+    everyone = max(2, gauntlet.entrant_count)
+    return final_of(gauntlet) | same | {"name": f"{gauntlet.name[:70]}: regrade", "top": everyone, "expected": everyone}
 
 
 class ScheduleForm(repeat.RepeatFields, _TermsForm):

@@ -14,6 +14,8 @@ from tournaments.formats.records import Meetings
 from tournaments.models import Pairing, Tournament
 from tournaments.selectors import Standing
 
+from . import gauntlet
+
 CROSS_TABLE_SIZE = 24
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 # The figures that rank entrants: each one's heading, and what it means.
@@ -37,11 +39,15 @@ class Side(NamedTuple):
 
 def context_of(tournament: Tournament) -> dict[str, Any]:
     standings = selectors.standings(tournament)
+    if tournament.is_gauntlet:
+        return gauntlet.context_of(tournament, standings)
     by_seed = sorted(standings, key=lambda standing: standing.seed)
     context: dict[str, Any] = {
         "standings": list(zip(standings, charts.bars([s.strength for s in standings]), strict=True)),
         "figures": [(name, *_FIGURES[name]) for name in standings[0].tie_breaks],
         "any_walkover": any(standing.record.absences for standing in standings),
+        "any_share": any(standing.share for standing in standings),
+        "any_yardstick": any(standing.yardstick for standing in standings),
         "any_bye": any(standing.record.byes for standing in standings),
     }
     if tournament.format == Tournament.Format.KNOCKOUT:

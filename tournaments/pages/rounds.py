@@ -35,8 +35,8 @@ class Round(NamedTuple):
 
 
 def shown(tournament: Tournament, typed: str) -> Round | None:
-    """The round that was asked for, or else the latest that has begun. A duel has no rounds."""
-    if tournament.format == Tournament.Format.DUEL or not tournament.round:
+    """The round that was asked for, or else the latest that has begun. A duel and a gauntlet have none."""
+    if tournament.format == Tournament.Format.DUEL or tournament.is_gauntlet or not tournament.round:
         return None
     number = int(typed) if typed.isascii() and typed.isdigit() and len(typed) < 7 else 0
     if not 1 <= number <= tournament.round:

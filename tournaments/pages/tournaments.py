@@ -11,13 +11,13 @@ from games.pages import lists
 from players.models import Player
 from players.pages.idempotency import create_once
 from players.pages.visitors import member, members_only, viewer
-from tournaments import selectors
+from tournaments import forecast, selectors
 from tournaments.models import Tournament
 from tournaments.selectors.access import organised_tournaments
 from tournaments.services import freezing, tournaments
 
 from . import entering, results, rounds
-from .forms import TournamentForm, VersionDuelForm, final_of
+from .forms import ForecastForm, TournamentForm, VersionDuelForm, final_of, regrade_of
 
 PAGE = 20
 
@@ -50,7 +50,12 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         "qualifier": qualifier if qualifier and selectors.can_see(person, qualifier) else None,
         "schedule": schedule if schedule and selectors.can_see(person, schedule) else None,
         "finals": finals.exclude(status=Tournament.Status.CANCELLED).order_by("created_at"),
+        "seed": selectors.seed_shown_to(person, tournament),
+        "sealed": selectors.is_sealed_from(person, tournament),
     }
+    if context["manages"]:
+        context["forecast"] = forecast.while_open(tournament)
+        context["waiting"] = selectors.waiting_for(tournament) if tournament.running else []
     if tournament.open:
         context["last_extension"] = freezing.last_extension(tournament)
         context["start_is_due"] = freezing.is_past(tournament.starts_at)
@@ -66,13 +71,21 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
 @members_only
 def create(request: HttpRequest, person: Player) -> HttpResponse:
     qualifier = organised_tournaments(person).filter(pk=request.GET.get("final-of", "").replace("\0", "")).first()
-    form = TournamentForm.of(request, organiser=person, initial=qualifier and final_of(qualifier))
+    like = regrade_of if "regrade" in request.GET and qualifier and qualifier.is_gauntlet else final_of
+    form = TournamentForm.of(request, organiser=person, initial=qualifier and like(qualifier))
     if form.is_valid():
         with form.showing_problems():
             made = create_once(request, person, lambda: tournaments.create(person, **form.arguments()).pk)
             return redirect("tournament", made)
     context = {"form": form, "title": "New tournament", "own_zone": not (form.is_bound or qualifier)}
     return render(request, "tournaments/form.html", context)
+
+
+@require_POST
+@members_only
+def forecast_in_words(request: HttpRequest, person: Player) -> HttpResponse:
+    """For the form of a tournament or a schedule, as it is being filled in."""
+    return HttpResponse(ForecastForm(request.POST, organiser=person).words(), content_type="text/plain; charset=utf-8")
 
 
 @require_POST

@@ -5,6 +5,7 @@ from . import entering, joining, roster, schedules, tournaments
 urlpatterns = [
     path("tournaments", tournaments.index, name="tournaments"),
     path("tournaments/new", tournaments.create, name="new-tournament"),
+    path("tournaments/forecast", tournaments.forecast_in_words, name="tournament-forecast"),
     path("tournaments/version-duel", tournaments.duel_versions, name="version-duel"),
     path("tournaments/<str:id>", tournaments.show, name="tournament"),
     path("tournaments/<str:id>/edit", tournaments.edit, name="tournament-edit"),

@@ -96,3 +96,21 @@ def check_visible(competition: C, typed_id: str, viewer: Player | None, entry_co
 def _not_found(model: type[Competition], typed_id: str) -> NotFound:
     advice = "Check its id. A private one needs its entry code."
     return NotFound(f"There is no {model._meta.verbose_name} {typed_id[:40]!r}. {advice}")
+
+
+def sealed_from(viewer: Player | None) -> QuerySet[Tournament]:
+    """The gauntlets whose matches a viewer may not see: someone may yet play their deals, there or in another."""
+    gauntlets = Tournament.objects.filter(format=Tournament.Format.GAUNTLET)
+    seeds_in_use = gauntlets.filter(status__in=Tournament.LIVE).values("seed")
+    sealed = gauntlets.filter(~Q(status=Tournament.Status.FINISHED) | Q(seed__in=seeds_in_use))
+    if viewer is None:
+        return sealed
+    return sealed.none() if viewer.is_staff else sealed.exclude(organised_by(viewer, Tournament))
+
+
+def is_sealed_from(viewer: Player | None, tournament: Tournament) -> bool:
+    return tournament.is_gauntlet and sealed_from(viewer).filter(pk=tournament.pk).exists()
+
+
+def seed_shown_to(viewer: Player | None, tournament: Tournament) -> str | None:
+    return tournament.seed if tournament.is_gauntlet and organises(viewer, tournament) else None

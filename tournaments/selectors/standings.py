@@ -1,17 +1,32 @@
-"""Standings, brackets and duels. They are computed from the entrants' records, whatever the number of matches."""
+"""Standings and brackets. They are computed from the entrants' records, whatever the number of matches."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from cardhall.stats import Estimate, Sprt, elo_difference
+from django.core.cache import cache
+
+from cardhall import gauntlet
+from cardhall.stats import Estimate, win_interval
 from tournaments.formats import Record, knockout
-from tournaments.formats.duel import evidence
 from tournaments.formats.tie_breaks import ranking
 from tournaments.models import Entry, Tournament
 
 from .lists import entries
 
+Format = Tournament.Format
 
-@dataclass(frozen=True, slots=True)
+
+class Against(NamedTuple):
+    """An entrant's result against one opponent of a gauntlet."""
+
+    played: int
+    points: float
+    share: Estimate
+    clearly_beaten: bool
+
+
+@dataclass(slots=True)
 class Standing:
     rank: int
     seed: int
@@ -19,71 +34,76 @@ class Standing:
     entry: Entry
     record: Record
     tie_breaks: dict[str, float]
-    strength: Estimate | None
-
-
-@dataclass(frozen=True, slots=True)
-class Duel:
-    """A duel's test, of its first entrant against its second."""
-
-    sprt: Sprt
-    points: float
-    opponent_points: float
-
-    @property
-    def matches(self) -> int:
-        return round(self.points + self.opponent_points)
-
-    @property
-    def llr(self) -> float:
-        return self.sprt.llr(self.points, 0, self.opponent_points)
-
-    @property
-    def elo(self) -> Estimate:
-        return elo_difference(self.points, 0, self.opponent_points)
-
-    @property
-    def verdict(self) -> str | None:
-        return self.sprt.verdict(self.points, 0, self.opponent_points)
+    yardstick: bool
+    """A house bot that is there for comparison. It has the rank that it would have had, and moves no one else's."""
+    plays_like: dict[str, Any] | None
+    strength: Estimate | None = None
+    share: Estimate | None = None
+    against: dict[str, Against] | None = None
+    too_close: list["Standing"] | None = field(default=None, repr=False, compare=False)
+    """The others that it can't be told apart from, best first. None until a gauntlet's results are all in."""
+    clearly_above: list[str] | None = None
+    """The yardsticks that it is clearly ahead of."""
 
 
 def standings(tournament: Tournament) -> list[Standing]:
     by_seed = entries(tournament)
     records = [Record.load(entry.record) for entry in by_seed]
     figures = tournament.format_rules.tie_breaks(tournament.setup_for(len(by_seed)), records)
-    table = []
-    for rank, seed in enumerate(ranking(figures, records), 1):
-        entry, fitted = by_seed[seed], tournament.strengths.get(str(seed))
-        current = fitted and _measures_present_version(tournament, entry)
-        table.append(Standing(rank, seed, entry, records[seed], figures[seed], Estimate(*fitted) if current else None))
+    yardsticks = _yardsticks(tournament, by_seed)
+    table: list[Standing] = []
+    ranked, shared_ranks = 0, dict[int, int]()
+    for seed in ranking(figures, records):
+        entry, record, is_yardstick = by_seed[seed], records[seed], seed in yardsticks
+        rank = shared_ranks.setdefault(record.parts, ranked + 1) if tournament.is_gauntlet else ranked + 1
+        ranked += not is_yardstick
+        row = Standing(rank, seed, entry, record, figures[seed], is_yardstick, entry.plays_like(tournament.game))
+        if (fitted := tournament.strengths.get(str(seed))) and measures_present_version(tournament, entry):
+            row.strength = Estimate(*fitted)
+        if tournament.format == Format.ROUND_ROBIN and record.played:
+            row.share = Estimate(record.points / record.played, *win_interval(record.points, record.played))
+        table.append(row)
+    if tournament.is_gauntlet and tournament.started_at:
+        _add_marks(tournament, table)
     return table
+
+
+def _yardsticks(tournament: Tournament, by_seed: Sequence[Entry]) -> set[int]:
+    """House bots are real rivals in the server's own leagues, in a bracket, and for a lone bot in an open event."""
+    house = {seed for seed, entry in enumerate(by_seed) if entry.player.is_house}
+    if len(by_seed) - len(house) < (1 if tournament.hosted_only else 2):
+        return set()
+    if tournament.format in (Format.KNOCKOUT, Format.DUEL):
+        return set()
+    return set() if tournament.schedule and tournament.schedule.creator_id is None else house
+
+
+def _add_marks(tournament: Tournament, table: Sequence[Standing]) -> None:
+    marks = [tournament.gauntlet.mark(row.record.points_by_leg) for row in table]
+    yardsticks = {row.entry.name: mark for row, mark in zip(table, marks, strict=True) if row.yardstick}
+    for row, mark in zip(table, marks, strict=True):
+        row.share = mark.total.share if mark.total.played else None
+        row.against = {
+            name: Against(score.played, score.points, score.share, mark.clearly_beat(place))
+            for place, (name, score) in enumerate(zip(tournament.opponents, mark.against, strict=True))
+        }
+        row.clearly_above = [name for name, theirs in yardsticks.items() if mark.lead_over(theirs).low > 0]
+    if tournament.over and tournament.done == tournament.paired:
+        # Comparing every two of 200 entrants takes half a second.
+        key = f"too-close:{tournament.pk}:{tournament.revision}:{len(table)}"
+        for row, places in zip(
+            table, cache.get_or_set(key, lambda: gauntlet.too_close(marks), 3600) or (), strict=True
+        ):
+            row.too_close = [table[place] for place in sorted(places) if not table[place].yardstick]
 
 
 def bracket(tournament: Tournament) -> list[list[knockout.Series]]:
     """Each round's series, to the final. Empty unless this is a knockout that has begun."""
-    if tournament.format != Tournament.Format.KNOCKOUT or not tournament.started_at:
+    if tournament.format != Format.KNOCKOUT or not tournament.started_at:
         return []
     return knockout.bracket(tournament.setup, [Record.load(entry.record) for entry in entries(tournament)])
 
 
-def duel(tournament: Tournament) -> list[Duel]:
-    """The test at its start, after each stage, and last as it stands now. Empty unless this is a duel that has begun.
-
-    The test starts again when a bot changes version, so only the matches of the present versions are in it.
-    """
-    if tournament.format != Tournament.Format.DUEL or not tournament.started_at:
-        return []
-    both, sprt = entries(tournament), tournament.setup.sprt
-    if not all(_measures_present_version(tournament, entry) for entry in both):
-        return [Duel(sprt, 0, 0)]
-    points, _, opponent_points = evidence([Record.load(entry.record) for entry in both])
-    course = [Duel(sprt, points, opponent_points)]
-    for _, *score in reversed([[0, 0, 0], *tournament.trace]):
-        if (earlier := Duel(sprt, *score)).matches < course[-1].matches:
-            course.append(earlier)
-    return course[::-1]
-
-
-def _measures_present_version(tournament: Tournament, entry: Entry) -> bool:
+def measures_present_version(tournament: Tournament, entry: Entry) -> bool:
     """A tournament that is over keeps the figures of the version that played it."""
     return tournament.over or not entry.outdated

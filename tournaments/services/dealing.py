@@ -10,6 +10,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from cardhall.bots import house_bots
+from cardhall.gauntlet import deal_seed
 from common import limits, sql
 from common.uptime import Uptime
 from games import selectors as matches
@@ -152,7 +153,9 @@ class _Dealer:
             rated=not reason,
             unrated_reason=reason,
             house_delay=0 if pairing.load else None,
+            seed=deal_seed(tournament.seed, (pairing.leg - 1) // 2).hex() if tournament.seed else None,
             tournament_id=tournament.pk,
+            fuel=tournament.fuel,
             private=tournament.private,
             versions=[entry.hosted_version for entry in here],
             staff_event=self.official,

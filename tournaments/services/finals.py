@@ -60,6 +60,7 @@ def enter_qualifiers(final: Tournament, qualifier: Tournament) -> None:
         entry, bot = standing.entry, standing.entry.player
         if (
             entry.has_left
+            or standing.yardstick
             or any(bot == other.player for other in chosen)
             or (bot.is_house and bot.name not in house_bots(final.game))
         ):

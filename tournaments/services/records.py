@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import F, QuerySet
 
+from cardhall.stats import pair_score
 from common import sql
 from games.models import Seat
 from tournaments.formats import Record
-from tournaments.formats.records import count_bye, count_match
+from tournaments.formats.records import PARTS, count_bye, count_fixture, count_match
 from tournaments.models import Entry, Pairing, Tournament
 
 # Updates 16 rows in 0.6 ms on SQLite and 2.3 on PostgreSQL, where bulk_update holds the lock for 37 and 42.
@@ -47,11 +48,19 @@ def _played_by_old_versions(entries: Sequence[Entry], seats: QuerySet[Seat]) -> 
 
 
 def _count(tournament: Tournament, records: dict[int, Record], pairings: Iterable[Pairing], outdated: set[str]) -> None:
+    paired = tournament.setup.paired
     for pairing in pairings:
-        if pairing.status == Pairing.Status.BYE:
+        if tournament.is_gauntlet:
+            if pairing.ranks:
+                entrant = pairing.table - 1
+                count_fixture(records[entrant], pairing.leg, pairing.seeds.index(entrant), pairing.ranks)
+        elif pairing.status == Pairing.Status.BYE:
             count_bye(records[pairing.seeds[0]], tournament.matches_per_pairing)
         else:
             count_match(records, pairing.seeds, pairing.ranks, is_evidence=pairing.match_id not in outdated)
+            if paired and pairing.status == Pairing.Status.PLAYED:
+                ranks = dict(zip(pairing.seeds, pairing.ranks, strict=True))
+                records[0].keep_leg(pairing.leg, round(PARTS * pair_score(ranks[0], ranks[1])))
 
 
 def _follow_versions(tournament: Tournament) -> None:

@@ -10,12 +10,13 @@ from django.utils import timezone
 
 from common import uptime
 from common.enqueue import enqueue_on_commit
+from common.errors import Conflict
 from players.models import Player
 from tournaments import selectors
 from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import dealing, finals, freezing, locks, records, strengths, tournaments
+from . import dealing, finals, freezing, gauntlets, locks, records, strengths, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -45,12 +46,15 @@ def run_due(*, thorough: bool = False) -> None:
 
 def run(tournament_id: str, *, thorough: bool = False) -> None:
     seen = Tournament.objects.defer(*Tournament.BULKY).get(pk=tournament_id)
-    if seen.running and not seen.unplayable_reason and seen.done == seen.paired:
+    if seen.running and not seen.unplayable_reason and not seen.is_gauntlet and seen.done == seen.paired:
         _pair_next_stage(seen)
     now = uptime.in_worker()
     with transaction.atomic():
         tournament = locks.tournament(tournament_id)
         if tournament.over or _start_or_end_if_due(tournament):
+            return
+        if tournament.is_gauntlet:
+            _advance_gauntlet(tournament, now)
             return
         backlog = dealing.deal(tournament, now, thorough=thorough)
         if backlog.ready or tournament.done == tournament.paired:
@@ -58,6 +62,19 @@ def run(tournament_id: str, *, thorough: bool = False) -> None:
             enqueue_on_commit("workflows.count", tournament.game)
         else:
             tournament.due_at = timezone.now() + _NEXT_SWEEP if backlog.waiting else tournament.ends_at
+        tournament.save()
+
+
+def _advance_gauntlet(tournament: Tournament, now: uptime.Uptime) -> None:
+    if opponent := gauntlets.lost_opponent(tournament):
+        tournaments.close(tournament, Status.CANCELLED, f"Its opponent {opponent} was retired or suspended.")
+    elif gauntlets.is_complete(tournament):
+        tournaments.close(tournament, Status.FINISHED)
+    else:
+        tournament.due_at = tournament.ends_at
+        if gauntlets.deal(tournament, now):
+            tournament.due_at = timezone.now()
+            enqueue_on_commit("workflows.count", tournament.game)
         tournament.save()
 
 
@@ -89,8 +106,19 @@ def _start_if_due(tournament: Tournament, now: datetime) -> None:
         _wake_at(tournament, tournament.starts_at)
     elif not freezing.is_settled(tournament):
         _wake_at(tournament, freezing.last_extension(tournament) or now + _NEXT_SWEEP)
-    elif not tournaments.begin(tournament):
-        tournaments.close(tournament, Status.CANCELLED, "It had fewer than two entrants at its start time.")
+    else:
+        _begin(tournament, now)
+
+
+def _begin(tournament: Tournament, now: datetime) -> None:
+    try:
+        with transaction.atomic():
+            if not tournaments.begin(tournament):
+                few = "no" if tournament.is_gauntlet else "fewer than two"
+                tournaments.close(tournament, Status.CANCELLED, f"It had {few} entrants at its start time.")
+    except Conflict as problem:  # the organiser can put it right
+        Tournament.objects.filter(pk=tournament.pk).update(note=problem.detail[:200])
+        _wake_at(tournament, now + _RECHECK_SLOWLY)
 
 
 def _wake_at(tournament: Tournament, moment: datetime | None) -> None:
@@ -112,7 +140,9 @@ def _pair_next_stage(seen: Tournament) -> None:
             return
         if tournament.format == Tournament.Format.DUEL and tournament.stage:
             points, _, against = duel.evidence(totals)
-            tournament.trace.append([tournament.done, points, against])
+            tournament.trace.append(
+                [tournament.done, points, against, *(duel.pairs(totals) if tournament.seed else ())]
+            )
         if stage:
             _add_stage(tournament, stage, dealing.slow_seeds(tournament, entries))
         else:
@@ -146,7 +176,9 @@ def _closing_note(tournament: Tournament, totals: list[Record]) -> str:
     if tournament.format == Tournament.Format.KNOCKOUT:
         [final] = knockout.bracket(tournament.setup, totals)[-1]
         return "No one came to the final, so it has no winner." if final.winner is None else ""
-    if tournament.format != Tournament.Format.DUEL or tournament.setup.sprt.verdict(*duel.evidence(totals)):
+    if tournament.format != Tournament.Format.DUEL or tournament.setup.sprt.verdict_at(
+        duel.llr(tournament.setup, totals)
+    ):
         return ""
     if tournament.done < tournament.matches_per_pairing:
         return "A bot was away or withdrew, so the duel stopped undecided."

@@ -19,7 +19,7 @@ from players.services import staff_log
 from tournaments import selectors, slots, terms
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 
-from . import entries, freezing, locks, organisers, tournaments
+from . import entries, freezing, locks, opponents, organisers, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def create(
     entrants, helpers = given.pop("entrants", ()), given.pop("organisers", ())
     _set_times(schedule, cron, timezone)
     try:
-        _set_terms(schedule, given)
+        _set_terms(caller, schedule, given)
         bots = [entry.player for entry in entries.read_entrants(caller, schedule, entrants)]
     except Invalid as invalid:
         raise _nested(invalid) from None
@@ -187,12 +187,13 @@ def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
         ends_at=start + timedelta(minutes=schedule.duration_minutes) if schedule.duration_minutes else None,
         **schedule.terms(),
     )
+    tournament.seed = terms.seed_for(tournament, None)
     standing = schedule.entries.filter(player__is_active=True).select_related("player").order_by("id")
     reasons = {entry.player: entries.why_not(schedule, entry.player) for entry in standing}
     bots = [bot for bot, reason in reasons.items() if not reason]
     tournament.left_out = {bot.name: reason for bot, reason in reasons.items() if reason}
-    if len(bots) < 2:
-        raise Conflict("A tournament needs two entrants, and too few of the standing entries can play.")
+    if len(bots) < schedule.fewest_entrants:
+        raise Conflict(f"{terms.entrants_needed(schedule)}, and too few of the standing entries can play.")
     if schedule.creator and not schedule.official:
         tournaments.check_quota(schedule.creator)
     tournaments.open_with(tournament, [Entry(player=bot) for bot in bots]).organisers.set(schedule.organisers.all())
@@ -224,9 +225,11 @@ def _set_times(schedule: Schedule, cron: str, timezone: str) -> None:
         raise Invalid(errors)
 
 
-def _set_terms(schedule: Schedule, given: dict[str, Any]) -> None:
+def _set_terms(caller: Player | None, schedule: Schedule, given: dict[str, Any]) -> None:
     schedule.tournament_name = given.pop("name", None) or schedule.name
+    earlier = schedule.opponents
     schedule.set_terms(terms.validate(**given))
+    opponents.check(caller, schedule, earlier)
 
 
 def _change_terms(caller: Player | None, schedule: Schedule, given: dict[str, Any], prefix: str) -> None:
@@ -234,7 +237,7 @@ def _change_terms(caller: Player | None, schedule: Schedule, given: dict[str, An
     try:
         if "organisers" in given:
             organisers.set_names(caller, schedule, given.pop("organisers"))
-        _set_terms(schedule, given)
+        _set_terms(caller, schedule, given)
         terms.check_size(schedule, schedule.entries.count())
         entries.check_entries_fit(schedule, was_hosted_only=was_hosted_only)
     except Invalid as invalid:

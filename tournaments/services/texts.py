@@ -30,7 +30,11 @@ def change(caller: Player, competition: Competition, name: str, description: str
 
 
 def follow_rename(bot: Player, was: str) -> None:
-    """The server writes a bot's name into that of a duel between its versions, and into why it was left out."""
+    """A bot's name is in that of a duel between its versions, in why it was left out, and in lists of opponents."""
+    for model in (Tournament, Schedule):
+        for pk, names in model.objects.filter(format=Tournament.Format.GAUNTLET).values_list("pk", "opponents"):
+            if was in names:
+                model.objects.filter(pk=pk).update(opponents=[bot.name if name == was else name for name in names])
     duels = Tournament.objects.filter(entries__player=bot, entries__pinned=True)
     duels.update(name=Left(Replace("name", Value(f"{was}: version"), Value(f"{bot.name}: version")), TITLE_LENGTH))
     mentions = Tournament.objects.alias(text=Cast("left_out", TextField())).filter(text__contains=f'"{was}":')

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 from django.utils.timezone import now
 
+from cardhall.gauntlet import new_seed
 from common import limits, rates
 from common.confirmations import Confirmation
 from common.enqueue import enqueue_on_commit
@@ -18,10 +19,10 @@ from players.models import Player
 from players.services import staff_log
 from ratings.models import Rating
 from ratings.models.ratings import FIRST_RATING
-from tournaments import selectors, terms
+from tournaments import forecast, selectors, terms
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import entries, finals, freezing, kept_code, locks
+from . import entries, finals, freezing, kept_code, locks, opponents
 from . import organisers as helpers
 
 Status = Tournament.Status
@@ -43,6 +44,7 @@ def create(
     timezone: str = "UTC",
     qualify: Mapping[str, Any] | None = None,
     organisers: Sequence[str] = (),
+    seed: str | None = None,
     **given: Any,
 ) -> Tournament:
     """`given` is what `terms.validate` takes. `entrants` names the caller's own bots and house bots."""
@@ -53,6 +55,8 @@ def create(
     if qualifier := tournament.qualify_from:
         given = {"private": qualifier.private, "hosted_only": qualifier.hosted_only} | given
     tournament.set_terms(terms.validate(game, format, **given))
+    tournament.seed = terms.seed_for(tournament, seed)
+    opponents.check(caller, tournament)
     _check_times(tournament, Tournament.TIMES)
     if freezing.is_past(entries_close_at) and not entrants:
         raise Invalid({"entries_close_at": "That time has passed, so no one could enter."})
@@ -107,7 +111,11 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
         finals.set_qualifier(tournament, changes.pop("qualify"))
         if tournament.qualify_from and tournament.qualify_from.private:
             changes.setdefault("private", True)
+    seed_changes, seed, earlier = "seed" in changes, changes.pop("seed", None), tournament.opponents
     tournament.set_terms(terms.validate(**terms.with_changes(tournament, changes)))
+    if seed_changes or tournament.is_gauntlet != bool(tournament.seed):
+        tournament.seed = terms.seed_for(tournament, seed)
+    opponents.check(caller, tournament, earlier)
     _check_times(tournament, moved)
     finals.check(tournament, tournament.entrant_count)
     entries.check_entries_fit(tournament, was_hosted_only=was_hosted_only)
@@ -135,7 +143,7 @@ def start(caller: Player | None, tournament_id: str, confirmed: str | None = Non
         tournament.starts_at = tournament.due_at = min(tournament.starts_at or now(), now())
         tournament.save()
     elif not begin(tournament):
-        raise Conflict("A tournament needs two entrants that can play. Enter more bots first.")
+        raise Conflict(f"{terms.entrants_needed(tournament)} that can play. Enter more bots first.")
     staff_log.record(caller, tournament, "Started the tournament.")
     return tournament
 
@@ -189,8 +197,9 @@ def begin(tournament: Tournament) -> bool:
         tournament.entries.filter(player__is_active=True).select_related("player", "hosted_version").order_by("id")
     )
     playing = [entry for entry in active if _can_play(tournament, entry)]
-    if len(playing) < 2:
+    if len(playing) < tournament.fewest_entrants:
         return False
+    _settle_terms(tournament, playing)
     no_version = f"It had no version that passed the check of {tournament.game_title}."
     tournament.left_out |= {entry.name: no_version for entry in active if entry not in playing}
     dropped = tournament.entries.exclude(pk__in=[entry.pk for entry in playing])
@@ -211,6 +220,16 @@ def begin(tournament: Tournament) -> bool:
     tournament.save()
     enqueue_on_commit("workflows.count", tournament.game)
     return True
+
+
+def _settle_terms(tournament: Tournament, playing: Sequence[Entry]) -> None:
+    """What depends on who came. Raises Conflict."""
+    opponents.freeze(tournament)
+    tournament.matches_per_pairing, tournament.note = forecast.matches_per_pairing(tournament, len(playing)), ""
+    # A duel shares its deals only between bots that can't remember them.
+    forgetful = all(entry.player.is_house or (entry.hosted_version and entry.hosted) for entry in playing)
+    if tournament.format == Tournament.Format.DUEL and forgetful:
+        tournament.seed = new_seed()
 
 
 def _can_play(tournament: Tournament, entry: Entry) -> bool:

@@ -63,7 +63,7 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
     shown = players.get(name)
     if not _manages(request, shown):
         return redirect("player", shown.name)
-    kept, present = incidents.of_bot(shown), set(shown.incidents.values_list("kind", flat=True).distinct())
+    kept, present = incidents.of_bot(shown), set(incidents.of_bot(shown).values_list("kind", flat=True).distinct())
     kind = request.GET.get("kind") if request.GET.get("kind") in Incident.Kind.values else None
     found, cursor = take_page(kept.filter(kind=kind) if kind else kept, ["-id"], request.GET.get("cursor"), ERRORS_PAGE)
     context = {

@@ -1,0 +1,66 @@
+"""A gauntlet's opponents: checking the names that its organiser gave, and freezing them at the start."""
+
+from collections.abc import Collection
+
+from cardhall.bots import house_bots
+from common.errors import Conflict, Invalid, NotFound
+from games.services.opening import lock_players
+from hosting import selectors as hosting
+from players import names
+from players import selectors as players
+from players.models import Player
+from players.services import house
+from tournaments.models import Competition, Opponent, Tournament
+
+from . import freezing
+
+
+def check(caller: Player | None, competition: Competition, earlier: Collection[str] = ()) -> None:
+    """Refuses an opponent that can't play. A bot that is not among the `earlier` opponents must be the caller's own."""
+    found: list[str] = []
+    for typed in competition.opponents:
+        bot = _find(competition, typed)
+        if not bot.is_house and bot.name not in earlier and caller and bot.owner_id != caller.pk:
+            raise Invalid({"opponents": f"{bot.name} is not yours. Choose house bots, or hosted bots of your own."})
+        if not bot.is_house and not (bot.plays_hosted and hosting.version_for(bot, competition.game)):
+            raise Invalid({"opponents": f"{bot.name} has no upload that plays {competition.game_title}."})
+        if bot.name in found:
+            raise Invalid({"opponents": f"{bot.name} is named twice."})
+        found.append(bot.name)
+    competition.opponents = found
+
+
+def freeze(tournament: Tournament) -> None:
+    """A final keeps the versions of its qualifier, so that a regrade repeats it. Raises Conflict."""
+    frozen = []
+    qualifiers = Opponent.objects.filter(tournament=tournament.qualify_from_id or "")
+    in_qualifier = {each.player_id: each.hosted_version for each in qualifiers}
+    for name in tournament.opponents:
+        try:
+            opponent = Opponent(tournament=tournament, player=_find(tournament, name))
+        except Invalid as invalid:
+            raise Conflict(f"It can't start until its opponents are changed. {invalid.errors['opponents']}") from None
+        if not opponent.player.is_house:
+            lock_players([opponent.player.pk])
+            version = in_qualifier.get(opponent.player.pk) or freezing.version_of(
+                opponent.player, tournament, tournament.deadline
+            )
+            opponent.hosted_version = version
+            if version is None or tournament.game not in version.games:
+                raise Conflict(f"It can't start, because its opponent {name} had no working upload at the deadline.")
+        frozen.append(opponent)
+    Opponent.objects.bulk_create(frozen)
+
+
+def _find(competition: Competition, typed: str) -> Player:
+    known = house_bots(competition.game)
+    if names.handle(typed).startswith(names.HOUSE_PREFIX) and names.handle(typed) not in known:
+        raise Invalid({"opponents": f"{typed[:40]} is not a house bot of this game. It has: {', '.join(known)}."})
+    house.add_if_missing(typed)
+    try:
+        bot = players.get(typed)
+    except NotFound as problem:
+        raise Invalid({"opponents": problem.detail}) from None
+    if not bot.is_active:
+        raise Invalid({"opponents": f"{bot.name} is retired or suspended, and can't be an opponent."})
+    return bot
