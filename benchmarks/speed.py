@@ -69,7 +69,7 @@ def on_new_server(row: Row, cluster: Postgres, checkout: Path | None = None) -> 
 
 
 def cpu_ms(rounds: Sequence[Work]) -> list[float]:
-    return [1000 * work.cpu_seconds / work.moves for work in rounds if work.cpu_seconds]
+    return [work.cpu_ms for work in rounds if work.cpu_seconds]
 
 
 def compare(sides: list[Side], rounds: int) -> None:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from games.storage import matches
-from hosting.services import checks, moves
+from hosting.services import checks, holding, moves
 from players.models import Player
 
 from .fair_queue import FairQueue
@@ -12,9 +12,9 @@ from .fair_queue import FairQueue
 _CORES = settings.HOSTED_THREADS
 
 # A person's match has slots of its own, so it never waits for matches between bots.
-_with_people = FairQueue(moves.play_slice, moves.renew, slots=_CORES + 4, slots_per_owner=2, renew_seconds=1)
-_with_remote_bots = FairQueue(moves.play_slice, moves.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=1)
-_unattended = FairQueue(moves.play_slice, moves.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=3)
+_with_people = FairQueue(moves.play_slice, holding.renew, slots=_CORES + 4, slots_per_owner=2, renew_seconds=1)
+_with_remote_bots = FairQueue(moves.play_slice, holding.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=1)
+_unattended = FairQueue(moves.play_slice, holding.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=3)
 _checks = FairQueue(checks.run, checks.renew, slots=2, slots_per_owner=1, renew_seconds=3)
 
 

@@ -62,7 +62,8 @@ class Task(_Task):
     def _record_heartbeat(self) -> None:
         from common import health
 
-        queue, now = (self.request.delivery_info or {}).get("routing_key"), time.monotonic()
+        sent_to = (self.request.delivery_info or {}).get("routing_key") or ""
+        queue, now = sent_to.partition(".")[0], time.monotonic()  # a worker's own queue counts as the shared one
         if queue and now >= _heartbeat_due.get(queue, now):
             _heartbeat_due[queue] = now + _HEARTBEAT_SECONDS
             with suppress(DatabaseError):

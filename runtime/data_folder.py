@@ -38,6 +38,8 @@ def refuse_if_served(database: Path) -> None:
 
 def empty_scratch(folder: Path) -> Path:
     """Celery's pools make temporary files. Kept here, they neither leave the data folder nor pile up."""
+    for queue in folder.glob("broker/*.*"):  # the own queues of workers that are gone
+        shutil.rmtree(queue, ignore_errors=True)
     scratch = folder / "scratch"
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(exist_ok=True)

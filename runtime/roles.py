@@ -18,6 +18,8 @@ class Role(NamedTuple):
     pool: str = "prefork"
     """Celery's pool: `prefork` or `threads`."""
     nice: int = 0
+    own_queue: bool = False
+    """Each worker also takes a queue of its own, named `QUEUE.ID`, for work that needs what it has in memory."""
 
 
 # The queues are separate so that neither a big tournament nor a slow webhook holds up clocks or a person's match.
@@ -28,12 +30,14 @@ ROLES = {
     "bulk": Role(("bulk",), min(CORES, 4), nice=10),
     # Checks of uploads, and hosted moves that someone is waiting for. These two roles have threads, which share the
     # bots' instances and leave the GIL while a bot thinks. They need more than `hosting.queues` has slots.
-    "hosted": Role(("hosted",), 2 * HOSTED_THREADS + 8, pool="threads"),
+    "hosted": Role(("hosted",), 2 * HOSTED_THREADS + 8, pool="threads", own_queue=True),
     # Matches in which hosted bots meet only each other and house bots.
-    "bulk_hosted": Role(("bulk_hosted",), HOSTED_THREADS + 2, pool="threads", nice=10),
+    "bulk_hosted": Role(("bulk_hosted",), HOSTED_THREADS + 2, pool="threads", nice=10, own_queue=True),
     "webhooks": Role(("webhooks",), 64, pool="threads"),
 }
 QUEUES = tuple(queue for role in ROLES.values() for queue in role.queues)
+OWN_QUEUE = "CARDHALL_WORKER_QUEUE"
+"""The variable in which a worker tells the settings the name of its own queue."""
 
 SCHEDULER = "beat"
 PROCESSES = (*ROLES, SCHEDULER)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import secrets
 import signal
 import time
 import warnings
@@ -16,7 +17,7 @@ from celery import Celery, bootsteps, signals
 from django.utils.module_loading import import_string
 
 from .orphans import end_with_parent
-from .roles import PROCESSES, ROLES, SCHEDULER, Role
+from .roles import OWN_QUEUE, PROCESSES, ROLES, SCHEDULER, Role
 
 _LAST_CALLS_SECONDS = 1
 _ALIVE_SECONDS = 2
@@ -97,10 +98,14 @@ def _run_worker(app: Celery, role: Role, more: Sequence[str], alive: Path | None
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     # Celery ties a pool process to its parent only once it is up, so a stop during the start could leave one behind.
     os.register_at_fork(after_in_child=partial(_tie_to, os.getpid()))
+    queues = list(role.queues)
+    if role.own_queue:
+        queues.append(f"{queues[0]}.{secrets.token_hex(6)}")
+        os.environ[OWN_QUEUE] = queues[-1]
     if alive:
         app.steps["consumer"].add(_alive_step(alive))
     command = ["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    pool = ["--queues", ",".join(role.queues), "--pool", role.pool, "--concurrency", str(role.concurrency)]
+    pool = ["--queues", ",".join(queues), "--pool", role.pool, "--concurrency", str(role.concurrency)]
     app.start([*command, *pool, *more])
 
 

@@ -1,5 +1,7 @@
+import os
+
 from runtime.environment import DATA
-from runtime.roles import QUEUES
+from runtime.roles import OWN_QUEUE, QUEUES
 
 from .storage import REDIS_TLS, REDIS_URL
 
@@ -16,6 +18,7 @@ else:
     CELERY_BROKER_TRANSPORT = "runtime.file_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"data_folder_in": str(DATA / "broker")}
 
+WORKER_QUEUE = os.environ.get(OWN_QUEUE, "")
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
 CELERY_TASK_ROUTES = {
     "players.send_mail": {"queue": "webhooks"},

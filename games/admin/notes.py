@@ -10,7 +10,7 @@ from games.models import Match, NoteBatch
 class NoteBatches(ReadOnlyAdmin):
     """Says that notes exist. Their text is for the bot's owner alone."""
 
-    columns = ("id", "match", "seat")
+    columns = ("id", "match", "seat", "size")
     deferred_fields = ("notes",)
     search_fields = ("match",)
     search_help_text = "A match's id"

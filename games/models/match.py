@@ -61,6 +61,10 @@ class Match(models.Model):
     revision = models.PositiveIntegerField(default=0, help_text="Counts every change, with or without a log entry.")
     movable = models.PositiveSmallIntegerField(default=0, help_text="A bit for each remote seat with a legal action.")
     task_queued_at = models.BigIntegerField(default=0, help_text="When a worker was asked to move here, in ms.")
+    worker = models.CharField(max_length=40, blank=True, help_text="The queue of the worker that runs its hosted bots.")
+    worker_tries = models.PositiveSmallIntegerField(
+        default=0, help_text="Workers that took it up since they last moved."
+    )
     worker_ms = models.PositiveIntegerField(default=0, help_text="The CPU time that workers have spent playing it.")
     result = JSONText(null=True, blank=True)
     void_reason = models.CharField(max_length=10, choices=VoidReason, blank=True)

@@ -1,6 +1,7 @@
 from django.db import models
 
 from common.fields import JSONText
+from players.models import Player
 
 from .match import Match
 
@@ -11,6 +12,9 @@ class NoteBatch(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="+")
     seat = models.PositiveSmallIntegerField()
     notes = JSONText(help_text="[seq, turn, text] for each move.")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    size = models.PositiveIntegerField(default=0, help_text="The bytes that it counts for in its owner's quota.")
+    created_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
         verbose_name_plural = "note batches"

@@ -35,7 +35,10 @@ class ServerDriver(Driver, ABC):
 
     @abstractmethod
     def task(self, match: Match) -> Task:
-        """The task that plays on from the match's present position. It must be safe to run twice."""
+        """The task that plays on from the match's present position. It must be safe to run twice.
+
+        `match.task_queued_at` is 0, unless this replaces a task that was lost.
+        """
 
     def retry_ms(self, match: Match) -> int:
         """How long the task may wait to start before it counts as lost and is queued again."""
@@ -44,8 +47,8 @@ class ServerDriver(Driver, ABC):
     def request_move(self, session: MatchSession, seat: int) -> int:
         match = session.match
         if match.task_queued_at + self.retry_ms(match) <= session.now:
-            match.task_queued_at = session.now
             session.tasks.append(self.task(match))
+            match.task_queued_at = session.now
         return match.task_queued_at + self.retry_ms(match)
 
 

@@ -3,7 +3,6 @@
 import logging
 import math
 import time
-from collections.abc import Collection
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -13,8 +12,6 @@ from cardhall.bots.asking import Decision
 from cardhall.log import Entry
 from cardhall.sandbox import BadUpload, SandboxUnavailable, cpu_seconds
 from common import uptime
-from common.claims import claim
-from common.times import now_ms
 from games.drivers import house
 from games.models import Incident, Match
 from games.play import bot_turns, timeouts
@@ -24,7 +21,7 @@ from games.storage import logs, matches
 from hosting.play import live_seats, rebuilding, replies
 from hosting.play.live_seats import LiveSeat
 
-from . import programs
+from . import holding, programs
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +31,7 @@ SLICE_SECONDS = 0.5
 def play_slice(match_id: str) -> bool:
     """True if there is more to play at once."""
     found = matches.read([match_id])
-    if not (found and found[0].active):
+    if not (found and found[0].active and holding.hold(found[0])):
         return False
     session = MatchSession(found[0], uptime.in_worker())
     if timeouts.late_seats(session) or not session.match.installed:
@@ -42,20 +39,19 @@ def play_slice(match_id: str) -> bool:
         return False
     if not settings.HOSTING:
         return _void(match_id, Match.VoidReason.STAFF, "staff")
+    if session.match.worker_tries > holding.MOST_TRIES:
+        logger.error("Every worker that takes up the match dies, so it is void", extra={"match": match_id})
+        return _void(match_id, Match.VoidReason.FAULT, "house")
     try:
         return _Slice(session).play()
     except (DatabaseError, SandboxUnavailable):
+        holding.release(match_id)
         raise  # the sweep queues it again
     except Exception:
         logger.exception("The match can't be played on, so it is void", extra={"match": match_id})
         return _void(match_id, Match.VoidReason.FAULT, "house")
     finally:
         close_old_connections()
-
-
-def renew(match_ids: Collection[str]) -> None:
-    """Tell the sweep that a worker still holds these matches."""
-    claim(Match.objects.filter(pk__in=match_ids, task_queued_at__gt=0), task_queued_at=now_ms())
 
 
 def _void(match_id: str, reason: Match.VoidReason, by: str) -> bool:
@@ -104,6 +100,7 @@ class _Slice:
         self._live[seat] = live
         if live.asked_seq == state.asked_seq:
             return True
+        logger.info("A hosted bot is rebuilt from the log", extra={"match": self._match.id})
         rebuilding.catch_up(live, self._match, seat, self._until)
         return False
 
@@ -125,6 +122,7 @@ class _Slice:
                 house.play_turn(session, seat, recent)
         session.refresh_now()
         self._match.worker_ms += self._cpu_ms()
+        self._match.worker_tries = 0
         self._match.task_queued_at = session.now  # this worker goes on with it, so no other is asked to
         if not sessions.save_unless_changed(session):
             return True
@@ -140,7 +138,7 @@ class _Slice:
                 return False
             state.hosted = state.hosted or before.hosted
             session.match.worker_ms += self._cpu_ms()
-            session.match.task_queued_at = 0
+            session.match.task_queued_at = session.match.worker_tries = 0
             replies.apply(session, seat, seq, *reply)
         return self._keep(more=False) if session.match.active else False
 

@@ -33,3 +33,17 @@ def test_a_long_note_is_cut_and_never_costs_the_move(ada, monkeypatch):
         move_with_note(ada, match, "x" * 10_000)
     ada.ok("POST", f"/matches/{match['id']}/resign")
     assert [len(note["note"]) for note in ada.all(f"/matches/{match['id']}/notes")] == [MAX_NOTE_LENGTH, 5]
+
+
+def test_an_owners_oldest_notes_go_when_its_bots_together_pass_a_quota_of_bytes(ada, bob, tasks, monkeypatch):
+    monkeypatch.setattr(limits, "NOTE_BYTES_PER_PERSON", 10_000)
+    zed, yan = ada.new_bot("zed"), ada.new_bot("yan")
+    played = []
+    for player in (bob, zed, yan, zed):
+        match = player.new_match("me", "house:eager", seed="01" * 32)
+        move_with_note(player, match, "🂡" * 1000)  # 4,000 bytes
+        player.ok("POST", f"/matches/{match['id']}/resign")
+        played.append((bob if player is bob else ada, f"/matches/{match['id']}/notes"))
+    tasks.send("games.clean_up", (), None)
+    tasks.run()
+    assert [len(owner.all(path)) for owner, path in played] == [1, 0, 1, 1]

@@ -13,7 +13,7 @@ from games.services.opening import Plan, open_matches
 from hosting import limits
 from hosting.models import Code, Version
 from hosting.play import live_seats
-from hosting.services import moves, programs
+from hosting.services import holding, moves, programs
 from players.models import Player
 from tests.support.clients import problem
 from tests.support.hosting import host, upload
@@ -160,7 +160,7 @@ def test_a_match_that_a_worker_holds_is_not_queued_again(ada, tasks, time):
     match = ada.new_match("zed", "house:eager")
     tasks.sent.clear()
     time.passes(9)
-    moves.renew([match["id"]])
+    holding.renew([match["id"]])
     time.passes(9)
     tasks.tick()
     assert ada.match(match)["seq"] == 1
