@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install run test test-slow test-lowest test-deployment lint bench schema lock
+.PHONY: install run test test-slow test-lowest test-deployment test-image lint bench schema lock
 
 install: .venv/.installed
 
@@ -36,6 +36,10 @@ test-lowest: install
 # Installs, the compose services, backups and faults. They take minutes, and need the programs that .ci/run installs.
 test-deployment: install
 	$(BIN)/pytest -m deployment
+
+# Builds the Dockerfile with buildah, and plays a hosted match in the image. Needs root, buildah and debootstrap.
+test-image: install
+	$(BIN)/pytest tests/system/check_image.py
 
 lint: install
 	$(BIN)/ruff check .
