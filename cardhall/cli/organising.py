@@ -125,7 +125,7 @@ def host(
     say(f"{made['name']} is open for entries, and will be {'rated' if shown['rated'] else 'unrated'}.{times}\n")
     if made.get("forecast"):
         say(f"{made['forecast']['words']}\n")
-    query = f"?{urlencode({'code': shown['entry_code']})}" if shown["entry_code"] else ""
+    query = f"#{urlencode({'code': shown['entry_code']})}" if shown["entry_code"] else ""
     flag = " --schedule" if cron else ""
     say(f"  cardhall enter {made['id']} BOT{flag}" + (f' --code "{shown["entry_code"]}"' if query else ""))
     say(f"  cardhall start {made['id']}{flag}\n")

@@ -20,7 +20,7 @@ from .output import minute, say, show_json, show_kit_log, show_table
 
 _SEARCHED_BY_NAME = 500
 _VERDICTS = {"h1": "{} is better than {}.", "h0": "{} is not clearly better than {}.", None: "Undecided."}
-_LINK = re.compile(r"https?://[^?#]+/(?:tournaments|schedules)/(\w+)[^?#]*(?:\?([^#]*))?")
+_LINK = re.compile(r"https?://[^?#]+/(?:tournaments|schedules)/(\w+)[^?#]*(?:[?#]([^#]*))?")
 
 Tournament = Annotated[str, typer.Argument(help="Its id, its name or its link.")]
 CodeOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The entry code.")]

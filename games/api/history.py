@@ -62,7 +62,7 @@ class Stream(MatchView):
             match = self.read_match(id, query)
             if match.over and after >= match.seq:
                 return HttpResponse(status=204)
-        return respond(request, MatchStream(request, read_id(id), viewer, query.get("token"), after), _STREAM_SECONDS)
+        return respond(request, MatchStream(request, read_id(id), viewer, self.token(query), after), _STREAM_SECONDS)
 
 
 @extend_schema(tags=["matches"])

@@ -45,8 +45,12 @@ class MatchView(ApiView):
             raise NotAuthenticated("`player` needs the key of the guest's owner. Send `Authorization: Bearer KEY`.")
         return guests.own(self.viewer, given["player"])
 
+    def token(self, given: dict[str, Any]) -> str | None:
+        """The site's own pages send it in a cookie."""
+        return given.get("token") or self.request.COOKIES.get("invite")
+
     def read_match(self, id: str, given: dict[str, Any]) -> Match:
-        return maintenance.current_for(self.viewer, read_id(id), uptime.in_request(), given.get("token"))
+        return maintenance.current_for(self.viewer, read_id(id), uptime.in_request(), self.token(given))
 
 
 def _option(option: Option) -> dict[str, Any]:
@@ -151,7 +155,7 @@ class OneMatch(MatchView):
         """The match as you may see it. With `after` and `wait`, as soon as there is something new."""
         query = requests.Poll.query(request)
         viewer = present.Viewer(self.viewer, self.guest(query), query["text"])
-        feed = MatchPoll(request, read_id(id), viewer, query.get("token"), query.get("after", -1))
+        feed = MatchPoll(request, read_id(id), viewer, self.token(query), query.get("after", -1))
         return respond(request, feed, query["wait"])
 
 

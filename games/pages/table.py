@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from common import uptime
@@ -27,6 +28,8 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
     if game is None or game.rules.rules_version != shown.rules_version:
         return render(request, "games/not_installed.html", {"match": shown})
     token = shown.invite_token if access.has_token(shown, token_in(request)) else None
+    # The page's own requests carry the token in a cookie, unless an old link has put it in the query.
+    query_token = token if "invite" in request.GET else None
     seated = shown.seat_of(person) is not None
     context = {
         "match": shown,
@@ -34,6 +37,7 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
         "shown": present.Viewer(person, text=True).match(shown, uptime.in_request().downtime),
         **options.in_words(game.rules, shown.options),
         "token": token,
+        "query_token": query_token,
         "seated": seated,
         # Only the creator is told the token, and so can pass on a link that has it.
         "link": request.build_absolute_uri(address_of(shown, shown.invite_token if _made(person, shown) else None)),
@@ -41,9 +45,9 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
         "others_may_play_again": seated and _people(shown) > 1,
     }
     if not shown.over:
-        return render(request, "games/live.html", context | _live(shown, person, token))
+        return render(request, "games/live.html", context | _live(shown, person, token, query_token))
     if shown.started_at:
-        return render(request, "games/stored_replay.html", context | _replay(shown, person, token))
+        return render(request, "games/stored_replay.html", context | _replay(shown, person, query_token))
     return render(request, "games/unplayed.html", context)
 
 
@@ -55,7 +59,7 @@ def _people(shown: Match) -> int:
     return sum(state.driver == "person" for state in shown.seat_states)
 
 
-def _live(shown: Match, person: Player | None, token: str | None) -> dict[str, Any]:
+def _live(shown: Match, person: Player | None, token: str | None, query_token: str | None) -> dict[str, Any]:
     seated = shown.seat_of(person) is not None
     player_ids = [state.player_id for state in shown.seat_states]
     invited = person is not None and not seated and person.pk in player_ids
@@ -67,7 +71,7 @@ def _live(shown: Match, person: Player | None, token: str | None) -> dict[str, A
         "script_data": {
             "player": person.name if person and seated else None,
             "now": now_ms(),
-            "query": {"text": "true"} | ({"token": token} if token else {}),
+            "query": {"text": "true"} | ({"token": query_token} if query_token else {}),
         },
     }
 
@@ -75,7 +79,7 @@ def _live(shown: Match, person: Player | None, token: str | None) -> dict[str, A
 def _replay(shown: Match, person: Player | None, token: str | None) -> dict[str, Any]:
     return {
         "verdict": shown.result and present.narrator_for(shown, None).verdict(shown.result),
-        "source": {"url": address_of(shown, token, "positions")},
+        "source": {"url": reverse("positions", args=[shown.pk], query={"invite": token} if token else None)},
         "notes": [(note.seq, note.text) for note in selectors.own_notes(shown, person)] if person else [],
         "fuel": fuel.by_seat(state.hosted for state in shown.seat_states),
         "missed_moves": missed_moves(shown, person),

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from common import uptime
+from common.pages.invitations import link_with, secret_in
 from games import access
 from games.api.batch import read_id
 from games.models import Match
@@ -12,7 +13,7 @@ from players.pages.visitors import viewer
 
 
 def token_in(request: HttpRequest) -> str | None:
-    return request.POST.get("invite") or request.GET.get("invite")
+    return secret_in(request, "invite")
 
 
 def visible_match(request: HttpRequest, id: str) -> Match:
@@ -20,7 +21,8 @@ def visible_match(request: HttpRequest, id: str) -> Match:
     return maintenance.current_for(viewer(request), read_id(id), uptime.in_request(), token_in(request))
 
 
-def address_of(match: Match, token: str | None, route: str = "match") -> str:
+def address_of(match: Match, token: str | None) -> str:
     """It keeps the token, if that is the right one."""
-    query = {"invite": match.invite_token} if access.has_token(match, token) else None
-    return reverse(route, args=[match.pk], query=query)
+    return link_with(
+        reverse("match", args=[match.pk]), "invite", match.invite_token if access.has_token(match, token) else ""
+    )

@@ -2,6 +2,7 @@
 
 import html
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from django.test import Client
@@ -14,6 +15,13 @@ class Visitor(Client):
 
     def __init__(self):
         super().__init__(enforce_csrf_checks=True, headers={"Accept": "text/html", "Host": "localhost"})
+
+    def get(self, path, *args, **kwargs):
+        """Does what invitations.js does with a link."""
+        name, _, secret = urlsplit(path).fragment.partition("=")
+        if name in ("invite", "code"):
+            self.cookies[name] = secret
+        return super().get(path, *args, **kwargs)
 
     def read(self, path):
         response = self.get(path, follow=True)

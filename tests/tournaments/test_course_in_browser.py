@@ -87,7 +87,7 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
 
     # The teacher's page goes on updating while a bot is picked in its list.
     teacher.get_by_label("Bot", exact=True).select_option("house:searcher")
-    route, code = re.search(r"(/tournaments/\w+)/enter\?code=(\w+)", invitation).groups()
+    route, code = re.search(r"(/tournaments/\w+)/enter#code=(\w+)", invitation).groups()
     classmate.ok("POST", f"{route}/entries", {"bot": copycat.name, "entry_code": code})
     expect(teacher.locator("#entrants")).to_contain_text(copycat.name)
     expect(teacher.get_by_label("Bot", exact=True)).to_have_value("house:searcher")

@@ -50,7 +50,7 @@ def test_every_term_is_set_on_the_form_with_times_in_its_zone(ada, visit):
     assert made["entries_close_at"] == "2100-07-01T16:00:00Z"
     assert (made["private"], made["rounds"], made["options"]["stacking"]) == (True, 6, "same")
     assert "1 Jul 2100, 18:00" in page.text
-    assert f"/enter?code={made['entry_code']}" in page.text
+    assert f"/enter#code={made['entry_code']}" in page.text
 
 
 def test_each_refusal_stands_beside_its_field_in_a_persons_words(ada, visit):

@@ -1,7 +1,6 @@
 """Entering and withdrawing bots. `kind` is "tournament" or "schedule", which is also the name of its page's URL."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -12,6 +11,7 @@ from django.urls import reverse
 from cardhall.bots import house_bots
 from common.errors import Invalid, NotFound
 from common.pages.forms import flashing_problems
+from common.pages.invitations import link_with, secret_in
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import member, members_only, viewer
@@ -37,7 +37,6 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
     form.offer(offered, needs_code=bool(competition.entry_code) and not manages and not form.initial.get("entry_code"))
     own = [entry for entry in playing if person and entry.player.owner_id == person.pk]
     link = request.build_absolute_uri(reverse(f"{competition.kind}-enter", args=[competition.pk]))
-    code = f"?{urlencode({'code': competition.entry_code})}" if competition.entry_code else ""
     owner_id = person.pk if person else None
     takes_entries = isinstance(competition, Schedule) or not entries.why_closed(competition, owner_id)
     return {
@@ -50,7 +49,7 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
         "manages": manages,
         "organises": selectors.organises(person, competition),
         "takes_entries": takes_entries,
-        "invitation": link + code if manages else "",
+        "invitation": link_with(link, "code", competition.entry_code) if manages else "",
         "rated": terms.rated_in_words(competition, bots),
         "options": terms.options_in_words(competition),
     }
@@ -71,7 +70,9 @@ def ask_for_code(request: HttpRequest, kind: str, id: str, code: str = "") -> Ht
 
 def enter(request: HttpRequest, id: str, kind: str) -> HttpResponse:
     """The page that an invitation links to. It also shows a refused entry, with the bot still chosen."""
-    code, person = request.POST.get("entry_code") or request.GET.get("code", ""), member(request)
+    if "code" in request.POST:  # typed on the page that asks for it
+        return redirect(link_with(request.path, "code", request.POST["code"]))
+    code, person = request.POST.get("entry_code") or secret_in(request, "code"), member(request)
     try:
         competition = _find(kind, id, viewer(request), code)
     except NotFound:

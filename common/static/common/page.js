@@ -1,6 +1,7 @@
 // What any page may ask for with an attribute: data-copy, data-opens and data-live.
 
 import "./forms.js";
+import "./invitations.js";
 import "./refresh.js";
 
 document.addEventListener("click", ({ target }) => {

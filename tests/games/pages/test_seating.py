@@ -47,7 +47,7 @@ def test_a_member_can_play_rated(ada, visit, game):
 def test_only_the_link_lets_a_friend_sit(visit):
     host, friend = visit(), visit()
     link = invitation(host.submit("/play", friends=1, bots=1))
-    path, token = link.split("?invite=")
+    path, token = link.split("#invite=")
     assert token not in friend.read(path)
     assert "Take a seat" not in friend.read(path)
     assert shown(friend.submit(f"{path}/join", invite="0" * 24))["you"] is None
@@ -116,7 +116,7 @@ def test_the_form_has_every_option_of_every_game_and_sends_only_those_of_the_cho
 
 def test_a_friend_gives_up_a_seat_and_the_host_starts_with_those_who_came(visit):
     host, leaver, stayer = visit(), visit(), visit()
-    path, token = invitation(host.submit("/play", friends=3)).split("?invite=")
+    path, token = invitation(host.submit("/play", friends=3)).split("#invite=")
     assert "needs 2 players" in host.submit(f"{path}/start").text
     for friend in (leaver, stayer):
         friend.submit(f"{path}/join", invite=token)
@@ -130,7 +130,7 @@ def test_a_friend_gives_up_a_seat_and_the_host_starts_with_those_who_came(visit)
 def test_a_private_match_is_on_no_page_of_a_stranger_but_opens_with_its_link(ada, bob, visit):
     host, stranger = visit(ada), visit(bob)
     link = invitation(host.submit("/play", friends=1, private="on"))
-    path, token = link.split("?invite=")
+    path, token = link.split("#invite=")
     id = path.split("/")[-1]
 
     def assert_hidden():
