@@ -1,5 +1,9 @@
 """A bot that the server calls. `games.webhooks` makes the calls."""
 
+from datetime import timedelta
+
+from django.db.models import Q
+
 from games import topics
 from games.models import Webhook
 from games.play.driver import Driver
@@ -7,13 +11,15 @@ from games.play.session import MatchSession, Task
 
 # How long the task may wait to start before it counts as lost and is queued again.
 _RETRY_MS = 2000
+_WORKER_SILENCE = timedelta(seconds=1)
 
 
 class WebhookDriver(Driver):
     def deadline_passed(self, session: MatchSession, seat: int) -> None:
-        """The bot isn't late if our call died with its worker. Its clock waits for the next call."""
+        """The bot isn't late if the worker that calls it has died or hangs. Its clock waits for the next call."""
         state = session.seat_states[seat]
-        if Webhook.objects.filter(pk=state.player_id, busy_until__lte=session.moment).exists():
+        lost = Q(busy_until__lte=session.moment) | Q(alive_at__lt=session.moment - _WORKER_SILENCE)
+        if Webhook.objects.filter(lost, pk=state.player_id, busy_until__isnull=False).exists():
             state.since, session.changed = None, True
 
     def send_news(self, session: MatchSession, seat: int) -> int | None:

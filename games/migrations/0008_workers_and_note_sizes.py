@@ -54,5 +54,12 @@ class Migration(migrations.Migration):
                 default=0, help_text="The bytes that it counts for in its owner's quota."
             ),
         ),
+        migrations.AddField(
+            model_name="webhook",
+            name="alive_at",
+            field=models.DateTimeField(
+                blank=True, help_text="When the worker making the call was last heard of.", null=True
+            ),
+        ),
         migrations.RunPython(measure_notes, migrations.RunPython.noop),
     ]

@@ -34,7 +34,10 @@ def expiry(session: MatchSession) -> int | None:
     if match.status == "waiting":
         return to_ms(match.created_at) + (QUEUED_MS if match.queued else WAITING_MS)
     if match.active and match.clock is None:
-        return (session.now if session.changed else to_ms(match.changed_at)) + IDLE_MS
+        changed = session.now if session.changed else to_ms(match.changed_at)
+        # A seat's clock time leaves out the server's downtime, so a week's outage voids no match.
+        began = [state.since + session.uptime.downtime for state in session.seat_states if state.since is not None]
+        return max([changed, *began]) + IDLE_MS
     return None
 
 

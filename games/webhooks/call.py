@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import socket
 import ssl
+from collections.abc import Callable
 from functools import cache
 from ipaddress import ip_address
 from itertools import chain, zip_longest
@@ -16,13 +17,15 @@ from common import addresses, limits
 
 # For each address of a name but the last, so that one that is silent leaves time for the others.
 CONNECT_SECONDS = 1.5
+_TICK_SECONDS = 0.4
 
 
 class CallFailed(Exception):
     """Its text is for the bot's owner, and never quotes the reply."""
 
 
-def call(url: str, secret: str, body: bytes) -> bytes:
+def call(url: str, secret: str, body: bytes, meanwhile: Callable[[], object] = tuple) -> bytes:
+    """`meanwhile` is called a few times a second, while the answer is awaited."""
     message_id, now = f"msg_{secrets.token_hex(12)}", timezone.now()
     headers = {
         "content-type": "application/json",
@@ -35,7 +38,10 @@ def call(url: str, secret: str, body: bytes) -> bytes:
     # Asyncio is what gives one deadline to the whole exchange. Closing the loop doesn't wait for a slow resolver.
     loop = asyncio.new_event_loop()
     try:
-        return loop.run_until_complete(asyncio.wait_for(_post(httpx.URL(url), headers, body), limits.WEBHOOK_SECONDS))
+        exchange = loop.create_task(asyncio.wait_for(_post(httpx.URL(url), headers, body), limits.WEBHOOK_SECONDS))
+        while not loop.run_until_complete(asyncio.wait([exchange], timeout=_TICK_SECONDS))[0]:
+            meanwhile()
+        return exchange.result()
     except TimeoutError:
         raise CallFailed(f"No whole answer came within {limits.WEBHOOK_SECONDS} seconds.") from None
     except httpx.ConnectError as error:

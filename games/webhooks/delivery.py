@@ -1,6 +1,10 @@
 """Sending a webhook bot its turns, and playing its answers."""
 
+from contextlib import suppress
+from functools import partial
+
 import orjson
+from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
 
@@ -8,6 +12,7 @@ from common import uptime
 from common.api.json import read_object
 from common.enqueue import enqueue_on_commit
 from common.errors import Problem
+from common.times import now_ms
 from games.api.batch import read_moves
 from games.models import Incident, Webhook
 from games.realtime import inbox
@@ -21,6 +26,7 @@ from .call import CallFailed, call
 
 _CALLS_A_TASK = 50
 _TURNS_A_CALL = 100
+_NEAR_DEADLINE_MS = 1500
 
 
 def deliver(player_id: int, even_if_empty: bool) -> None:
@@ -41,16 +47,31 @@ def _exchange(hook: Webhook, even_if_empty: bool, interrupted: bool) -> bool:
         return lease.release(hook)
     _start_clocks(news, restart=interrupted)
     body = orjson.dumps(news.reply(hook.results))
-    if not connection.in_atomic_block:
-        connection.close()  # a slow bot must not keep a connection from the others
+    _give_back_connection()
     try:
-        answer = call(bot.webhook_url, bot.webhook_secret, body)
+        answer = call(bot.webhook_url, bot.webhook_secret, body, partial(_while_waiting, hook, news))
         error = _play_answer(hook, news, answer)
     except CallFailed as failure:
         error = str(failure)
         presence.gone(bot.pk)
     _record_outcome(hook, news, error)
     return lease.release(hook) or (bool(news) and not error)
+
+
+def _while_waiting(hook: Webhook, news: Inbox) -> None:
+    deadlines = (
+        state.deadline(match.clock, news.uptime.downtime) for match in news.turns for state in match.seat_states
+    )
+    if any(at < now_ms() + _NEAR_DEADLINE_MS for at in filter(None, deadlines)):
+        with suppress(DatabaseError):  # the clocks then stand still anyway
+            lease.show_alive(hook)
+        _give_back_connection()
+
+
+def _give_back_connection() -> None:
+    """A slow bot must not keep a connection from the others."""
+    if not connection.in_atomic_block:
+        connection.close()
 
 
 def _start_clocks(news: Inbox, *, restart: bool) -> None:

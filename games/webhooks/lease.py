@@ -28,11 +28,16 @@ def acquire(player_id: int) -> tuple[Webhook | None, bool]:
     if interrupted:  # the lapsed lease is what spares the bot's clocks, so advance them before it is replaced
         maintenance.advance(live_match_ids(player_id), uptime.in_worker())
     until = now + LONGEST_CALL
-    if not claim(row.exclude(busy_until__gt=now), again=False, busy_until=until, due_at=until):
+    if not claim(row.exclude(busy_until__gt=now), again=False, busy_until=until, due_at=until, alive_at=now):
         row.update(again=True, due_at=hook.busy_until)
         return None, False
     hook.busy_until = until
     return hook, interrupted
+
+
+def show_alive(hook: Webhook) -> None:
+    """A clock runs out during a call only if this has just been called. Otherwise the call may have been lost."""
+    Webhook.objects.filter(player=hook.player_id, busy_until=hook.busy_until).update(alive_at=timezone.now())
 
 
 @transaction.atomic

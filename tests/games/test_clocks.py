@@ -112,6 +112,14 @@ def test_a_match_with_no_clock_is_void_after_a_week_without_a_move(time, seat_al
     assert ada.match(match)["void_reason"] == "expired"
 
 
+def test_a_week_in_which_the_server_was_down_voids_no_match(time, seat_all, ada, bob):
+    match = seat_all(ada, bob, clock=None)
+    time.passes_while_down(30 * 86_400)
+    assert ada.match(match)["status"] == "active"
+    time.passes(8 * 86_400)
+    assert ada.match(match)["void_reason"] == "expired"
+
+
 def test_an_owner_sees_why_its_bot_lost_but_not_its_cards_meanwhile(time, ada, tasks):
     bot = ada.new_bot("zed")
     match = bot.new_match("me", "house:eager", clock={"move_seconds": 1, "bank_seconds": 0}, seed="01" * 32)

@@ -160,6 +160,39 @@ def test_a_call_lost_with_its_worker_costs_the_bot_no_time(ada, bot, hook, time,
     assert told(hook)[-1]["turns"][0]["you"]["time_left_ms"] == 22_000
 
 
+def test_a_clock_that_runs_out_during_a_lost_call_costs_no_move(ada, bot, hook, time, tasks):
+    hook.behave = FAILURES["status 500"]
+    match = start(ada, clock={"move_seconds": 2, "bank_seconds": 0})
+    tasks.run()
+    lease.acquire(Webhook.objects.get().pk)  # by a worker that then dies
+    hook.behave = play_well
+    for _ in range(5):
+        time.passes(3)
+        tasks.tick()
+    assert ada.match(match)["status"] == "finished"
+    assert "clock" not in [entry["by"] for entry in ada.log(match)]
+
+
+def test_a_bot_that_is_itself_too_slow_is_still_timed_out(ada, bot, hook, tasks, time, monkeypatch):
+    waited, show_alive = threading.Event(), lease.show_alive
+
+    def answer_late(handler, told):
+        waited.wait(30)
+        play_well(handler, told)
+
+    def three_seconds_pass(held):
+        if not waited.is_set():
+            time.passes(3)
+        show_alive(held)
+        waited.set()
+
+    monkeypatch.setattr(lease, "show_alive", three_seconds_pass)
+    hook.behave = answer_late
+    match = start(ada, clock={"move_seconds": 1, "bank_seconds": 0})
+    tasks.run()
+    assert [entry["by"] for entry in ada.log(match)].count("clock") == 1
+
+
 @pytest.mark.parametrize("first_back", ["the sweep", "the webhook worker"])
 def test_a_lost_call_costs_no_time_however_long_the_workers_are_away(ada, bot, hook, time, tasks, first_back):
     hook.behave = FAILURES["status 500"]
