@@ -16,12 +16,12 @@ class Visitor(Client):
     def __init__(self):
         super().__init__(enforce_csrf_checks=True, headers={"Accept": "text/html", "Host": "localhost"})
 
-    def get(self, path, *args, **kwargs):
+    def generic(self, method, path, *args, **kwargs):
         """Does what invitations.js does with a link."""
         name, _, secret = urlsplit(path).fragment.partition("=")
         if name in ("invite", "code"):
             self.cookies[name] = secret
-        return super().get(path, *args, **kwargs)
+        return super().generic(method, path, *args, **kwargs)
 
     def read(self, path):
         response = self.get(path, follow=True)

@@ -63,7 +63,7 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
     expect(teacher.get_by_role("heading", level=1)).to_have_text(f"{title}: final")
     teacher.goto(course)
 
-    student, name, bot = new_page(server.url), unique("student"), unique("bot")
+    student, name, bot = new_page(server.url, allow=["status of 404"]), unique("student"), unique("bot")
     student.goto(invitation)
     click(student, "sign up", "link")
     student.get_by_label("Name").fill(name)

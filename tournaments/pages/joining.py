@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 
 from common.errors import NotFound
 from common.pages.forms import Form
+from common.pages.invitations import secret_in
 from players.pages.sign_up import redirect_to_sign_up
 from players.pages.visitors import member
 from tournaments.models import Entry
@@ -24,7 +25,9 @@ class JoinForm(Form):
 
 @never_cache
 def join(request: HttpRequest, id: str) -> HttpResponse:
-    token, person = request.GET.get("code", ""), member(request)
+    token, person = secret_in(request, "code"), member(request)
+    if not token:  # the page's script is about to send it
+        return render(request, "tournaments/roster/join.html", {"refusal": "Open the whole link that you were sent."})
     try:
         student = invited(id, token)
     except NotFound as wrong:

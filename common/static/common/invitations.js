@@ -1,14 +1,14 @@
 // An invitation's secret comes after the # of its link. The server learns it from a cookie: see invitations.py.
 
-const subject = location.pathname.split("/").slice(0, 3).join("/"); // such as /matches/ID
+const subject = location.pathname.match(/^\/(matches|tournaments|schedules)\/\w+/)?.[0];
 
 function sendSecret() {
   for (const [name, secret] of new URLSearchParams(location.hash.slice(1))) {
     const cookie = `${name}=${encodeURIComponent(secret)}`;
     const isKept = () => document.cookie.split("; ").includes(cookie);
-    if (!["invite", "code"].includes(name) || isKept()) continue;
+    if (!subject || !["invite", "code"].includes(name) || isKept()) continue;
     for (const path of [subject, `/api/v1${subject.toLowerCase()}`]) {
-      document.cookie = `${cookie}; path=${path}; max-age=86400; samesite=lax`;
+      document.cookie = `${cookie}; path=${path}; samesite=lax`;
     }
     if (isKept()) location.reload();
   }

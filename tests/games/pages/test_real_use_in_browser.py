@@ -99,7 +99,8 @@ def test_one_who_resigns_at_a_table_of_four_becomes_a_spectator(people, page_of)
 
 
 def test_guests_gather_at_a_private_table_leave_start_and_are_told_of_a_rematch(server, new_page):
-    host, leaver, friend = (new_page(server.url, viewport=PHONE) for _ in range(3))
+    # A private link is a 404 until the page has passed its token on.
+    host, leaver, friend = (new_page(server.url, viewport=PHONE, allow=["status of 404"]) for _ in range(3))
     host.goto("/play?game=uno&friends=3")
     host.get_by_label("Private").check()
     button(host, "Deal").click()
