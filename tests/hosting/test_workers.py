@@ -54,7 +54,7 @@ def test_a_match_that_kills_every_worker_is_void_but_one_that_must_wait_is_not(
         raise failure("")
 
     host(ada, tasks, "zed")
-    match = ada.new_match("zed", "house:eager")
+    match = ada.new_match("zed", "house:eager", **TERMS)
     tasks.sent.clear()
     monkeypatch.setattr(moves._Slice, "play", fail)
     for number in range(holding.MOST_TRIES + 1):
