@@ -18,6 +18,9 @@ def as_text(text: str) -> str:
     return f"'{text}" if _MISREAD.fullmatch(text) else text
 
 
-def csv_download(text: str, filename: str) -> HttpResponse:
+def csv_download(text: str, filename: str, *, bom: bool = False) -> HttpResponse:
+    """Without a byte-order mark, Excel garbles names such as Müller. With one, a program may misread a heading."""
     download = {"Content-Disposition": f'attachment; filename="{filename}"'}
-    return HttpResponse(text, content_type="text/csv; charset=utf-8", headers=download)
+    return HttpResponse(
+        text.encode("utf-8-sig" if bom else "utf-8"), content_type="text/csv; charset=utf-8", headers=download
+    )

@@ -56,5 +56,5 @@ def _check(caller: Player, tournament: Tournament) -> None:
         raise Conflict("Code can be downloaded only from a hosted-only tournament, whose entrants are told so.")
     if not tournament.frozen:
         raise Conflict("The code is not frozen yet. Download it after the deadline or the start.")
-    if tournament.open and freezing.awaits_checks(tournament):
+    if tournament.open and freezing.awaited_checks(tournament):
         raise Conflict("An upload from just before the deadline is still being checked. Try again in a minute.")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -108,3 +109,21 @@ def assert_accessible(page):
         for node in violation["nodes"]
     ]
     assert not findings, f"On {page.url}:\n" + "\n".join(findings)
+
+
+def check_page(page, name):
+    """It is accessible, and fits a phone."""
+    assert_accessible(page)
+    for size in (PHONE, WIDE):
+        page.set_viewport_size(size)
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
+
+
+def click(page, name, role="button"):
+    page.get_by_role("main").get_by_role(role, name=name).click()
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        click(page, link, "link")
+    return Path(download.value.path()).read_bytes()

@@ -2,36 +2,17 @@ import csv
 import io
 import re
 import zipfile
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, WIDE, assert_accessible
+from tests.support.browser import check_page, click, downloaded
 from tests.support.clients import PASSWORD
 from tests.support.hosting import host_on_server
 from tests.support.servers import unique
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 PLAYING_MS = 180_000
-
-
-def check_page(page, name):
-    """It is accessible, and fits a phone."""
-    assert_accessible(page)
-    for size in (PHONE, WIDE):
-        page.set_viewport_size(size)
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
-
-
-def click(page, name, role="button"):
-    page.get_by_role("main").get_by_role(role, name=name).click()
-
-
-def downloaded(page, link):
-    with page.expect_download() as download:
-        click(page, link, "link")
-    return Path(download.value.path()).read_bytes()
 
 
 def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_marks(server, page_of, new_page):
@@ -80,7 +61,7 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
     expect(editor.locator("#versions")).to_contain_text("In use", timeout=PLAYING_MS)
     editor.close()
     expect(student.get_by_label("Bot", exact=True)).to_have_value(bot)
-    expect(student.get_by_role("main")).to_contain_text("the organiser can download the code")
+    expect(student.get_by_role("main")).to_contain_text("The organisers can download the code")
     check_page(student, "invitation")
     click(student, "Enter")
     expect(student.get_by_role("status")).to_contain_text(f"{bot} is entered")
@@ -106,7 +87,7 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
     expect(student.locator("#standings")).to_contain_text(re.compile(f"{bot}.*by {name}.*1 bye", re.S))
     expect(teacher.locator("#tournament .heading")).to_contain_text("Finished")
     check_page(teacher, "finished")
-    marks = {row["player"]: row for row in csv.DictReader(io.StringIO(downloaded(teacher, "CSV").decode()))}
+    marks = {row["player"]: row for row in csv.DictReader(io.StringIO(downloaded(teacher, "CSV").decode("utf-8-sig")))}
     assert (marks[bot]["owner"], marks[bot]["version_number"], marks[bot]["played"]) == (name, "1", "4")
     assert b"def choose" in zipfile.ZipFile(io.BytesIO(downloaded(teacher, "Download the code"))).read(
         f"{name}/{bot}/bot.py"

@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from games.models import Match
 from tests.support.clients import PASSWORD, problem
 from tests.support.handing_in import SHORT, in_seconds, version_that_plays
 
@@ -144,6 +145,39 @@ def test_a_league_waits_for_one_students_extension_and_the_others_stay_frozen(ha
     hall.wait(1)
     played = {row["player"]: row["version_number"] for row in hall.organiser.all(f"{course}/standings")}
     assert played == {"rex": 1, "late": 2, "house:eager": None}
+
+
+def test_a_gauntlet_plays_meanwhile_and_late_students_get_the_same_deals_unseen(hall, submit, visit, bob):
+    terms = {"opponents": ["house:eager"], "matches_per_pairing": 4, "options": {"max_moves": 6}}
+    path = hall.open(format="gauntlet", entries_close_at=in_seconds(60), **terms)
+    ids = {name: f"{path}/roster/{row['id']}" for name, row in put(hall.organiser, path, f"{CLASS}Al,1,").items()}
+    join(hall, path, visit(submit("rex")), "Kim Lee", "rex")
+    join(hall, path, visit(late := submit("late")), "=Max", "late")
+    join(hall, path, visit(bob), "Al", "empty")
+    for name in ("=Max", "Al"):
+        hall.organiser.ok("PATCH", ids[name], {"deadline": in_seconds(600)})
+    hall.organiser.ok("POST", f"{path}/start")
+    hall.tasks.run()
+    assert {name: row["played"] for name, row in hall.standings(path).items()} == {"rex": 4, "late": 0, "empty": 0}
+    assert late.all("/matches", tournament=path.split("/")[-1]) == []
+    problem(hall.organiser.patch(ids["Kim Lee"], json={"deadline": in_seconds(600)}), 409, "conflict")
+
+    hall.organiser.ok("PATCH", ids["Sam Roe"], {"deadline": in_seconds(900)})
+    submit("late")
+    submit("rex")
+    hall.wait(600)
+    submit("late")
+    assert hall.get(path)["status"] == "running"
+    join(hall, path, visit(submit("last")), "Sam Roe", "last")
+    hall.wait(300)
+    hall.wait(1)
+    assert hall.get(path)["status"] == "finished"
+    played = {name: (row["version_number"], row["absences"]) for name, row in hall.standings(path).items()}
+    assert played == {"rex": (1, 0), "late": (2, 0), "last": (1, 0), "empty": (None, 4)}
+    deals = [
+        sorted(Match.objects.filter(seats__player__name=bot).values_list("seed")) for bot in ("rex", "late", "last")
+    ]
+    assert deals[0] == deals[1] == deals[2] != []
 
 
 def test_an_assistant_does_all_but_choose_the_organisers_and_entrants_are_told(hall, course, bob, staff, submit, visit):

@@ -231,3 +231,4 @@ class PairingFilter(PageQuery):
 
 class StandingsQuery(Input):
     format = Choice(["json", "csv"], default="json")
+    bom = serializers.BooleanField(default=False, help_text="Begin a CSV with a byte-order mark, as Excel needs.")

@@ -31,7 +31,7 @@ class Standings(PublicView):
         if query["format"] == "json":
             return self.show_all(list(replies.Standing(table, many=True).data))
         students = tournament.students.order_by("name", "id") if selectors.organises(self.viewer, tournament) else ()
-        return csv_download(standings_csv(table, list(students)), f"standings-{tournament.pk}.csv")
+        return csv_download(standings_csv(table, list(students)), f"standings-{tournament.pk}.csv", bom=query["bom"])
 
 
 @extend_schema(tags=["schedules"])
@@ -48,7 +48,7 @@ class Season(PublicView):
         table = selectors.season(schedule)
         if query["format"] == "json":
             return self.show_all(list(replies.SeasonStanding(table, many=True).data))
-        return csv_download(season_csv(table), f"season-{schedule.pk}.csv")
+        return csv_download(season_csv(table), f"season-{schedule.pk}.csv", bom=query["bom"])
 
 
 @extend_schema(tags=["tournaments"])

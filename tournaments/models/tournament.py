@@ -123,6 +123,11 @@ class Tournament(Terms, Fitted):
         return self.open and not self.past_deadline and self.qualify_from_id is None
 
     @property
+    def admits_late_entries(self) -> bool:
+        """Those of students with extensions."""
+        return self.open or (self.running and self.is_gauntlet)
+
+    @property
     def total(self) -> int:
         """Its matches. Until it is over this is a forecast, since a series or a duel can be decided early."""
         return self.paired if self.over else max(self.paired, self.format_rules.most_matches(self.setup))

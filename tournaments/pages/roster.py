@@ -98,7 +98,7 @@ def links(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     """For a teacher who hands the links out in another way than our mail."""
     students = [row.student for row in progress(_find(person, id))]
     rows = ([*map(as_text, (each.name, each.student_id, each.email)), link_of(request, each)] for each in students)
-    return csv_download(as_csv([("name", "student_id", "email", "link"), *rows]), "links.csv")
+    return csv_download(as_csv([("name", "student_id", "email", "link"), *rows]), "links.csv", bom=True)
 
 
 @never_cache

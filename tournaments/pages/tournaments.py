@@ -56,8 +56,9 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     if context["manages"]:
         context["forecast"] = forecast.while_open(tournament)
         context["waiting"] = selectors.waiting_for(tournament) if tournament.running else []
-    if tournament.open:
+    if tournament.admits_late_entries:
         context["last_extension"] = freezing.last_extension(tournament)
+    if tournament.open:
         context["start_is_due"] = freezing.is_past(tournament.starts_at)
         context["start"] = context["manages"] and tournaments.start_confirmation(person, tournament)
     if tournament.started_at:

@@ -82,7 +82,7 @@ def enter(caller: Player | None, tournament_id: str, bot: str, entry_code: str |
 
 
 def why_closed(tournament: Tournament, owner_id: int | None) -> str:
-    if not tournament.open:
+    if not tournament.admits_late_entries:
         return f"This tournament is {tournament.status}, so it takes no more entries."
     if tournament.qualify_from_id:
         return "This tournament is a final. Its entrants qualify from another one."
@@ -95,8 +95,11 @@ def add(tournament: Tournament, player: Player) -> Entry:
     """To a locked tournament."""
     tournament.entrant_count += 1
     terms.check_size(tournament, tournament.entrant_count)
-    tournament.save()
     entry = Entry(tournament=tournament, player=player)
+    if tournament.running:
+        entry.seed, entry.held = tournament.entrant_count - 1, True
+        tournament.left_out.pop(player.name, None)
+    tournament.save()
     if not player.is_house:
         lock_players([player.pk])
         entry.set_version(freezing.version_of(player, tournament, freezing.deadline_of(tournament, player.owner_id)))

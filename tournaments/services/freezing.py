@@ -4,23 +4,23 @@ It is read from the bot's history, so nothing has to run at the deadline itself.
 in, or keep a timely one out.
 """
 
-from collections.abc import Mapping
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from common.errors import Conflict
 from games.services.opening import lock_players
 from hosting import selectors as hosting
 from hosting.models import Version
 from players.models import Player
 from tournaments.models import Entry, Student, Tournament
 
+_NOT_YET_PLAYING = Q(tournament__status=Tournament.Status.OPEN, pinned=False) | Q(held=True)
+
 
 def deadline_of(tournament: Tournament, owner_id: int | None) -> datetime | None:
-    return _deadline(tournament, owner_id, _extensions(tournament))
+    return _later(tournament, _extensions(tournament).get(owner_id))
 
 
 def _extensions(tournament: Tournament) -> dict[int | None, datetime]:
@@ -28,9 +28,9 @@ def _extensions(tournament: Tournament) -> dict[int | None, datetime]:
     return {owner_id: deadline for owner_id, deadline in extended if owner_id and deadline}
 
 
-def _deadline(tournament: Tournament, owner_id: int | None, extended: Mapping[int | None, datetime]) -> datetime | None:
+def _later(tournament: Tournament, extension: datetime | None) -> datetime | None:
     usual = tournament.deadline
-    return usual and max(usual, extended.get(owner_id, usual))
+    return usual and max(usual, extension or usual)
 
 
 def is_past(deadline: datetime | None) -> bool:
@@ -52,19 +52,20 @@ def follow_bot(bot: Player) -> None:
 
 def following(bot: Player) -> list[tuple[Entry, datetime | None]]:
     """The entries of a bot that have not begun to play, each with its deadline."""
-    found = bot.entries.filter(tournament__status=Tournament.Status.OPEN, pinned=False).select_related("tournament")
-    return [(entry, deadline_of(entry.tournament, bot.owner_id)) for entry in found.order_by("id")]
+    found = bot.entries.filter(_NOT_YET_PLAYING, tournament__status__in=Tournament.LIVE).select_related("tournament")
+    own = dict(Student.objects.filter(owner=bot.owner_id).values_list("tournament", "deadline"))
+    return [(entry, _later(entry.tournament, own.get(entry.tournament_id))) for entry in found.order_by("id")]
 
 
 def follow_terms(tournament: Tournament) -> None:
     """Give a locked tournament's entries the versions that suit its game and its deadlines as they are now."""
     entries, extended = _lock_following(tournament), _extensions(tournament)
     for entry in entries:
-        _set(entry, version_of(entry.player, tournament, _deadline(tournament, entry.player.owner_id, extended)))
+        _set(entry, version_of(entry.player, tournament, _later(tournament, extended.get(entry.player.owner_id))))
 
 
 def _lock_following(tournament: Tournament) -> list[Entry]:
-    following = tournament.entries.filter(pinned=False, player__kind=Player.Kind.BOT)
+    following = tournament.entries.filter(_NOT_YET_PLAYING, player__kind=Player.Kind.BOT)
     lock_players(following.values_list("player", flat=True))
     return list(following.select_related("player").defer("record"))
 
@@ -75,14 +76,15 @@ def _set(entry: Entry, version: Version | None) -> None:
         entry.save(update_fields=["hosted_version", "version"])
 
 
-def awaits_checks(tournament: Tournament) -> bool:
-    """Whether an entrant's upload that came in time is still being checked."""
+def awaited_checks(tournament: Tournament) -> set[int | None]:
+    """The ids of the entrants' owners who have an upload that came in time, and is still being checked."""
     checking = hosting.being_checked().filter(bot__in=tournament.entries.filter(pinned=False).values("player"))
     extended = _extensions(tournament)
-    return any(
-        (deadline := _deadline(tournament, owner_id, extended)) is None or sent_at < deadline
+    return {
+        owner_id
         for owner_id, sent_at in checking.values_list("bot__owner", "created_at")
-    )
+        if (deadline := _later(tournament, extended.get(owner_id))) is None or sent_at < deadline
+    }
 
 
 def last_extension(tournament: Tournament) -> datetime | None:
@@ -92,11 +94,8 @@ def last_extension(tournament: Tournament) -> datetime | None:
 
 
 def is_settled(tournament: Tournament) -> bool:
-    """Whether all the code of a locked tournament that is past its deadline is in. It locks the entrants."""
+    """Whether a locked tournament has all the code that it needs to start. A gauntlet starts without late students."""
     _lock_following(tournament)  # an upload that is being stored just now is waited for
-    return last_extension(tournament) is None and not awaits_checks(tournament)
-
-
-def check_can_extend(tournament: Tournament, student: Student) -> None:
-    if not tournament.open:
-        raise Conflict(f"This tournament is {tournament.status}, so its deadlines can't change.")
+    if tournament.is_gauntlet and tournament.entrant_count:
+        return awaited_checks(tournament).issubset(_extensions(tournament))
+    return last_extension(tournament) is None and not awaited_checks(tournament)

@@ -22,7 +22,7 @@ from tournaments.models import Entry, Student, Tournament
 from tournaments.models.student import new_token
 from tournaments.selectors import roster
 
-from . import entries, freezing, locks
+from . import entries, freezing, late_entries, locks
 
 LinkOf = Callable[[Student], str]
 
@@ -129,7 +129,7 @@ def extend(caller: Player, id: str, student_id: int, deadline: datetime | None) 
     """It may be in the past, to let in an upload that came a little late. None takes the extension away."""
     tournament = _lock(caller, id)
     student = roster.student(tournament, student_id)
-    freezing.check_can_extend(tournament, student)
+    late_entries.check_can_extend(tournament, student)
     if deadline and tournament.deadline and deadline <= tournament.deadline:
         usual = tournament.time_in_words(tournament.deadline)
         raise Invalid({"deadline": f"An extension must be later than the class's deadline, which is {usual}."})

@@ -16,7 +16,7 @@ from tournaments import selectors
 from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import dealing, finals, freezing, gauntlets, locks, records, strengths, tournaments
+from . import dealing, finals, freezing, gauntlets, late_entries, locks, records, strengths, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -66,12 +66,13 @@ def run(tournament_id: str, *, thorough: bool = False) -> None:
 
 
 def _advance_gauntlet(tournament: Tournament, now: uptime.Uptime) -> None:
+    look_again_at = late_entries.release(tournament)
     if opponent := gauntlets.lost_opponent(tournament):
         tournaments.close(tournament, Status.CANCELLED, f"Its opponent {opponent} was retired or suspended.")
-    elif gauntlets.is_complete(tournament):
+    elif look_again_at is None and gauntlets.is_complete(tournament):
         tournaments.close(tournament, Status.FINISHED)
     else:
-        tournament.due_at = tournament.ends_at
+        tournament.due_at = min(filter(None, [look_again_at, tournament.ends_at]), default=None)
         if gauntlets.deal(tournament, now):
             tournament.due_at = timezone.now()
             enqueue_on_commit("workflows.count", tournament.game)
@@ -105,7 +106,8 @@ def _start_if_due(tournament: Tournament, now: datetime) -> None:
     elif (tournament.starts_at > now) if tournament.starts_at else not qualifier:
         _wake_at(tournament, tournament.starts_at)
     elif not freezing.is_settled(tournament):
-        _wake_at(tournament, freezing.last_extension(tournament) or now + _NEXT_SWEEP)
+        checking = freezing.awaited_checks(tournament)
+        _wake_at(tournament, now + _NEXT_SWEEP if checking else freezing.last_extension(tournament) or now)
     else:
         _begin(tournament, now)
 

@@ -22,7 +22,7 @@ from ratings.models.ratings import FIRST_RATING
 from tournaments import forecast, selectors, terms
 from tournaments.models import Entry, Pairing, Tournament
 
-from . import entries, finals, freezing, kept_code, locks, opponents
+from . import entries, finals, freezing, kept_code, late_entries, locks, opponents
 from . import organisers as helpers
 
 Status = Tournament.Status
@@ -163,7 +163,8 @@ def start_confirmation(caller: Player | None, tournament: Tournament) -> Confirm
         who = "; ".join(absent) if selectors.organises(caller, tournament) else len(absent)
         said.append(f"Students who have not entered: {who}.")
     if last := freezing.last_extension(tournament):
-        said.append(f"It waits for an extension that ends on {tournament.time_in_words(last)}.")
+        waits = "Its last matches wait" if tournament.is_gauntlet else "It waits"
+        said.append(f"{waits} for an extension that ends on {tournament.time_in_words(last)}.")
     return Confirmation("Start now?", " ".join([*said, "A start can't be undone."]), "Start now")
 
 
@@ -193,10 +194,12 @@ def begin(tournament: Tournament) -> bool:
         finals.enter_qualifiers(tournament, tournament.qualify_from)
     else:
         freezing.follow_terms(tournament)
+    if tournament.is_gauntlet:
+        late_entries.hold(tournament)
     active = list(
         tournament.entries.filter(player__is_active=True).select_related("player", "hosted_version").order_by("id")
     )
-    playing = [entry for entry in active if _can_play(tournament, entry)]
+    playing = [entry for entry in active if entry.held or _can_play(tournament, entry)]
     if len(playing) < tournament.fewest_entrants:
         return False
     _settle_terms(tournament, playing)
