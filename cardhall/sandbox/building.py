@@ -8,6 +8,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from wasmtime import wat2wasm
+
 from .cache import cached
 from .compiling import child_environment
 from .errors import SandboxUnavailable
@@ -15,7 +17,7 @@ from .errors import SandboxUnavailable
 _LIBRARY = Path(__file__).parents[1]
 _GUEST = Path(__file__).with_name("guest")
 _LIBRARY_FILES = ("__init__.py", "log.py", "referee.py", "rules/**/*", "bots/**/*")
-_SUFFIXES = (".py", ".csv", ".json", ".weights", ".wit")
+_SUFFIXES = (".py", ".csv", ".json", ".weights", ".wit", ".wat")
 _RUNNERS_FOR_GUEST = ("__init__.py", "base.py", "function.py")
 _WALL_SECONDS = 1800
 
@@ -53,6 +55,7 @@ def _build(target: Path) -> None:
     for name, path in _sources().items():
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, source / name)
+    (source / "hash_seed.abi3.so").write_bytes(wat2wasm((_GUEST / "hash_seed.wat").read_text()))
     (no_packages / "site-packages").mkdir(parents=True)
     command = [
         *(sys.executable, "-P", "-c", "import componentize_py; componentize_py.script()"),

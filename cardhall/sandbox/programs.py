@@ -28,7 +28,7 @@ _BYTES_PER_LOAD = 4 * limits.MB
 
 @dataclass(frozen=True)
 class PythonRunner:
-    """One build of the runner. Each build has its own hash seed, so fuel repeats only on the same one."""
+    """One build of the runner. Builds lay out their memory differently, so fuel repeats only on the same one."""
 
     sha256: str
     component: Component = field(repr=False)

@@ -27,7 +27,7 @@ def time_limit(turn: Turn, move_seconds: float | None) -> float:
 
 
 def hung(seconds: float) -> Answer:
-    detail = f"It gave no answer in {round(seconds, 1):g} s, so its process was stopped."
+    detail = f"It gave no answer in {round(seconds, 1):g} s, so it was stopped."
     return Answer(mistake=Mistake("hung", "no answer in time", detail))
 
 

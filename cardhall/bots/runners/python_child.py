@@ -2,16 +2,18 @@
 
 Turns come over pipes, one for each thread, which leaves standard input and output to the bot and its debugger.
 The first reply is empty if the bot loaded, or says why not. Then each request is `[seats to forget, turn message]`.
+One more pipe asks for a hung thread to be replaced.
 """
 
+import ctypes
 import faulthandler
-import io
 import multiprocessing
 import os
 import random
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -32,7 +34,7 @@ _DEBUGGER_EVENTS = frozenset({"builtins.breakpoint", "builtins.input", "pdb.Pdb"
 _this_thread = threading.local()
 
 
-def main(file: Path, pipes: Sequence[Connection], debuggable: bool, print_to_stderr: bool) -> None:
+def main(file: Path, pipes: Sequence[Connection], control: Connection, debuggable: bool, print_to_stderr: bool) -> None:
     _set_up_process(debuggable, print_to_stderr)
     _this_thread.pipe = pipes[0]
     try:
@@ -41,10 +43,13 @@ def main(file: Path, pipes: Sequence[Connection], debuggable: bool, print_to_std
         pipes[0].send_bytes(str(problem).encode(errors="replace"))
         return
     pipes[0].send_bytes(b"")
-    seats: dict[tuple[str, int], MessageReader] = {}
+    threads = _Threads(bot)
     for pipe in pipes[1:]:
-        threading.Thread(target=_answer_turns, args=(pipe, bot, seats), daemon=True).start()
-    _answer_turns(pipes[0], bot, seats)
+        threads.start(pipe)
+    replacing = threading.Thread(target=threads.replace_hung, args=(control,), daemon=True)
+    replacing.start()
+    threads.answer_turns(pipes[0])
+    replacing.join()  # this thread may have been replaced, and the others play on
 
 
 def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
@@ -56,8 +61,8 @@ def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
         faulthandler.register(signal.SIGUSR1, chain=True)  # shows where a hung bot is, and then ends it
     if print_to_stderr:
         os.dup2(2, 1)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True, errors="replace")
+    # Opened afresh, since the old stream still takes itself for the file or terminal that it was at the start.
+    sys.stdout = open(1, "w", buffering=1, errors="replace", closefd=False)  # noqa: SIM115
     if debuggable:
         with suppress(OSError):
             sys.stdin = open(0, closefd=False)  # noqa: SIM115
@@ -75,15 +80,40 @@ def _notice_debugger(event: str, _: object) -> None:
         pipe.send_bytes(DEBUGGING)
 
 
-def _answer_turns(pipe: Connection, bot: FunctionRunner, seats: dict[tuple[str, int], MessageReader]) -> None:
-    _this_thread.pipe = pipe
-    with pipe, suppress(EOFError, ConnectionError):
-        while True:
-            forgotten, message = orjson.loads(pipe.recv_bytes())
-            for match, seat in forgotten:
-                seats.pop((match, seat), None)
-            key = message["match"], message["seat"]
-            if (reader := seats.get(key)) is None:
-                reader = seats[key] = MessageReader()
-                random.seed(message["seed"])  # so that a bot that uses `random` repeats too
-            pipe.send_bytes(write_answer(bot.ask(reader.turn(message))).encode())
+class _Threads:
+    def __init__(self, bot: FunctionRunner) -> None:
+        self._bot = bot
+        self._seats: dict[tuple[str, int], MessageReader] = {}
+        self._thinking: dict[int, tuple[str, int]] = {}  # each busy thread's match and seat
+
+    def start(self, pipe: Connection) -> None:
+        threading.Thread(target=self.answer_turns, args=(pipe,), daemon=True).start()
+
+    def answer_turns(self, pipe: Connection) -> None:
+        _this_thread.pipe = pipe
+        with pipe, suppress(EOFError, ConnectionError, SystemExit):
+            while True:
+                forgotten, message = orjson.loads(pipe.recv_bytes())
+                for match, seat in forgotten:
+                    self._seats.pop((match, seat), None)
+                key = self._thinking[threading.get_ident()] = message["match"], message["seat"]
+                if (reader := self._seats.get(key)) is None:
+                    reader = self._seats[key] = MessageReader()
+                    random.seed(message["seed"])  # so that a bot that uses `random` repeats too
+                answer = self._bot.ask(reader.turn(message))
+                self._thinking.pop(threading.get_ident(), None)
+                pipe.send_bytes(write_answer(answer).encode())
+
+    def replace_hung(self, control: Connection) -> None:
+        """A thread can't be killed. It is sent SystemExit, which it gets when it next runs any Python."""
+        with suppress(EOFError, ConnectionError):
+            while True:
+                key, pipe = control.recv()
+                self._seats.pop(key, None)
+                for thread, frame in sys._current_frames().items():
+                    if self._thinking.get(thread) == key and self._thinking.pop(thread, None):
+                        where = traceback.format_stack(frame, limit=4)
+                        print(f"Stopped in match {key[0]}, at:\n", *where, sep="", end="", file=sys.stderr)
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
+                self.start(pipe)
+                control.send_bytes(b"")

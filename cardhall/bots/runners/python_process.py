@@ -82,9 +82,13 @@ class _Child:
         os.environ.setdefault("PYTHONHASHSEED", "0")
         # A fork would copy the referee, with its secrets, and our threads in a broken state.
         context = multiprocessing.get_context("spawn")
-        self._pipes, their_pipes = zip(*(context.Pipe() for _ in range(threads)), strict=True)
-        self._process = context.Process(target=python_child.main, args=(file, their_pipes, debuggable, print_to_stderr))
+        our_pipes, their_pipes = zip(*(context.Pipe() for _ in range(threads)), strict=True)
+        self._pipes, (self._control, their_control) = list(our_pipes), context.Pipe()
+        self._replacing = threading.Lock()
+        arguments = file, their_pipes, their_control, debuggable, print_to_stderr
+        self._process = context.Process(target=python_child.main, args=arguments)
         self._process.start()
+        their_control.close()
         self._idle: LifoQueue[Connection] = LifoQueue()
         for ours, theirs in reversed(list(zip(self._pipes, their_pipes, strict=True))):
             theirs.close()
@@ -112,7 +116,7 @@ class _Child:
             pipe.send_bytes(orjson.dumps([self._take_forgotten(), message]))
             return read_answer(_receive(pipe, seconds))
         except TimeoutError:
-            self._kill_hung()
+            pipe = self._stop_thinking(key, pipe)
             return hung(seconds)
         except (EOFError, OSError):
             if self._killed:
@@ -132,7 +136,7 @@ class _Child:
         """A bot that is not thinking may end by itself, and so run its `atexit` functions."""
         idle = self._loaded and self._idle.qsize() == len(self._pipes)
         if idle:
-            for pipe in self._pipes:
+            for pipe in (*self._pipes, self._control):
                 pipe.close()
         self._killed = True
         self._stop(EXIT_SECONDS if idle else 0)
@@ -143,6 +147,26 @@ class _Child:
             while self._forgotten:
                 taken.append(self._forgotten.popleft())
         return taken
+
+    def _stop_thinking(self, key: tuple[str, int], pipe: Connection) -> Connection:
+        """Replace the hung thread, so that the other matches lose nothing. Gives the pipe to use from now on.
+
+        The whole process ends if it has no other match, if the bot isn't safe for threads, or if no thread can run.
+        """
+        self._sent.pop(key, None)
+        if len(self._pipes) > 1:
+            ours, theirs = multiprocessing.Pipe()
+            with self._replacing, theirs, suppress(TimeoutError, EOFError, OSError):
+                self._control.send((key, theirs))
+                _receive(self._control, EXIT_SECONDS)
+                self._pipes[self._pipes.index(pipe)] = ours
+                pipe.close()
+                if not self._sent:
+                    self._killed = True
+                    self._stop(0)
+                return ours
+        self._kill_hung()
+        return pipe
 
     def _kill_hung(self) -> None:
         self._killed = True

@@ -58,3 +58,23 @@ def test_a_hang_ends_with_its_clock_and_costs_another_match_nothing(runner, tmp_
         assert ask(runner, "slow-for-ever", time_left=0.1).mistake.kind == "hung"
         (tmp_path / "slow-other-go").touch()
         assert other.result().action == "slow-other 1"
+
+
+def test_a_hung_thread_is_stopped_and_replaced_and_the_other_match_is_asked_only_once(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text(BOT)
+    with closing(load_bot("a.py", RunSettings(threads=2))) as bot, ThreadPoolExecutor() as threads:
+        (tmp_path / "slow-other-go").touch()
+        assert ask(bot.runner, "slow-other").action == "slow-other 1"
+        for name in ("slow-other", "slow-other-go"):
+            (tmp_path / name).unlink()
+        other = threads.submit(ask, bot.runner, "slow-other")
+        wait_for((tmp_path / "slow-other").exists)
+        for _ in range(3):
+            assert ask(bot.runner, "slow-for-ever", time_left=0).mistake.kind == "hung"
+        (tmp_path / "slow-other-go").touch()
+        assert [other.result().action, ask(bot.runner, "slow-other").action] == ["slow-other 2", "slow-other 3"]
+        (tmp_path / "slow-for-ever-go").touch()
+        assert ask(bot.runner, "slow-for-ever").action == "slow-for-ever 1"
+    shown = capfd.readouterr().err
+    assert shown.count("Stopped in match slow-for-ever") == shown.count("in act") == 3

@@ -8,6 +8,7 @@ import zlib
 import pytest
 
 from cardhall.bots import house_bots
+from cardhall.bots.runners.function import SANDBOX_PYTHON
 from cardhall.rules import GAMES
 from cardhall.sandbox import FuelLimits, check, limits, load_program, read_path
 from tests.support.sandbox import STARTER, doing, first_reply, house_code, play, plays_as, python_program
@@ -40,6 +41,11 @@ def test_a_bot_that_uses_the_tracker_and_a_trained_bot_play_inside_as_they_do_ou
         assert not any(reply.mistake for reply in replies)
         exec(code, outside := {})
         assert plays_as(outside["choose"], game, log, moves=60)
+
+
+def test_a_set_of_strings_has_one_order_in_every_build_of_the_runner():
+    code = doing("print(sys.flags.hash_randomization, *sys.version_info[:2])", before="import sys")
+    assert first_reply(python_program(code)).note == "0 {} {}".format(*SANDBOX_PYTHON)
 
 
 def test_a_match_repeats_to_the_unit_of_fuel_whatever_the_bot_draws_on():
