@@ -21,6 +21,7 @@ from cardhall.local.mistakes import Report
 from cardhall.rules import GAMES, Options
 from cardhall.stats import pair_score, win_interval
 
+RUNGS = ("house:random", "house:eager", "house:tactician", "house:searcher", "house:master")
 # Beyond an interval clear of 50%, the share that a bot must win against another.
 TARGETS = {
     ("uno-flip", "house:tactician", "house:eager"): 0.9,
@@ -99,7 +100,7 @@ def compare(pool: Executor, slug: str, names: tuple[str, str], count: int, whole
 
 def at_four_seats(pool: Executor, slug: str, count: int) -> None:
     """Print the share of rounds that each of the four best bots wins, at one table."""
-    names = list(house_bots(slug))[-4:]
+    names = list(RUNGS[-4:])
     # Who follows whom matters, so half of the deals are played with the bots the other way round.
     half = count // 8 * 4
     results = list(pool.map(partial(play_round, slug, names, {}), range(half), chunksize=4))
@@ -128,7 +129,7 @@ def main() -> None:
                 if GAMES[slug].max_seats >= 4:
                     at_four_seats(pool, slug, asked.searches)
                 continue
-            for weaker, bot in pairwise(house_bots(slug).values()):
+            for weaker, bot in pairwise(house_bots(slug)[name] for name in RUNGS):
                 count = asked.matches if bot.quick else asked.searches
                 if count and asked.bot in (None, bot.name):
                     names = bot.name, asked.against or weaker.name

@@ -29,6 +29,15 @@ _FOR_ANY_GAME: Final = (
 )
 
 
+def habit_bots(gamble: Choose, hoard: Choose, spoil: Choose) -> tuple[HouseBot, ...]:
+    """Quick bots that play unlike the tactician, so that beating them all takes more than one trick."""
+    return (
+        HouseBot("house:gambler", "Bluffs every time in UNO, and brings on calls in Flip.", gamble, quick=True),
+        HouseBot("house:hoarder", "Keeps its best cards until the end.", hoard, quick=True),
+        HouseBot("house:spoiler", "Challenges every time in UNO, and blocks you in Flip.", spoil, quick=True),
+    )
+
+
 def tactician_bot(choose: Choose) -> HouseBot:
     return HouseBot("house:tactician", "Has a good player's habits, but no memory.", choose, quick=True)
 

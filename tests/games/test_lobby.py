@@ -27,6 +27,9 @@ def test_games_are_listed_with_defaults_and_house_bots(api):
     assert games["flip"]["house_bots"] == [
         "house:random",
         "house:eager",
+        "house:gambler",
+        "house:hoarder",
+        "house:spoiler",
         "house:tactician",
         "house:searcher",
         "house:master",

@@ -16,11 +16,7 @@ _CLEAR_LEAD: Final = 5  # cards
 
 
 def choose(turn: Turn) -> str | None:
-    view, seat = turn.view, turn.seat
-    rows = [[CARDS[name] for name in row] for row in view["rows"]]
-    left = [len(row) + count for row, count in zip(rows, view["deck_counts"], strict=True)]
-    tops = [CARDS[name] for name in view["tops"]]
-    return Habits(rows[seat], rows[1 - seat], tops, left[1 - seat] - left[seat]).best(turn.legal)
+    return Habits.at(turn).best(turn.legal)
 
 
 class Habits(NamedTuple):
@@ -30,6 +26,14 @@ class Habits(NamedTuple):
     other_row: Sequence[int]
     tops: Sequence[int]
     lead: int
+
+    @classmethod
+    def at(cls, turn: Turn) -> "Habits":
+        view, seat = turn.view, turn.seat
+        rows = [[CARDS[name] for name in row] for row in view["rows"]]
+        left = [len(row) + count for row, count in zip(rows, view["deck_counts"], strict=True)]
+        tops = [CARDS[name] for name in view["tops"]]
+        return cls(rows[seat], rows[1 - seat], tops, left[1 - seat] - left[seat])
 
     def best(self, legal: list[str]) -> str:
         actions = keen_actions(legal)

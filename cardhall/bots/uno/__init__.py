@@ -1,7 +1,12 @@
 """The house bots that know the UNO games."""
 
-from cardhall.bots.house import master_bot, searcher_bot, tactician_bot
+from cardhall.bots.house import habit_bots, master_bot, searcher_bot, tactician_bot
 
-from . import master, searcher, tactician
+from . import habits, master, searcher, tactician
 
-BOTS = (tactician_bot(tactician.choose), searcher_bot(searcher.choose), master_bot(master.choose, master.load))
+BOTS = (
+    *habit_bots(habits.gamble, habits.hoard, habits.spoil),
+    tactician_bot(tactician.choose),
+    searcher_bot(searcher.choose),
+    master_bot(master.choose, master.load),
+)

@@ -13,7 +13,9 @@ from tests.cardhall.bots.turns import choice, turn_in
 from tests.cardhall.rules.matches import matches, moves
 from tests.cardhall.rules.positions import flip, play, uno_flip
 
-NAMES = ["house:random", "house:eager", "house:tactician", "house:searcher", "house:master"]
+NAMES = [
+    f"house:{name}" for name in ("random", "eager", "gambler", "hoarder", "spoiler", "tactician", "searcher", "master")
+]
 
 
 def turns_with_logs(slug, every):
@@ -29,10 +31,10 @@ def turns_with_logs(slug, every):
 
 
 @pytest.mark.parametrize("slug", ["uno-flip", "UNO Power Grab", "flip", "uno"])
-def test_each_game_has_the_five_bots_weakest_first(slug):
+def test_each_game_has_the_same_bots_weakest_first(slug):
     bots = house_bots(slug)
     assert list(bots) == [bot.name for bot in bots.values()] == NAMES
-    assert [bot.quick for bot in bots.values()] == [True, True, True, False, False]
+    assert [bot.quick for bot in bots.values()] == [True] * 6 + [False] * 2
 
 
 def test_an_unknown_game_has_no_bots():
@@ -92,7 +94,7 @@ def test_with_one_sensible_move_there_is_no_search(name, hand, action):
     assert "log" not in vars(turn)
 
 
-@pytest.mark.parametrize("name", ["eager", "tactician", "searcher", "master"])
+@pytest.mark.parametrize("name", ["eager", "gambler", "hoarder", "spoiler", "tactician", "searcher", "master"])
 def test_no_call_is_missed(name):
     game = uno_flip("red-1 blue-2", "red-2 red-3 red-4", "red-5")
     assert choice(name, game) == "play red-1 uno"
@@ -113,6 +115,18 @@ def test_eager_plays_any_card_rather_than_draw_and_never_challenges():
     assert {choice("eager", game, number=number) for number in range(40)} == set(game.legal(0)) - {"draw"}
     play(game, "play wild-draw-two red")
     assert choice("eager", game, seat=1) == "accept"
+
+
+def test_the_gambler_bluffs_the_spoiler_challenges_and_the_hoarder_keeps_its_action_cards():
+    game = uno_flip("red-1 red-skip red-3 blue-2 blue-7 wild-draw-two", "red-2 red-4")
+    assert choice("tactician", game) == choice("spoiler", game) == "play red-skip"
+    assert choice("hoarder", game) == "play red-3"
+    assert choice("gambler", game) == "play wild-draw-two red"
+    play(game, "play wild-draw-two red")
+    assert [choice(name, game, seat=1) for name in ("gambler", "tactician")] == ["accept", "challenge"]
+    honest = uno_flip("blue-2 blue-3 wild-draw-two", "red-2 red-4")
+    play(honest, "play wild-draw-two blue")
+    assert [choice(name, honest, seat=1) for name in ("spoiler", "tactician")] == ["challenge", "accept"]
 
 
 def test_a_seats_randomness_repeats_with_the_match_and_differs_by_seat_and_turn():
