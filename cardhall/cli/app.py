@@ -13,7 +13,9 @@ from . import (
     agents,
     arena,
     bots,
+    duel,
     export,
+    gauntlet,
     matches,
     organising,
     play,
@@ -27,7 +29,7 @@ from . import (
 from .output import warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "With no server": [bots.new, arena.arena, arena.duel, play.play],
+    "With no server": [bots.new, arena.arena, duel.duel, gauntlet.gauntlet, play.play],
     "Looking into a match": [records.replay, rerun.rerun, records.verify, reproduce.reproduce],
     "For language models": [agents.rules, agents.mcp],
     "Your account": [account.signup, account.login, account.logout, account.whoami],

@@ -1,69 +1,31 @@
 """A series of local matches on all cores. One seed gives the same matches however many cores play them."""
 
-import hashlib
-import itertools
 import json
 import multiprocessing
 import os
-import random
 import signal
 import threading
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
 from cardhall.bots.fuel import FuelUse
 from cardhall.bots.runners.processes import SPAWN_LOCK, ignore_ctrl_c, spawning
 from cardhall.errors import KitError
-from cardhall.rules import Options, get_game
+from cardhall.rules import get_game
 
 from .loading import Bot, RunSettings, load_bot
 from .match import LocalMatch
 from .mistakes import Report
-from .specs import BotSpec, distinct_names, read_spec
+from .series import Series
 
 # Long enough that handing out work costs little, and short enough for a lively progress bar.
 _BATCH_SECONDS = 0.1
-
-
-@dataclass(frozen=True)
-class Series:
-    game: str
-    options: Options
-    sources: Sequence[str]
-    """Each bot, as the user typed it."""
-    seats: int
-    seed: str
-    save_to: Path | None = None
-    settings: RunSettings = field(default_factory=RunSettings)
-
-    @cached_property
-    def specs(self) -> list[BotSpec]:
-        return [read_spec(source) for source in self.sources]
-
-    @cached_property
-    def names(self) -> list[str]:
-        return distinct_names(self.specs)
-
-    @cached_property
-    def _groups(self) -> list[tuple[int, ...]]:
-        return list(itertools.combinations(range(len(self.sources)), self.seats))
-
-    def lineup(self, index: int) -> list[int]:
-        """The bot in each seat. Each group of bots plays once in every rotation, and then the next group does."""
-        block, shift = divmod(index, self.seats)
-        table = list(self._groups[block % len(self._groups)])
-        if self.seats > 2:
-            # Attacks land on neighbours, so rotating alone would always aim one bot's at the same opponent.
-            random.Random(block).shuffle(table)
-        return table[shift:] + table[:shift]
 
 
 class Played(NamedTuple):
@@ -77,35 +39,52 @@ class Played(NamedTuple):
     mistakes: list[Report]
     fuel: list[FuelUse]
 
+    def points(self, bot: int) -> float:
+        """The bot's share of the seats that came first."""
+        winners = [number for number, rank in zip(self.lineup, self.ranks, strict=True) if rank == 1]
+        return winners.count(bot) / len(winners)
+
 
 def play_series(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
     """The matches in order. Close the generator to stop early. With one job, a bot may use `breakpoint()`."""
     if min(jobs, matches) > 1:
         yield from _play_in_workers(series, matches, min(jobs, matches))
         return
-    with ExitStack() as running:
-        bots = _load_bots(series, replace(series.settings, debuggable=True), running)
+    with closing(_RunningBots(series, replace(series.settings, debuggable=True))) as bots:
         for index in range(matches):
-            yield _play(series, bots, index)
+            yield _play(series, bots.seated(index), index)
 
 
-def _load_bots(series: Series, settings: RunSettings, running: ExitStack) -> list[Bot]:
-    bots = []
-    for spec, name in zip(series.specs, series.names, strict=True):
-        bots.append(load_bot(spec, settings, name))
-        running.callback(bots[-1].close)
-    return bots
+class _RunningBots:
+    """One process's copies of the bots. A bot that has several seats at a table has a copy for each."""
+
+    def __init__(self, series: Series, settings: RunSettings) -> None:
+        self._series, self._settings = series, settings
+        self._copies: dict[tuple[int, int], Bot] = {}
+
+    def seated(self, index: int) -> list[Bot]:
+        series, lineup = self._series, self._series.lineup(index)
+        for key in [key for key in self._copies if key[0] < series.finished_bots(index)]:
+            self._copies.pop(key).close()
+        keys = [(number, lineup[:seat].count(number)) for seat, number in enumerate(lineup)]
+        for number, copy in keys:
+            if (number, copy) not in self._copies:
+                self._copies[number, copy] = load_bot(series.specs[number], self._settings, series.names[number])
+        return [self._copies[key] for key in keys]
+
+    def close(self) -> None:
+        with ExitStack() as closing_all:
+            for bot in list(self._copies.values()):
+                closing_all.callback(bot.close)
 
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _play(series: Series, bots: Sequence[Bot], index: int) -> Played:
-    seed = hashlib.sha256(os.fsencode(f"{series.seed}:{index}")).digest()
-    lineup = series.lineup(index)
-    seated = [bots[number] for number in lineup]
-    match = LocalMatch(str(index + 1), get_game(series.game), [bot.name for bot in seated], seed, series.options)
+def _play(series: Series, seated: Sequence[Bot], index: int) -> Played:
+    lineup, names = series.lineup(index), [bot.name for bot in seated]
+    match = LocalMatch(series.match_name(index), get_game(series.game), names, series.match_seed(index), series.options)
     mistakes: list[Report] = []
     match.play_out(seated, mistakes.append)
     if series.save_to:
@@ -146,24 +125,20 @@ class _Worker:
     """One of the arena's processes. It starts its own copy of each bot."""
 
     def __init__(self, series: Series, stop_pipe: Connection) -> None:
-        self._series, self._running = series, ExitStack()
+        self._series, self._bots = series, _RunningBots(series, series.settings)
         ignore_ctrl_c()
         signal.signal(signal.SIGTERM, lambda *_: None)  # sent to the whole group, it is the arena's to handle
         threading.Thread(target=self._exit_when_closed, args=(stop_pipe,)).start()
 
-    @cached_property
-    def _bots(self) -> list[Bot]:
-        return _load_bots(self._series, self._series.settings, self._running)
-
     def play(self, indexes: range) -> tuple[list[Played], float]:
-        bots, began = self._bots, perf_counter()
-        return [_play(self._series, bots, index) for index in indexes], perf_counter() - began
+        began = perf_counter()
+        return [_play(self._series, self._bots.seated(index), index) for index in indexes], perf_counter() - began
 
     def _exit_when_closed(self, stop_pipe: Connection) -> None:
         """End when the arena closes its end or dies, even in mid-match."""
         wait([stop_pipe])
         try:
-            self._running.close()
+            self._bots.close()
         finally:
             with SPAWN_LOCK:
                 os._exit(0)

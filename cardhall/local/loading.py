@@ -25,6 +25,8 @@ class RunSettings:
     print_to_stderr: bool = True
     sandbox: bool = False
     """Whether Python runs in the sandbox. WebAssembly always does."""
+    told_match: str | None = None
+    """What a sandboxed bot is told as `turn.match`, if not the match's own name."""
 
 
 class Bot:
@@ -71,7 +73,7 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
     if spec.kind == "wasm" or settings.sandbox:
         from .sandboxed import SandboxRunner  # wasmtime is slow to load, and most runs don't need it
 
-        return SandboxRunner(spec.target)
+        return SandboxRunner(spec.target, told_match=settings.told_match)
     return PythonProcessRunner(
         spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
     )

@@ -12,6 +12,7 @@ class Report(NamedTuple):
     bot: str
     mistake: Mistake
     text: str
+    seat: int
 
 
 OnMistake = Callable[[Report], None]
@@ -26,4 +27,4 @@ def report(bot: str, turn: Turn, mistake: Mistake, played: str | None) -> Report
         f"  view: {json.dumps(turn.view, default=repr, skipkeys=True)}\n"
         f"  played instead: {played or 'nothing, as the turn was not due'}"
     )
-    return Report(bot, mistake, text)
+    return Report(bot, mistake, text, turn.seat)

@@ -64,16 +64,15 @@ class SeriesResults:
 
     def add(self, played: Played) -> None:
         self.matches += 1
-        firsts = played.ranks.count(1)
+        for number in set(played.lineup):
+            record, points = self.records[number], played.points(number)
+            record.wins += points == 1
+            record.draws += 0 < points < 1
+            record.losses += points == 0
+            record.points += points
         for seat, number in enumerate(played.lineup):
             record = self.records[number]
-            if played.ranks[seat] > 1:
-                record.losses += 1
-            else:
-                record.wins += firsts == 1
-                record.draws += firsts > 1
-                record.points += 1 / firsts
-            record.mistakes += sum(report.bot == record.bot for report in played.mistakes)
+            record.mistakes += sum(report.seat == seat for report in played.mistakes)
             record.moves += played.moves[seat]
             record.thinking += played.thinking[seat]
             record.slowest = max(record.slowest, played.slowest[seat])

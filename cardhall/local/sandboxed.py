@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
@@ -31,9 +32,14 @@ class SandboxRunner(Runner):
     """Each seat of each match gets a fresh instance. Python runs on `python`, or else on a runner built here."""
 
     def __init__(
-        self, path: str, python: sandbox.PythonRunner | None = None, fuel: sandbox.FuelLimits | None = None
+        self,
+        path: str,
+        python: sandbox.PythonRunner | None = None,
+        fuel: sandbox.FuelLimits | None = None,
+        told_match: str | None = None,
     ) -> None:
         self._code, self._fuel = read_code(path), fuel or sandbox.FuelLimits()
+        self._told_match = told_match
         with as_load_error(path):
             self._python = (python or _local_runner()) if self._code.is_python else None
             self._program = sandbox.load_program(self._code, self._python)
@@ -43,7 +49,7 @@ class SandboxRunner(Runner):
         key = turn.match, turn.seat
         if key not in self._seats:
             self._seats[key] = sandbox.SandboxedSeat(self._program, self._fuel)
-        return self._seats[key].ask(turn)
+        return self._seats[key].ask(replace(turn, match=self._told_match) if self._told_match else turn)
 
     def fuel_use(self, match: str, seat: int) -> FuelUse:
         played = self._seats.get((match, seat))
@@ -61,7 +67,7 @@ class SandboxRunner(Runner):
             "move_fuel": [in_thousands(fuel) for seq, fuel in asks if seq in moved_at],
             "wasmtime": sandbox.WASMTIME_VERSION,
         }
-        return {"hosted": hosted}
+        return {"hosted": hosted | {"match": self._told_match} if self._told_match else hosted}
 
     def forget(self, match: str, seat: int) -> None:
         # Not closed: another thread may be inside it. It is freed with its last reference.

@@ -31,12 +31,9 @@ class Pairs(NamedTuple):
 
     @property
     def elo(self) -> Estimate:
-        """The first bot's lead. The shares are kept half a point from 0 and 1, so that a clean sweep is finite."""
-        if not any(self):
-            return Estimate(0.0, -1000.0, 1000.0)
+        """The first bot's lead. One level pair is added, so that a clean sweep is finite too."""
         scores = [score for score, count in zip(_SCORES, self, strict=True) for _ in range(count)]
-        edge = 0.5 / (2 * len(scores) + 1)
-        shares = (max(edge, min(share, 1 - edge)) for share in share_of_deals(scores, 2))
+        shares = share_of_deals([*scores, 0.5], 2)
         return Estimate(*(ELO_PER_LOGIT * math.log(share / (1 - share)) for share in shares))
 
     def misfit(self, share: float) -> float:

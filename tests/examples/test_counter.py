@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from cardhall.local.arena import Series, play_series
+from cardhall.local.arena import play_series
 from cardhall.local.loading import Bot, load_bot
 from cardhall.local.match import LocalMatch
 from cardhall.local.results import SeriesResults
+from cardhall.local.series import Series
 from cardhall.rules import GAMES
 
 COUNTER = str(Path(__file__).parents[2] / "examples" / "counter.py")

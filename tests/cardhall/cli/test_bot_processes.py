@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from cardhall.bots.runners.function import SANDBOX_PYTHON
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.slow
@@ -189,3 +190,25 @@ def test_ctrl_c_while_processes_start_prints_no_traceback(cardhall):
             os.killpg(arena.pid, signal.SIGINT)
             _, err = arena.communicate(timeout=30)
         assert (arena.returncode, "Traceback" in err) == (130, False), err
+
+
+@pytest.mark.parametrize("streams", ["> out 2>&1 < /dev/null", "> out", ">> out <&-"])
+def test_a_bot_may_print_wherever_the_streams_go(tmp_path, streams):
+    (tmp_path / "a.py").write_text("def choose(turn):\n    print('hello ♥')\n    return turn.legal[0]\n")
+    command = f"{shlex.quote(sys.executable)} -m cardhall arena a.py -n 1 -o max_moves=4 --json {streams}"
+    ended = subprocess.run(command, shell=True, cwd=tmp_path, stderr=subprocess.PIPE, text=True, check=True)
+    assert '"mistakes": 1' not in (written := (tmp_path / "out").read_text())
+    assert '"matches": 1' in written
+    assert "hello ♥" in ended.stderr + written
+
+
+@pytest.mark.skipif(sys.version_info >= SANDBOX_PYTHON, reason="this Python is as new as the sandbox's")
+def test_using_a_newer_python_gets_one_hint(cardhall):
+    Path("a.py").write_text(
+        "import functools, heapq\ndef choose(turn):\n"
+        "    if turn.number % 2:\n        functools.Placeholder\n    heapq.heappush_max([], 1)\n"
+    )
+    shown = cardhall("arena", "a.py", "-n", 2, "-j", 1, *SHORT).err
+    assert shown.count("AttributeError") == shown.count("add --sandbox") == 1
+    Path("b.py").write_text("def choose(turn):\n    turn.legal.frist\n")
+    assert "--sandbox" not in cardhall("arena", "b.py", "-n", 1, *SHORT).err

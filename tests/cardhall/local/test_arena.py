@@ -4,8 +4,9 @@ from collections import Counter
 import pytest
 
 from cardhall.bots.fuel import FuelUse
-from cardhall.local.arena import Played, Series, play_series
+from cardhall.local.arena import Played, play_series
 from cardhall.local.results import SeriesResults
+from cardhall.local.series import Series
 
 
 def series(*sources, seats=2, seed="s"):

@@ -1,0 +1,89 @@
+"""Finding out on this machine whether one bot is better than another."""
+
+from typing import Annotated
+
+import typer
+
+from cardhall.errors import KitError
+from cardhall.gauntlet import SHARED_DEAL
+from cardhall.local.arena import Played
+from cardhall.local.loading import RunSettings
+from cardhall.local.series import DuelSeries
+from cardhall.rules import get_game
+from cardhall.stats import Pairs, Sprt
+
+from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
+from .output import say, show_json
+from .series import JobsOption, SaveOption, SeedOption, SeriesRun, seed_or_random
+
+
+def duel(
+    new: Annotated[str, typer.Argument(metavar="A", help="The bot that you hope is better.")],
+    old: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.")],
+    game: GameOption = DEFAULT_GAME,
+    elo0: Annotated[float, typer.Option(metavar="ELO", help="A lead this small is no gain.")] = 0,
+    elo1: Annotated[float, typer.Option(metavar="ELO", help="A lead this large is a gain.")] = 20,
+    alpha: Annotated[float, typer.Option(metavar="P", help="The risk of seeing a gain that isn't there.")] = 0.05,
+    beta: Annotated[float, typer.Option(metavar="P", help="The risk of missing one that is.")] = 0.05,
+    max_matches: Annotated[int, typer.Option(min=1, metavar="N", help="Give up undecided after this many.")] = 20_000,
+    seats: Annotated[int, typer.Option(metavar="N", help="Seats at the table. The bots take alternate ones.")] = 2,
+    option: RuleOptions = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    save: SaveOption = None,
+    move_seconds: MoveSecondsOption = None,
+    sandbox: SandboxOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Find out whether A is better than B: with no server, play each deal from both seats until that is clear."""
+    try:
+        test = Sprt(elo0, elo1, alpha, beta)
+    except ValueError as problem:
+        raise KitError(str(problem)) from None
+    rules, settings = get_game(game), RunSettings(move_seconds, sandbox=sandbox, told_match=SHARED_DEAL)
+    options = rated_options(rules, seats, option)
+    run = SeriesRun(DuelSeries(rules.slug, options, [new, old], seats, seed_or_random(seed), save, settings))
+    evidence = _Evidence(test)
+    run.play(2 * max(1, max_matches // 2), jobs, evidence.describe, evidence.add)
+    (ours, theirs), pairs, verdict = run.results.records, evidence.pairs, test.verdict_at(evidence.llr)
+    if as_json:
+        elo, low, high = pairs.elo
+        asked = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta, "bounds": test.bounds}
+        found = {"llr": evidence.llr, "elo": elo, "elo_interval": [low, high], "pairs": pairs._asdict()}
+        show_json({"verdict": verdict, **found, **asked, **run.describe()})
+    else:
+        verdicts = {
+            "h1": f"{ours.bot} is better than {theirs.bot}"
+            if elo0 == 0
+            else f"{ours.bot}'s lead over {theirs.bot} is above {elo0:g} Elo",
+            "h0": f"{ours.bot} is not {elo1:g} Elo better than {theirs.bot}",
+            None: "Undecided: more matches are needed",
+        }
+        say(f"{verdicts[verdict]}.\nWon {ours.wins}, drew {ours.draws}, lost {ours.losses}.")
+        say(
+            f"Of {sum(pairs):,} deals, each played twice, it was ahead in {pairs.won + pairs.half_won:,}, "
+            f"level in {pairs.level:,} and behind in {pairs.lost + pairs.half_lost:,}."
+        )
+        say(f"{evidence.describe()}.\n{run.summary()}")
+    run.finish()
+
+
+class _Evidence:
+    """The test, which is read each time that a pair of matches is complete."""
+
+    def __init__(self, test: Sprt) -> None:
+        self._test, self.pairs, self.llr = test, Pairs(), 0.0
+        self._first: float | None = None
+
+    def add(self, played: Played) -> bool:
+        """True once the test has decided."""
+        if self._first is None:
+            self._first = played.points(0)
+            return False
+        self.pairs, self._first = self.pairs.plus(self._first + played.points(0)), None
+        self.llr = self._test.llr_of_pairs(self.pairs)
+        return self._test.verdict_at(self.llr) is not None
+
+    def describe(self) -> str:
+        (elo, low, high), (lower, upper) = self.pairs.elo, self._test.bounds
+        return f"Elo {elo:+.0f} ({low:+.0f} to {high:+.0f}), LLR {self.llr:+.2f} (ends {lower:+.2f}, {upper:+.2f})"

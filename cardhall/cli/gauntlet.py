@@ -1,0 +1,120 @@
+"""A gauntlet on this machine: the same matches and the same marks as on a server."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from cardhall.errors import KitError
+from cardhall.gauntlet import (
+    SHARED_DEAL,
+    Gauntlet,
+    Mark,
+    Score,
+    default_matches,
+    default_opponents,
+    new_seed,
+    ranks,
+    read_seed,
+    too_close,
+)
+from cardhall.local.arena import Played
+from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.series import GauntletSeries
+from cardhall.rules import get_game
+
+from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
+from .output import say, show_json, show_table
+from .series import JobsOption, SaveOption, SeriesRun
+
+
+def gauntlet(
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="Files, folders, cmd:PROGRAM or house:NAME.")],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT", help="An opponent. Repeatable. By default, the quick house bots but house:random."),
+    ] = None,
+    game: GameOption = DEFAULT_GAME,
+    matches: Annotated[
+        int | None,
+        typer.Option("--matches", "-n", min=1, metavar="N", help="Against each opponent. By default, 400 in all."),
+    ] = None,
+    seats: Annotated[int, typer.Option(metavar="N", help="Seats at a table. The opponent has all but one.")] = 2,
+    option: RuleOptions = None,
+    seed: Annotated[str | None, typer.Option(metavar="HEX", help="64 hex digits, which fix the deals.")] = None,
+    jobs: JobsOption = None,
+    save: SaveOption = None,
+    move_seconds: MoveSecondsOption = None,
+    sandbox: SandboxOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Mark bots with no server: each plays the same opponents on the same deals, from every seat."""
+    rules, settings = get_game(game), RunSettings(move_seconds, sandbox=sandbox, told_match=SHARED_DEAL)
+    options, opponents = rated_options(rules, seats, option), against or default_opponents(rules.slug)
+    try:
+        seed = new_seed() if seed is None else read_seed(seed)
+        plan = Gauntlet(seed, len(opponents), matches or default_matches(len(opponents), seats), seats)
+    except ValueError as problem:
+        raise KitError(str(problem)) from None
+    series = GauntletSeries(rules.slug, options, [*bots, *opponents], seats, seed, save, settings, gauntlet=plan)
+    run = SeriesRun(series)
+    if not sandbox:
+        for spec in series.specs[1 : len(bots)]:
+            load_bot(spec, settings).close()  # a bot that can't be loaded is named now, not when its matches come
+    points: list[dict[int, float]] = [{} for _ in bots]
+
+    def take(played: Played) -> None:
+        entrant, index = divmod(run.results.matches - 1, len(plan))
+        points[entrant][index] = plan.fixture(index).points(played.ranks)
+
+    run.play(len(bots) * len(plan), jobs, lambda: series.names[(run.results.matches - 1) // len(plan)], take)
+    rows = _rows(run, [plan.mark(each) for each in points])
+    if as_json:
+        show_json(run.describe() | {"matches_per_opponent": plan.matches, "bots": rows})
+    else:
+        _show(sorted(rows, key=lambda row: row["rank"]), series.names[len(bots) :])
+        say(f"\n{run.summary()}")
+    run.finish()
+
+
+def _rows(run: SeriesRun, marks: Sequence[Mark]) -> list[dict[str, Any]]:
+    """The entrants in the order given, each with all that the arena says of its mistakes and its speed."""
+    names, opponents = run.series.names, run.series.names[len(marks) :]
+    rows = []
+    for record, mark, rank, close in zip(run.results.records, marks, ranks(marks), too_close(marks), strict=False):
+        row = {name: value for name, value in record.describe().items() if name not in ("win_rate", "interval")}
+        row |= {"rank": rank, **_describe(mark.total), "too_close": [names[other] for other in close]}
+        row["against"] = {
+            name: _describe(mark.against[number]) | {"clearly_beaten": mark.clearly_beat(number)}
+            for number, name in enumerate(opponents)
+        }
+        rows.append(row)
+    return rows
+
+
+def _describe(score: Score) -> dict[str, Any]:
+    return {"played": score.played, "points": score.points, "share": score.share._asdict()}
+
+
+def _show(rows: Sequence[dict[str, Any]], opponents: Sequence[str]) -> None:
+    table = [
+        [
+            row["rank"],
+            row["bot"],
+            f"{round(row['points'], 2):g} / {row['played']}",
+            "{value:.1%}".format(**row["share"]),
+            "{low:.1%} – {high:.1%}".format(**row["share"]),
+            *(f"{each['share']['value']:.0%}" + " +" * each["clearly_beaten"] for each in row["against"].values()),
+            row["mistakes"],
+        ]
+        for row in rows
+    ]
+    show_table(["Rank", "Bot", "Points", "Share", "95% interval", *opponents, "Mistakes"], table)
+    say("\nUnder each opponent is the share taken from it, with + if the bot has clearly beaten it.")
+    for place, row in enumerate(rows[:-1]):
+        below = [other["bot"] for other in rows[place + 1 :]]
+        if close := [name for name in below if name in row["too_close"]]:
+            rest = " It is clearly ahead of the others below it." if len(close) < len(below) else ""
+            say(f"{row['bot']} can't be told apart from {', '.join(close)}.{rest}")
+        else:
+            say(f"{row['bot']} is clearly ahead of {below[0] if len(below) == 1 else 'all those below it'}.")
