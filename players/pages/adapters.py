@@ -80,7 +80,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return bool(settings.SENDS_MAIL)
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return mail.link(request, reverse("account_confirm_email", args=[emailconfirmation.key]))
+        return mailed_links.confirmation_link(request, emailconfirmation.key)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return mailed_links.password_link(self.request, key)

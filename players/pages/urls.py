@@ -3,7 +3,7 @@ from allauth.socialaccount import views as social
 from allauth.socialaccount.providers.openid_connect import views as provider
 from django.urls import path
 
-from . import accounts, bots, log_in, sign_up
+from . import accounts, bots, log_in, mailed_links, sign_up
 
 urlpatterns = [
     # django-allauth finds its pages by the names that start with account_, socialaccount_ and openid_connect_.
@@ -14,13 +14,14 @@ urlpatterns = [
     path("login/<str:provider_id>/callback", provider.callback, name="openid_connect_callback"),
     path("logout", accounts.log_out, name="logout"),
     path("password/reset", allauth.password_reset, name="account_reset_password"),
+    path("password/new", mailed_links.new_password, name="new-password"),
     path("password/sent", allauth.password_reset_done, name="account_reset_password_done"),
     path(
         "password/new/<slug:uidb36>/<slug:key>", allauth.password_reset_from_key, name="account_reset_password_from_key"
     ),
     path("account/check", allauth.reauthenticate, name="account_reauthenticate"),
     path("account/email", log_in.email, name="account_email"),
-    path("account/email/<str:key>", allauth.confirm_email, name="account_confirm_email"),
+    path("account/confirm", mailed_links.confirm_email, name="confirm-email"),
     path("account/keys/approve", accounts.approve_key, name="approve-key"),
     path("account", accounts.account, name="account"),
     path("account/keys/<int:id>/revoke", accounts.revoke_key, name="revoke-key"),
