@@ -50,7 +50,8 @@ def test_rude_names_and_labels_leave_every_table_and_results_stay(clerk, api, bo
     past, live = (bot.new_match("me", "rival", rated=True) for _ in range(2))
     rival.ok("POST", f"/matches/{past['id']}/resign")
     cup = owner.ok("POST", "/tournaments", TERMS | {"name": "Cup", "entrants": ["RudeBot", "house:eager"]})
-    Tournament.objects.update(left_out={"RudeBot": "RudeBot is not hosted."})
+    copies = {"left_out": {"RudeBot": "RudeBot is not hosted."}, "opponents": ["RudeBot"]}
+    Tournament.objects.update(name="RudeBot: version 1 against 2", **copies)
     tasks.tick()
     before = api.ok("GET", "/ratings", game=past["game"])["results"]
 

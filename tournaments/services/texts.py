@@ -4,8 +4,9 @@ import re
 from copy import copy
 
 from django.db import transaction
-from django.db.models import TextField, Value
-from django.db.models.functions import Cast, Left, Replace
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
+from django.db.models.lookups import Contains
 
 from common.limits import TITLE_LENGTH
 from players.models import Player
@@ -30,15 +31,20 @@ def change(caller: Player, competition: Competition, name: str, description: str
 
 
 def follow_rename(bot: Player, was: str) -> None:
-    """A bot's name is in that of a duel between its versions, in why it was left out, and in lists of opponents."""
-    for model in (Tournament, Schedule):
-        for pk, names in model.objects.filter(format=Tournament.Format.GAUNTLET).values_list("pk", "opponents"):
-            if was in names:
-                model.objects.filter(pk=pk).update(opponents=[bot.name if name == was else name for name in names])
-    duels = Tournament.objects.filter(entries__player=bot, entries__pinned=True)
-    duels.update(name=Left(Replace("name", Value(f"{was}: version"), Value(f"{bot.name}: version")), TITLE_LENGTH))
-    mentions = Tournament.objects.alias(text=Cast("left_out", TextField())).filter(text__contains=f'"{was}":')
-    for tournament_id, left_out in mentions.values_list("pk", "left_out"):
-        if was in left_out:
-            left_out[bot.name] = re.sub(rf"\b{was}\b", bot.name, left_out.pop(was))
-            Tournament.objects.filter(pk=tournament_id).update(left_out=left_out)
+    """The server writes a bot's name into a duel between its versions, a gauntlet's opponents and who was left out."""
+
+    def renamed(text: str) -> str:
+        return re.sub(rf"(?<![\w:-]){was}(?![\w-])", bot.name, text)
+
+    for model, lock in ((Tournament, locks.tournament), (Schedule, locks.schedule)):
+        columns = ["name", "opponents", "left_out"] if model is Tournament else ["opponents"]
+        mentions = Q(*(Contains(Cast(column, TextField()), was) for column in columns), _connector=Q.OR)
+        for row_id in list(model._default_manager.filter(mentions).values_list("pk", flat=True)):
+            with transaction.atomic():
+                row = lock(row_id)
+                row.opponents = list(map(renamed, row.opponents))
+                if isinstance(row, Tournament):
+                    row.left_out = {renamed(name): renamed(why) for name, why in row.left_out.items()}
+                    if row.name.startswith(f"{was}: version"):
+                        row.name = renamed(row.name)[:TITLE_LENGTH]
+                row.save(update_fields=columns)
