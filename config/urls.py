@@ -9,6 +9,7 @@ from common import errors
 from common.api.problems import FAULT, as_problem
 from common.middleware import refuse
 from runtime import health, metrics
+from website import usage
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
@@ -26,6 +27,7 @@ urlpatterns = [
     # The site's own form counts wrong guesses at the old password, and Django's does not.
     path("admin/password_change/", RedirectView.as_view(pattern_name="account")),
     path("admin", RedirectView.as_view(url="/admin/")),
+    path("admin/usage/", admin.site.admin_view(usage.page), name="usage"),
     path("admin/", admin.site.urls),
     path("", include("website.pages.urls")),
     path("", include("tournaments.pages.urls")),

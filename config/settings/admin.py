@@ -77,7 +77,12 @@ UNFOLD = {
     },
     "SIDEBAR": {
         "navigation": [
-            {"items": [{"title": "Dashboard", "icon": "space_dashboard", "link": reverse_lazy("admin:index")}]},
+            {
+                "items": [
+                    {"title": "Dashboard", "icon": "space_dashboard", "link": reverse_lazy("admin:index")},
+                    {"title": "CPU and storage", "icon": "data_usage", "link": reverse_lazy("usage")},
+                ]
+            },
             *(_group(title, lists) for title, lists in (_MENU | _FOLDED).items()),
         ]
     },

@@ -18,7 +18,7 @@ class SeatManager(models.Manager["Seat"]):
 class Seat(models.Model):
     """Finds a player's matches and results. It follows the match's seat state, and isn't written on a move."""
 
-    COPIED = ("player_id", "version", "live", "challenged", "rank", "score")
+    COPIED = ("player_id", "version", "live", "challenged", "rank", "score", "cpu_ms")
     """The columns that follow the match."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
@@ -29,6 +29,7 @@ class Seat(models.Model):
     challenged = models.BooleanField(default=False, help_text="A bot that someone other than its owner put here.")
     rank = models.PositiveSmallIntegerField(null=True, blank=True)
     score = models.IntegerField(null=True, blank=True)
+    cpu_ms = models.PositiveIntegerField(default=0, db_default=0, help_text="A hosted bot's, once the match is over.")
     created_at = models.DateTimeField(help_text="The match's, so that a player's newest matches are one index scan.")
 
     objects: ClassVar[SeatManager] = SeatManager()
@@ -38,6 +39,7 @@ class Seat(models.Model):
         indexes = [
             models.Index(fields=["player", "created_at", "match"], name="seat_by_player"),
             models.Index(fields=["player"], name="seat_live", condition=Q(live=True)),
+            models.Index(fields=["created_at"], name="seat_used_cpu", condition=Q(cpu_ms__gt=0)),
         ]
 
     def __str__(self) -> str:

@@ -41,6 +41,7 @@ class SeatState:
     hosted: HostedSeat | None = None  # filled in by the first worker that starts it
     asked_seq: int = 0  # the position in which a hosted bot was last asked
     mistakes: int = 0  # a hosted bot's
+    cpu_ms: int = 0  # a hosted bot's
 
     note_length: int = 0  # of all its notes so far
     timeouts: int = 0

@@ -66,6 +66,7 @@ def seat_rows(match: Match) -> list[Seat]:
             challenged=state.challenged,
             rank=match.result and match.result["ranks"][seat],
             score=match.result and match.result["scores"][seat],
+            cpu_ms=state.cpu_ms if match.over else 0,
             created_at=match.created_at,
         )
         for seat, state in enumerate(match.seat_states)

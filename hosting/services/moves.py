@@ -114,14 +114,20 @@ class _Slice:
     def _play_unattended(self) -> bool:
         """No one else moves here, so many moves are saved at once, as a packed log."""
         session, recent = self._session, house.RecentLog(self._match)
-        until = time.monotonic() + SLICE_SECONDS
-        while (seat := bot_turns.ready_seat(session)) is not None and time.monotonic() < until:
+        began = now = time.monotonic()
+        took = [0.0] * len(session.seat_states)
+        while (seat := bot_turns.ready_seat(session)) is not None and now < began + SLICE_SECONDS:
             if session.seat_states[seat].mover == "hosted":
                 replies.apply(session, seat, session.referee.seq, *self._ask(seat))
+                took[seat] += time.monotonic() - now
             else:
                 house.play_turn(session, seat, recent)
+            now = time.monotonic()
         session.refresh_now()
-        self._match.worker_ms += self._cpu_ms()
+        self._match.worker_ms += (cpu_ms := self._cpu_ms())
+        # The CPU clock is slow to read, so the seats share the slice's CPU time as they shared its wall time.
+        for state, seconds in zip(session.seat_states, took, strict=True):
+            state.cpu_ms += round(cpu_ms * seconds / (now - began)) if seconds else 0
         self._match.worker_tries = 0
         self._match.task_queued_at = session.now  # this worker goes on with it, so no other is asked to
         if not sessions.save_unless_changed(session):
@@ -137,7 +143,8 @@ class _Slice:
             if not session.match.active or state.left or state.asked_seq != before.asked_seq:
                 return False
             state.hosted = state.hosted or before.hosted
-            session.match.worker_ms += self._cpu_ms()
+            session.match.worker_ms += (cpu_ms := self._cpu_ms())
+            state.cpu_ms += cpu_ms
             session.match.task_queued_at = session.match.worker_tries = 0
             replies.apply(session, seat, seq, *reply)
         return self._keep(more=False) if session.match.active else False
