@@ -66,16 +66,16 @@ def effects_of_suspending(player: Player) -> list[str]:
     entered = Tournament.objects.filter(Q(entries__player=player) | Q(entries__player__owner=player)).distinct()
     lists: dict[str, Iterable[object]] = {
         "These bots stop too": player.bots.filter(is_active=True),
-        "It is withdrawn for good from": entered.filter(status=Tournament.Status.RUNNING),
-        "It stays entered in these, but is left out of any that starts meanwhile": entered.filter(
+        "Their bots are withdrawn for good from": entered.filter(status=Tournament.Status.RUNNING),
+        "Their entries in these stay, but are left out of any that starts meanwhile": entered.filter(
             status=Tournament.Status.OPEN
         ),
-        "Its schedules are paused meanwhile": player.schedules.filter(official=False).exclude(next_at=None),
-        "Its tournaments go on, unless you cancel them": player.tournaments.filter(status__in=Tournament.LIVE),
+        "Their schedules are paused meanwhile": player.schedules.filter(official=False).exclude(next_at=None),
+        "Their tournaments go on, unless you cancel them": player.tournaments.filter(status__in=Tournament.LIVE),
     }
     named = {what: sorted(map(str, rows)) for what, rows in lists.items()}
     return [
-        f"{player} is logged out, and can't log in or use a key until reinstated. Nor can any guests of its own.",
-        "Its matches in play are resigned, and the tables that it opened or waits at are cancelled. That is for good.",
+        f"{player} is logged out, and can't log in or use a key until reinstated. Nor can their guests.",
+        "They resign their matches, and the tables that they opened or wait at are cancelled. That can't be undone.",
         *(f"{what}: {', '.join(names)}." for what, names in named.items() if names),
     ]

@@ -1,6 +1,6 @@
 """Links that hold a secret. It goes after the `#`, which a browser never sends, so no proxy can log it.
 
-`invitations.js` copies it from there to a cookie for that one match or tournament.
+`invitations.js` copies it from there to a cookie for that one match, tournament or account page.
 """
 
 from urllib.parse import unquote, urlencode

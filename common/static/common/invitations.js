@@ -1,6 +1,6 @@
 // An invitation's secret comes after the # of its link. The server learns it from a cookie: see invitations.py.
 
-const subject = location.pathname.match(/^\/(matches|tournaments|schedules)\/\w+/)?.[0];
+const subject = location.pathname.match(/^\/(matches|tournaments|schedules|account|password)\/\w+/)?.[0];
 
 function sendSecret() {
   for (const [name, secret] of new URLSearchParams(location.hash.slice(1))) {
