@@ -107,7 +107,7 @@ def choose_pairs(ladders: Sequence[GameField], room: dict[int, int], seconds: fl
     """Each match goes to the owner who has had the least CPU time today, for the first game that it is unplaced in."""
     waiting = [(ladder, player) for ladder in ladders for player in ladder.wanting]
     # A match of a house bot that searches would hold up the rest for seconds.
-    if any(player.is_bot and room[player.pk] > 0 for _, player in waiting):
+    if any(player.hosted or (player.is_bot and room[player.pk] > 0) for _, player in waiting):
         waiting = [(ladder, player) for ladder, player in waiting if player.name not in ladder.slow]
     owners = {ladder: {player.owner_id for player in ladder.wanting if player.is_bot} for ladder in ladders}
 

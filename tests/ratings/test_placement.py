@@ -7,6 +7,7 @@ from django.db import transaction
 from common import limits
 from games.models import Match
 from players.models import Player
+from players.services.house import add_if_missing
 from ratings import matchmaker, selectors
 from ratings.models import Ladder, LadderBudget, LadderMatch, Strength
 from ratings.pairing import GameField, choose_pairs
@@ -122,6 +123,17 @@ def test_a_newcomer_meets_the_whole_field_evenly_in_its_first_game_first(ladder,
         {"aa", "bb", *house}, 2
     )
     assert not {"sibling", "remote"} & {pair.opponent.name for pair in pairs}
+
+
+def test_a_house_bot_that_searches_waits_while_an_upload_is_being_placed(hosted):
+    hosted("new")
+    add_if_missing("house:master")
+    everyone = selectors.entrants()["uno"]
+    new, master = (Player.objects.get(name=name) for name in ("new", "house:master"))
+    for unplaced, dealt in (([new, master], False), ([master], True)):
+        ladder = GameField("uno", everyone, unplaced)
+        ladder.slow = {master.name}
+        assert bool(choose_pairs([ladder], {new.pk: 0}, 1)) is dealt
 
 
 def test_strengths_are_fitted_again_when_a_bot_leaves_the_field(ladder, hosted, monkeypatch):
