@@ -9,6 +9,7 @@ import argparse
 import math
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from statistics import median
 
@@ -113,18 +114,15 @@ def margin(row: rig.Json) -> float:
 
 
 def place(server: Server, names: list[str]) -> dict[str, rig.Json]:
-    """Upload the bots, each for an owner of its own. The ladder settles after the first half, and after the rest."""
+    """Upload the bots, each for an owner of its own, and each once the one before has played some matches."""
 
-    def placed() -> bool:
-        rows = uno_ladder(server)
-        return set(uploaded) <= set(rows) and all(row["placed"] for row in rows.values())
+    def wait_until(goal: Callable[[dict[str, rig.Json]], bool]) -> None:
+        watch(server, {"the ladder": lambda: goal(uno_ladder(server))}, lambda: time.sleep(5))
 
-    uploaded = []
     for name in names:
         host_on_server(server.person(), name, SOURCES[name] + UNO_ONLY)
-        uploaded.append(name)
-        if len(uploaded) in (len(names) // 2, len(names)):
-            watch(server, {"placed": placed}, lambda: time.sleep(3))
+        wait_until(lambda rows, name=name: name in rows and rows[name]["matches"] >= 30)
+    wait_until(lambda rows: all(row["placed"] for row in rows.values()))
     return uno_ladder(server)
 
 
@@ -171,11 +169,9 @@ def main() -> None:
     if only != "fresh":
         print("The same eight bots on two fresh servers")
         last, *eight = SOURCES
-        with new_server(league=False) as server:
-            first = place(server, eight)
-        with new_server(league=False) as server:
-            compare(first, place(server, eight[::-1]))
-            time_upload(server, last)
+        with new_server(league=False) as first, new_server(league=False) as second, ThreadPoolExecutor() as threads:
+            compare(*threads.map(place, [first, second], [eight, eight[::-1]]))
+            time_upload(second, last)
 
 
 if __name__ == "__main__":
