@@ -12,8 +12,12 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
+    return refusal(request.path, request.headers.get("Accept", ""), problem)
+
+
+def refusal(path: str, accept: str, problem: Problem) -> HttpResponse:
     """Answers with problem JSON, or with an error page if a browser asked for a page."""
-    if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
+    if path.startswith("/api/") or "text/html" not in accept:
         return problem_response(problem)
     # No request in the context: the page must not need the database, which may be what is wrong.
     response = render(None, "problem.html", {"problem": problem.body()}, status=problem.status)

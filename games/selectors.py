@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from games.models.seat_state import DRAFT
 from players.models import Player
 
 from . import access
@@ -57,7 +58,8 @@ class Conduct:
 
 
 def conduct(player: Player, viewer: Player | None) -> Conduct:
-    latest = player.seats.filter(access.visible_to(viewer, "match__")).order_by("-created_at")[:_RECENT_MATCHES]
+    seats = player.seats.filter(access.visible_to(viewer, "match__")).exclude(version=DRAFT, match__private=True)
+    latest = seats.order_by("-created_at")[:_RECENT_MATCHES]
     seat_states = [all_seats[seat] for seat, all_seats in latest.values_list("number", "match__seat_states")]
     replies = sum(seat_state.replies for seat_state in seat_states)
     return Conduct(

@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from common.fields import JSONText
+from games.models.seat_state import DRAFT
 from players.models import Player
 
 from . import limits
@@ -54,7 +55,7 @@ class Version(models.Model):
     @property
     def name(self) -> str:
         """What `Player.version` and each seat record. The number makes it unique to this version."""
-        return "draft" if self.number is None else f"#{self.number} {self.label}".rstrip()
+        return DRAFT if self.number is None else f"#{self.number} {self.label}".rstrip()
 
     @property
     def in_use(self) -> bool:

@@ -15,6 +15,10 @@ def versions_of(bot: Player) -> QuerySet[Version]:
     return bot.versions.filter(number__isnull=False).select_related("bot")
 
 
+def newest_with_code(bot: Player) -> Version | None:
+    return versions_of(bot).filter(size__gt=0).order_by("-number").first()
+
+
 def get_version(bot: Player, number: int) -> Version:
     if version := versions_of(bot).filter(number=number).first():
         return version

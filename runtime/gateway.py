@@ -16,15 +16,18 @@ from urllib.parse import unquote_to_bytes
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
+from django.http import HttpResponse
 
 from common import limits
 from common.api.problems import FAULT, as_problem, problem_response
 from common.errors import Busy, Invalid, Problem, TooLarge
 from common.grouping.lanes import Lane, LaneName, make_lanes
+from common.middleware import refusal
 from common.times import now_ms
 from common.uptime import server_clock
 from common.waiting import notifications
 from common.waiting.feeds import WAITS, Wait
+from common.wording import ApiOrPageText
 
 from . import background
 from .routes import route_of
@@ -64,7 +67,7 @@ class Gateway:
         try:
             body = await _read_body(receive, route.body_limit)
         except Problem as problem:
-            return await _send(send, _refusal(problem, _ANY_ORIGIN))
+            return await _send(send, _refusal(scope, problem, _ANY_ORIGIN))
         if body is None:
             return None
         waits: list[Wait] = []
@@ -94,7 +97,7 @@ class Gateway:
             logger.warning("Requests are refused, since they wait over %d s for a thread", limits.QUEUED_SECONDS)
             if lane.carries_moves:
                 server_clock.discount_server_delay(since=now_ms() - round(queued * 1000))
-            return _refusal(_OVERLOADED, _ANY_ORIGIN)
+            return _refusal(scope, _OVERLOADED, _ANY_ORIGIN)
         started: list[Any] = []
         environ = {**_environ(scope, body), WAITS: waits}
         response = self._django(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
@@ -130,7 +133,7 @@ class Gateway:
                     part = b"" if isinstance(chunk, Problem) else chunk
                     await send({"type": "http.response.body", "body": part, "more_body": not wait.feed.done})
                 elif isinstance(chunk, Problem):
-                    await _send(send, _refusal(chunk, first.headers))
+                    await _send(send, _answer(problem_response(chunk), first.headers))
                 elif wait.feed.done:
                     await _send(send, first._replace(body=chunk))
         finally:
@@ -159,7 +162,8 @@ async def _read_body(receive: Receive, most: int) -> bytes | None:
             while (message := await receive())["type"] == "http.request":
                 body += (chunk := message.get("body", b""))
                 if len(body) > most:
-                    raise TooLarge(f"A body may be {most} bytes at most.")
+                    page = f"This form takes {most // 1024:,} KB at most, so nothing was saved. Go back, and send less."
+                    raise TooLarge(ApiOrPageText(f"A body may be {most} bytes at most.", page=page))
                 if not message.get("more_body"):
                     return bytes(body)
                 deadline = min(now() + patience, deadline + len(chunk) / limits.SLOWEST_BYTES_A_SECOND)
@@ -195,8 +199,12 @@ def _environ(scope: Message, body: bytes) -> dict[str, Any]:
     }
 
 
-def _refusal(problem: Problem, headers: list[tuple[str, str]]) -> Answer:
-    response = problem_response(problem)
+def _refusal(scope: Message, problem: Problem, headers: list[tuple[str, str]]) -> Answer:
+    accept = dict(scope["headers"]).get(b"accept", b"").decode("latin-1")
+    return _answer(refusal(scope["path"], accept, problem), headers)
+
+
+def _answer(response: HttpResponse, headers: list[tuple[str, str]]) -> Answer:
     kept = [(name, value) for name, value in headers if name not in response.headers]
     return Answer(response.status_code, [*kept, *response.items()], response.content)
 

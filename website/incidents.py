@@ -1,4 +1,4 @@
-"""A bot's errors as its owner reads them: the latest of each kind, and what lay behind each forfeit."""
+"""A bot's errors as its owner reads them: the latest of each cause, and what lay behind each forfeit."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from players.models import Player
 Kind = Incident.Kind
 # These follow from the other kinds, and outnumber them.
 _EFFECTS = (Kind.TIMEOUT, Kind.FORFEIT)
+_CAUSES_SHOWN = 8
 
 
 class Explained(NamedTuple):
@@ -25,10 +26,10 @@ def of_bot(bot: Player) -> QuerySet[Incident]:
     return incidents_of(bot).select_related("match").defer("match__state")
 
 
-def latest_of_each_kind(bot: Player) -> list[Explained]:
-    """So that a run of timeouts never hides the failed call that caused them."""
-    kinds = incidents_of(bot).values("kind").annotate(latest=Max("id"), times=Count("id"))
-    times = dict(kinds.values_list("latest", "times"))
+def latest_of_each_cause(bot: Player, *, draft: bool = False) -> list[Explained]:
+    """So that a run of timeouts never hides the failed call that caused them, nor one exception another."""
+    causes = incidents_of(bot).filter(draft=draft).values("kind", "cause").annotate(latest=Max("id"), times=Count("id"))
+    times = dict(causes.order_by("-latest").values_list("latest", "times")[:_CAUSES_SHOWN])
     latest = of_bot(bot).filter(pk__in=times).order_by("-id")
     return [Explained(incident, _cause(bot, incident), times[incident.pk]) for incident in latest]
 

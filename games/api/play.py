@@ -99,7 +99,8 @@ class Incidents(ApiView):
 
         def show(incident: Incident) -> dict[str, Any]:
             detail = incident.told(to_the_bot=bot == self.caller)
-            return {"at": rfc3339(incident.at), "kind": incident.kind, "match": incident.match_id, "detail": detail}
+            about = {"match": incident.match_id, "draft": incident.draft}
+            return {"at": rfc3339(incident.at), "kind": incident.kind, **about, "detail": detail}
 
         return page(
             request, PageQuery.query(request), selectors.incidents_of(bot).select_related("match"), ["-id"], show

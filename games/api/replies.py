@@ -109,6 +109,7 @@ class Incident(Shape):
     at = s.DateTimeField()
     kind = s.ChoiceField(models.Incident.Kind.values)
     match = s.CharField(allow_null=True)
+    draft = s.BooleanField(help_text="It happened in a try from the editor, and not to a version.")
     detail = s.CharField()
 
 

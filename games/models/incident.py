@@ -22,6 +22,8 @@ class Incident(models.Model):
     kind = models.CharField(max_length=16, choices=Kind)
     detail = models.TextField(help_text="Holds nothing that a spectator may not know.")
     secret_detail = models.TextField(blank=True, help_text="Added for the bot itself, and once the match is over.")
+    cause = models.CharField(max_length=200, blank=True, help_text="The same for repeats of one mistake. Never shown.")
+    draft = models.BooleanField(default=False, help_text="It happened to code that was only being tried.")
     at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:

@@ -11,6 +11,8 @@ from common.fields import JSONText
 from .clock import Clock
 
 DriverName = Literal["person", "dial_out", "webhook", "house", "hosted"]
+DRAFT = "draft"
+"""The `version` of a hosted seat that plays code from the editor's Try button."""
 _IN_SERVER = frozenset(["house", "hosted"])
 
 
@@ -63,6 +65,10 @@ class SeatState:
     def remote(self) -> bool:
         """Someone outside the server plays this seat."""
         return self.seated and not self.in_server
+
+    @property
+    def plays_draft(self) -> bool:
+        return self.driver == "hosted" and self.version == DRAFT
 
     def deadline(self, clock: Clock | None, downtime: int) -> int | None:
         """In wall time."""

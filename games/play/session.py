@@ -137,12 +137,13 @@ class MatchSession:
         self.seat_states[seat].since = self.now - self.uptime.downtime
         self.changed = True
 
-    def report(self, seat: int, kind: Incident.Kind, detail: str, secret: str = "") -> None:
+    def report(self, seat: int, kind: Incident.Kind, detail: str, secret: str = "", cause: str = "") -> None:
         """Record an incident for a bot's owner. People and house bots have none."""
         state = self.seat_states[seat]
         if state.driver not in ("person", "house") and state.player_id:
+            texts = {"detail": detail, "secret_detail": secret, "cause": cause}
             self.incidents.append(
-                Incident(player_id=state.player_id, match=self.match, kind=kind, detail=detail, secret_detail=secret)
+                Incident(player_id=state.player_id, match=self.match, kind=kind, draft=state.plays_draft, **texts)
             )
 
     @property

@@ -11,7 +11,7 @@ from django.utils import timezone
 from common import uptime
 from common.api.json import read_object
 from common.enqueue import enqueue_on_commit
-from common.errors import Problem
+from common.errors import Illegal, Invalid, Problem
 from common.times import now_ms
 from games.api.batch import read_moves
 from games.models import Incident, Webhook
@@ -89,7 +89,10 @@ def _play_answer(hook: Webhook, news: Inbox, answer: bytes) -> str:
     """What was wrong with the answer, if anything."""
     bot = news.player
     try:
-        batch = read_moves(read_object(answer).get("moves") or [])
+        given = read_object(answer)
+        if given and "moves" not in given:
+            raise Invalid({"moves": "It is missing. With no move to make, send an empty list."})
+        batch = read_moves(given.get("moves") or [])
     except Problem as problem:
         raise CallFailed(f'Its answer is not {{"moves": […]}}. {problem.detail[:300]}') from None
     if not news.turns or batch:
@@ -104,7 +107,15 @@ def _play_answer(hook: Webhook, news: Inbox, answer: bytes) -> str:
         else:
             hook.seen[match.id] = match.seq
     _forget_ended(hook, news)
-    return f"It gave no legal move in {', '.join(unanswered[:10])}, where one is due." if unanswered else ""
+    refused = {move.match: problem for move, problem in zip(batch, played.problems, strict=True) if problem}
+    if not unanswered:
+        return "It sent a move, though the call had no turn in it." if refused and not news else ""
+    # The owner may read this while the match runs, so it never names an action.
+    if refusal := next((refused[match_id] for match_id in unanswered if match_id in refused), None):
+        why = "Its action is not one of `you.legal`." if isinstance(refusal, Illegal) else str(refusal.detail)
+    else:
+        why = "Its moves were for other matches." if batch else "Its answer had no move."
+    return f"It gave no legal move in {', '.join(unanswered[:10])}, where one is due. {why}"
 
 
 def _forget_ended(hook: Webhook, news: Inbox) -> None:
@@ -116,7 +127,8 @@ def _record_outcome(hook: Webhook, news: Inbox, error: str) -> None:
     """Note how the call went, and set the time of the next."""
     if error and error != hook.last_error:
         about = news.turns[0] if news.turns else None
-        Incident.objects.create(player=news.player, match=about, kind=Incident.Kind.WEBHOOK, detail=error)
+        cause = error.rpartition("where one is due.")[2][:200]  # without the ids of matches
+        Incident.objects.create(player=news.player, match=about, kind=Incident.Kind.WEBHOOK, detail=error, cause=cause)
     hook.last_called_at, hook.last_error = timezone.now(), error
     hook.failures = hook.failures + 1 if error else 0
     hook.due_at = hook.last_called_at + retries.delay(hook.failures, has_turns=bool(news.turns))

@@ -18,7 +18,7 @@ from players.pages.idempotency import create_once
 from players.pages.visitors import members_only
 from players.selectors import own_bot
 
-from . import forms, panels
+from . import forms, panels, source
 
 
 @members_only
@@ -27,9 +27,11 @@ def edit(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             given = form.cleaned_data
-            others = selectors.files_of(selectors.get_version(bot, given["base"])) if given["base"] else {}
-            upload = uploads.from_texts({**others, MAIN: given["code"]}, "code")
+            upload = _with_other_files(bot, given["base"], given["code"])
             if request.POST.get("do") == "submit":
+                newest = selectors.newest_with_code(bot)
+                if newest and (newest.number or 0) > (given["base"] or 0) and newest.code_hash != upload.code_hash:
+                    return _ask_before_replacing(request, bot, newest)
                 return submit(request, person, bot, upload, given["label"])
             game, opponent = given["game"], given["opponent"]
             match_id = create_once(request, person, lambda: tries.start(person, bot, upload, game, opponent).pk)
@@ -37,9 +39,21 @@ def edit(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     return render(request, "hosting/editor_page.html", panels.editor(bot, form if form.is_bound else None))
 
 
+def _with_other_files(bot: Player, base: int | None, code: str) -> Upload:
+    files = selectors.files_of(selectors.get_version(bot, base)) if base else {}
+    files = files if MAIN in files else {}
+    return uploads.from_texts({**files, MAIN: source.to_bytes(code, files.get(MAIN, b""))}, "code")
+
+
+def _ask_before_replacing(request: HttpRequest, bot: Player, newest: Version) -> HttpResponse:
+    """Show the same code again, based now on the newest version, so that a second Submit goes through."""
+    form = forms.Code(request.POST.dict() | {"base": newest.number}, label_suffix="")
+    return render(request, "hosting/editor_page.html", panels.editor(bot, form) | {"overtaken": True})
+
+
 def submit(request: HttpRequest, person: Player, bot: Player, upload: Upload, label: str) -> HttpResponse:
     """The same code again, as from a second tab, makes no second version."""
-    newest = selectors.versions_of(bot).filter(size__gt=0).order_by("-number").first()
+    newest = selectors.newest_with_code(bot)
     same = newest is not None and (newest.code_hash, newest.label) == (upload.code_hash, label or newest.label)
     if newest and same and (newest.in_use or newest.status == Version.Status.CHECKING):
         messages.info(request, f"That code is version {newest.number} already.")

@@ -5,6 +5,8 @@ from cardhall.rules import GAMES
 from common.pages.forms import Form, Line
 from hosting import limits
 
+from . import source
+
 
 def _games() -> list[tuple[str, str]]:
     return [(slug, game.title) for slug, game in GAMES.items()]
@@ -22,14 +24,17 @@ class Code(Form):
         error_messages={"required": "The file is empty."},
     )
     base = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1, widget=forms.HiddenInput)
-    """The version whose other files go with this `bot.py`."""
+    """The version that was newest when the work began. Its other files go with this `bot.py`."""
     game = forms.ChoiceField(choices=_games)
     opponent = forms.ChoiceField(label="Against", choices=_opponents, initial="house:eager")
     label = Line(label="Label (optional)", required=False, max_length=limits.LABEL_LENGTH)
 
     def clean_code(self) -> str:
         """A browser sends every line's end as CRLF."""
-        return str(self.cleaned_data["code"]).replace("\r\n", "\n")
+        code = str(self.cleaned_data["code"]).replace("\r\n", "\n")
+        if not source.fits(code):
+            raise forms.ValidationError(source.TOO_LONG)
+        return code
 
 
 class File(Form):

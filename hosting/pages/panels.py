@@ -9,25 +9,24 @@ from hosting import selectors
 from hosting.services.versions import stop_hosting_confirmation
 from players.models import Player
 
-from . import forms
-
-# A form's fields may have 256 KB in all, and a browser's encoding can make a file three times as long.
-EDITABLE_BYTES = 80 * 1024
+from . import forms, source
 
 
 def editor(bot: Player, form: forms.Code | None = None) -> dict[str, Any]:
     """It opens the newest version's `bot.py`, rejected or not, since that is the one being worked on."""
-    newest = selectors.versions_of(bot).filter(size__gt=0).order_by("-number").first()
+    newest = selectors.newest_with_code(bot)
     own = selectors.files_of(newest) if newest and newest.is_python else {}
-    base = newest if own and len(own[MAIN]) <= EDITABLE_BYTES else None
-    source = own[MAIN] if base else files("cardhall.bots").joinpath("starter.py").read_bytes()
-    initial = {"code": source.decode("utf-8-sig", "replace"), "base": base and base.number}
+    code = source.to_text(own[MAIN]) if MAIN in own else None
+    starter = files("cardhall.bots").joinpath("starter.py").read_text("utf-8")
+    initial = {"code": starter if code is None else code, "base": newest and newest.number}
     return {
         "bot": bot,
         "form": form or forms.Code(initial=initial, label_suffix=""),
-        "base": base,
-        "not_editable": None if base else newest,
-        "other_files": len(own) - 1 if base else 0,
+        "newest": newest,
+        "editable": code is not None,
+        "other_files": max(0, len(own) - 1),
+        "most_bytes": source.EDITABLE_BYTES,
+        "too_long": source.TOO_LONG,
     }
 
 

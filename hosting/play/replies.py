@@ -1,6 +1,6 @@
 """What a hosted bot's reply does to its match. A mistake is the bot's own, and never voids the match."""
 
-from cardhall.bots.answers import Mistake
+from cardhall.bots.answers import Mistake, clean_note
 from cardhall.bots.asking import Decision
 from cardhall.bots.fuel import in_thousands
 from games.models import Incident
@@ -11,7 +11,7 @@ from hosting import limits
 _INCIDENTS = {
     "error": (Incident.Kind.ERROR, "It failed on turn {}."),
     "illegal": (Incident.Kind.ILLEGAL_ACTION, "An illegal action on turn {}."),
-    "out_of_fuel": (Incident.Kind.OUT_OF_FUEL, "It ran out of fuel on turn {}."),
+    "out_of_fuel": (Incident.Kind.OUT_OF_FUEL, "It was stopped on turn {}."),
 }
 
 
@@ -42,4 +42,5 @@ def _report(session: MatchSession, seat: int, mistake: Mistake) -> None:
     if state.mistakes <= limits.INCIDENTS_PER_SEAT:
         kind, detail = _INCIDENTS[mistake.kind]
         # A traceback can tell the bot's cards, so it waits for the end of the match.
-        session.report(seat, kind, detail.format(session.referee.turns[seat]), mistake.detail)
+        cause = clean_note(mistake.summary, 200) or ""
+        session.report(seat, kind, detail.format(session.referee.turns[seat]), mistake.detail, cause)

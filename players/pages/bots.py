@@ -48,10 +48,12 @@ def change(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
     saved = {field: getattr(bot, field) for field in forms.BotSettings.base_fields} | {"ladder": bot.on_ladder}
     form = forms.BotSettings.of(request, saved=saved)
+    if bot.plays_hosted:  # its version is that of its upload, and the server never calls it
+        del form.fields["version"], form.fields["webhook_url"]
     if form.is_valid():
         with form.showing_problems():
             bots.change(bot, **{field: form.cleaned_data[field] for field in form.changed_data})
-            if bot.webhook_url not in ("", form.value_when_opened("webhook_url")):
+            if not bot.plays_hosted and bot.webhook_url not in ("", form.value_when_opened("webhook_url")):
                 return _redirect_to_secret(bot, secret=bot.webhook_secret)
             messages.success(request, "The settings are saved.")
             return redirect("bot", bot.name)

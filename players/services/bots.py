@@ -7,6 +7,7 @@ from django.db import transaction
 from common import limits, rates
 from common.addresses import check_webhook_url
 from common.errors import Conflict, Forbidden, TooLarge
+from common.wording import ApiOrPageText
 from players.models import Player
 from players.workflows import workflows
 
@@ -38,7 +39,8 @@ def change(bot: Player, **settings: Any) -> None:
         workflows.set_hosted(bot, not bot.hosted)
         bot.refresh_from_db(fields=["hosted", "version"])
     if bot.plays_hosted and settings.get("version", bot.version) != bot.version:
-        raise Conflict(f"{bot.name} is hosted, so its version is that of its upload. Set `hosted` to false first.")
+        why = f"{bot.name} is hosted, so its version is that of its upload."
+        raise Conflict(ApiOrPageText(f"{why} Set `hosted` to false first.", page=f"{why} Press Stop hosting first."))
     if "webhook_url" in settings:
         url = settings["webhook_url"] = check_webhook_url(settings["webhook_url"]) if settings["webhook_url"] else ""
         settings["webhook_secret"] = url and (bot.webhook_secret or _new_secret())

@@ -5,10 +5,12 @@ import html
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from cardhall.sandbox import read_upload
 from games.models import Match
 from hosting import selectors
 from hosting.models import Version
 from hosting.services import versions
+from players.models import Player
 from tests.support.hosting import upload
 from tests.support.sandbox import STARTER, component, zipped
 
@@ -43,11 +45,11 @@ def test_editing_keeps_the_other_files_of_a_zip(owner):
     packed = zipped({"bot.py": "\ufeffprint('</textarea><b>')", "helper.py": "x"})
     owner.submit(VERSIONS, **{"upload-file": SimpleUploadedFile("v1.zip", packed)})
     page = owner.read(CODE)
-    assert "with its 1 other file" in page
+    assert "with 1 other file" in page
     assert "<b>'" not in page
     assert "\ufeff" not in page
     owner.submit(CODE, **FIELDS, code="new", base=1, do="submit")
-    assert files(2) == {"bot.py": b"new", "helper.py": b"x"}
+    assert files(2) == {"bot.py": "\ufeffnew".encode(), "helper.py": b"x"}
 
 
 def test_a_refused_form_comes_back_with_what_was_typed(owner):
@@ -60,7 +62,7 @@ def test_a_refused_form_comes_back_with_what_was_typed(owner):
 
 def test_a_component_is_not_opened_in_the_editor(ada, owner):
     upload(ada, "zed", component())
-    assert "Version 1 is a component" in owner.read(CODE)
+    assert "Version 1 can't be edited here" in owner.read(CODE)
 
 
 def test_a_try_is_a_private_match_and_no_version(ada, bob, owner, time):
@@ -121,3 +123,74 @@ def test_a_version_whose_check_ends_while_the_list_is_read_shows_as_in_use(ada, 
     assert "In use" in page
     assert "Stop hosting" in page
     assert read_as_the_check_ends(lambda: ada.ok("GET", "/bots/zed/versions/2"))["in_use"]
+
+
+def submit(page, form, code):
+    return page.post("/bots/aa/code", page.form() | form | {"code": code.replace("\n", "\r\n"), "do": "submit"})
+
+
+def opened(page):
+    form = page.get("/bots/aa/code").context["form"]
+    return {"game": "uno", "opponent": "house:eager", "base": form["base"].value() or "", "code": form["code"].value()}
+
+
+def test_the_editor_asks_before_it_replaces_a_newer_version_and_then_keeps_its_files(ada, visit):
+    ada.new_bot("aa")
+    page = visit(ada)
+    from_the_starter = opened(page)
+    ada.ok("POST", "/bots/aa/versions", {"files": {"bot.py": "one = 1", "helper.py": "old"}})
+    from_the_first = opened(page)
+    ada.ok("POST", "/bots/aa/versions", {"files": {"bot.py": "two = 2", "helper.py": "new"}})
+    for stale in (from_the_starter, from_the_first):
+        asked = submit(page, stale, "three = 3")
+        assert "version 2 was uploaded after you began" in asked.text
+        assert "three = 3" in asked.text
+    assert Version.objects.count() == 2
+    submit(page, stale | {"base": asked.context["form"]["base"].value()}, "three = 3")
+    assert files(3) == {"bot.py": b"three = 3", "helper.py": b"new"}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("# coding: cp1252\nname = 'Zoë’s'\n", "cp1252"),
+        ("name = 'Zoë'\r\nage = 1\r\n", "utf-8-sig"),
+        ("\nif True:\n\tname = 'Zoë'\n", "utf-8"),
+    ],
+)
+def test_the_editor_keeps_a_files_encoding_and_line_ends(ada, visit, text, encoding):
+    ada.new_bot("aa")
+    versions.add(Player.objects.get(name="aa"), read_upload("bot.py", text.encode(encoding)))
+    page = visit(ada)
+    form = opened(page)
+    assert form["code"] == text.replace("\r", "")
+    submit(page, form, form["code"].replace("Zoë", "Noël"))
+    assert files(2) == {"bot.py": text.replace("Zoë", "Noël").encode(encoding)}
+
+
+@pytest.mark.parametrize(
+    ("code", "why"),
+    [
+        ("# coding: cp1252\nname = '猫'", "is in cp1252, which has no “猫”"),
+        ("# coding: klingon\n", "names an encoding"),
+        ("# coding: hex\n", "names an encoding"),
+        ("#" * 210_000, "Upload this as a file"),
+    ],
+    ids=["character", "unknown", "not text", "long"],
+)
+def test_code_that_the_editor_cannot_store_comes_back_with_the_reason(ada, visit, code, why):
+    ada.new_bot("aa")
+    page = visit(ada)
+    refused = submit(page, opened(page), code)
+    assert why in refused.text
+    assert refused.context["form"]["code"].value() == code.replace("\n", "\r\n")
+    assert not Version.objects.exists()
+
+
+def test_the_editor_reopens_whatever_it_took_and_garbles_nothing_else(ada, visit):
+    ada.new_bot("aa")
+    page, long = visit(ada), "# é\n" * 30_000
+    submit(page, opened(page), long)
+    assert opened(page)["code"] == long
+    versions.add(Player.objects.get(name="aa"), read_upload("bot.py", "name = 'Zoë'".encode("cp1252")))
+    assert "Version 2 can't be edited here" in page.read("/bots/aa")

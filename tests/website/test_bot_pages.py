@@ -1,9 +1,13 @@
 import html
+import json
 import re
+
+import pytest
 
 from games.models import Match
 from games.webhooks import delivery
 from games.webhooks.call import CallFailed
+from players.models import Player
 from ratings.models import HeadToHead, Ladder, LedgerRow, Rating, Strength
 from website.pages import bots
 
@@ -108,3 +112,75 @@ def test_a_private_tournament_and_its_matches_are_on_no_outsiders_page(hall, bob
     for path in ("/", "/players/aa", "/players/asleep", "/players/house:eager"):
         page = visit().read(path)
         assert [each for each in hidden if each in page] == [], path
+
+
+@pytest.mark.parametrize(
+    ("move", "cause"),
+    [
+        ({"action": "play nothing"}, "Its action is not one of `you.legal`."),
+        ({"turn": 5}, "You are on turn 0, not 5."),
+        ({"match": "another"}, "Its moves were for other matches."),
+        (None, "Its answer had no move."),
+    ],
+)
+def test_a_webhooks_bad_move_is_named_and_every_page_says_that_it_fails(hall, bob, visit, monkeypatch, move, cause):
+    def answer(url, secret, body):
+        turns = json.loads(body)["turns"] if move else []
+        good = [{"match": each["id"], "turn": 0, "action": each["you"]["legal"][0]} for each in turns]
+        return json.dumps({"moves": [each | move for each in good]}).encode()
+
+    monkeypatch.setattr(delivery, "call", answer)
+    bob.new_bot("hooked", webhook_url="https://bot.example/")
+    bob.new_match("hooked", "house:eager", game="flip", options={"pace": "beats"})
+    hall.wait(1)
+    assert cause in words(visit(bob).read("/bots/hooked"))
+    assert any(cause in each["detail"] for each in bob.all("/bots/hooked/incidents"))
+    for path in ("/bots", "/bots/hooked", "/players/hooked", "/players/bob"):
+        assert "Failing" in visit(bob).read(path), path
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [
+        (b'{"moves": []}', "It answered."),
+        (b'{"move": "draw"}', "It is missing."),
+        (b'{"moves": [{"match": "m", "turn": 0, "action": "draw"}]}', "the call had no turn in it"),
+    ],
+)
+def test_a_test_call_shows_its_outcome_where_the_button_is(hall, bob, visit, monkeypatch, answer, outcome):
+    monkeypatch.setattr(delivery, "call", lambda *_: answer)
+    bob.new_bot("hooked", webhook_url="https://bot.example/")
+    page = visit(bob)
+    address, anchor = page.post("/bots/hooked/ping", page.form())["Location"].split("#")
+    assert anchor == "connection"
+    assert "on its way" in page.read(address)
+    hall.wait(1)
+    assert outcome in words(page.read(address))
+
+
+def test_a_hosted_bots_settings_offer_only_what_applies(hall, bob, visit):
+    hall.bots("aa", owner=bob)
+    page = visit(bob)
+    stale = page.form("/bots/aa/settings", version="mine", max_matches=3, accepts="owner")
+    Player.objects.filter(name="aa").update(hosted=True, version="#1")
+    assert list(page.get("/bots/aa/settings").context["form"].fields) == ["max_matches", "accepts", "ladder"]
+    assert page.post("/bots/aa/settings", stale).status_code == 302
+    assert Player.objects.values_list("version", "max_matches").get(name="aa") == ("#1", 3)
+
+
+def test_a_bots_page_remembers_finished_tournaments(hall, bob, visit):
+    hall.bots("aa", "bb", owner=bob)
+    hall.play_out(hall.start("aa", "bb", matches_per_pairing=1), ["aa", "bb"])
+    assert re.search("Entered in Cup .{0,100}Finished", words(visit(bob).read("/bots/aa")))
+
+
+def test_a_finished_tournament_has_an_organise_panel_only_if_there_is_something_in_it(hall, staff, visit):
+    hall.bots("aa", "bb")
+    for format, offered in (("duel", False), ("round_robin", True)):
+        path = hall.start("aa", "bb", format=format, matches_per_pairing=2)
+        assert ">Organise<" in visit(staff).read(path)
+        hall.play_out(path, ["aa", "bb"])
+        assert (">Organise<" in visit(hall.organiser).read(path), ">Organise<" in visit(staff).read(path)) == (
+            offered,
+            False,
+        )

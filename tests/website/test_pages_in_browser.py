@@ -8,6 +8,9 @@ from tests.support.servers import unique, wait_for
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 HOUSE = ["house:random", "house:eager", "house:tactician"]
+STICKING_OUT = """[...document.querySelectorAll("body *:not(.scroll *, svg *, pre *, .CodeMirror *)")]
+  .filter(each => each.getBoundingClientRect().right > innerWidth + 1)
+  .slice(0, 6).map(each => `${each.localName}.${each.className}`)"""
 ONE_ROUND = {"game": "uno-flip", "options": {"target_score": 1}}
 
 
@@ -102,6 +105,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_text_as_text(server, pa
         "/login": "h1",
         f"/players/{HOSTILE}": f"text={HOSTILE}",
     }
+    too_wide = {}
     for number, (path, landmark) in enumerate(pages.items()):
         page.set_viewport_size(WIDE)
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
@@ -111,6 +115,10 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_text_as_text(server, pa
         assert_accessible(page)
         page.set_viewport_size(PHONE)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
+            too_wide[path] = page.evaluate(STICKING_OUT)
+    assert not too_wide, f"With large text: {too_wide}"
     owner.ok("POST", f"/matches/{crowd['id']}/resign")
 
 

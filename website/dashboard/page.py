@@ -105,7 +105,7 @@ def _failing(now: datetime) -> list[dict[str, Any]]:
     """Bots whose webhooks are down, then those with an incident lately. Each has the last thing that went wrong."""
     columns = ("player", "player__name")
     hooks = Webhook.objects.filter(failures__gt=0, player__is_active=True).order_by("-failures")
-    recent = Incident.objects.filter(at__gt=now - _TROUBLE_WITHIN, player__is_active=True).order_by("-at")
+    recent = Incident.objects.filter(at__gt=now - _TROUBLE_WITHIN, draft=False, player__is_active=True).order_by("-at")
     troubles = [*hooks.values_list(*columns, "last_error"), *recent.values_list(*columns, "detail")[:_LATEST_INCIDENTS]]
     bots: dict[int, dict[str, Any]] = {}
     for pk, name, why in troubles:

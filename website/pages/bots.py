@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from cardhall.rules import GAMES
 from common.api.paging import take_page
+from common.times import to_ms
 from games.models import Incident, Webhook
 from games.pages import lists
 from games.selectors import conduct
@@ -23,7 +24,7 @@ from tournaments.services import freezing
 from website import incidents
 
 ERRORS_PAGE = 30
-_COMPETITIONS = 20
+_COMPETITIONS, _FINISHED_SHOWN = 20, 10
 
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
@@ -31,17 +32,20 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     if not _manages(request, shown):
         return redirect("player", shown.name)
     owner = shown.owner
-    entered = newest_tournaments(
-        owner, _COMPETITIONS, status__in=Tournament.LIVE, entries__player=shown, entries__withdrawn=False
-    )[0]
+    entry: dict[str, Any] = {"entries__player": shown, "entries__withdrawn": False}
+    entered = newest_tournaments(owner, _COMPETITIONS, status__in=Tournament.LIVE, **entry)[0]
+    entered += newest_tournaments(owner, _FINISHED_SHOWN, status=Tournament.Status.FINISHED, **entry)[0]
+    webhook = Webhook.objects.filter(player=shown).first()
     standing = [entry.schedule for entry in shown.standing_entries.select_related("schedule")]
     still_open = newest_tournaments(owner, _COMPETITIONS, status=Tournament.Status.OPEN)[0]
     context = {
         "bot": shown,
         "hosting_is_on": settings.HOSTING,
-        "webhook": Webhook.objects.filter(player=shown).first(),
+        "webhook": webhook,
         "conduct": conduct(shown, owner),
-        "incidents": incidents.latest_of_each_kind(shown),
+        "awaits_test_call": _awaits_test_call(request, webhook),
+        "incidents": incidents.latest_of_each_cause(shown),
+        "draft_incidents": incidents.latest_of_each_cause(shown, draft=True),
         "cards": panels.cards(shown),
         "version_tables": panels.version_tables(shown),
         "opponent_tables": panels.opponent_tables(shown),
@@ -74,6 +78,13 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
         "cursor": cursor,
     }
     return render(request, "website/bot_errors.html", context)
+
+
+def _awaits_test_call(request: HttpRequest, webhook: Webhook | None) -> bool:
+    """The button's redirect says when it was pressed."""
+    answered = to_ms(webhook.last_called_at) if webhook and webhook.last_called_at else 0
+    pressed = request.GET.get("tested", "")
+    return pressed.isdecimal() and answered < float(pressed)
 
 
 def _duel_choices(bot: Player) -> dict[str, Any]:
