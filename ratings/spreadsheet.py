@@ -15,7 +15,9 @@ def ladder_csv(rows: Sequence[LadderRow]) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
     strength = ["strength_rank", "strength", "strength_low", "strength_high", "placed"]
-    writer.writerow(["rank", "player", "owner", "kind", "version", "rating", *_TOTALS, "provisional", *strength])
+    writer.writerow(
+        ["rank", "player", "owner", "kind", "version", "rating", *_TOTALS, "provisional", *strength, "plays_like"]
+    )
     for row in rows:
         player = row.rating.player
         writer.writerow(
@@ -31,6 +33,7 @@ def ladder_csv(rows: Sequence[LadderRow]) -> str:
                 row.strength_rank,
                 *([f"{figure:.1f}" for figure in row.strength.estimate] if row.strength else [""] * 3),
                 str(row.placed).lower(),
+                row.plays_like["bot"] if row.plays_like else "",
             ]
         )
     return out.getvalue()

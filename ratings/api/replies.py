@@ -26,6 +26,13 @@ class OrNull(s.CharField):
         return str(value) or None
 
 
+class PlaysLike(Shape):
+    """The house or starter bot whose answers a version gives, and in what share of the positions of its check."""
+
+    bot = s.CharField()
+    share = s.FloatField()
+
+
 class Rating(Shape):
     rank = s.IntegerField(
         source="rating_rank",
@@ -50,6 +57,7 @@ class Rating(Shape):
         allow_null=True, help_text="By `strength.low`. This is the rank that the site shows."
     )
     placed = s.BooleanField(help_text="Its present version is measured well enough for the ladder to stop.")
+    plays_like = PlaysLike(allow_null=True)
 
 
 class VersionStrength(Shape):

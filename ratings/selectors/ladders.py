@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
 
+from hosting.models import Version
 from players.models import Player
 from ratings.models import Rating, Strength
 
@@ -28,6 +29,12 @@ class LadderRow:
     def placed(self) -> bool:
         return self.strength is not None and self.strength.placed
 
+    @property
+    def plays_like(self) -> dict[str, Any] | None:
+        """The house or starter bot whose answers its present version gives in this game, and their share."""
+        by_game: dict[str, dict[str, Any]] = getattr(self.rating, "plays_like", None) or {}
+        return by_game.get(self.rating.game)
+
 
 class VersionStrength(NamedTuple):
     game: str
@@ -37,7 +44,13 @@ class VersionStrength(NamedTuple):
 
 
 def ratings(game: str) -> QuerySet[Rating]:
-    return Rating.objects.filter(game=game, player__is_active=True).select_related("player__owner")
+    return _with_likeness(Rating.objects.filter(game=game, player__is_active=True).select_related("player__owner"))
+
+
+def _with_likeness(found: QuerySet[Rating]) -> QuerySet[Rating]:
+    """For `LadderRow.plays_like`."""
+    in_use = Version.objects.filter(current_for=OuterRef("player"), bot__hosted=True)
+    return found.annotate(plays_like=Subquery(in_use.values("plays_like")))
 
 
 def ladder(game: str, order: Order = "strength", start: int = 0, stop: int | None = None) -> list[LadderRow]:
@@ -55,7 +68,7 @@ def rows_of(page: Sequence[Rating]) -> list[LadderRow]:
 
 def player_ratings(player: Player) -> list[LadderRow]:
     """One for each game that the player has played rated."""
-    return [row for rating in player.ratings.order_by("game") for row in rows_of([rating])]
+    return [row for rating in _with_likeness(player.ratings.order_by("game")) for row in rows_of([rating])]
 
 
 def version_strengths(player: Player) -> list[VersionStrength]:

@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from hosting.models import Version
 from players import selectors as players
 from players.models import Player
 from players.services.house import add_if_missing
@@ -91,3 +92,17 @@ def test_the_ladder_has_a_grid_and_a_bots_pages_have_each_opponent(results, visi
         assert page.index("1–0–3") < page.index("120–0–80")
         assert "A running score" in page
     assert visit().get("/ratings")["Location"] == "/ratings/uno-flip"
+
+
+def test_a_version_that_plays_like_a_house_bot_says_so_wherever_it_is_ranked(results, api, visit):
+    results(("copy", "house:eager", 120, 80), ("honest", "house:eager", 120, 80))
+    like = {"bot": "house:master", "share": 0.98}
+    for name, game in (("copy", "flip"), ("honest", "uno")):
+        bot = players.get(name)
+        Version.objects.create(bot=bot, current_for=bot, number=1, size=0, plays_like={game: like})
+    Player.objects.filter(kind="bot").update(hosted=True)
+    rows = {row["player"]: row["plays_like"] for row in api.all("/ratings", game="flip")}
+    assert rows == {"copy": like, "honest": None, "house:eager": None}
+    assert ",house:master" in visit().read("/api/v1/ratings?game=flip&format=csv")
+    for path in ("/", "/ratings/flip", "/players/copy"):
+        assert visit().read(path).count("Plays like house:master (98%)") == 1, path

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games.api.replies import Clock, Shape
-from ratings.api.replies import Estimate, OrNull
+from ratings.api.replies import Estimate, OrNull, PlaysLike
 from tournaments import forecast, models, selectors, slots
 from tournaments.formats import knockout
 
@@ -162,13 +162,6 @@ class TournamentEntry(StandingEntry):
 
     version_number = s.IntegerField(allow_null=True, help_text="Of the upload that plays.")
     withdrawn = s.BooleanField()
-
-
-class PlaysLike(Shape):
-    """The house or starter bot whose answers a version gives, and in what share of the positions of its check."""
-
-    bot = s.CharField()
-    share = s.FloatField()
 
 
 class Against(Shape):
