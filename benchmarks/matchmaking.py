@@ -1,8 +1,8 @@
 """Whether the ladder's intervals hold, and what a placement costs: `python -m benchmarks.matchmaking`.
 
-It measures the win shares among eleven quick UNO bots. Simulated servers are then given those bots in different
+It measures the win shares among ten quick UNO bots. Simulated servers are then given those bots in different
 orders, and each interval is checked against the strength that an endless all-play-all would give. A field of 100 is
-made by blending the eleven. The seeds are fixed, so any machine gives the same figures. Exits with 1 on a miss.
+made by blending the ten. The seeds are fixed, so any machine gives the same figures. Exits with 1 on a miss.
 """
 
 import argparse
@@ -39,8 +39,8 @@ HOUSE_SECONDS, HOSTED_SECONDS = 0.04, 0.3
 
 def measure(matches: int) -> Shares:
     bots = [Bot(name, house_bots("uno")[name].choose) for name in HOUSE]
-    for name, source in SOURCES.items():
-        exec(source, module := {})
+    for name in (name for name in SOURCES if name != "hoarder"):  # a bot that never wins has no finite strength
+        exec(SOURCES[name], module := {})
         bots.append(Bot(name, module["choose"]))
     shares: Shares = defaultdict(dict)
     for one, other in combinations(bots, 2):

@@ -31,7 +31,7 @@ NEVER = 1000
 _STYLES = {
     "plain": (False, NEVER, 0, 0),
     "attacker": (False, NEVER, 5, 0),
-    "hoarder": (False, NEVER, -3, 0),
+    "hoarder": (False, NEVER, -3, 0),  # it draws rather than play a Wild Draw Four, and so never wins
     "doubter": (False, 0, 0, 0),
     "wary": (False, 4, 5, 0),
     "bluffer": (True, NEVER, 0, 0),
