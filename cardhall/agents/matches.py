@@ -12,7 +12,7 @@ from cardhall.bots import house_bots
 from cardhall.errors import KitError
 from cardhall.local.loading import Bot, house_choose
 from cardhall.local.match import LocalMatch
-from cardhall.online.client import Client, Json, path
+from cardhall.online.client import LOST_RACE, Client, Json, Refused, path
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
 from cardhall.rules.narrator import Narrator, since_last_move
@@ -68,8 +68,12 @@ class AgentMatch(ABC):
         until = time.monotonic() + PATIENCE_SECONDS
         self._match = self._wait(until)
         while len(legal := self._legal()) == 1:
-            self._send(legal[0])
-            self._forced.append(legal[0])
+            try:
+                self._send(legal[0])
+                self._forced.append(legal[0])
+            except Refused as refusal:
+                if refusal.code not in LOST_RACE:
+                    raise
             self._match = self._wait(until)
         match, log, you = self._match, self._log(), self._match["you"]
         news = since_last_move(log, you["seat"]) if self._answered_at is None else log[self._answered_at :]

@@ -21,14 +21,12 @@ from cardhall.bots.turn import Position, TurnBuilder, turn_seed
 from cardhall.local.loading import Bot
 from cardhall.wording import outcome, versus
 
-from .client import Json
+from .client import LOST_RACE, Json
 
 logger = logging.getLogger(__name__)
 
 MAX_SEEN = 1000
 MAX_MOVES = 500
-# A move that lost a race. The position that beat it follows, and the bot is asked again.
-_LOST_RACE = ("stale_turn", "illegal_action", "not_active")
 _TOO_SLOW = (
     "The bot took %.2f s over a move, but match %s allows %g s. The rest comes out of a bank of %g s, and once that is "
     "empty the clock moves for it. Make the bot quicker, or ask for a longer clock with --move-seconds."
@@ -121,7 +119,7 @@ class BotSession:
     def receive(self, reply: Json, accept_gaps: bool = False) -> None:
         """Take in a reply to `/play`. The bot thinks once it has a match's whole log, unless gaps are accepted."""
         for result in reply.get("results", ()):
-            if not result["ok"] and result["code"] not in _LOST_RACE:
+            if not result["ok"] and result["code"] not in LOST_RACE:
                 logger.warning("A move in match %s was refused: %s", result["match"], result.get("detail"))
         for match in reply.get("ended", ()):
             self._end(match)

@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 Json = dict[str, Any]
 
 API_PATH = "/api/v1"
+# The refusals of a move that another move beat. The position that beat it follows.
+LOST_RACE = ("stale_turn", "illegal_action", "not_active")
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 # Short, because a restarted server allows only so long to reconnect before clocks run again.
 _MAX_PAUSE = 2.0
