@@ -3,7 +3,7 @@
     CARDHALL_KEY=ch_… python examples/chat_app.py
 
 The chat is standard input and output: type `ROOM USER MESSAGE`, as in `kitchen mo join`. To serve a real chat service,
-replace `say` and `read_chat`. The messages are `join`, `leave`, `start`, `resign`, or an action such as `play red-5`.
+replace `say` and `read_chat`. The messages are `join`, `leave`, `bot`, `start`, `resign`, or an action.
 """
 
 import asyncio
@@ -28,6 +28,7 @@ class Refused(Exception):
 class Table:
     id: str
     seq: int = 0
+    told: int = 0
     """The last log entry that the room has been told of."""
     turns: dict[str, int] = field(default_factory=dict)
     """Each guest's `you.turn`, which makes a move safe to send twice."""
@@ -35,13 +36,13 @@ class Table:
 
 def say(to: str, text: str) -> None:
     """`to` is #room, or @user for what only that user may see."""
-    print(to, text, flush=True)
+    for line in text.splitlines():
+        print(to, line, flush=True)
 
 
 class ChatApp:
     def __init__(self, http: httpx.AsyncClient) -> None:
         self.http = http
-        self.guests: dict[str, str] = {}  # by chat user
         self.tables: dict[str, Table] = {}  # by room
 
     async def call(self, method: str, path: str, body: Json | None = None) -> Json:
@@ -52,9 +53,7 @@ class ChatApp:
         return answer
 
     async def hear(self, room: str, user: str, message: str) -> None:
-        if user not in self.guests:
-            self.guests[user] = (await self.call("POST", "/guests", {"display_name": user}))["name"]
-        guest = self.guests[user]
+        guest = (await self.call("POST", "/guests", {"external_id": user, "display_name": user}))["name"]
         if message == "join" and room not in self.tables:
             terms = {**TERMS, "seats": ["open"] * SEATS, "metadata": {"room": room}}
             self.tables[room] = Table((await self.call("POST", "/matches", terms))["id"])
@@ -63,6 +62,8 @@ class ChatApp:
         path = f"/matches/{table.id}"
         if message == "start":
             await self.call("POST", f"{path}/start")
+        elif message == "bot":
+            await self.call("POST", f"{path}/fill", {"bot": "house:eager"})
         elif message in ("join", "leave", "resign"):
             await self.call("POST", f"{path}/{message}", {"player": guest})
             say(f"#{room}", f"{user} {message}s.")
@@ -76,34 +77,26 @@ class ChatApp:
         while True:
             seen = {table.id: table.seq for table in self.tables.values()}
             try:
-                news = await self.call("POST", "/play", {"as": "guests", "seen": seen, "wait": 5})
+                news = await self.call("POST", "/play?text=true", {"as": "guests", "seen": seen, "wait": 5})
+                for match in news["turns"] + news["ended"]:
+                    await self.tell(match)
             except (Refused, httpx.TransportError) as problem:
                 print(f"Trying again: {problem}", file=sys.stderr)
                 await asyncio.sleep(1)
-                continue
-            for match in news["turns"] + news["ended"]:
-                self.tell(match)
 
-    def tell(self, match: Json) -> None:
+    async def tell(self, match: Json) -> None:
         room, you = match["metadata"]["room"], match["you"]
         if match["status"] != "active" and room not in self.tables:
             return  # an ending comes once for each guest
         table = self.tables.setdefault(room, Table(match["id"]))  # after a restart, `metadata` finds the room again
-        users = [seat["display_name"] for seat in match["seats"]]
-        for entry in match.get("log", []):
-            if entry["seq"] > table.seq and entry["kind"] == "move":
-                say(f"#{room}", f"{users[entry['seat']]}: {entry['action']}")
+        # With no `player`, the log is a spectator's, so the whole room may read it.
+        for entry in (await self.call("GET", f"/matches/{table.id}/log?text=true&after={table.told}"))["results"]:
+            say(f"#{room}", entry["text"])
+            table.told = entry["seq"]
         table.seq, table.turns[match["player"]] = match["seq"], you["turn"]
         if match["status"] == "active":
-            view = match["view"]
-            say(
-                f"@{users[you['seat']]}",
-                f"#{room} Top: {view['top']} ({view['color']}). Hand: {' '.join(view['hand'])}",
-            )
-            say(f"@{users[you['seat']]}", f"#{room} You may: {', '.join(you['legal'])}")
+            say(f"@{match['seats'][you['seat']]['display_name']} #{room}", you["text"])
         else:
-            result = match["result"]
-            say(f"#{room}", f"{users[result['ranks'].index(1)]} wins!" if result else "The table is closed.")
             del self.tables[room]
 
     async def read_chat(self) -> None:
@@ -124,11 +117,7 @@ async def main() -> None:
     async with httpx.AsyncClient(
         base_url=f"{server}/api/v1", headers={"Authorization": f"Bearer {key}"}, timeout=30
     ) as http:
-        app, page = ChatApp(http), "/guests"
-        while page:
-            listed = await app.call("GET", page)
-            app.guests |= {guest["display_name"]: guest["name"] for guest in listed["results"]}
-            page = listed["next"]
+        app = ChatApp(http)
         following = asyncio.create_task(app.follow_tables())
         await app.read_chat()
         following.cancel()

@@ -57,6 +57,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         help_text="The app's account that made it.",
     )
     display_name = models.CharField(max_length=40, blank=True, help_text="What an app calls its guest.")
+    external_id = models.CharField(max_length=200, blank=True, help_text="An app's own id for its guest's user.")
 
     owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
     version = models.CharField(max_length=40, blank=True)
@@ -73,6 +74,13 @@ class Player(AbstractBaseUser, PermissionsMixin):
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     USERNAME_FIELD = "name"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["guest_of", "external_id"], condition=~models.Q(external_id=""), name="one_guest_an_external_id"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -11,5 +11,6 @@ urlpatterns = [
     path("bots/<str:name>", views.OneBot.as_view()),
     path("bots/<str:name>/key", views.BotKey.as_view()),
     path("guests", guests.Guests.as_view()),
+    path("guests/<str:name>/key", guests.GuestKey.as_view()),
     path("guests/<str:name>", guests.OneGuest.as_view()),
 ]

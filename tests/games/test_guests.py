@@ -130,3 +130,31 @@ def test_a_misspelt_player_field_never_acts_for_the_caller(ada, route):
     refused = ada.post(f"/matches/{match['id']}/{route}", json={"Player": "mo"})
     assert refused.status_code == 400
     assert ada.match(match)["status"] == "active"
+
+
+def test_an_app_finds_its_guest_by_its_own_id_which_no_one_else_sees(api, ada, bob):
+    made = ada.post("/guests", json={"display_name": "Mo", "external_id": 123456789012345678})
+    again = ada.post("/guests", json={"display_name": "Other", "external_id": "123456789012345678"})
+    assert (made.status_code, again.status_code) == (201, 200)
+    guest = again.json()
+    assert made.json() == guest | {"key": made.json()["key"]}
+    other = ada.ok("POST", "/guests")["name"]
+    assert ada.all("/guests", external_id=guest["external_id"]) == [guest]
+    problem(ada.patch(f"/guests/{other}", json={"external_id": guest["external_id"]}), 409, "conflict")
+    assert bob.ok("POST", "/guests", {"external_id": guest["external_id"]})["name"] != guest["name"]
+    match = ada.new_match(guest["name"], "house:eager")
+    assert (
+        guest["external_id"] not in api.get(f"/matches/{match['id']}").text + api.get(f"/players/{guest['name']}").text
+    )
+    ada.delete(f"/guests/{guest['name']}")
+    assert ada.ok("POST", "/guests", {"external_id": guest["external_id"]})["name"] != guest["name"]
+
+
+def test_a_guest_is_renamed_at_its_tables_and_given_a_new_key(api, ada, guests):
+    mo = guests[0]
+    match = ada.new_match(mo.name, "house:eager")
+    ada.ok("PATCH", f"/guests/{mo.name}", {"external_id": "7"})
+    assert ada.ok("PATCH", f"/guests/{mo.name}", {"display_name": " Maud "})["external_id"] == "7"
+    assert api.match(match)["seats"][0]["display_name"] == "Maud"
+    key = ada.ok("POST", f"/guests/{mo.name}/key")["key"]
+    assert (mo.get("/me").status_code, Api(None, mo.name, key).ok("GET", "/me")["name"]) == (401, mo.name)
