@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.db.models import Q
+
 
 def short_name(player: str) -> str:
     """A guest's name is random, and too long for a name plate."""
@@ -27,6 +29,17 @@ def versions_to_name(seats: Sequence[tuple[str | None, str | None]]) -> list[str
         f" {version}" if version and any(name == player and other != version for name, other in seats) else ""
         for player, version in seats
     ]
+
+
+def shown_as(typed: str) -> Q:
+    """A filter for the players whose seats may be called this."""
+    name = " ".join(typed.split())
+    found = Q()
+    for each in {name, re.sub(r" \d\d?$", "", name)}:
+        found |= Q(display_name__iexact=each) | Q(handle=f"house:{each.lower()}")
+        if guest := re.fullmatch("guest ?([0-9a-f]{4})", each.lower()):
+            found |= Q(is_guest=True, guest_of=None, handle__startswith=f"guest-{guest[1]}")
+    return found
 
 
 def _name(player: str | None) -> str:

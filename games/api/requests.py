@@ -88,6 +88,15 @@ class Join(WithToken):
     """Who takes a seat."""
 
 
+class Fill(Input):
+    """A house bot for an open seat."""
+
+    bot = serializers.CharField(max_length=100, help_text="Such as `house:eager`.")
+    seat = Count(
+        required=False, help_text="By default the first that is open. Giving it makes the call safe to repeat."
+    )
+
+
 class MatchFilter(PageQuery):
     player = serializers.CharField(max_length=100, required=False, help_text="A name, or `me`.")
     game = Choice(list(GAMES), required=False)

@@ -32,6 +32,14 @@ class Leave(MatchView):
 
 
 @extend_schema(tags=["matches"])
+class Fill(MatchView):
+    @extend_schema(operation_id="fill_seat", request=requests.Fill, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Put a house bot in an open seat. For the match's creator; the cards are dealt if that fills the table."""
+        return self.show(lobby.fill(self.caller, read_id(id), **requests.Fill.read(request.data)))
+
+
+@extend_schema(tags=["matches"])
 class Start(MatchView):
     @extend_schema(operation_id="start_match", request=None, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
@@ -55,3 +63,12 @@ class Resign(MatchView):
         """Give up, or cancel a match that has not begun."""
         guest = self.guest(requests.ForGuest.read(request.data))
         return self.show(moves.resign(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)
+
+
+@extend_schema(tags=["moves"])
+class Hold(MatchView):
+    @extend_schema(operation_id="hold_for_jump", request=requests.ForGuest, responses=replies.Match)
+    def post(self, request: Request, id: str) -> Response:
+        """Have the server's bots wait up to ten seconds, while a person finishes a jump-in."""
+        guest = self.guest(requests.ForGuest.read(request.data))
+        return self.show(moves.hold_for_jump(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)

@@ -11,6 +11,8 @@ urlpatterns = [
     path("matches/<str:id>/decline", seats.Decline.as_view()),
     path("matches/<str:id>/resign", seats.Resign.as_view()),
     path("matches/<str:id>/leave", seats.Leave.as_view()),
+    path("matches/<str:id>/fill", seats.Fill.as_view()),
+    path("matches/<str:id>/hold", seats.Hold.as_view()),
     path("matches/<str:id>/start", seats.Start.as_view()),
     path("matches/<str:id>/void", matches.Void.as_view()),
     path("matches/<str:id>/notes", history.Notes.as_view()),

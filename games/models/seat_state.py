@@ -37,6 +37,7 @@ class SeatState:
 
     ready_at: int = 0  # a house bot makes no move before this wall time
     passed_seq: int = 0  # the position in which it let a chance to catch or call go by
+    held_seq: int = 0  # the position in which a person last began to jump in
 
     hosted_version_id: int | None = None  # the upload that plays a hosted seat
     fuel: int | None = None  # its allowance for a turn, if a tournament set one

@@ -4,8 +4,10 @@ import inspect
 from dataclasses import dataclass
 from functools import cached_property
 
+from cardhall.bots import house_bots
 from cardhall.rules import GAMES, Game
 from cardhall.rules.folders import folders_of
+from cardhall.rules.words import Words, words_of
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,14 @@ class GameInfo:
     def seats(self) -> str:
         least, most = self.rules.min_seats, self.rules.max_seats
         return str(least) if least == most else f"{least} to {most}"
+
+    @property
+    def house_bots(self) -> list[str]:
+        return list(house_bots(self.slug))
+
+    @property
+    def words(self) -> Words:
+        return words_of(self.rules)
 
     @cached_property
     def how_to_play(self) -> str:

@@ -138,6 +138,11 @@ class NewMatch(Form):
         }
 
 
+class FillSeat(forms.Form):
+    bot = forms.CharField(max_length=100)
+    seat = forms.IntegerField(min_value=0)
+
+
 class MatchFilter(Form):
     game = forms.ChoiceField(choices=[("", "Any game"), *GAME_CHOICES], required=False)
     status = forms.ChoiceField(choices=[("", "Any status"), *Match.Status.choices], required=False)

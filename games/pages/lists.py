@@ -1,5 +1,7 @@
 """Lists of matches, for this app's pages and for those above it."""
 
+from typing import Any
+
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -7,6 +9,7 @@ from django.shortcuts import render
 from common.api.paging import take_page
 from games import access
 from games.models import Match, Seat
+from games.seat_names import shown_as
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import viewer
@@ -18,7 +21,7 @@ _LIVE = 8
 
 
 def newest(
-    limit: int, player: Player | None = None, cursor: str | None = None, *, viewer: Player | None = None, **wanted: str
+    limit: int, player: Player | None = None, cursor: str | None = None, *, viewer: Player | None = None, **wanted: Any
 ) -> tuple[list[Match], str | None]:
     """Some of the matches that `viewer` may see, and the cursor of those that follow."""
     if player is None:
@@ -39,6 +42,17 @@ def unfinished(person: Player) -> list[Match]:
     )
 
 
+def _played_by(name: str, asker: Player | None) -> dict[str, Any]:
+    """Arguments for `newest`. A name may be a player's own, or one that seats are shown under, which many can share."""
+    if players.find(name) is None:
+        seats = Seat.objects.filter(
+            access.visible_to(asker, "match__"), player__in=Player.objects.filter(shown_as(name))
+        )
+        if seats.exists():
+            return {"pk__in": seats.values("match")}
+    return {"player": players.get(name)}
+
+
 def matches(request: HttpRequest) -> HttpResponse:
     form = MatchFilter(request.GET, label_suffix="")
     found: list[Match] = []
@@ -46,10 +60,11 @@ def matches(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             wanted = {name: value for name, value in form.cleaned_data.items() if value}
-            player = players.get(wanted.pop("player")) if "player" in wanted else None
             # A private match is never in the public list, but it is in those of a player or a tournament.
-            asker = viewer(request) if player or "tournament" in wanted else None
-            found, cursor = newest(PAGE, player, request.GET.get("cursor"), viewer=asker, **wanted)
+            asker = viewer(request) if wanted.keys() & {"player", "tournament"} else None
+            if "player" in wanted:
+                wanted |= _played_by(wanted.pop("player"), asker)
+            found, cursor = newest(PAGE, cursor=request.GET.get("cursor"), viewer=asker, **wanted)
     # A person's match lasts long enough for a tournament's to push it off the first page.
     live = [] if request.GET else newest(_LIVE, status=Match.Status.ACTIVE)[0]
     context = {"form": form, "live": live, "matches": [match for match in found if match not in live], "cursor": cursor}

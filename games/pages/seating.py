@@ -1,4 +1,4 @@
-"""Taking a seat, in a new match, by invitation or in a rematch; giving one up; and starting early."""
+"""Taking a seat, in a new match, by invitation or in a rematch; giving one up; and what a host may do."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -6,16 +6,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from common import limits, rates
-from common.errors import Forbidden, Invalid
+from common import limits, rates, uptime
+from common.errors import Conflict, Forbidden, Invalid
 from common.pages.forms import flashing_problems
-from games.services import creation, lobby, rematch
+from games.services import creation, lobby, moves, rematch
 from players.models import Player
 from players.pages.idempotency import create_once
 from players.pages.visitors import member, viewer, viewer_or_new_guest
 
 from .catalogue import CATALOGUE
-from .forms import NewMatch
+from .forms import FillSeat, NewMatch
 from .options import presets
 from .visibility import address_of, visible_match
 
@@ -62,12 +62,43 @@ def start(request: HttpRequest, id: str) -> HttpResponse:
 
 
 @require_POST
+def fill(request: HttpRequest, id: str) -> HttpResponse:
+    match, form = visible_match(request, id), FillSeat(request.POST)
+    with flashing_problems(request):
+        if not form.is_valid():
+            raise Conflict("Choose a house bot for an open seat.")
+        lobby.fill(_player(request), match.pk, **form.cleaned_data)
+    return redirect("match", match.pk)
+
+
+@require_POST
+def cancel(request: HttpRequest, id: str) -> HttpResponse:
+    match = visible_match(request, id)
+    with flashing_problems(request):
+        moves.resign(_player(request), match.pk, uptime.in_request(), request.POST.get("confirmed", ""))
+    return redirect("match", match.pk)
+
+
+@require_POST
 def again(request: HttpRequest, id: str) -> HttpResponse:
     past = visible_match(request, id)
     rematch.check_may_ask(viewer(request), past)
     with flashing_problems(request):
-        return redirect("match", rematch.ask(_player(request), past).pk)
+        offered = rematch.ask(_player(request), past)
+        has_seat = offered.seat_of(viewer(request)) is not None
+        return redirect("match", offered.pk) if has_seat else redirect("missed-rematch", past.pk)
     return redirect("match", past.pk)
+
+
+@never_cache
+def missed_rematch(request: HttpRequest, id: str) -> HttpResponse:
+    past = visible_match(request, id)
+    rematch.check_may_ask(viewer(request), past)
+    if (missed := rematch.missed(_player(request), past)) is None:
+        return redirect("match", past.pk)
+    # The visitor was invited to it, and so may watch it even if it is private.
+    context = {"match": missed, "link": address_of(missed, missed.invite_token if missed.private else None)}
+    return render(request, "games/missed_rematch.html", context)
 
 
 @never_cache

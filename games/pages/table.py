@@ -11,7 +11,7 @@ from common import uptime
 from common.times import now_ms
 from games import access, present, selectors
 from games.models import Match
-from games.services import rematch
+from games.services import lobby, moves, rematch
 from players.models import Player
 from players.pages.visitors import viewer
 
@@ -31,6 +31,8 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
     # The page's own requests carry the token in a cookie, unless an old link has put it in the query.
     query_token = token if "invite" in request.GET else None
     seated = shown.seat_of(person) is not None
+    # The creator is told the token. Anyone else can pass it on only if they came by it.
+    link = address_of(shown, shown.invite_token if _made(person, shown) else token)
     context = {
         "match": shown,
         "game": game,
@@ -39,8 +41,8 @@ def match(request: HttpRequest, id: str) -> HttpResponse:
         "token": token,
         "query_token": query_token,
         "seated": seated,
-        # Only the creator is told the token, and so can pass on a link that has it.
-        "link": request.build_absolute_uri(address_of(shown, shown.invite_token if _made(person, shown) else None)),
+        "link": request.build_absolute_uri(link),
+        "address": link if shown.private or shown.status == Match.Status.WAITING else address_of(shown, None),
         "is_creator": _made(person, shown),
         "others_may_play_again": seated and _people(shown) > 1,
     }
@@ -56,7 +58,8 @@ def _made(person: Player | None, shown: Match) -> bool:
 
 
 def _people(shown: Match) -> int:
-    return sum(state.driver == "person" for state in shown.seat_states)
+    """An open seat counts, since a person may take it while the page is open."""
+    return sum(state.driver in ("person", None) for state in shown.seat_states)
 
 
 def _live(shown: Match, person: Player | None, token: str | None, query_token: str | None) -> dict[str, Any]:
@@ -68,6 +71,8 @@ def _live(shown: Match, person: Player | None, token: str | None, query_token: s
         "invited": invited,
         "has_open_seat": None in player_ids,
         "may_join": invited or (None in player_ids and admitted and not seated),
+        "may_start": shown.status == Match.Status.WAITING and lobby.may_start(person, shown),
+        "cancelling": moves.resign_confirmation(shown),
         "script_data": {
             "player": person.name if person and seated else None,
             "now": now_ms(),

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from common import uptime
+from common.errors import NotFound
 from common.pages.invitations import link_with, secret_in
 from games import access
 from games.api.batch import read_id
@@ -18,7 +19,13 @@ def token_in(request: HttpRequest) -> str | None:
 
 def visible_match(request: HttpRequest, id: str) -> Match:
     """Raises NotFound, also for a private match that the visitor may not see."""
-    return maintenance.current_for(viewer(request), read_id(id), uptime.in_request(), token_in(request))
+    try:
+        return maintenance.current_for(viewer(request), read_id(id), uptime.in_request(), token_in(request))
+    except NotFound:
+        raise NotFound(
+            "There is no match here that you may see. If it is private, log in as one of its players, or ask its host "
+            "for the link that they are given at the table."
+        ) from None
 
 
 def address_of(match: Match, token: str | None) -> str:

@@ -2,7 +2,7 @@
 
 from common.uptime import CLOCK_STEP_MS
 
-from . import bot_turns, timeouts
+from . import bot_turns, jump_in, timeouts
 from .driver import driver_for
 from .session import MatchSession
 
@@ -30,5 +30,5 @@ def _forget_times_from_before_a_clock_step(session: MatchSession) -> None:
     if match.task_queued_at > impossibly_late:
         match.task_queued_at = 0
     for state in session.seat_states:
-        if state.ready_at > impossibly_late + 2000 * match.house_delay:
+        if state.ready_at > impossibly_late + jump_in.HOLD_MS + 2000 * match.house_delay:
             state.ready_at = 0

@@ -167,6 +167,8 @@ class MatchSession:
             match.result = asdict(result)
             self._end(Match.Status.FINISHED)
             return
+        if match.options.get("jump_in"):
+            jump_in.end_hold(self.seat_states, entry.seq - 1)
         if match.house_delay:
             self._delay_bots(entry, choices_before)
         if pause := jump_in.pause_ms(self.referee, self.seat_states):

@@ -1,18 +1,21 @@
-"""A match that waits for its players: joining it, declining, leaving, and starting with those who came."""
+"""A match that waits for its players: joining, declining, leaving, filling a seat, and starting early."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
 
+from cardhall.bots import house_bots
 from common import uptime
-from common.errors import Conflict, Forbidden, NotActive
+from common.errors import Conflict, Forbidden, Invalid, NotActive
 from common.wording import ApiOrPageText
 from games import access
 from games.models import Match
 from games.play.session import MatchSession
 from games.storage import matches
+from players import names
 from players.models import Player
+from players.services import house
 
 from . import capacity, rating_rules, sessions
 from .opening import lock_with_owners
@@ -66,11 +69,44 @@ def leave(caller: Player, match_id: str) -> Match:
     return match
 
 
+def fill(caller: Player, match_id: str, bot: str, seat: int | None = None) -> Match:
+    """Put a house bot in an open seat: by default the first. With `seat`, doing so again changes nothing."""
+    name = names.HOUSE_PREFIX + names.handle(bot).removeprefix(names.HOUSE_PREFIX)
+    house.add_if_missing(name)
+    with _lock(caller, match_id) as session:
+        match, states = session.match, session.seat_states
+        if match.creator_id != caller.pk or match.queued:
+            raise Forbidden("Only whoever set up this table can fill its seats.")
+        if match.over:
+            raise NotActive(_OVER)
+        if name not in house_bots(match.game):
+            raise Invalid({"bot": f"No such house bot. This game has: {', '.join(house_bots(match.game))}."})
+        if seat is not None and seat >= len(states):
+            raise Invalid({"seat": f"This match has seats 0 to {len(states) - 1}."})
+        if seat is not None and states[seat].name == name:
+            return match
+        free = [number for number, state in enumerate(states) if state.player_id is None and seat in (None, number)]
+        if not free:
+            raise Conflict(f"{'Every' if seat is None else 'That'} seat is taken, or kept for someone else.")
+        player = Player.objects.get(name=name)
+        _check_rated(session, player)
+        session.place(free[0], player, seated=True)
+        _deal_if_full(session)
+    return match
+
+
+def may_start(player: Player | None, match: Match) -> bool:
+    """Its creator may. So may anyone who sits, once the creator's account is closed or suspended."""
+    if player is None or match.creator is None:
+        return False
+    return player.pk == match.creator_id or (match.seat_of(player) is not None and not match.creator.is_active)
+
+
 def start(caller: Player, match_id: str) -> Match:
     """Deal to those who sit, dropping the other seats. Starting again changes nothing."""
     with _lock(caller, match_id) as session:
         match = session.match
-        if match.creator_id != caller.pk:
+        if not may_start(caller, match):
             raise Forbidden("Only whoever made this match can start it.")
         if match.over:
             raise NotActive(_OVER)
@@ -120,9 +156,13 @@ def _seat_for(caller: Player, session: MatchSession, admitted: bool) -> int:
                 page="This match is by invitation. Open the link that its host sent you.",
             )
         )
-    if match.rated:
-        named = [caller, *Player.objects.filter(pk__in=[state.player_id for state in session.seat_states])]
+    _check_rated(session, caller)
+    return free[0]
+
+
+def _check_rated(session: MatchSession, newcomer: Player) -> None:
+    if session.match.rated:
+        named = [newcomer, *Player.objects.filter(pk__in=[state.player_id for state in session.seat_states])]
         if reason := rating_rules.unrated_reason_in_seats(named):
             raise Conflict(reason)
         rating_rules.check_quota(named)
-    return free[0]

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from cardhall.rules import IllegalAction
 from common.api.problems import DATABASE_AWAY
+from common.confirmations import Confirmation
 from common.errors import Forbidden, Illegal, NotActive, Problem, StaleTurn
 from common.grouping.pauses import pause_point
 from common.uptime import Uptime
 from games import access
 from games.models import Incident, Match
+from games.play import jump_in
 from games.play.session import MatchSession
 from games.storage import logs
 from players import names
@@ -135,11 +137,21 @@ def _earlier_move(session: MatchSession, seat: int, turn: int) -> tuple[str | No
     return next(unsaved, None) or logs.move_at(session.match, seat, turn)
 
 
-def resign(player: Player, match_id: str, uptime: Uptime) -> Match:
+def resign_confirmation(match: Match) -> Confirmation:
+    if match.started_at is None:
+        return Confirmation(
+            "Cancel this table?", "That ends it for everyone, and its link stops working.", "Yes, cancel"
+        )
+    warning = "You come last. If two or more players are left, a house bot plays on for your seat."
+    return Confirmation("Leave this match?", warning, "Yes, leave")
+
+
+def resign(player: Player, match_id: str, uptime: Uptime, confirmed: str | None = None) -> Match:
     """Give up, or cancel a match that has not begun. Doing so again changes nothing."""
     with sessions.lock_one(match_id, uptime) as session:
         match = session.match
         access.check(match, player)
+        resign_confirmation(match).check(confirmed)
         seat = match.seat_of(player)
         begun = match.started_at is not None
         if seat is None and (begun or match.creator_id != player.pk):
@@ -151,4 +163,16 @@ def resign(player: Player, match_id: str, uptime: Uptime) -> Match:
     gave_up = seat is not None and match.seat_states[seat].left == "resign"
     if not gave_up and match.void_reason != Match.VoidReason.CANCELLED:
         raise NotActive("The match is over for you already.")
+    return match
+
+
+def hold_for_jump(person: Player, match_id: str, uptime: Uptime) -> Match:
+    """A person has begun a jump-in that takes a second choice. If the chance has gone, nothing changes."""
+    with sessions.lock_one(match_id, uptime) as session:
+        match = session.match
+        access.check(match, person)
+        if (seat := match.seat_of(person)) is None or session.seat_states[seat].driver != "person":
+            raise Forbidden("Only a person with a seat in this match can ask for time to jump in.")
+        if match.active and jump_in.hold(session.referee, session.seat_states, seat, session.now):
+            session.changed = True
     return match

@@ -22,10 +22,15 @@ def check_may_ask(person: Player | None, past: Match) -> None:
 
 @transaction.atomic
 def ask(person: Player, past: Match) -> Match:
-    """Those who ask at the same moment get the same match, and so does one who asks twice."""
+    """Those who ask at the same moment get the same match, and so does one who asks twice.
+
+    One who has `missed` it gets it too, with no seat.
+    """
     check_may_ask(person, past)
     # Everyone who may ask locks the same players, so the second to ask sees the first one's match.
     lock_with_owners(list(Player.objects.filter(pk__in=[state.player_id for state in past.seat_states])))
+    if gone := missed(person, past):
+        return gone
     if offered := _current(past):
         return lobby.join(person, offered.pk, offered.invite_token)
     match = creation.create(
@@ -44,10 +49,16 @@ def ask(person: Player, past: Match) -> Match:
     return match
 
 
+def missed(person: Player, past: Match) -> Match | None:
+    """The rematch, if it has no seat left for `person`."""
+    offered = _current(past)
+    return offered if offered and all(s.player_id not in (None, person.pk) for s in offered.seat_states) else None
+
+
 def waiting_for(person: Player, past: Match) -> list[str]:
     """The names of the people who have asked, while the rematch waits for `person`."""
     offered = _current(past)
-    if offered is None or offered.active or offered.seat_of(person) is not None:
+    if offered is None or missed(person, past) or offered.seat_of(person) is not None:
         return []
     return [short_name(s.name or "") for s in offered.seat_states if s.seated and s.driver == "person"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cardhall.rules import new_game
-from games.play.jump_in import PAUSE_MS
+from games.play.jump_in import HOLD_MS, PAUSE_MS
 
 OPTIONS = {"jump_in": True}
 
@@ -42,3 +42,29 @@ def test_among_several_people_the_pause_tells_nothing_of_their_hands(ada, bob, t
         assert bob.match(match)["seq"] == 1
         time.passes(0.2)
         assert bob.match(match)["seq"] > 1
+
+
+def test_a_person_who_has_begun_a_jump_gets_time_to_finish_it_once(ada, time):
+    terms = {"game": "uno", "options": OPTIONS, "seed": seed_where(True)}
+    dropped = ada.new_match("me", "house:eager", "house:eager", **terms)
+    for seconds in (1, HOLD_MS / 1000 - 0.2):
+        time.passes(seconds)
+        assert ada.ok("POST", f"/matches/{dropped['id']}/hold")["seq"] == 1
+    time.passes(0.3)
+    assert ada.log(dropped)[1]["seat"] == 2
+
+
+def test_the_house_waits_no_longer_once_the_jump_is_made(ada, time):
+    match = ada.new_match("me", "house:eager", "house:eager", game="uno", options=OPTIONS, seed=seed_where(True))
+    ada.ok("POST", f"/matches/{match['id']}/hold")
+    time.passes(3)
+    assert ada.move(ada.match(match))["seq"] > 2
+    assert ada.log(match)[1]["events"][0]["type"] == "jumped_in"
+
+
+def test_a_person_who_cannot_jump_holds_no_one_up(ada, bob, time):
+    match = ada.new_match("me", "bob", "house:eager", game="uno", options=OPTIONS, seed=seed_where(False))
+    bob.ok("POST", f"/matches/{match['id']}/join")
+    ada.ok("POST", f"/matches/{match['id']}/hold")
+    time.passes(PAUSE_MS / 1000 + 0.1)
+    assert bob.match(match)["seq"] > 1

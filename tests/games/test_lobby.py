@@ -199,3 +199,23 @@ def test_the_host_starts_with_whoever_came(api, ada, bob):
     assert api.all("/matches", player="cyd") == []
     assert "resign" in problem(act(bob, match, "leave"), 409, "conflict")["detail"]
     assert list(audit.problems()) == []
+
+
+def test_the_creator_fills_open_seats_with_house_bots_and_the_last_one_deals(ada, bob):
+    path = f"/matches/{ada.new_match('me', 'open', 'bob', 'open')['id']}"
+    for _ in range(2):
+        seats = ada.ok("POST", f"{path}/fill", {"bot": "Tactician", "seat": 3})["seats"]
+        assert [seat["player"] for seat in seats] == ["ada", None, "bob", "house:tactician"]
+    problem(ada.post(f"{path}/fill", json={"bot": "house:eager", "seat": 2}), 409, "conflict")
+    for wrong in ({"bot": "bob"}, {"bot": "house:eager", "seat": 4}):
+        problem(ada.post(f"{path}/fill", json=wrong), 400, "invalid")
+    bob.ok("POST", f"{path}/join")
+    assert ada.ok("POST", f"{path}/fill", {"bot": "house:eager"})["status"] == "active"
+    problem(ada.post(f"{path}/fill", json={"bot": "house:eager"}), 409, "conflict")
+
+
+def test_filling_a_seat_gets_round_no_rule_of_rated_play(ada):
+    rated = ada.new_match("me", "house:eager", "open", rated=True)
+    problem(ada.post(f"/matches/{rated['id']}/fill", json={"bot": "house:eager"}), 409, "conflict")
+    queued = ada.ok("POST", "/queue", {"game": "uno", "rated": True})
+    problem(ada.post(f"/matches/{queued['id']}/fill", json={"bot": "house:random"}), 403, "forbidden")

@@ -30,7 +30,7 @@ def test_a_tournament_is_created_entered_by_code_started_and_cancelled(ada, bob,
     assert ada.ok("GET", path)["status"] == "open"
     organiser.confirm(path, f"{path}/start")
     assert ada.ok("GET", path)["status"] == "running"
-    organiser.submit(f"{path}/cancel")
+    organiser.confirm(path, f"{path}/cancel")
     assert ada.ok("GET", path)["status"] == "cancelled"
 
 

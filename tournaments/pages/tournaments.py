@@ -61,6 +61,8 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     if tournament.open:
         context["start_is_due"] = freezing.is_past(tournament.starts_at)
         context["start"] = context["manages"] and tournaments.start_confirmation(person, tournament)
+    if context["manages"] and not tournament.over:
+        context["cancelling"] = tournaments.cancel_confirmation(tournament)
     if tournament.started_at:
         context |= results.context_of(tournament) | {
             "matches": lists.newest(8, viewer=person, tournament=tournament.pk)[0],
@@ -133,5 +135,5 @@ def start(request: HttpRequest, person: Player, id: str) -> HttpResponse:
 @members_only
 def cancel(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     with flashing_problems(request):
-        tournaments.cancel(person, id)
+        tournaments.cancel(person, id, request.POST.get("confirmed", ""))
     return redirect("tournament", id)

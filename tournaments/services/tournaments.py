@@ -168,13 +168,22 @@ def start_confirmation(caller: Player | None, tournament: Tournament) -> Confirm
     return Confirmation("Start now?", " ".join([*said, "A start can't be undone."]), "Start now")
 
 
+def cancel_confirmation(tournament: Tournament) -> Confirmation:
+    running = "It has started. Matches that have been dealt will finish and count, and no more are dealt."
+    warning = "It has not started, so no match will be played." if tournament.open else running
+    if finals := tournament.finals.filter(status=Status.OPEN).count():
+        warning += f" {finals} final{pluralize(finals, ' that waits for it is,s that wait for it are')} cancelled too."
+    return Confirmation("Cancel this tournament?", warning, "Cancel it")
+
+
 @transaction.atomic
-def cancel(caller: Player | None, tournament_id: str) -> Tournament:
+def cancel(caller: Player | None, tournament_id: str, confirmed: str | None = None) -> Tournament:
     """Matches that are already dealt finish and count, so cancelling avoids no loss."""
     tournament = _lock_as_manager(caller, tournament_id)
     if tournament.status == Status.FINISHED:
         raise Conflict("This tournament has finished, so it can't be cancelled.")
     if not tournament.over:
+        cancel_confirmation(tournament).check(confirmed)
         close(tournament, Status.CANCELLED)
         staff_log.record(caller, tournament, "Cancelled the tournament.")
     return tournament

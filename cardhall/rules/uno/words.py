@@ -58,6 +58,11 @@ class UnoWords(Words):
         yield from (*self.own_rules, rulebook.CHALLENGES, rulebook.CALLS, *rulebook.house_rules(options))
         yield f"After {options['max_moves']} moves the match stops, and the highest total wins."
 
+    def points(self) -> list[str]:
+        """What each kind of card but the numbers is worth, for the site's "How to play"."""
+        worth = {(face.points, face.kind) for face in self.game.faces.values() if not face.is_number}
+        return [f"{self.spoken(kind).title()} {points}" for points, kind in sorted(worth)]
+
     def describe(self, position: Position) -> Iterator[str]:
         own, view, options, names = position
         target = options["target_score"]

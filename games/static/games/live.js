@@ -30,6 +30,7 @@ let sent = null;
 let queued = null;
 
 const ownSeat = () => match.seats.find((seat) => seat.seated && seat.player === player);
+const hasOpenSeat = () => match.seats.some((seat) => !seat.player);
 
 const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
   query,
@@ -39,11 +40,13 @@ const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
 });
 
 function onMatch(latest, news) {
-  const seenBefore = match.seq;
+  const [seenBefore, hadOpenSeat] = [match.seq, hasOpenSeat()];
   match = latest;
   const own = ownSeat();
   // A seat was taken or given up in another tab, or the match ended before the deal.
   if ((player ? !own : match.you) || (!match.view && match.status !== "waiting")) return location.reload();
+  // A visitor is offered a seat only while one is open.
+  if (!own && match.status === "waiting" && hasOpenSeat() !== hadOpenSeat) return location.reload();
   if (own && !own.left && own.seat !== match.you?.seat) return showLoggedOut();
   entries = [...entries, ...news].slice(-LOG_LINES);
   showError(null);
@@ -58,8 +61,9 @@ function showTable(events) {
   const me = own && (over || !own.left) ? own.seat : null;
   if (view?.names.me !== me) {
     part("waiting-room")?.remove();
+    part("watch-link")?.removeAttribute("hidden");
     view?.remove();
-    view = new MatchView(new SeatNames(match.seats, me, own?.seat), { act });
+    view = new MatchView(new SeatNames(match.seats, me, own?.seat), { act, hold: () => send("hold", {}) });
   }
   const position = {
     view: match.view,
@@ -153,4 +157,6 @@ document.addEventListener("visibilitychange", () => {
 // A page that comes from the back/forward cache has lost its stream, and may have lost its session.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+// People share what is in the address bar, so it holds the invitation.
+history.replaceState(null, "", pageData("address"));
 rememberHash(match);

@@ -22,10 +22,10 @@ export function showError(message) {
 }
 
 export class MatchView {
-  /** `act` makes a move for the viewer. `goTo` and `notes` are for a replay's Log. */
-  constructor(names, { act, goTo, notes }) {
+  /** `act` makes a move for the viewer, and `hold` asks for time to jump in. `goTo` and `notes` are for a replay's Log. */
+  constructor(names, { act, hold, goTo, notes }) {
     this.names = names;
-    this.board = new game.Board(names, act);
+    this.board = new game.Board(names, act, hold);
     this.log = new Log({ goTo, notes });
     this.overlay = el("div", { class: "overlay", hidden: true });
     table.append(this.board.node, this.overlay);

@@ -83,15 +83,15 @@ async function go(wanted, { dealt = false, animate = false } = {}) {
 }
 
 function showAddress() {
-  const query = new URLSearchParams(location.search);
+  const address = new URL(pageData("address") ?? "", location);
   const wanted = { move: step.move, seat: positions.seat, deal: step.dealt && endOfRound(step.move) ? "next" : null };
-  for (const [name, value] of Object.entries(wanted)) value === null ? query.delete(name) : query.set(name, value);
+  for (const [name, value] of Object.entries(wanted)) if (value !== null) address.searchParams.set(name, value);
   part("permalink").textContent = `Move ${step.move} of ${lastMove}`;
   // A file has no address to link to.
   if (source.recording) return;
-  part("permalink").href = `?${query}`;
+  part("permalink").href = address;
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", `?${query}`), ADDRESS_MS);
+  addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_MS);
 }
 
 function forward() {

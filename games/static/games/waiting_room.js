@@ -19,6 +19,8 @@ export function showWaitingRoom({ seats, you }) {
     document.getElementById("waiting-seats"),
     seats.map((seat) => seatItem(seat, you)),
   );
+  const [addBot, open] = [document.getElementById("fill"), seats.find(({ player }) => !player)];
+  if (addBot) [addBot.hidden, addBot.elements.seat.value] = [!open, open?.seat];
   const start = document.getElementById("start");
   if (!start) return;
   const seated = seats.filter((seat) => seat.seated).length;

@@ -49,3 +49,14 @@ def test_a_match_whose_rules_are_no_longer_installed_breaks_no_page(ada, visit, 
         assert visitor.get(f"/matches/{match['id']}/positions").status_code == 409
         for route in ("again", "join", "start"):
             assert visitor.submit(f"/matches/{match['id']}/{route}").status_code < 500
+
+
+def test_matches_are_found_by_a_name_as_it_is_shown(ada, visit):
+    guest, stranger = visit(), visit()
+    own = guest.submit("/play", game="uno").context["match"].pk
+    mo, secret = (ada.ok("POST", "/guests", {"display_name": name})["name"] for name in ("Mo Li", "Hidden"))
+    apps = ada.new_match(mo, "house:random", "house:random")["id"]
+    ada.new_match(secret, "house:random", private=True)
+    for name, match in {f"Guest {guest.name[6:10]}": own, " mo  li": apps, "Eager": own, "Random 2": apps}.items():
+        assert [each.pk for each in stranger.get("/matches", {"player": name}).context["matches"]] == [match], name
+    assert "No player is named" in stranger.read("/matches?player=Hidden")

@@ -1,7 +1,10 @@
 """The table on a small phone, by touch."""
 
+from itertools import count
+
 from playwright.sync_api import expect
 
+from cardhall.rules import new_game
 from tests.support.scripted import EVERY_HOUSE_RULE, EVERY_HOUSE_RULE_MOVES, UNO_FLIP, UNO_FLIP_MOVES
 from tests.support.tables import button, deal, moves_made, shows, sit
 
@@ -46,3 +49,20 @@ def test_a_crowded_table_gives_way_to_the_hand(people, page_of):
     page = sit(page_of(people[0], **TOUCH), match)
     expect(page.locator(".near .due")).to_be_visible()
     assert_in_view(page)
+
+
+def test_a_jump_with_a_seven_asks_for_time_before_it_asks_for_a_seat(people, page_of):
+    options = {"jump_in": True, "seven_zero": True}
+    seed = next(
+        n for n in count() if (game := new_game("uno", 3, n, **options)).to_act == [2] and len(game.legal(0)) > 1
+    )
+    match = people[0].new_match(
+        "me", people[1].name, "house:eager", game="uno", options=options, seed=f"{seed:064x}", house_delay=30
+    )
+    people[1].ok("POST", f"/matches/{match['id']}/join")
+    page = sit(page_of(people[0], **TOUCH), match)
+    with page.expect_response("**/hold") as held:
+        page.locator(".jump-in").tap(position={"x": 8, "y": 12})
+    assert held.value.ok
+    page.locator(".choices [data-key='seat 1']").tap()
+    expect(page.locator(".recap")).to_contain_text("You jumped in!")

@@ -125,7 +125,7 @@ def test_guests_gather_at_a_private_table_leave_start_and_are_told_of_a_rematch(
     button(host, "Play again").click()
     for page in (host, friend):
         expect(page.locator("#status")).to_have_text("Playing")
-    assert host.url == friend.url
+    assert host.url.partition("#")[0] == friend.url.partition("#")[0]
 
 
 def test_eight_seated_tabs_over_plain_http_all_follow_their_matches_and_stall_nothing(people, page_of):

@@ -191,3 +191,11 @@ def test_friends_who_press_play_again_together_meet_at_one_table(server):
             (table,) = set(pool.map(ask, visitors, [match] * 3))
             match = friends[0].ok("GET", table)
             assert match["status"] == "active"
+
+
+def test_how_to_play_gives_each_games_own_points_and_house_rules(visit):
+    uno, flip, race = (words(visit().get(f"/rules/{slug}")) for slug in ("uno", "uno-flip", "flip"))
+    assert "face value, Draw Two 20, Reverse 20, Skip 20, Wild 50, Wild Draw Four 50." in uno
+    assert "Draw One 10," in flip
+    assert ["Stacking." in page for page in (uno, flip, race)] == [True, True, False]
+    assert ["Seven-zero." in page for page in (uno, flip)] == [True, False]

@@ -36,10 +36,10 @@ class UnoBoard {
 
   scoring = (score) => `${score} pts`;
 
-  constructor(names, act) {
+  constructor(names, act, hold) {
     Object.assign(this, { names, me: names.me });
     this.recap = el("p", { class: "recap", "aria-hidden": "true" });
-    this.choices = new Choices(names, act);
+    this.choices = new Choices(names, act, hold);
     this.middle = new Middle(() => act("draw"));
     this.seats = names.players.map(
       (_, seat) => new Seat(names, seat, seat === names.me ? this.pick.bind(this) : undefined),

@@ -27,8 +27,8 @@ function nextChoice(words) {
 }
 
 export class Choices {
-  constructor(names, act) {
-    Object.assign(this, { names, act, picked: null, calling: false });
+  constructor(names, act, hold) {
+    Object.assign(this, { names, act, hold, picked: null, calling: false });
     this.prompt = el("p", { class: "prompt", role: "status" });
     this.buttons = el("div", { class: "row" });
     this.node = el("div", { class: "choices" }, this.prompt, this.buttons);
@@ -72,7 +72,14 @@ export class Choices {
       this.act(this.calling && this.position.legal.includes(`${action} uno`) ? `${action} uno` : action);
     }
     this.show(this.position);
-    if (another) this.buttons.firstChild.focus({ preventScroll: true });
+    if (!another) return;
+    this.buttons.firstChild.focus({ preventScroll: true });
+    this.holdIfJumping();
+  }
+
+  /** A jump-in that takes a second press can't be finished in the usual pause. */
+  holdIfJumping() {
+    if (!this.position.toAct.includes(this.names.me)) this.hold();
   }
 
   choose(offer) {
@@ -81,6 +88,7 @@ export class Choices {
     else if (this.picked && offer.includes(" ")) this.pick(...this.picked, ...offer.split(" ").slice(1));
     else if (offer === "uno" && !this.position.legal.includes("uno")) this.calling = !this.calling;
     else this.act(offer);
+    if (offer === "uno" && this.calling) this.holdIfJumping();
     this.show(this.position);
     return true;
   }

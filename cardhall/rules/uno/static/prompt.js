@@ -18,7 +18,8 @@ function challenge({ view, log }, playable) {
   return `${spoken(view.top)}! Accept it, ${playable.size ? "add to the stack, " : ""}or ${bluff}`;
 }
 
-function waiting({ view }, names, playable) {
+function waiting({ view, legal }, names, { playable, calling }) {
+  if (!calling && legal.some((action) => action.endsWith(" uno"))) return "Call UNO, then jump in!";
   if (playable.size) return `Jump in with your ${spoken(view.top)}!`;
   if (view.exposed !== null) return `${names.subject(view.exposed)} hasn't called UNO!`;
   return `${names.subject(view.current)} to play`;
@@ -31,7 +32,7 @@ export function prompt(position, names, choices) {
   if (!toAct.length) return "The round is over.";
   if (choices.picked) return QUESTIONS[choices.offers()[0].split(" ")[0]];
   if (legal.includes("uno")) return "One card left. Call UNO before you are caught!";
-  if (!toAct.includes(names.me)) return waiting(position, names, playable);
+  if (!toAct.includes(names.me)) return waiting(position, names, choices);
   if (view.phase === "color") return QUESTIONS.color;
   if (view.phase === "keep") return "Instant UNO! Call it, and choose the one card to keep.";
   if (view.phase === "challenge") return challenge(position, playable);
