@@ -23,7 +23,6 @@ _TOKEN = OpenApiParameter("token", description="The `invite_token` of a private 
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="The last seq received.")
 
 
-@extend_schema(tags=["matches"])
 class Log(MatchView):
     permission_classes = (AllowAny,)
 
@@ -37,7 +36,6 @@ class Log(MatchView):
         return Response({"results": viewer.entries(match, entries), "next": following})
 
 
-@extend_schema(tags=["matches"])
 @in_lane(LaneName.ONE_MATCH)
 class Stream(MatchView):
     permission_classes = (AllowAny,)
@@ -65,7 +63,6 @@ class Stream(MatchView):
         return respond(request, MatchStream(request, read_id(id), viewer, self.token(query), after), _STREAM_SECONDS)
 
 
-@extend_schema(tags=["matches"])
 class Export(MatchView):
     permission_classes = (AllowAny,)
 
@@ -78,7 +75,6 @@ class Export(MatchView):
         return respond(request, MatchExport(request, match), 0)
 
 
-@extend_schema(tags=["matches"])
 class Notes(MatchView):
     @extend_schema(operation_id="get_notes", responses=page_of(replies.Note))
     def get(self, request: Request, id: str) -> Response:

@@ -32,6 +32,7 @@ from . import replies, requests
 from .batch import read_id
 
 
+@extend_schema(tags=["matches"])
 class MatchView(ApiView):
     def show(self, match: Match, status: int = 200, guest: Player | None = None, *, text: bool = False) -> Response:
         viewer = present.Viewer(self.viewer, guest, text)
@@ -102,7 +103,6 @@ class Rules(ApiView):
         return Response({"game": game.slug, "options": options, "text": rules_text(game.slug, options)})
 
 
-@extend_schema(tags=["matches"])
 class Matches(MatchView):
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
@@ -145,7 +145,6 @@ class Matches(MatchView):
         return self.show(maintenance.current(match_id, now), status=201)
 
 
-@extend_schema(tags=["matches"])
 @in_lane(LaneName.ONE_MATCH)
 class OneMatch(MatchView):
     permission_classes = (AllowAny,)
@@ -159,7 +158,6 @@ class OneMatch(MatchView):
         return respond(request, feed, query["wait"])
 
 
-@extend_schema(tags=["matches"])
 class Void(MatchView):
     @extend_schema(operation_id="void_match", request=None, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:

@@ -12,7 +12,6 @@ from .batch import read_id
 from .matches import MatchView
 
 
-@extend_schema(tags=["matches"])
 class Join(MatchView):
     @extend_schema(operation_id="join_match", request=requests.Join, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
@@ -22,7 +21,6 @@ class Join(MatchView):
         return self.show(lobby.join(self.caller, read_id(id), given.get("token"), guest=guest), guest=guest)
 
 
-@extend_schema(tags=["matches"])
 class Leave(MatchView):
     @extend_schema(operation_id="leave_match", request=requests.ForGuest, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
@@ -31,7 +29,6 @@ class Leave(MatchView):
         return self.show(lobby.leave(guest or self.caller, read_id(id)), guest=guest)
 
 
-@extend_schema(tags=["matches"])
 class Fill(MatchView):
     @extend_schema(operation_id="fill_seat", request=requests.Fill, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
@@ -39,7 +36,6 @@ class Fill(MatchView):
         return self.show(lobby.fill(self.caller, read_id(id), **requests.Fill.read(request.data)))
 
 
-@extend_schema(tags=["matches"])
 class Start(MatchView):
     @extend_schema(operation_id="start_match", request=None, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
@@ -47,7 +43,6 @@ class Start(MatchView):
         return self.show(lobby.start(self.caller, read_id(id)))
 
 
-@extend_schema(tags=["matches"])
 class Decline(MatchView):
     @extend_schema(operation_id="decline_match", request=requests.ForGuest, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
@@ -56,7 +51,6 @@ class Decline(MatchView):
         return self.show(lobby.decline(guest or self.caller, read_id(id)), guest=guest)
 
 
-@extend_schema(tags=["matches"])
 class Resign(MatchView):
     @extend_schema(operation_id="resign_match", request=requests.ForGuest, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:

@@ -3,6 +3,7 @@
 import inspect
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES, Game
@@ -14,29 +15,13 @@ from cardhall.rules.words import Words, words_of
 class GameInfo:
     rules: type[Game]
 
-    @property
-    def slug(self) -> str:
-        return self.rules.slug
-
-    @property
-    def title(self) -> str:
-        return self.rules.title
-
-    @property
-    def pitch(self) -> str:
-        return self.rules.pitch
-
-    @property
-    def cards(self) -> tuple[str, ...]:
-        return self.rules.showcase
+    def __getattr__(self, name: str) -> Any:
+        """Such as `slug` and `title`. A template can't reach them through `rules`, which it would try to call."""
+        return getattr(self.rules, name)
 
     @property
     def description(self) -> str:
         return inspect.cleandoc(self.rules.__doc__ or self.pitch)
-
-    @property
-    def least_seats(self) -> int:
-        return self.rules.min_seats
 
     @property
     def seats(self) -> str:
