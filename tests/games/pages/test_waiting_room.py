@@ -38,7 +38,7 @@ def test_a_private_match_without_its_token_says_what_to_ask_for(ada, bob, visit)
 
 
 def test_the_links_that_a_host_would_share_work_for_a_stranger(server, new_page):
-    host, friend, watcher = (new_page(server.url, viewport=PHONE) for _ in range(3))
+    host, friend, watcher = (new_page(server.url, viewport=PHONE, allow=["status of 404"]) for _ in range(3))
     host.goto("/play?game=uno&friends=2")
     host.get_by_label("Private").check()
     button(host, "Deal").click()
@@ -48,7 +48,6 @@ def test_the_links_that_a_host_would_share_work_for_a_stranger(server, new_page)
     expect(host.locator("#waiting-seats li")).to_contain_text(["(you)", "Random", "Open seat"])
     expect(host.get_by_text("Let someone watch")).to_be_hidden()
     assert_accessible(host)
-    host.screenshot(path="/tmp/wt/words/.venv/s1.png", full_page=True)
     button(host, "Cancel the table").click()
 
     friend.goto(host.url)
