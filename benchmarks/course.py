@@ -2,11 +2,12 @@
 
     python -m benchmarks.course [--bots N] [--target POINTS] [--only gauntlet|swiss] [--local]
 
-With `--local`, the gauntlets are played in this process, with no sandbox and nothing stored, which is much quicker.
+With `--local`, the same matches are played in this process, with no sandbox and nothing stored.
 """
 
 import argparse
 import hashlib
+import random
 import sqlite3
 import time
 from contextlib import closing
@@ -19,9 +20,13 @@ from cardhall.rules import get_game
 from tests.support.clients import Api
 from tests.support.hosting import host_on_server
 from tests.support.servers import Server
+from tournaments.formats import Progress, Record, Setup, swiss
+from tournaments.formats.records import count_bye, count_match
+from tournaments.formats.tie_breaks import ranking
 
 from . import rig, students
 from .rig import Json, report
+from .students import Bot
 
 SEEDS = [hashlib.sha256(word).hexdigest() for word in (b"first", b"second")]
 SWISS = {"format": "swiss", "rounds": 6, "matches_per_pairing": 4}
@@ -56,27 +61,44 @@ def on_server(server: Server, bots: list[Api], terms: Json) -> dict[str, Json]:
     return {row["player"]: row for row in teacher.all(f"{path}/standings")}
 
 
-def locally(programs: dict[str, str], seed: str, target: int) -> dict[str, Json]:
+def local_gauntlet(bots: dict[str, Bot], seed: str, options: Json) -> dict[str, Json]:
     opponents = [house_bots("uno")[name].choose for name in gauntlet.default_opponents("uno")]
     plan, marks = gauntlet.Gauntlet(seed, len(opponents), gauntlet.default_matches(len(opponents))), []
-    for code in programs.values():
-        exec(code, program := {})
+    for bot in bots.values():
         points = {}
         for index in range(len(plan)):
             fixture = plan.fixture(index)
-            table = BotMatch(get_game("uno"), 2, fixture.seed, {"target_score": target}, gauntlet.SHARED_DEAL)
-            while not table.referee.over:
-                seat = table.next_to_ask()
-                choose = program["choose"] if seat == fixture.seat else opponents[fixture.opponent]
-                if action := choose(table.turn(seat)):
-                    table.move(seat, action)
-            points[index] = fixture.points(table.referee.result.ranks)
+            seated = [bot if seat == fixture.seat else opponents[fixture.opponent] for seat in (0, 1)]
+            points[index] = fixture.points(_play(seated, fixture.seed, options))
         marks.append(plan.mark(points))
-    names = list(programs)
+    names = list(bots)
     return {
         name: {"rank": rank, "share": mark.total.share._asdict(), "too_close": [names[other] for other in close]}
         for name, mark, rank, close in zip(names, marks, gauntlet.ranks(marks), gauntlet.too_close(marks), strict=True)
     }
+
+
+def local_swiss(bots: dict[str, Bot], seed: str, options: Json) -> dict[str, Json]:
+    names, rng, records = list(bots), random.Random(seed), [Record() for _ in bots]
+    setup = Setup(len(bots), 2, SWISS["matches_per_pairing"], SWISS["rounds"])
+    for number in range(SWISS["rounds"]):
+        for planned in swiss.next_stage(setup, Progress(records, number)):
+            if len(planned.seats) == 1:
+                count_bye(records[planned.seats[0]], setup.matches_per_pairing)
+            else:
+                ranks = _play([bots[names[each]] for each in planned.seats], rng.randbytes(32), options)
+                count_match(records, planned.seats, ranks)
+    order = ranking(swiss.tie_breaks(setup, records), records)
+    return {names[each]: {"rank": rank, "share": None} for rank, each in enumerate(order, 1)}
+
+
+def _play(seated: list[Bot], seed: bytes, options: Json) -> list[int]:
+    table = BotMatch(get_game("uno"), 2, seed, options, gauntlet.SHARED_DEAL)
+    while not table.referee.over:
+        seat = table.next_to_ask()
+        if action := seated[seat](table.turn(seat)):
+            table.move(seat, action)
+    return table.referee.result.ranks
 
 
 def compare(what: str, first: dict[str, Json], second: dict[str, Json]) -> None:
@@ -129,15 +151,16 @@ def main() -> None:
     print(f"{given.bots} rule-based bots, in UNO to {given.target} points")
     runs = {"swiss": [SWISS, SWISS], "gauntlet": [{"format": "gauntlet", "seed": seed} for seed in SEEDS]}
     runs = {name: both for name, both in runs.items() if given.only in (None, name)}
-    if given.local and runs.pop("gauntlet", None):
-        compare("gauntlet", *(locally(programs, seed, given.target) for seed in SEEDS))
-    if runs:
-        with rig.cardhall(None) as server:
-            bots = [
-                host_on_server(server.person("student"), name, code, ladder=False) for name, code in programs.items()
-            ]
-            for name, both in runs.items():
-                compare(name, *(on_server(server, bots, game | terms) for terms in both))
+    if given.local:
+        loaded = {name: students.load(code) for name, code in programs.items()}
+        for name in runs:
+            play = local_swiss if name == "swiss" else local_gauntlet
+            compare(name, *(play(loaded, seed, game["options"]) for seed in SEEDS))
+        return
+    with rig.cardhall(None) as server:
+        bots = [host_on_server(server.person("student"), name, code, ladder=False) for name, code in programs.items()]
+        for name, both in runs.items():
+            compare(name, *(on_server(server, bots, game | terms) for terms in both))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
 """A class of rule-based UNO bots, as students write them: one program, with habits drawn at random."""
 
 import random
+from collections.abc import Callable
 
+from cardhall import Turn
+
+Bot = Callable[[Turn], str | None]
 COPIES = 4
 
 _PROGRAM = """
@@ -57,3 +61,8 @@ def programs(count: int) -> dict[str, str]:
         made[f"bot{number}"] = _PROGRAM.format(habits=habits)
     copied = made.pop(f"bot{count - COPIES}")
     return made | {f"copy{number}": f"{copied}\n# {number}\n" for number in range(COPIES)}
+
+
+def load(code: str) -> Bot:
+    exec(code, names := {})
+    return names["choose"]
