@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import subprocess
 import zipfile
 from collections import Counter
 from datetime import UTC, datetime, timedelta
@@ -12,15 +14,29 @@ import pytest
 from tests.support.clients import problem
 from tests.support.hosting import host_on_server, upload
 from tests.support.sandbox import house_code
-from tests.support.servers import unique, wait_for
+from tests.support.servers import CARDHALL, unique, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 ONE_ROUND = {"game": "uno-flip", "options": {"target_score": 1}}
+GAUNTLET = {"format": "gauntlet", "opponents": ["house:eager", "house:tactician"], "matches_per_pairing": 2}
 
 
 def code(mark):
     """What it prints tells its owner which upload made each move."""
     return house_code("tactician").replace("    return", f"    print({mark!r})\n    return")
+
+
+# Its moves hang on all that could differ between a server and a laptop.
+FICKLE = """
+seen = 0
+
+def choose(turn):
+    global seen
+    seen += len(turn.match) + ord(turn.match[-1]) + len(turn.log)
+    if turn.rng.random() < 0.05:
+        raise ValueError("A slip")
+    return list(set(turn.legal))[seen % len(turn.legal)]
+"""
 
 
 def submit(student, bot, mark):
@@ -30,12 +46,12 @@ def submit(student, bot, mark):
 
 def test_a_course_runs_from_entries_to_marks_and_an_outsider_sees_none_of_it(server):
     teacher, outsider, title = server.person("teacher"), server.person("outsider"), unique("Course")
-    students = {unique("bot"): server.person("student") for _ in range(6)}
+    students = {unique("bot"): server.person("student") for _ in range(4)}
     for bot, student in students.items():
         host_on_server(student, bot, code("first"))
-    terms = {"private": True, "hosted_only": True, "max_entries_per_owner": 1, "entry_code": "cs 101", "rounds": 3}
+    terms = {"private": True, "max_entries_per_owner": 1, "entry_code": "cs 101", **GAUNTLET}
     deadline = {"entries_close_at": (datetime.now(UTC) + timedelta(days=7)).isoformat()}
-    course = teacher.ok("POST", "/tournaments", {"name": title, "format": "swiss", **ONE_ROUND, **terms, **deadline})
+    course = teacher.ok("POST", "/tournaments", {"name": title, **ONE_ROUND, **terms, **deadline})
     qualify = {"from": course["id"], "top": 4}
     final = teacher.ok("POST", "/tournaments", {"name": title, "format": "knockout", **ONE_ROUND, "qualify": qualify})
     path, final_path = f"/tournaments/{course['id']}", f"/tournaments/{final['id']}"
@@ -55,7 +71,7 @@ def test_a_course_runs_from_entries_to_marks_and_an_outsider_sees_none_of_it(ser
 
     matches = teacher.all("/matches", tournament=course["id"])
     finals = teacher.all("/matches", tournament=final["id"])
-    assert len(matches) == 3 * 3 * 2
+    assert len(matches) == 4 * 2 * 2
     assert not any(match["rated"] for match in matches + finals)
     notes = [note["note"] for match in matches + finals for note in notes_of(keen, keen_bot, match)]
     assert {note.strip() for note in notes} == {"in time"}
@@ -90,3 +106,30 @@ def test_a_course_runs_from_entries_to_marks_and_an_outsider_sees_none_of_it(ser
 
 def notes_of(student, bot, match):
     return student.all(f"/matches/{match['id']}/notes") if bot in [seat["player"] for seat in match["seats"]] else []
+
+
+def test_the_command_plays_the_servers_gauntlet_move_for_move(server, tmp_path):
+    teacher, name = server.person("teacher"), unique("fickle")
+    host_on_server(teacher, name, FICKLE)
+    terms = {"name": "Marks", "entrants": [name], **ONE_ROUND, **GAUNTLET}
+    made = teacher.ok("POST", "/tournaments", terms)
+    path = f"/tournaments/{made['id']}"
+    teacher.ok("POST", f"{path}/start")
+    (tmp_path / "fickle.py").write_text(FICKLE)
+    flags = "--game uno-flip --option target_score=1 --against house:eager --against house:tactician --matches 2"
+    flags += f" --seed {made['seed']} --sandbox --jobs 1 --save saved --json"
+    told = subprocess.run([*CARDHALL, "gauntlet", "fickle.py", *flags.split()], cwd=tmp_path, capture_output=True)
+    wait_for(lambda: teacher.ok("GET", path)["status"] == "finished", 300, "the gauntlet")
+
+    [here], [there] = json.loads(told.stdout)["bots"], teacher.all(f"{path}/standings")
+    assert [here[key] for key in ("points", "share", "against")] == [
+        there[key] for key in ("points", "share", "against")
+    ]
+    saved = [json.loads(file.read_text()) for file in (tmp_path / "saved").iterdir()]
+    stored = [teacher.ok("GET", f"/matches/{each['match']}/export") for each in teacher.all(f"{path}/pairings")]
+    assert len(stored) == 4
+    assert sorted(map(moves_of, saved)) == sorted(map(moves_of, stored))
+
+
+def moves_of(export):
+    return [entry["action"] for entry in export["log"] if entry["kind"] == "move"]

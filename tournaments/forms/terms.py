@@ -1,5 +1,6 @@
 """A tournament's terms as form fields."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -76,7 +77,7 @@ class TermsFields(forms.Form):
     opponents = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Every entrant plays these. With none ticked, they are the quick house bots, less house:random.",
+        help_text="Every entrant plays these. With none ticked, they are all the quick house bots but random.",
     )
     fuel = forms.IntegerField(
         label="Fuel a turn, in millions",
@@ -125,7 +126,8 @@ def enterable(person: Player) -> list[str]:
 def opponent_choices(person: Player, editing: Terms | None) -> list[tuple[str, str]]:
     hosted = person.bots.filter(is_active=True, hosted=True).order_by("handle").values_list("name", flat=True)
     house = (name for game in GAMES for name in house_bots(game))
-    return [(name, name) for name in dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])]
+    names = dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])
+    return [(name, re.sub("^house:(.*)", r"\1 (house)", name)) for name in names]
 
 
 def filled(given: Mapping[str, Any], *names: str) -> dict[str, Any]:

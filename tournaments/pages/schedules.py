@@ -10,7 +10,7 @@ from common.pages.forms import flashing_problems
 from players.models import Player
 from players.pages.idempotency import create_once
 from players.pages.visitors import members_only, viewer
-from tournaments import selectors, slots
+from tournaments import forecast, selectors, slots
 from tournaments.services import schedules
 
 from . import entering
@@ -28,6 +28,9 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         "tournaments": runs,
         "cursor": cursor,
         "season": selectors.season(schedule),
+        "forecast": schedule.game_installed
+        and selectors.manages(viewer(request), schedule)
+        and forecast.of(schedule, schedule.entries.count()),
         "when": slots.describe(schedule.cron),
     }
     return render(request, "tournaments/schedule.html", entering.context_of(request, schedule) | context)

@@ -28,6 +28,7 @@ def test_an_operator_creates_a_schedule_and_runs_it(server, new_page):
     page.get_by_label("On", exact=True).select_option("Friday")
     page.get_by_label("Time zone").fill("Atlantis")
     page.get_by_label("Game", exact=True).select_option("Flip")
+    page.get_by_label("Matches per pairing").fill("2")
     page.get_by_label("house:random").check()
     page.get_by_label("house:eager").check()
     page.get_by_role("button", name="Save").click()
