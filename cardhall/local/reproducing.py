@@ -10,7 +10,6 @@ from cardhall.bots.asking import ask
 from cardhall.errors import KitError
 from cardhall.exports import hosted_fields, turns_of_verified
 from cardhall.mismatch import Mismatch, field
-from cardhall.sandbox.components import check_imports
 
 from .sandboxed import SandboxRunner, as_load_error
 
@@ -64,7 +63,6 @@ def fetch_runner(sha256: str, download: Callable[[], bytes]) -> sandbox.PythonRu
         wasm = download()
         if hashlib.sha256(wasm).hexdigest() != sha256:
             raise KitError(f"What the server sent is not the runner {sha256}: its SHA-256 differs.")
-        check_imports(wasm)
         return wasm
 
     with as_load_error(f"The runner {sha256}"):

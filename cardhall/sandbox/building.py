@@ -18,7 +18,7 @@ _LIBRARY = Path(__file__).parents[1]
 _GUEST = Path(__file__).with_name("guest")
 _LIBRARY_FILES = ("__init__.py", "log.py", "referee.py", "rules/**/*", "bots/**/*")
 _SUFFIXES = (".py", ".csv", ".json", ".weights", ".wit", ".wat")
-_RUNNERS_FOR_GUEST = ("__init__.py", "base.py", "function.py")
+_RUNNERS_FOR_GUEST = ("__init__.py", "base.py", "function.py", "python_file.py")
 _WALL_SECONDS = 1800
 
 

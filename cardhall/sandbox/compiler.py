@@ -15,8 +15,7 @@ from wasmtime.component import U64, Component, FuncType, String
 from cardhall.starters import how_to_rebuild
 
 from . import limits
-from .compiling import REFUSED
-from .components import is_component
+from .compiling import REFUSED, is_component
 from .engine import engine
 from .wasi.linking import linker_for
 
@@ -51,7 +50,9 @@ def _check_program(module: Module) -> None:
 def _check_component(component: Component) -> None:
     functions = {**component.type.imports(engine()), "choose": component.type.exports(engine()).get("choose")}
     for name, found in functions.items():
-        if found is None or _signature(found.ty) != _WORLD.get(name, ()):
+        if name not in _WORLD:
+            _refuse(f"The component imports {name[:80]!a}, which bot.wit lacks. Is it a program? {how_to_rebuild()}")
+        if found is None or _signature(found.ty) != _WORLD[name]:
             _refuse(f"The component's `{name}` is missing, or doesn't have the type that bot.wit gives it.")
 
 

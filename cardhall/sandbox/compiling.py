@@ -24,6 +24,11 @@ _WALL_SECONDS = 10 * limits.COMPILE_CPU_SECONDS
 Compiled = TypeVar("Compiled", Component, Module)
 
 
+def is_component(wasm: bytes) -> bool:
+    """Otherwise it is a core module, as a WASI program is."""
+    return wasm[6:8] == b"\x01\0"
+
+
 def load_compiled(kind: type[Compiled], sha256: str, read_wasm: Callable[[], bytes]) -> Compiled:
     """`read_wasm` is called only if the cache lacks the compiled file. Raises BadUpload or SandboxUnavailable."""
     name, make = f"{sha256}-{settings_digest()}.cwasm", partial(_compile, read_wasm)

@@ -8,7 +8,7 @@ from wasmtime import Engine, WasmtimeError
 from wasmtime.component import Component, Func, Linker
 
 from . import limits
-from .instance import Instance, Meter, too_long
+from .instance import Meter, too_long
 from .threads import on_large_stack
 
 
@@ -21,7 +21,7 @@ class _Running(threading.local):
 _running = _Running()
 
 
-class ComponentInstance(Instance):
+class ComponentInstance:
     def __init__(self, component: Component, loads: Iterable[str] = ()) -> None:
         """The Python runner's `load` is called with each of `loads`, as part of the first turn."""
         self.meter, self._component, self._loads = Meter(), component, loads

@@ -1,6 +1,4 @@
-"""One running copy of a bot, with its own memory, fuel and output."""
-
-from abc import ABC, abstractmethod
+"""What every running copy of a bot has: its own memory, fuel and output, and the ways in which it is stopped."""
 
 from wasmtime import Store
 
@@ -66,14 +64,3 @@ def out_of_fuel(reason: str = "It ran out of fuel.") -> Trap:
 
 def too_long() -> Trap:
     return Trap(f"The answer was longer than {limits.ANSWER_BYTES} bytes.", "an answer that is too long")
-
-
-class Instance(ABC):
-    meter: Meter
-
-    @abstractmethod
-    def answer(self, turn: bytes, fuel: int) -> str:
-        """The first call also starts the bot. Raises Trap, or SandboxUnavailable if the fault is ours."""
-
-    @abstractmethod
-    def close(self) -> None: ...

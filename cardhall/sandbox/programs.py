@@ -13,14 +13,15 @@ from wasmtime.component import Component
 
 from . import limits
 from .building import build_runner
-from .compiling import load_compiled
+from .compiling import is_component, load_compiled
 from .component_instance import ComponentInstance
-from .components import check_imports, is_component
 from .folders import WASM_MAIN
-from .instance import Instance
 from .uploads import Upload
 from .wasi.files import Folder
 from .wasi.process import WasiInstance
+
+Instance = ComponentInstance | WasiInstance
+"""Its first `answer` starts the bot. That raises Trap, or SandboxUnavailable if the fault is ours."""
 
 # No upload of release 1.1.0 was larger, so its runners, whose `load` can't add to a file, still get one call.
 _BYTES_PER_LOAD = 4 * limits.MB
@@ -36,7 +37,6 @@ class PythonRunner:
     @classmethod
     def from_bytes(cls, wasm: bytes) -> Self:
         """A server's runner. Compiling takes about 30 seconds, once for each machine. Raises BadUpload."""
-        check_imports(wasm)
         return cls.from_hash(hashlib.sha256(wasm).hexdigest(), lambda: wasm)
 
     @classmethod

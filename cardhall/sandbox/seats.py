@@ -13,8 +13,8 @@ from cardhall.bots.messages import read_answer
 from cardhall.bots.runners import Runner
 
 from . import limits
-from .instance import Instance, Trap
-from .programs import Program
+from .instance import Trap
+from .programs import Instance, Program
 
 _LARGE_SOURCE_BYTES = 512 * 1024
 

@@ -11,10 +11,10 @@ from pathlib import Path, PurePosixPath
 from cardhall.starters import how_to_build, how_to_rebuild
 
 from . import archives, limits
-from .components import WASM_MAGIC, check_wasm
 from .errors import BadUpload, UploadTooLarge
 from .folders import MAIN, WASM_MAIN, bot_files, check_totals, clutter_among, without_clutter
 
+_WASM_MAGIC = b"\0asm"
 _NATIVE_MAGIC = (b"\x7fELF", b"MZ\x90", b"MZx\0", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # Linux, Windows, macOS
 _ZIP_ENTRY = b"PK\x01\x02"
 
@@ -66,13 +66,13 @@ def read_upload(filename: str, data: bytes) -> Upload:
     elif suffix != ".py":
         unknown = f"A bot is a .py, .zip or .wasm file, and {filename[:80]!r} is none of them."
         raise BadUpload(how_to_build(filename) or unknown)
-    elif data.startswith((WASM_MAGIC, b"PK\x03\x04")):
+    elif data.startswith((_WASM_MAGIC, b"PK\x03\x04")):
         raise BadUpload("The file's name ends in .py, but it is a zip or WebAssembly. Give it its own ending.")
     else:
         files = {MAIN: data}
-    if MAIN not in files:
+    if MAIN not in files and not files[WASM_MAIN].startswith(_WASM_MAGIC):
         _refuse_native(files[WASM_MAIN])
-        check_wasm(files[WASM_MAIN])
+        raise BadUpload("The file is not WebAssembly.")
     return Upload(filename, data, files)
 
 

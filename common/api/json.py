@@ -48,11 +48,12 @@ def _check(value: dict[str, Any] | list[Any], depth: int) -> None:
 
 class Parser(BaseParser):
     media_type = "application/json"
+    most_bytes = limits.BODY_BYTES
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        return read_object(stream.read(limits.BODY_BYTES + 1))
+        return read_object(stream.read(self.most_bytes + 1), self.most_bytes)
 
 
 class Renderer(BaseRenderer):

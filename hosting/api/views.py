@@ -1,10 +1,10 @@
 import gzip
+import io
 import re
-from collections.abc import Iterable, Mapping
-from typing import IO, Any
+from collections.abc import Iterable
+from typing import Any
 
-from django.http import HttpResponse
-from django.http.response import HttpResponseBase
+from django.http import FileResponse, HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ParseError
@@ -14,11 +14,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common import rates
-from common.api.json import AlwaysJSON, Parser, read_object
+from common.api.json import AlwaysJSON, Parser
 from common.api.paging import PageQuery, page, page_of
 from common.errors import Invalid, NotFound
 from common.uploads import body_limit
-from hosting import downloads, limits, selectors, uploads
+from hosting import limits, selectors, uploads
 from hosting.models import Runner, Version
 from hosting.services import versions
 from players.api.base import IDEMPOTENCY_KEY, ApiView
@@ -31,10 +31,7 @@ _BYTES = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 class _LargeJSON(Parser):
-    def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> dict[str, Any]:
-        return read_object(stream.read(uploads.JSON_BYTES + 1), uploads.JSON_BYTES)
+    most_bytes = uploads.JSON_BYTES
 
 
 class _JSONOrMultipart(AlwaysJSON):
@@ -105,12 +102,22 @@ class OneVersion(ApiView):
 @extend_schema(tags=["hosted bots"])
 class VersionCode(ApiView):
     @extend_schema(operation_id="get_version_code", responses=_BYTES)
-    def get(self, request: Request, name: str, number: int) -> HttpResponseBase:
+    def get(self, request: Request, name: str, number: int) -> FileResponse:
         """Download the upload as it came.
 
         Several `files` come back as a zip.
         """
-        return downloads.code_response(selectors.get_version(own_bot(self.caller, name), number))
+        version = selectors.get_version(own_bot(self.caller, name), number)
+        if (data := selectors.code_of(version)) is None:
+            raise NotFound(f"The code of version {number} was deleted.")
+        # Always a download, so that no browser shows or runs it.
+        return FileResponse(
+            io.BytesIO(data),
+            as_attachment=True,
+            filename=version.filename,
+            content_type="application/octet-stream",
+            headers={"Cache-Control": "private, no-store"},
+        )
 
     @extend_schema(operation_id="delete_version_code", responses={204: None})
     def delete(self, request: Request, name: str, number: int) -> Response:

@@ -106,7 +106,6 @@ def test_several_files_come_back_as_a_zip_and_may_pass_the_usual_size_of_a_body(
         ({"files": {"file": ("bot.zip", zipped({"bot.py": bytes(sizes.UPLOAD_BYTES + 1)}))}}, 413, "unpacked"),
         ({"files": {"file": ("bot.go", b"package main")}}, 400, "GOOS=wasip1"),
         ({"files": {"file": ("bot.wasm", b"text")}}, 400, "not WebAssembly"),
-        ({"files": {"file": ("bot.wasm", component(imports='(import "env" (func))'))}}, 400, "imports 'env'"),
         ({"files": {"code": ("bot.py", b"x")}}, 400, "file"),
         ({"content": b"--", "headers": {"content-type": "multipart/form-data"}}, 400, "boundary"),
     ],

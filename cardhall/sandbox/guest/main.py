@@ -1,19 +1,18 @@
 """The runner's exports. Importing this module, which happens once as the runner is built, sets the guest up."""
 
 import gc
-import importlib.util
-import inspect
+import importlib
 import json
-import sys
 import traceback
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import wit_world  # type: ignore[import-not-found]  # made from runner.wit by the build
 
 from cardhall.bots.answers import Answer, Mistake, raised
 from cardhall.bots.messages import write_answer
-from cardhall.bots.own_folder import move_into
+from cardhall.bots.runners import LoadError, python_file
 from cardhall.bots.turn import MAX_NOTE_LENGTH, Choose, Turn, TurnBuilder
 
 from . import files, modules, system
@@ -24,7 +23,7 @@ modules.import_all()
 _clock = Clock(wit_world.fuel_left)
 _output = Output(wit_world.print, MAX_NOTE_LENGTH)
 _decode = json.JSONDecoder().raw_decode
-_OUR_FOLDER = __file__.rpartition("/")[0]
+_OUR_FILES = (__file__.rpartition("/")[0], "<frozen importlib", importlib.__file__, python_file.__file__)
 
 
 class _Seat:
@@ -60,18 +59,11 @@ class _Seat:
 
     def _load(self, seed: str) -> None:
         system.start(seed)
-        move_into(files.ROOT)
         try:
-            choose = getattr(_import_bot(), "choose", None)
-        except BaseException as problem:
-            self._load_error = f"bot.py could not be loaded.\n{_traceback(problem)}"
-            return
-        if not callable(choose):
-            self._load_error = "bot.py has no function `choose(turn)`."
-        elif inspect.iscoroutinefunction(choose):
-            self._load_error = "`choose` in bot.py must be a plain function, not `async`."
-        else:
-            self._choose = choose
+            self._choose = python_file.load_choose(Path(files.ROOT, "bot.py"))
+        except LoadError as error:
+            cause = error.__context__
+            self._load_error = f"bot.py could not be loaded.\n{_traceback(cause)}" if cause else str(error)
 
     def _ask(self, turn: Turn) -> str:
         if self._choose is None:
@@ -88,26 +80,12 @@ class _Seat:
         return write_answer(Answer(None, turn._note, Mistake("error", "an illegal answer", detail)))
 
 
-def _import_bot() -> object:
-    """By its path, since a package named `bot` beside it would otherwise come first."""
-    spec = importlib.util.spec_from_file_location("bot", f"{files.ROOT}/bot.py")
-    assert spec
-    assert spec.loader
-    module = sys.modules["bot"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
 def _traceback(problem: BaseException) -> str:
     """As Python prints it, but with none of the runner's own frames."""
     if isinstance(problem, ModuleNotFoundError):
         modules.explain(problem)
     report = traceback.TracebackException.from_exception(problem, limit=-40)
-    report.stack[:] = [
-        frame
-        for frame in report.stack
-        if not frame.filename.startswith((_OUR_FOLDER, "<frozen importlib", importlib.__file__))
-    ]
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_FILES)]
     return "".join(report.format()).rstrip()[-4000:]
 
 

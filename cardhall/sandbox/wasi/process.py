@@ -11,7 +11,7 @@ import wasmtime
 from wasmtime import Func, Memory, Module, WasmtimeError
 
 from .. import limits, threads
-from ..instance import Instance, Meter, Trap, out_of_fuel, too_long
+from ..instance import Meter, Trap, out_of_fuel, too_long
 from . import linking
 from .calls import System
 from .files import STDERR, Folder
@@ -21,7 +21,7 @@ _LAST_WORDS_CHARS = 1500
 _ONE_LINE = "Standard output is for one answer a turn. Print prompts and everything else to standard error."
 
 
-class WasiInstance(Instance):
+class WasiInstance:
     """The thread doesn't refer to this object, so dropping it ends the thread too."""
 
     def __init__(self, module: Module, folder: Folder, seed: str) -> None:

@@ -55,6 +55,8 @@ def test_a_crash_is_the_bots_own_error(parts, said):
     [
         ({"export": "pick"}, "`choose` is missing"),
         ({"imports": '(import "print" (func (param "n" u32)))'}, "`print` is missing, or doesn't have the type"),
+        ({"imports": '(import "print" (instance))'}, "`print` is missing, or doesn't have the type"),
+        ({"imports": '(import "wasi:cli/exit@0.2.0" (instance))'}, "imports 'wasi:cli/exit@0.2.0'.*wasm32-wasip1"),
         ({"body": "(i64.add)"}, "not valid"),
         ({"imports": r'(core module (func (export "a\00")) (func (export "a\00")))'}, r"not valid.*a\\x00"),
     ],

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from cardhall.sandbox import BadUpload, limits, programs, read_files, read_path, read_upload
-from tests.support.sandbox import component, zipped
+from tests.support.sandbox import zipped
 
 FILES = {"bot.py": b"import helper\n", "data/weights.json": b"[]", "helper.py": b""}
 
@@ -95,12 +95,6 @@ REFUSED = {
     "there twice": ("bot.zip", zipped({"bot.py": b"", "a": b"", "a/b": b""})),
     "no bot.py or bot.wasm at the top.*Found: main.py": ("bot.zip", zipped({"main.py": b""})),
     "not WebAssembly": ("bot.wasm", b"<html>"),
-    "cut short": ("bot.wasm", component()[:-5]),
-    "imports 'wasi:cli/environment@0.2.0'": (
-        "bot.wasm",
-        component(imports='(import "wasi:cli/environment@0.2.0" (instance))'),
-    ),
-    "imports 'print'": ("bot.wasm", component(imports='(import "print" (instance))')),
 }
 
 
@@ -116,15 +110,14 @@ def test_a_mapping_that_is_no_folder_is_refused(files):
         read_files(files)
 
 
-@pytest.mark.parametrize(("name", "data"), [("bot.zip", zipped(FILES)), ("bot.wasm", component())], ids=["zip", "wasm"])
-def test_a_damaged_file_is_read_or_refused_and_nothing_else(name, data):
-    rng, refused = random.Random(1), 0
+def test_a_damaged_zip_is_read_or_refused_and_nothing_else():
+    data, rng, refused = zipped(FILES), random.Random(1), 0
     for _ in range(3000):
         damaged = bytearray(data)
         for _ in range(rng.randint(1, 3)):
             damaged[rng.randrange(len(data))] = rng.choice([0, 255, rng.randrange(256)])
         try:
-            read_upload(name, bytes(damaged))
+            read_upload("bot.zip", bytes(damaged))
         except BadUpload:
             refused += 1
     assert refused > 100
