@@ -1,6 +1,6 @@
 """The base of an operation's form, with Unfold's CSS classes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from django import forms
@@ -20,22 +20,11 @@ _CLASSES: dict[type, list[str]] = {
 class Form(EditableForm):
     sections: ClassVar[Mapping[str, str]] = {}
     """The first field of each section, and its heading."""
-    only_when: ClassVar[Mapping[str, tuple[str, Collection[str]]]] = {}
-    """Fields that are shown, and read, only while another field has one of some values."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for name, field in self.fields.items():
+        for field in self.fields.values():
             field.widget.attrs["class"] = " ".join(_CLASSES.get(type(field.widget), widgets.INPUT_CLASSES))
-            if name in self.only_when:
-                other, values = self.only_when[name]
-                field.widget.attrs |= {"data-when": other, "data-is": " ".join(values)}
-
-    def clean(self) -> None:
-        for name, (other, values) in self.only_when.items():
-            if self.cleaned_data.get(other) not in values:
-                self.cleaned_data.pop(name, None)
-                self.errors.pop(name, None)
 
     def by_section(self) -> Iterator[tuple[str, forms.BoundField]]:
         heading = ""

@@ -30,11 +30,8 @@ class ScheduleForm(repeat.RepeatFields, terms.TermsFields, Form):
         if schedule:
             entered = schedule.entries.filter(player__name__in=names).values_list("player__name", flat=True)
             saved = repeat.saved_schedule(schedule) | {"entrants": list(entered)}
-        super().__init__(data, saved=saved)
-        entrants: Any = self.fields["entrants"]
-        entrants.choices = [(name, name) for name in names]
-        opponents: Any = self.fields["opponents"]
-        opponents.choices = terms.opponent_choices(operator, schedule)
+        super().__init__(data, organiser=operator, editing=schedule, saved=saved)
+        self.set_choices("entrants", [(name, name) for name in names])
 
 
 def read(given: dict[str, Any]) -> dict[str, Any]:

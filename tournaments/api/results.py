@@ -20,12 +20,11 @@ from . import replies, requests
 class Standings(PublicView):
     @extend_schema(
         operation_id="get_standings",
-        summary="Get the standings",
         parameters=[requests.StandingsQuery],
         responses={(200, "application/json"): page_of(replies.Standing), (200, "text/csv"): OpenApiTypes.STR},
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
-        """Every entrant, best first, in one page. For organisers, the CSV has the class list too."""
+        """The standings. Every entrant is in one page, best first. For organisers, the CSV has the class list too."""
         query, tournament = requests.StandingsQuery.query(request), selectors.tournament(id, self.viewer)
         table = selectors.standings(tournament)
         if query["format"] == "json":
@@ -38,12 +37,11 @@ class Standings(PublicView):
 class Season(PublicView):
     @extend_schema(
         operation_id="get_season_standings",
-        summary="Get the season table",
         parameters=[requests.StandingsQuery],
         responses={(200, "application/json"): page_of(replies.SeasonStanding), (200, "text/csv"): OpenApiTypes.STR},
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
-        """Each bot's results in all the runs so far, added up: best first, in one page."""
+        """The season table. It adds up each bot's results in all the runs so far: best first, in one page."""
         query, schedule = requests.StandingsQuery.query(request), selectors.schedule(id, self.viewer)
         table = selectors.season(schedule)
         if query["format"] == "json":
@@ -53,7 +51,7 @@ class Season(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class CrossTable(PublicView):
-    @extend_schema(operation_id="get_cross_table", summary="Get the cross table", responses=page_of(replies.Meetings))
+    @extend_schema(operation_id="get_cross_table", responses=page_of(replies.Meetings))
     def get(self, request: Request, id: str) -> Response:
         """Each entrant's record against each opponent that it has met here."""
         table = selectors.standings(selectors.tournament(id, self.viewer))
@@ -69,10 +67,7 @@ class CrossTable(PublicView):
 @extend_schema(tags=["tournaments"])
 class Pairings(PublicView):
     @extend_schema(
-        operation_id="list_pairings",
-        summary="List pairings",
-        parameters=[requests.PairingFilter],
-        responses=page_of(replies.Pairing),
+        operation_id="list_pairings", parameters=[requests.PairingFilter], responses=page_of(replies.Pairing)
     )
     def get(self, request: Request, id: str) -> Response:
         """The matches that have been paired so far, in the order that they are dealt, with walkovers and byes.
@@ -90,9 +85,7 @@ class Pairings(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class Bracket(PublicView):
-    @extend_schema(
-        operation_id="get_bracket", summary="Get a knockout's bracket", responses=page_of(replies.BracketRound)
-    )
+    @extend_schema(operation_id="get_bracket", responses=page_of(replies.BracketRound))
     def get(self, request: Request, id: str) -> Response:
         """A knockout's rounds, to the final. Empty before the start, and for other formats."""
         tournament = selectors.tournament(id, self.viewer)
@@ -101,9 +94,7 @@ class Bracket(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class DuelCourse(PublicView):
-    @extend_schema(
-        operation_id="get_duel_course", summary="Get a duel's test over time", responses=page_of(replies.Duel)
-    )
+    @extend_schema(operation_id="get_duel_course", responses=page_of(replies.Duel))
     def get(self, request: Request, id: str) -> Response:
         """A duel's test from the start until now, to plot. Empty before the start, and for other formats."""
         return self.show_all(list(replies.Duel(selectors.duel(selectors.tournament(id, self.viewer)), many=True).data))

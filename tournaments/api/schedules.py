@@ -15,12 +15,7 @@ from . import replies, requests
 
 @extend_schema(tags=["schedules"])
 class Schedules(PublicView):
-    @extend_schema(
-        operation_id="list_schedules",
-        summary="List schedules",
-        parameters=[GameFilter],
-        responses=page_of(replies.Schedule),
-    )
+    @extend_schema(operation_id="list_schedules", parameters=[GameFilter], responses=page_of(replies.Schedule))
     def get(self, request: Request) -> Response:
         """Schedules, oldest first. A private one is listed only for its organiser, its entrants' owners and staff."""
         query = GameFilter.query(request)
@@ -31,7 +26,6 @@ class Schedules(PublicView):
 
     @extend_schema(
         operation_id="create_schedule",
-        summary="Create a schedule",
         parameters=[IDEMPOTENCY_KEY],
         request=requests.NewSchedule,
         responses={201: replies.Schedule},
@@ -45,29 +39,19 @@ class Schedules(PublicView):
 
 @extend_schema(tags=["schedules"])
 class OneSchedule(PublicView):
-    @extend_schema(
-        operation_id="get_schedule",
-        summary="Get a schedule",
-        parameters=[requests.ENTRY_CODE],
-        responses=replies.Schedule,
-    )
+    @extend_schema(operation_id="get_schedule", parameters=[requests.ENTRY_CODE], responses=replies.Schedule)
     def get(self, request: Request, id: str) -> Response:
         """A schedule. GET /tournaments?schedule=ID lists its runs."""
         found = selectors.schedule(id, self.viewer, request.query_params.get("entry_code"))
         return self.show(replies.Schedule, found)
 
-    @extend_schema(
-        operation_id="change_schedule",
-        summary="Change a schedule",
-        request=requests.ScheduleChange,
-        responses=replies.Schedule,
-    )
+    @extend_schema(operation_id="change_schedule", request=requests.ScheduleChange, responses=replies.Schedule)
     def patch(self, request: Request, id: str) -> Response:
         """Change a schedule, from its next run on. For its organiser or staff."""
         changes = requests.ScheduleChange.read(request.data)
         return self.show(replies.Schedule, schedules.change(self.caller, id, **changes))
 
-    @extend_schema(operation_id="delete_schedule", summary="Delete a schedule", responses={204: None})
+    @extend_schema(operation_id="delete_schedule", responses={204: None})
     def delete(self, request: Request, id: str) -> Response:
         """Delete a schedule. Its tournaments stay. For its organiser or staff."""
         schedules.delete(self.caller, id)
@@ -76,27 +60,23 @@ class OneSchedule(PublicView):
 
 @extend_schema(tags=["schedules"])
 class Pause(PublicView):
-    @extend_schema(operation_id="pause_schedule", summary="Pause a schedule", request=None, responses=replies.Schedule)
+    @extend_schema(operation_id="pause_schedule", request=None, responses=replies.Schedule)
     def post(self, request: Request, id: str) -> Response:
-        """Start no more runs until it is resumed. For its organiser or staff."""
+        """Pause a schedule, so that it starts no runs until it is resumed. For its organiser or staff."""
         return self.show(replies.Schedule, schedules.pause(self.caller, id))
 
 
 @extend_schema(tags=["schedules"])
 class Resume(PublicView):
-    @extend_schema(
-        operation_id="resume_schedule", summary="Resume a schedule", request=None, responses=replies.Schedule
-    )
+    @extend_schema(operation_id="resume_schedule", request=None, responses=replies.Schedule)
     def post(self, request: Request, id: str) -> Response:
-        """Go on from the next slot. For its organiser or staff."""
+        """Resume a schedule from its next slot. For its organiser or staff."""
         return self.show(replies.Schedule, schedules.resume(self.caller, id))
 
 
 @extend_schema(tags=["schedules"])
 class RunNow(PublicView):
-    @extend_schema(
-        operation_id="run_schedule", summary="Run a schedule now", request=None, responses={201: replies.Tournament}
-    )
+    @extend_schema(operation_id="run_schedule", request=None, responses={201: replies.Tournament})
     def post(self, request: Request, id: str) -> Response:
         """Start an extra run at once. For its organiser or staff."""
         return self.show(replies.Tournament, schedules.run_now(self.caller, id), status=201)
@@ -105,22 +85,14 @@ class RunNow(PublicView):
 @extend_schema(tags=["schedules"])
 class StandingEntries(PublicView):
     @extend_schema(
-        operation_id="list_standing_entries",
-        summary="List standing entries",
-        parameters=[PageQuery],
-        responses=page_of(replies.StandingEntry),
+        operation_id="list_standing_entries", parameters=[PageQuery], responses=page_of(replies.StandingEntry)
     )
     def get(self, request: Request, id: str) -> Response:
         """The bots that are entered in every run."""
         found = selectors.schedule(id, self.viewer).entries.select_related("player__owner")
         return self.show_page(replies.StandingEntry, PageQuery.query(request), found, "id")
 
-    @extend_schema(
-        operation_id="enter_schedule",
-        summary="Enter a schedule",
-        request=requests.NewEntry,
-        responses={201: replies.StandingEntry},
-    )
+    @extend_schema(operation_id="enter_schedule", request=requests.NewEntry, responses={201: replies.StandingEntry})
     def post(self, request: Request, id: str) -> Response:
         """Enter a bot in every run from the next on, as the bot or its owner."""
         entry = entries.enter_schedule(self.caller, id, **requests.NewEntry.read(request.data))
@@ -129,7 +101,7 @@ class StandingEntries(PublicView):
 
 @extend_schema(tags=["schedules"])
 class OneStandingEntry(PublicView):
-    @extend_schema(operation_id="withdraw_from_schedule", summary="Withdraw from a schedule", responses={204: None})
+    @extend_schema(operation_id="withdraw_from_schedule", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:
         """Leave a bot out of the runs to come, as the bot, its owner or the organiser."""
         entries.withdraw_from_schedule(self.caller, id, bot)

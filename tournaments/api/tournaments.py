@@ -20,7 +20,6 @@ from . import replies, requests
 class Tournaments(PublicView):
     @extend_schema(
         operation_id="list_tournaments",
-        summary="List tournaments",
         parameters=[requests.TournamentFilter],
         responses=page_of(replies.TournamentSummary),
     )
@@ -42,7 +41,6 @@ class Tournaments(PublicView):
 
     @extend_schema(
         operation_id="create_tournament",
-        summary="Create a tournament",
         parameters=[IDEMPOTENCY_KEY],
         request=requests.NewTournament,
         responses={201: replies.Tournament},
@@ -56,23 +54,13 @@ class Tournaments(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class OneTournament(PublicView):
-    @extend_schema(
-        operation_id="get_tournament",
-        summary="Get a tournament",
-        parameters=[requests.ENTRY_CODE],
-        responses=replies.Tournament,
-    )
+    @extend_schema(operation_id="get_tournament", parameters=[requests.ENTRY_CODE], responses=replies.Tournament)
     def get(self, request: Request, id: str) -> Response:
         """A tournament, with its progress and entrants, and a duel's test as it stands."""
         found = selectors.tournament(id, self.viewer, request.query_params.get("entry_code"))
         return self.show(replies.Tournament, found)
 
-    @extend_schema(
-        operation_id="change_tournament",
-        summary="Change a tournament",
-        request=requests.TournamentChange,
-        responses=replies.Tournament,
-    )
+    @extend_schema(operation_id="change_tournament", request=requests.TournamentChange, responses=replies.Tournament)
     def patch(self, request: Request, id: str) -> Response:
         """Change the terms of an open tournament. For its organiser or staff."""
         changes = requests.TournamentChange.read(request.data)
@@ -81,9 +69,7 @@ class OneTournament(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class Start(PublicView):
-    @extend_schema(
-        operation_id="start_tournament", summary="Start a tournament", request=None, responses=replies.Tournament
-    )
+    @extend_schema(operation_id="start_tournament", request=None, responses=replies.Tournament)
     def post(self, request: Request, id: str) -> Response:
         """Close the entries and start. For its organisers or staff.
 
@@ -94,24 +80,17 @@ class Start(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class Cancel(PublicView):
-    @extend_schema(
-        operation_id="cancel_tournament", summary="Cancel a tournament", request=None, responses=replies.Tournament
-    )
+    @extend_schema(operation_id="cancel_tournament", request=None, responses=replies.Tournament)
     def post(self, request: Request, id: str) -> Response:
-        """Deal no more matches. Those already dealt finish and count. For its organiser or staff."""
+        """Cancel a tournament. Matches that it has dealt finish and count. For its organiser or staff."""
         return self.show(replies.Tournament, tournaments.cancel(self.caller, id))
 
 
 @extend_schema(tags=["tournaments"])
 class Entries(PublicView):
-    @extend_schema(
-        operation_id="list_entries",
-        summary="List a tournament's entries",
-        parameters=[PageQuery],
-        responses=page_of(replies.TournamentEntry),
-    )
+    @extend_schema(operation_id="list_entries", parameters=[PageQuery], responses=page_of(replies.TournamentEntry))
     def get(self, request: Request, id: str) -> Response:
-        """The entries, oldest first."""
+        """A tournament's entries, oldest first."""
         found = (
             selectors.tournament(id, self.viewer)
             .entries.select_related("player__owner", "hosted_version")
@@ -119,12 +98,7 @@ class Entries(PublicView):
         )
         return self.show_page(replies.TournamentEntry, PageQuery.query(request), found, "id")
 
-    @extend_schema(
-        operation_id="enter_tournament",
-        summary="Enter a tournament",
-        request=requests.NewEntry,
-        responses={201: replies.TournamentEntry},
-    )
+    @extend_schema(operation_id="enter_tournament", request=requests.NewEntry, responses={201: replies.TournamentEntry})
     def post(self, request: Request, id: str) -> Response:
         """Enter a bot, as the bot or its owner. The organiser may enter house bots."""
         entry = entries.enter(self.caller, id, **requests.NewEntry.read(request.data))
@@ -133,7 +107,7 @@ class Entries(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class OneEntry(PublicView):
-    @extend_schema(operation_id="withdraw_from_tournament", summary="Withdraw from a tournament", responses={204: None})
+    @extend_schema(operation_id="withdraw_from_tournament", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:
         """Withdraw a bot, as the bot, its owner or the organiser. Matches that it has been dealt still count."""
         entries.withdraw(self.caller, id, bot)
@@ -142,11 +116,7 @@ class OneEntry(PublicView):
 
 @extend_schema(tags=["tournaments"])
 class Code(ApiView):
-    @extend_schema(
-        operation_id="download_tournament_code",
-        summary="Download the frozen code",
-        responses={(200, "application/zip"): OpenApiTypes.BINARY},
-    )
+    @extend_schema(operation_id="download_tournament_code", responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, id: str) -> FileResponse:
         """Every entrant's code as one zip, once it is frozen. For the organiser of a `hosted_only` tournament."""
         tournament = selectors.tournament(id, self.caller)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from rest_framework.exceptions import ValidationError
@@ -113,6 +113,34 @@ class TermsFields(forms.Form):
     max_entries_per_owner = count_field("Bots for each owner", "No limit if empty.")
     max_entrants = count_field("Most entrants", f"{limits.ENTRANTS} if empty.")
 
+    only_when: ClassVar[Mapping[str, tuple[str, Collection[str]]]]
+
+    def __init__(self, *args: Any, organiser: Player, editing: Terms | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.organiser = organiser
+        hosted = organiser.bots.filter(is_active=True, hosted=True).order_by("handle").values_list("name", flat=True)
+        house = (name for game in GAMES for name in house_bots(game))
+        opponents = dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])
+        self.set_choices("opponents", [(name, re.sub("^house:(.*)", r"\1 (house)", name)) for name in opponents])
+        for name, (other, values) in self.only_when.items():
+            self.fields[name].widget.attrs |= {"data-when": other, "data-is": " ".join(values)}
+
+    def set_choices(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field: Any = self.fields[name]
+        field.choices = choices
+
+    def out_of_sight(self) -> list[str]:
+        """The fields that don't apply. Whatever they hold is ignored."""
+        return [name for name, (other, values) in self.only_when.items() if self.data.get(other) not in values]
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        if field not in self.out_of_sight():
+            super().add_error(field, error)
+
+    def clean(self) -> None:
+        for name in self.out_of_sight():
+            self.cleaned_data.pop(name, None)
+
 
 TermsFields.declared_fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
 
@@ -121,13 +149,6 @@ def enterable(person: Player) -> list[str]:
     """The bots that an organiser may enter: their own, and the house's."""
     own = person.bots.filter(is_active=True).order_by("handle").values_list("name", flat=True)
     return [*own, *dict.fromkeys(name for game in GAMES for name in house_bots(game))]
-
-
-def opponent_choices(person: Player, editing: Terms | None) -> list[tuple[str, str]]:
-    hosted = person.bots.filter(is_active=True, hosted=True).order_by("handle").values_list("name", flat=True)
-    house = (name for game in GAMES for name in house_bots(game))
-    names = dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])
-    return [(name, re.sub("^house:(.*)", r"\1 (house)", name)) for name in names]
 
 
 def filled(given: Mapping[str, Any], *names: str) -> dict[str, Any]:

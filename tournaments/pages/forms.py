@@ -1,6 +1,6 @@
 """The site's forms for making, editing and entering tournaments and schedules."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
@@ -60,7 +60,7 @@ class _TermsForm(terms.TermsFields, Form):
     )
 
     sections: ClassVar[Sequence[Section]]
-    only_when: ClassVar[Mapping[str, tuple[str, Collection[str]]]] = terms.ONLY_WHEN | {
+    only_when = terms.ONLY_WHEN | {
         "first": _DUEL,
         "second": _DUEL,
         "entrants": terms.NOT_A_DUEL,
@@ -69,34 +69,16 @@ class _TermsForm(terms.TermsFields, Form):
     }
 
     def __init__(self, *args: Any, organiser: Player, editing: Competition | None = None, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.organiser = organiser
+        super().__init__(*args, organiser=organiser, editing=editing, **kwargs)
         bots = [] if editing else [(name, name) for name in terms.enterable(organiser)]
         for name in ("first", "second", "entrants"):
             if editing:
                 del self.fields[name]
             else:
                 self.set_choices(name, bots if name == "entrants" else [("", "Leave open"), *bots])
-        self.set_choices("opponents", terms.opponent_choices(organiser, editing))
-        for name, (other, values) in self.only_when.items():
-            if name in self.fields:
-                self.fields[name].widget.attrs |= {"data-when": other, "data-is": " ".join(values)}
-
-    def set_choices(self, name: str, choices: list[tuple[str, str]]) -> None:
-        field: Any = self.fields[name]
-        field.choices = choices
-
-    def _hidden(self) -> list[str]:
-        """The fields that don't apply. Whatever they hold is ignored."""
-        return [name for name, (other, values) in self.only_when.items() if self.data.get(other) not in values]
-
-    def add_error(self, field: str | None, error: Any) -> None:
-        if field not in self._hidden():
-            super().add_error(field, error)
 
     def clean(self) -> None:
-        for name in self._hidden():
-            self.cleaned_data.pop(name, None)
+        super().clean()
         if self.cleaned_data.get("second") and not self.cleaned_data.get("first"):
             self.add_error("first", "Choose the bot on trial too, or it would be the other one.")
 
@@ -129,7 +111,7 @@ class _TermsForm(terms.TermsFields, Form):
         if "entrants" in parts and "second" in self.cleaned_data:
             return "second"
         # An error must not go to a field that is out of sight.
-        shown = self.fields.keys() - self._hidden()
+        shown = self.fields.keys() - self.out_of_sight()
         return next((part for part in reversed(parts) if part in shown), f"form.{path}")
 
     def more_terms(self) -> dict[str, Any]:

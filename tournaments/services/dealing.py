@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from django.conf import settings
@@ -19,7 +19,7 @@ from games.services.opening import Plan, lock_players, open_matches
 from games.services.rating_rules import unrated_reason_in_seats
 from players.models import Player
 from tournaments import selectors
-from tournaments.models import Entry, Pairing, Tournament
+from tournaments.models import Entry, Opponent, Pairing, Tournament
 
 from . import grace, records
 
@@ -57,6 +57,23 @@ def running_low(tournament_id: str) -> bool:
     """Whether half of the load that a tournament may put on the workers has ended."""
     live = Pairing.objects.filter(tournament=tournament_id, status=Pairing.Status.PLAYING, match__ended_at=None)
     return sum(live.values_list("load", flat=True)) <= WORKER_LOAD // 2
+
+
+def plan_for(tournament: Tournament, table: Sequence[Entry | Opponent], seed: bytes | None) -> Plan:
+    """An unrated match that is played as fast as it can be."""
+    return Plan(
+        tournament.rules,
+        [each.player for each in table],
+        tournament.rules.with_defaults(tournament.options),
+        tournament.clock,
+        unrated_reason=tournament.unrated_reason,
+        house_delay=0,
+        seed=seed.hex() if seed else None,
+        tournament_id=tournament.pk,
+        private=tournament.private,
+        versions=[each.hosted_version for each in table],
+        fuel=tournament.fuel,
+    )
 
 
 def slow_seeds(tournament: Tournament, entries: Sequence[Entry]) -> set[int]:
@@ -145,22 +162,12 @@ class _Dealer:
         pairing.status, pairing.deals = Pairing.Status.PLAYING, pairing.deals + 1
         tournament = self.tournament
         reason = tournament.unrated_reason or unrated_reason_in_seats(players) or self._unrated_reason_in_quota(players)
-        plan = Plan(
-            tournament.rules,
-            players,
-            tournament.rules.with_defaults(tournament.options),
-            tournament.clock,
-            rated=not reason,
-            unrated_reason=reason,
-            house_delay=0 if pairing.load else None,
-            seed=deal_seed(tournament.seed, (pairing.leg - 1) // 2).hex() if tournament.seed else None,
-            tournament_id=tournament.pk,
-            fuel=tournament.fuel,
-            private=tournament.private,
-            versions=[entry.hosted_version for entry in here],
-            staff_event=self.official,
+        seed = deal_seed(tournament.seed, (pairing.leg - 1) // 2) if tournament.seed else None
+        plan = plan_for(tournament, here, seed)
+        delay = 0 if pairing.load else None
+        self.plans.append(
+            replace(plan, rated=not reason, unrated_reason=reason, house_delay=delay, staff_event=self.official)
         )
-        self.plans.append(plan)
         return True
 
     def _unrated_reason_in_quota(self, players: list[Player]) -> str:

@@ -16,7 +16,7 @@ from tournaments.formats.gauntlet import opponent_seed
 from tournaments.models import Entry, Opponent, Pairing, Tournament
 
 from . import records
-from .dealing import SEARCHER_LOAD, WORKER_LOAD
+from .dealing import SEARCHER_LOAD, WORKER_LOAD, plan_for
 
 # A slow entrant holds no more of the workers than this, while there are enough others to fill them.
 _FEWEST_AT_ONCE = 4
@@ -81,26 +81,13 @@ class _Dealer:
         return Pairing(tournament=self.tournament, stage=self.tournament.stage, seeds=seeds, **place)
 
     def seat(self, pairing: Pairing, entry: Entry) -> None:
-        tournament, fixture = self.tournament, self.gauntlet.fixture(pairing.leg - 1)
+        fixture = self.gauntlet.fixture(pairing.leg - 1)
         table: list[Entry | Opponent] = [self.opponents[fixture.opponent]] * self.gauntlet.seats
         table[fixture.seat] = entry
         pairing.status, pairing.deals = Status.PLAYING, pairing.deals + 1
         pairing.load = SEARCHER_LOAD if any(each.player.name in self.searchers for each in table) else 1
         self.load += pairing.load
-        plan = Plan(
-            tournament.rules,
-            [each.player for each in table],
-            tournament.rules.with_defaults(tournament.options),
-            tournament.clock,
-            unrated_reason=tournament.unrated_reason,
-            house_delay=0,
-            seed=fixture.seed.hex(),
-            tournament_id=tournament.pk,
-            private=tournament.private,
-            versions=[each.hosted_version for each in table],
-            fuel=tournament.fuel,
-        )
-        self.seated.append((pairing, plan))
+        self.seated.append((pairing, plan_for(self.tournament, table, fixture.seed)))
 
     def open(self, now: Uptime) -> None:
         if not self.seated:

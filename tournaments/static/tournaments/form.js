@@ -1,15 +1,9 @@
 // The form of a tournament or a schedule: hides the fields that don't apply, keeps its forecast up to date,
 // and starts from the browser's time zone.
 
+import "../common/conditional_fields.js";
+
 const form = document.getElementById("terms");
-
-function showWhatApplies() {
-  for (const input of form.querySelectorAll("[data-when]")) {
-    const { value } = form.elements[input.dataset.when];
-    input.closest(".field").hidden = !value || !input.dataset.is.split(" ").includes(value);
-  }
-}
-
 const forecast = document.getElementById("forecast");
 let asking;
 
@@ -29,7 +23,4 @@ if ("ownZone" in form.dataset && zone.value === zone.defaultValue) {
   zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
-form.addEventListener("change", showWhatApplies);
 form.addEventListener("change", showForecast);
-addEventListener("pageshow", showWhatApplies);
-showWhatApplies();
