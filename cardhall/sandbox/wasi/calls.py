@@ -1,4 +1,4 @@
-"""The WASI functions that we offer, under their own names. Each pays in fuel before it does its work."""
+"""The WASI functions that we offer, under their own names. Each pays for its work in fuel."""
 
 import posixpath
 import struct
@@ -15,6 +15,7 @@ _ENVIRONMENT = [b"CARDHALL_TURNS=stdin\0"]
 _START_OF_TIME = 1_700_000_000 * 10**9
 _LONGEST_SLEEP = 2**62
 _MOST_ITEMS, _LONGEST_PATH = 1024, 1024
+_LONGEST_WRITE = 2 * limits.ANSWER_BYTES  # a write may always take less than it is given
 _FUEL_PER_ITEM = 5000
 
 _NONBLOCK = 4
@@ -133,9 +134,10 @@ class System:
     def fd_write(self, fd: int, buffers_at: int, count: int, size_at: int) -> None:
         if fd not in (STDOUT, STDERR):
             raise Refusal(Errno.BADF)
-        buffers = self._buffers(buffers_at, count)
-        self._turns.charge(sum(map(len, buffers)) * limits.FUEL_PER_BYTE_SENT)
-        data = b"".join(buffers)
+        data = b""
+        for buffer in self._buffers(buffers_at, count):
+            data += buffer[: _LONGEST_WRITE - len(data)]
+        self._turns.charge(len(data) * limits.FUEL_PER_BYTE_SENT)
         self.memory.pack("<I", size_at, len(data))
         self._turns.write(fd, data)
 

@@ -11,6 +11,7 @@ import wasmtime
 from wasmtime import Func, Memory, Module, WasmtimeError
 
 from .. import limits, threads
+from ..errors import SandboxUnavailable
 from ..instance import Meter, Trap, out_of_fuel, too_long
 from . import linking
 from .calls import System
@@ -72,7 +73,10 @@ class _Process:
         self._has_paused.acquire()
         threads.enlarge_stacks()
         self._thread = threading.Thread(target=self._run, name="sandbox-program", daemon=True)
-        self._thread.start()
+        try:
+            self._thread.start()
+        except RuntimeError as error:
+            raise SandboxUnavailable(f"The system gave the program no thread: {error}") from error
 
     def play(self, message: bytes, fuel: int) -> bytes:
         """All that it writes to standard output until it waits for more input."""

@@ -109,3 +109,9 @@ def test_a_program_that_will_not_block_may_read_ahead_until_it_has_answered():
     assert ([program("fd_read", 0, 0, 1, 8) for _ in range(2)], program.turns) == ([0, Errno.AGAIN], 1)
     program.answered = True
     assert (program("fd_read", 0, 0, 1, 8), program.turns) == (0, 2)
+
+
+def test_a_write_of_the_same_memory_many_times_over_takes_only_its_start():
+    program = Program(struct.pack("<II", 0, 2**20) * 1024 + bytes(2**20))
+    assert program("fd_write", 2, 0, 1024, 9000) == 0
+    assert program.number(9000) == len(program.written) == 128 * 1024
