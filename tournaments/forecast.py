@@ -124,8 +124,9 @@ def _moves_a_match(terms: Terms) -> float:
 
 @lru_cache(maxsize=256)
 def _sampled_moves(game: str, seats: int, options: tuple[tuple[str, object], ...]) -> float:
-    """The mean over a few matches of `house:eager`, because games and their options differ a hundredfold."""
-    bot, moves, matches = house_bots(game)["house:eager"], 0, 0
+    """The mean over a few matches of a quick house bot, because games and their options differ a hundredfold."""
+    bots = house_bots(game)
+    bot, moves, matches = bots.get("house:tactician", bots["house:eager"]), 0, 0
     while moves < _MOVES_SAMPLED and matches < 30:
         table, matches = BotMatch(get_game(game), seats, bytes([matches]) * 32, dict(options)), matches + 1
         while moves < 2 * _MOVES_SAMPLED and not table.referee.over and (seat := table.next_to_ask()) is not None:

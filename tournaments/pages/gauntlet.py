@@ -1,8 +1,9 @@
 """A gauntlet's standings, laid out for its page."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from tournaments import selectors
 from tournaments.models import Tournament
 from tournaments.selectors import Standing
 
@@ -17,7 +18,14 @@ class Reference(NamedTuple):
     entrants: int
 
 
-def context_of(tournament: Tournament, standings: Sequence[Standing]) -> dict[str, Any]:
+def context_of(tournament: Tournament) -> dict[str, Any]:
+    """The template calls `marks` only if it has none cached. Their key changes 200 times as the gauntlet runs."""
+    progress = tournament.revision if tournament.over else 200 * tournament.done // max(1, tournament.total)
+    return {"marks": partial(_marks, tournament), "marks_key": (tournament.status, tournament.entrant_count, progress)}
+
+
+def _marks(tournament: Tournament) -> dict[str, Any]:
+    standings = selectors.standings(tournament)
     ranked = [row for row in standings if not row.yardstick]
     references = [
         Reference("clearly beat", name, sum(row.against[name].clearly_beaten for row in ranked if row.against))
@@ -28,7 +36,7 @@ def context_of(tournament: Tournament, standings: Sequence[Standing]) -> dict[st
         for name in (row.entry.name for row in standings if row.yardstick)
     ]
     return {
-        "marks": [(row, _too_close_in_words(row, len(ranked))) for row in standings],
+        "rows": [(row, _too_close_in_words(row, len(ranked))) for row in standings],
         "ranked_count": len(ranked),
         "references": references,
     }

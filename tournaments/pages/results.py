@@ -38,9 +38,9 @@ class Side(NamedTuple):
 
 
 def context_of(tournament: Tournament) -> dict[str, Any]:
-    standings = selectors.standings(tournament)
     if tournament.is_gauntlet:
-        return gauntlet.context_of(tournament, standings)
+        return gauntlet.context_of(tournament)
+    standings = selectors.standings(tournament)
     by_seed = sorted(standings, key=lambda standing: standing.seed)
     context: dict[str, Any] = {
         "standings": list(zip(standings, charts.bars([s.strength for s in standings]), strict=True)),
