@@ -9,11 +9,12 @@ from cardhall.bots.uno import master as uno_master
 from cardhall.bots.uno.master.cards import Masks
 from cardhall.bots.uno.master.hidden_network import HiddenNetwork
 from cardhall.bots.uno.master.open_network import OpenNetwork
+from cardhall.rules import get_game
 from cardhall.rules.uno.classic.game import ClassicUno
 from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.power_grab.game import UnoPowerGrab
 
-from . import flip, uno, uno_flip
+from . import flip, tables, uno, uno_flip
 from .learning import Course, train
 
 _UNO: Final = Path(uno_master.__file__).parent
@@ -38,9 +39,20 @@ COURSES: Final = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description="Make the weights of house:master.")
     parser.add_argument("game", choices=COURSES)
-    parser.add_argument("--steps", type=int, help="of about 8,000 positions each (default: as for the shipped weights)")
+    parser.add_argument(
+        "--steps", type=int, help="of a few thousand positions each (default: as for the shipped weights)"
+    )
     parser.add_argument("--out", type=Path, help="the file to write (default: the one that the master reads)")
+    parser.add_argument("--table", action="store_true", help="an UNO game's network for any table and any rules")
     asked = parser.parse_args()
+    if asked.table:
+        game = get_game(asked.game)
+        if not issubclass(game, Uno):
+            parser.error(f"{game.title} has no table network.")
+        (asked.out or _UNO / f"{game.slug}-table.weights").write_bytes(
+            tables.train(game, asked.steps or tables.STEPS[game.slug])
+        )
+        return
     course = COURSES[asked.game]
     (asked.out or course.weights).write_bytes(train(course, asked.steps or course.steps))
 

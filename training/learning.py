@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -50,7 +51,7 @@ class Course:
 def train(course: Course, steps: int) -> bytes:
     rng, numpy_rng = Random(0), np.random.default_rng(0)
     lister = course.network(1 << 8 * place for place in count())
-    fit = _Adam(numpy_rng.normal(0, 0.006, (lister.inputs, UNITS)).astype(np.float32))
+    fit = Adam(numpy_rng.normal(0, 0.006, (lister.inputs, UNITS)).astype(np.float32))
     kept: deque[tuple[NDArray[np.uint8], Floats]] = deque(maxlen=STEPS_KEPT)
     played = 0
     for step in range(steps):
@@ -64,18 +65,24 @@ def train(course: Course, steps: int) -> bytes:
             played += 1
         listed = b"".join(on.to_bytes(lister.inputs, "little") for episode in episodes for on in episode.inputs)
         inputs = np.frombuffer(listed, np.uint8).reshape(positions, -1)
-        values = np.concatenate([fit.values(part) for part in np.array_split(inputs, positions // BATCH)])
+        values = np.tanh(np.concatenate([fit.scores(part) for part in np.array_split(inputs, positions // BATCH)]))
         targets = _targets(episodes, values.tolist(), course.trace if step >= KEEN_STEPS // 2 else 0.95)
         kept.append((inputs, targets))
         rate = course.rate * 0.05 ** ((step / steps) ** 2)
         for _ in range(BATCHES_A_STEP):
             picks = [numpy_rng.integers(len(wanted), size=BATCH // len(kept)) for _, wanted in kept]
             batch = [(on[pick], wanted[pick]) for (on, wanted), pick in zip(kept, picks, strict=True)]
-            fit.step(np.concatenate([on for on, _ in batch]), np.concatenate([wanted for _, wanted in batch]), rate)
+            errors = partial(_errors, np.concatenate([wanted for _, wanted in batch]))
+            fit.step(np.concatenate([on for on, _ in batch]), errors, rate)
         if step % 20 == 0 or step == steps - 1:
             error = np.mean((values - targets) ** 2)
             print(f"step {step}: {played:,} played, squared error {error:.4f}, {process_time():.0f} s", flush=True)
     return fit.packed(lister.scale)
+
+
+def _errors(targets: Floats, scores: Floats) -> Floats:
+    errors: Floats = (np.tanh(scores) - targets) / len(targets)
+    return errors
 
 
 def _targets(episodes: Sequence[Episode], values: list[float], trace: float) -> Floats:
@@ -91,20 +98,20 @@ def _targets(episodes: Sequence[Episode], values: list[float], trace: float) -> 
     return np.array(targets[::-1], np.float32)
 
 
-class _Adam:
+class Adam:
     def __init__(self, weights: Floats) -> None:
         self.weights, self._steps = weights, 0
         self._mean, self._square = np.zeros_like(weights), np.zeros_like(weights)
 
-    def values(self, inputs: NDArray[np.uint8]) -> Floats:
-        values: Floats = np.tanh(np.maximum(inputs.astype(np.float32) @ self.weights, 0) @ _OUTPUT_WEIGHTS)
-        return values
+    def scores(self, inputs: NDArray[np.uint8]) -> Floats:
+        scores: Floats = np.maximum(inputs.astype(np.float32) @ self.weights, 0) @ _OUTPUT_WEIGHTS
+        return scores
 
-    def step(self, inputs: NDArray[np.uint8], targets: Floats, rate: float) -> None:
-        """One step down the cross-entropy."""
+    def step(self, inputs: NDArray[np.uint8], errors_of: Callable[[Floats], Floats], rate: float) -> None:
+        """One step down the cross-entropy, whose slope for each score is given by `errors_of`."""
         on = inputs.astype(np.float32)
         hidden = np.maximum(on @ self.weights, 0)
-        errors = (np.tanh(hidden @ _OUTPUT_WEIGHTS) - targets) / len(targets)
+        errors = errors_of(hidden @ _OUTPUT_WEIGHTS)
         # The tiny term keeps the means of unused inputs from decaying into subnormal numbers, which are slow.
         slope = on.T @ ((hidden > 0) * errors[:, None] * _OUTPUT_WEIGHTS) + 1e-12
         self._steps += 1

@@ -28,13 +28,18 @@ def read_rows(weights: bytes) -> Iterator[int]:
         yield (int.from_bytes(weights[start : start + _ROW_BYTES], "little") ^ _SIGNS) - _SIGNS
 
 
-def output(total: int, scale: int = SCALE) -> float:
-    """The network's value for a sum of rows, from -1 to 1: tanh of the even units less the odd ones, after ReLU."""
+def score(total: int, scale: int = SCALE) -> float:
+    """What the network makes of a sum of rows: the even units less the odd ones, after ReLU."""
     total += _SIGNS
     positive = total & _SIGNS
     active = total & (positive - (positive >> 15))
     # 2**16 is -1 modulo 2**16 + 1, so the remainder adds and subtracts the units in turn.
-    return tanh(((active + _HALF) % 0x10001 - _HALF) / scale)
+    return ((active + _HALF) % 0x10001 - _HALF) / scale
+
+
+def output(total: int, scale: int = SCALE) -> float:
+    """The score as a value from -1 to 1."""
+    return tanh(score(total, scale))
 
 
 class Network:

@@ -12,6 +12,7 @@ from cardhall.rules.uno.actions import TOWERS
 from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.power_grab.game import GRABS, UnoPowerGrab
 
+from .playout import by_habit, next_mover
 from .tactician import SUSPECT_HAND, Habits
 from .tells import guilt_rate, read_hands
 
@@ -22,7 +23,7 @@ _LEANING: Final = 0.005  # the chance of winning that one unit of a habit's meri
 _GUILT_TO_CHALLENGE: Final = 0.3
 
 
-def choose(turn: Turn, playouts: int = PLAYOUTS) -> str | None:
+def choose(turn: Turn) -> str | None:
     actions = keen_actions(turn.legal)
     if turn.options.get("seven_zero") and turn.due and actions[0].startswith("play"):
         # Drawing may beat giving a short hand away.
@@ -43,7 +44,7 @@ def choose(turn: Turn, playouts: int = PLAYOUTS) -> str | None:
     tracker = habits.game.tracker(turn.seat, options).after(events, view).assuming(hunches)
     deal = cast(Callable[[], Uno], partial(tracker.sample, turn.rng))
     leanings = {action: _LEANING * habits.merit(action) for action in likeliest}
-    return search(turn.seat, leanings, deal, partial(_play_out, turn.seat), playouts)
+    return search(turn.seat, leanings, deal, partial(_play_out, turn.seat), PLAYOUTS)
 
 
 def _play_out(seat: int, game: Uno) -> float:
@@ -52,19 +53,9 @@ def _play_out(seat: int, game: Uno) -> float:
         if game.moves > HORIZON and game.phase == "play":
             odds = [exp(_strength(game, other)) for other in range(game.seats)]
             return odds[seat] / sum(odds)
-        mover = _next_mover(game)
-        actions = keen_actions(game.legal(mover))
-        if len(actions) > 1:
-            actions = [max(actions, key=Habits(type(game), mover, game.view(mover), game.options).merit)]
-        game.apply(mover, actions[0])
+        mover = next_mover(game)
+        game.apply(mover, by_habit(game, mover))
     return game.result.ranks[seat] == 1
-
-
-def _next_mover(game: Uno) -> int:
-    """A seat that can jump in is taken to do so."""
-    if game.options["jump_in"]:
-        return next((seat for seat in range(game.seats) if seat != game.current and game.legal(seat)), game.current)
-    return game.current
 
 
 def _strength(game: Uno, seat: int) -> float:

@@ -59,7 +59,7 @@ def _likeliest(hand: list[frozenset[int]], played: frozenset[int]) -> int:
     return max(range(len(hand)), key=lambda place: len(hand[place] & played) / len(hand[place]))
 
 
-def guilt_rate(seat: int, events: Sequence[Event]) -> float:
-    """How often a seat's wild draws have proved guilty, counted from one even case so that it gets tested."""
+def guilt_rate(seat: int, events: Sequence[Event], prior: float = 0.5) -> float:
+    """How often a seat's wild draws have proved guilty, with `prior` counted as one more case."""
     verdicts = [event["guilty"] for event in events if event["type"] == "challenged" and event["target"] == seat]
-    return float(sum(verdicts) + 0.5) / (len(verdicts) + 1)
+    return float(sum(verdicts) + prior) / (len(verdicts) + 1)

@@ -1,10 +1,13 @@
 """What the master sees beyond the searcher. `python -m benchmarks.house_bots` measures how strong it is."""
 
+from random import Random
+
 import pytest
 
 from benchmarks.house_bots import play_round
 from benchmarks.house_rules import setups
 from cardhall.bots.search import race
+from cardhall.bots.uno.master.trust import Beliefs
 from cardhall.rules import GAMES
 from tests.cardhall.bots.turns import choice
 from tests.cardhall.rules.positions import classic, flip, play, power_grab, uno_flip
@@ -59,6 +62,21 @@ def test_in_flip_it_brings_on_a_call_only_when_behind(ahead, action):
     long = " ".join(rank + suit for rank in ("2", "3", "j", "q", "k") for suit in "cd")
     game = flip(["6h 8h 5s", "ac ad"], ["7c", "8d"], ("", long) if ahead else (long, ""), pace="beats")
     assert choice("master", game) == action
+
+
+def test_it_takes_a_seat_to_hold_the_colour_that_it_named():
+    game = classic("wild blue-9", "red-1 red-2", MANY)
+    beliefs, rng = Beliefs(type(game), 1, game.options), Random(0)
+    beliefs.read(play(game, "play wild blue uno"), game.view(1))
+    held = [beliefs.deal(rng).view(0)["hand"][0] for _ in range(100)]
+    assert 70 < sum(face.startswith(("blue", "wild")) for face in held) < 100
+
+
+def test_at_a_bigger_table_it_stops_the_next_seat_from_going_out():
+    game = uno_flip(
+        "blue-7 blue-skip green-3 green-2", "blue-1/purple-skip-everyone", "red-1 red-2 red-3", draw="green-9"
+    )
+    assert choice("master", game) == "play blue-skip"
 
 
 @pytest.mark.slow

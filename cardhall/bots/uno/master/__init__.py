@@ -1,33 +1,30 @@
-"""The UNO master. At a table of two it plays by networks that `python -m training` learned from self-play."""
-
-from typing import Final
+"""The UNO master. It plays by networks that `python -m training` learned from self-play."""
 
 from cardhall.bots.turn import Turn
 from cardhall.rules import get_game
 from cardhall.rules.uno.classic import ClassicUno
 from cardhall.rules.uno.power_grab import UnoPowerGrab
 
-from .. import searcher
-from . import hidden_search, open_search
-
-PLAYOUTS: Final = 300  # at the tables that the networks don't know
+from . import hidden_search, open_search, table_network, table_search
 
 
 def load() -> None:
     open_search.network()
     hidden_search.network(ClassicUno)
     hidden_search.network(UnoPowerGrab)
+    for slug in table_network.TRAINED:
+        table_network.network(slug)
 
 
 def choose(turn: Turn) -> str | None:
-    if not _is_as_trained(turn):
-        return searcher.choose(turn, PLAYOUTS)
     legal = turn.legal
     if call := next((action for action in ("uno", "catch") if action in legal), None):
         return call
     actions = [action for action in legal if action + " uno" not in legal]
     if len(actions) == 1:
         return actions[0]
+    if not _is_as_trained(turn):
+        return table_search.choose(turn, actions)
     return open_search.choose(turn, actions) if turn.game == "uno-flip" else hidden_search.choose(turn, actions)
 
 

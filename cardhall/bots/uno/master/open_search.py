@@ -12,11 +12,11 @@ from cardhall.bots.turn import Turn
 from cardhall.rules.uno.flip.game import UnoFlip
 from cardhall.rules.uno.game import Uno
 
-from .bluffs import should_challenge
+from .bluffs import is_guilty, should_challenge
 from .cards import IDLE, payoff
 from .open_model import RELUCTANCE, Piles, Position, moves, piles_of, position_of, reluctance
 from .open_network import BIG_WIN, OpenNetwork
-from .trust import trusting
+from .trust import Beliefs
 
 WORK: Final = 9000  # positions judged, after which a decision gets no more deals
 DEPTH: Final = 4  # a move that passes the turn uses up 2, and one that keeps it 1
@@ -35,18 +35,15 @@ def network() -> OpenNetwork:
 
 def choose(turn: Turn, actions: Sequence[str]) -> str:
     events = remembered(turn)
-    # With a target of 1, a sample ends with its round.
-    options, view = turn.options | {"target_score": 1}, turn.view | {"scores": [0, 0]}
-    known = UnoFlip.tracker(turn.seat, options | {"max_moves": 100}).after(events, view)
+    beliefs = Beliefs(UnoFlip, turn.seat, turn.options)
+    beliefs.read(events, turn.view)
     if "challenge" in actions:
-        held = [_is_guilty(cast(Uno, known.sample(turn.rng))) for _ in range(_DEALS_FOR_A_CHALLENGE)]
+        held = [is_guilty(cast(Uno, beliefs.known.sample(turn.rng))) for _ in range(_DEALS_FOR_A_CHALLENGE)]
         return "challenge" if should_challenge(sum(held) / len(held), 1 - turn.seat, events) else "accept"
-    guessed = trusting(known, events)
-    search, idling = Search(), RELUCTANCE * len(view["hand"])
+    search, idling = Search(), RELUCTANCE * len(turn.view["hand"])
 
     def try_deal(racing: Sequence[str], depth: int = DEPTH) -> list[float]:
-        # A seat may draw when it could play, so some deals follow only what is known.
-        dealt = cast(Uno, (known if turn.rng.random() < 0.2 else guessed).sample(turn.rng))
+        dealt = beliefs.deal(turn.rng)
         return [search.after(dealt, action, depth) - idling * (action in IDLE) for action in racing]
 
     if len(actions) > CANDIDATES:
@@ -54,12 +51,6 @@ def choose(turn: Turn, actions: Sequence[str]) -> str:
         totals = dict(zip(actions, map(sum, glances), strict=True))
         actions = sorted(actions, key=totals.__getitem__, reverse=True)[:CANDIDATES]
     return race(actions, try_deal, lambda: search.work < WORK, _NOISE)
-
-
-def _is_guilty(game: Uno) -> bool:
-    assert game.wild_draw is not None
-    color, held = game.wild_draw
-    return any(game.side.faces[card].color == color for card in game.hands[1 - game.current][:held])
 
 
 class Search:
@@ -78,7 +69,7 @@ class Search:
         if game.phase == "play":
             value = self._best(position_of(game), piles_of(game), depth, -inf, inf)
         elif game.phase == "challenge":
-            value = self.after(game, "challenge" if _is_guilty(game) else "accept", depth)
+            value = self.after(game, "challenge" if is_guilty(game) else "accept", depth)
         else:
             answers = [each for each in game.legal(game.current) if not each.endswith("uno")]
             value = max(self.after(game, each, depth) for each in answers)
