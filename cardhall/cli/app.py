@@ -22,6 +22,7 @@ from . import (
     records,
     reproduce,
     rerun,
+    review,
     server,
     tournaments,
     versions,
@@ -30,7 +31,7 @@ from .output import warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "With no server": [bots.new, arena.arena, duel.duel, gauntlet.gauntlet, play.play],
-    "Looking into a match": [records.replay, rerun.rerun, records.verify, reproduce.reproduce],
+    "Looking into a match": [records.replay, review.review, rerun.rerun, records.verify, reproduce.reproduce],
     "For language models": [agents.rules, agents.mcp],
     "Your account": [account.signup, account.login, account.logout, account.whoami],
     "Your bots": [

@@ -29,7 +29,7 @@ def verify(
     """Check that a match was dealt from the promised seed, and that every move follows the rules."""
     if not files and sys.stdin.isatty():
         raise KitError("Name a file to check. `cardhall export MATCH > FILE` saves one.")
-    found = [file for given in files or [_STDIN] for file in _exports_in(given)]
+    found = [file for given in files or [_STDIN] for file in exports_in(given)]
     failed = False
     for file in found:
         label = f"{file}: " if len(found) > 1 else ""
@@ -79,6 +79,11 @@ def read_seat(match: dict[str, Any], typed: str) -> int:
     raise KitError(f"{typed!r} doesn't name one seat of this match. {list_seats(match)}")
 
 
+def is_named(player: str, typed: str) -> bool:
+    """The arena adds a bot's parameters to its name."""
+    return f"{player}:".lower().startswith(f"{typed.strip().lower()}:")
+
+
 def list_seats(match: dict[str, Any]) -> str:
     return f"Its seats are {', '.join(f'{seat} ({name})' for seat, name in enumerate(names_at(match)))}."
 
@@ -88,7 +93,7 @@ def check_move(match: dict[str, Any], move: int, least: int) -> None:
         raise KitError(f"There is no move {move}. Give one from {least} to {len(match['log']) - 1}.")
 
 
-def _exports_in(given: Path) -> list[Path]:
+def exports_in(given: Path) -> list[Path]:
     if not given.is_dir():
         return [given]
     if files := sorted(given.glob("*.json")):

@@ -4,6 +4,7 @@ import pdb
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext, redirect_stdout, suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -23,12 +24,12 @@ from cardhall.wording import names_at
 from .logins import Logins
 from .options import JsonOption, SandboxOption, ServerOption
 from .output import say, show_json, show_lines, show_table, slow_sandbox_notice, warn
-from .records import ExportFile, check_move, list_seats, read_seat, verified, was_dealt
+from .records import check_move, exports_in, is_named, list_seats, read_seat, verified, was_dealt
 
 
 def rerun(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A file, a folder, cmd:PROGRAM or house:NAME.")],
-    file: ExportFile,
+    file: Annotated[Path, typer.Argument(metavar="PATH", help="An export, a folder of them, or - for standard input.")],
     seat: Annotated[
         str | None, typer.Option("--seat", "-s", metavar="SEAT", help="Its number or player; by default, who moved.")
     ] = None,
@@ -40,31 +41,61 @@ def rerun(
     server: ServerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Ask a bot again at one move of a saved match, with the notes, log and randomness that it had."""
+    """Ask a bot again about a saved match or a folder of them, with the notes, log and randomness that it had."""
     spec = read_spec(bot)
     if debug and (move is None or spec.kind != "python" or sandbox):
         raise KitError("--debug needs --move, and a Python bot outside the sandbox.")
+    if file.is_dir():
+        if move is not None:
+            raise KitError("--move needs one file, and not a folder.")
+        return _rerun_folder(file, spec, seat, sandbox, server, as_json)
     with verified(file) as match:
         if not was_dealt(match):
             raise KitError("The match was never dealt, so it has no moves.")
         if move is not None:
             check_move(match, move, least=1)
-        own = _default_seat(match, spec, move) if seat is None else read_seat(match, seat)
+        own = _own_seat(match, spec, seat, move)
         turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
         with closing(_load(spec, sandbox)) as loaded:
             if move is None:
-                _show_changes(_ask_each(loaded, turns), as_json)
-            else:
-                _rerun_move(match, loaded, _turns_until(turns, own, move), debug, as_json)
+                return _show_changes(_ask_each(loaded, turns), as_json)
+            return _rerun_move(match, loaded, _turns_until(turns, own, move), debug, as_json)
+
+
+def _rerun_folder(
+    folder: Path, spec: BotSpec, seat: str | None, sandbox: bool, server: str | None, as_json: bool
+) -> None:
+    """The bot is loaded afresh for each match. A file that can't be rerun is reported, and the rest go on."""
+    answers, failed = [], False
+    for file in exports_in(folder):
+        try:
+            with verified(file) as match:
+                if not was_dealt(match):
+                    continue
+                own = _own_seat(match, spec, seat, None, f"{file}: ")
+                turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
+                with closing(_load(spec, sandbox)) as loaded:
+                    answers += [{"file": str(file)} | answer for answer in _ask_each(loaded, turns)]
+        except KitError as problem:
+            failed = True
+            warn(str(problem))
+    if answers or not failed:
+        _show_changes(answers, as_json)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _own_seat(match: dict[str, Any], spec: BotSpec, typed: str | None, move: int | None, label: str = "") -> int:
+    try:
+        return _default_seat(match, spec, move) if typed is None else read_seat(match, typed)
+    except KitError as problem:
+        raise KitError(f"{label}{problem}") from None
 
 
 def _default_seat(match: dict[str, Any], spec: BotSpec, move: int | None) -> int:
     if move is not None and match["log"][move]["kind"] == "move":
         return int(match["log"][move]["seat"])
-    # The arena adds a bot's parameters to its name.
-    named = [
-        seat for seat, name in enumerate(names_at(match)) if f"{name}:".lower().startswith(f"{spec.name.lower()}:")
-    ]
+    named = [seat for seat, name in enumerate(names_at(match)) if is_named(name, spec.name)]
     if len(named) != 1:
         raise KitError(f"Give --seat. {list_seats(match)}")
     return named[0]
@@ -130,7 +161,10 @@ def _show_changes(answers: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         return show_json({"turns": len(answers), "changes": changes})
     rows = [(one["move"], _show(one["played"]), _show(one["action"]), _remark(one)[:80]) for one in changes]
-    if rows:
+    if rows and "file" in changes[0]:
+        by_file = [(one["file"], *row) for one, row in zip(changes, rows, strict=True)]
+        show_table(("File", "Move", "Played", "Now", "Note"), by_file)
+    elif rows:
         show_table(("Move", "Played", "Now", "Note"), rows)
     return say(f"It answers {len(answers) - len(changes):,} of its {len(answers):,} turns as before.")
 

@@ -60,6 +60,7 @@ class Game(ABC):
     bots_path: ClassVar[str | None] = None  # a sequence of HouseBot, weakest first
     observer_path: ClassVar[str | None] = None  # a subclass of Observer
     secrets_path: ClassVar[str | None] = None  # a subclass of conformance.Secrets
+    judge_path: ClassVar[str | None] = None  # a subclass of review.judge.Judge
     words_path: ClassVar[str] = "cardhall.rules.words:Words"
 
     seats: int

@@ -51,6 +51,7 @@ class Flip(Table):
     bots_path = "cardhall.bots.flip:BOTS"
     observer_path = "cardhall.rules.flip.observer:FlipObserver"
     secrets_path = "cardhall.conformance.flip:FlipSecrets"
+    judge_path = "cardhall.review.flip:FlipJudge"
     words_path = "cardhall.rules.flip.words:FlipWords"
 
     @classmethod

@@ -56,6 +56,7 @@ class Uno(Table):
     bots_path = "cardhall.bots.uno:BOTS"
     observer_path = "cardhall.rules.uno.observer:UnoObserver"
     secrets_path = "cardhall.conformance.uno:UnoSecrets"
+    judge_path = "cardhall.review.uno:UnoJudge"
     words_path = "cardhall.rules.uno.words:UnoWords"
 
     plays: ClassVar[Mapping[str, Play]]

@@ -1,0 +1,72 @@
+"""Single rounds between functions, and their reviews."""
+
+import hashlib
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from cardhall.bots import Choose, house_bots
+from cardhall.bots.turn import turn_at
+from cardhall.log import Entry
+from cardhall.referee import Referee
+from cardhall.replay import Step, replay
+from cardhall.review import Findings, Review
+from cardhall.rules import Game
+
+
+class Table(NamedTuple):
+    game: type[Game]
+    seats: int
+    rules: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        return f"{self.game.slug}, {self.seats} seats{', family rules' if self.rules else ''}"
+
+    def bot(self, name: str) -> Choose:
+        return house_bots(self.game.slug)[f"house:{name}"].choose
+
+    def play(self, bots: Sequence[Choose], deal: str) -> "Round":
+        seed = hashlib.sha256(deal.encode()).digest()
+        options = {**self.game.rated_options, **self.rules, **({"target_score": 1} if self.game.has_rounds else {})}
+        referee, dealt = Referee.deal(self.game, self.seats, seed, options)
+        entries = play_on(referee, [dealt], bots, seed)
+        return Round(self, seed, options, entries, wins(referee))
+
+
+class Round(NamedTuple):
+    table: Table
+    seed: bytes
+    options: Mapping[str, Any]
+    entries: list[Entry]
+    wins: list[float]
+
+    def steps(self) -> Iterator[Step]:
+        return replay(self.table.game, self.table.seats, self.seed, self.options, self.entries)
+
+    def review(self, only: Container[int] | None = None) -> Review:
+        findings = Findings()
+        *_, game = findings.extend(self.steps(), only)
+        return findings.review(game)
+
+
+def play_on(referee: Referee, entries: list[Entry], bots: Sequence[Choose], seed: bytes) -> list[Entry]:
+    """Seats that may act out of turn are asked first."""
+    told: list[list[dict[str, Any]]] = [[] for _ in bots]
+
+    def log(seat: int) -> list[dict[str, Any]]:
+        told[seat] += [entry.told_to(seat) for entry in entries[len(told[seat]) :]]
+        return told[seat]
+
+    while not referee.over:
+        due = referee.to_act
+        for seat in [*(seat for seat in range(len(bots)) if seat not in due and referee.legal(seat)), due[0]]:
+            if action := bots[seat](turn_at(referee, seat, seed, partial(log, seat))):
+                entries.append(referee.move(seat, action, "player"))
+                break
+    return entries
+
+
+def wins(referee: Referee) -> list[float]:
+    assert referee.result is not None
+    ranks = referee.result.ranks
+    return [(rank == 1) / ranks.count(1) for rank in ranks]

@@ -1,0 +1,78 @@
+"""Finding out which moves were bad: each bot's mistakes over many saved matches, added up by kind."""
+
+import shlex
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.progress import track
+
+from cardhall import review as coach
+from cardhall.errors import KitError
+from cardhall.wording import names_at
+
+from .options import JsonOption
+from .output import console, say, show_json, show_table, warn
+from .records import exports_in, is_named, verified, was_dealt
+
+
+def review(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Exports, folders of them, or - for standard input.")
+    ],
+    bot: Annotated[str | None, typer.Option("--bot", "-b", metavar="NAME", help="Only this player's moves.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Price every decision in saved matches, and add up each bot's mistakes by kind, costliest first."""
+    files = list(dict.fromkeys(file for path in paths for file in exports_in(path)))
+    totals: dict[str, coach.Totals] = defaultdict(coach.Totals)
+    caveats: dict[str, None] = {}
+    players, failed, screen = set(), False, console(stderr=True)
+    for file in track(files, "Reviewing", console=screen, transient=True, disable=not screen.is_terminal):
+        try:
+            with verified(file) as match:
+                names = names_at(match)
+                players.update(names)
+                seats = [seat for seat, name in enumerate(names) if bot is None or is_named(name, bot)]
+                if not (seats and was_dealt(match)):
+                    continue
+                found = coach.review_verified(match, seats)
+        except KitError as problem:
+            failed = True
+            warn(str(problem))
+            continue
+        caveats |= dict.fromkeys(found["caveats"])
+        for seat in seats:
+            totals[names[seat]].add(found["seats"][seat], {"file": str(file)})
+    if totals:
+        (_show_json if as_json else _show)(dict(sorted(totals.items(), key=lambda each: each[1].loss)), list(caveats))
+    elif bot and players and not any(is_named(name, bot) for name in players):
+        raise KitError(f"{bot!r} plays in none of these matches. Their players are {', '.join(sorted(players))}.")
+    elif not failed:
+        raise KitError("No match here was ever dealt, so there are no moves to review.")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _show_json(totals: dict[str, coach.Totals], caveats: list[str]) -> None:
+    bots = [
+        {"bot": name, "decisions": total.decisions, "loss": total.loss, "kinds": total.kinds}
+        for name, total in totals.items()
+    ]
+    show_json({"bots": bots, "caveats": caveats})
+
+
+def _show(totals: dict[str, coach.Totals], caveats: list[str]) -> None:
+    for name, total in totals.items():
+        say(f"{name} made {total.decisions:,} decisions, and each gave away {total.loss:.2%} of a win on average.\n")
+        rows = [(kind["kind"], kind["count"], f"{kind['loss']:.2f}", _example(kind["example"])) for kind in total.kinds]
+        show_table(("Mistake", "Times", "Wins lost", "Worst example"), rows, "It made no clear mistake.")
+        say("")
+    say("To see an example: cardhall replay FILE --move N. A win is one round, or in Flip one match.")
+    for caveat in caveats:
+        say(caveat)
+
+
+def _example(example: dict[str, Any]) -> str:
+    return f"{shlex.quote(example['file'])} --move {example['move']} (better: {example['best']})"
