@@ -4,7 +4,7 @@ from common import rates
 from common.sweeps import run_steps
 from players.services import idempotency
 
-from .services import house_moves, maintenance, note_quota, webhook_schedule
+from .services import house_moves, maintenance, note_quota, reviews, webhook_schedule
 from .webhooks import delivery
 
 
@@ -23,6 +23,13 @@ def call_webhook(player_id: int, even_if_empty: bool = False) -> None:
     delivery.deliver(player_id, even_if_empty)
 
 
+@shared_task(name="games.review")
+def review(key: str) -> None:
+    reviews.work_on(key)
+
+
 @shared_task(name="games.clean_up")
 def clean_up() -> None:
-    run_steps(note_quota.delete_oldest, maintenance.clean_up, idempotency.forget_old, rates.forget_past_windows)
+    run_steps(
+        note_quota.delete_oldest, maintenance.clean_up, reviews.sweep, idempotency.forget_old, rates.forget_past_windows
+    )

@@ -26,7 +26,7 @@ class Role(NamedTuple):
 ROLES = {
     # Clocks, tournaments, ratings, and house moves that someone is waiting for.
     "main": Role(("celery", "house"), 2),
-    # Matches between house bots.
+    # Matches between house bots, and reviews.
     "bulk": Role(("bulk",), min(CORES, 4), nice=10),
     # Checks of uploads, and hosted moves that someone is waiting for. These two roles have threads, which share the
     # bots' instances and leave the GIL while a bot thinks. They need more than `hosting.queues` has slots.

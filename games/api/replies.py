@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, NotRequired
 
 from rest_framework import serializers as s
 
-from cardhall import match_json
+from cardhall import match_json, review
 from cardhall.match_json import Doc
 from games import models
 
@@ -54,6 +54,15 @@ class Entry(FromTypedDict):
 
 class Export(FromTypedDict):
     typed_dict = match_json.Export
+
+
+class Review(FromTypedDict):
+    typed_dict = review.Review
+
+
+class ReviewProgress(Shape):
+    done = s.IntegerField(help_text="The log entries that have been judged.")
+    total = s.IntegerField()
 
 
 class StreamEvent(Shape):

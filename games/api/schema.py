@@ -7,7 +7,7 @@ from typing import Annotated, Any, NotRequired, Union, get_args, get_origin, get
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.plumbing import resolve_type_hint
 
-from cardhall import match_json
+from cardhall import match_json, review
 from cardhall.rules import GAMES, Game
 from cardhall.rules.options import Option
 
@@ -34,6 +34,7 @@ def add_game_types(result: dict[str, Any], **_: object) -> dict[str, Any]:
     """A postprocessing hook: the parts of a match, each game's view, options and events, and the webhook call."""
     schemas = result["components"]["schemas"]
     _object(match_json.Export, schemas)
+    _object(review.Review, schemas)
     events = dict.fromkeys(event for game in GAMES.values() for event in game.event_types)
     for suffix, types in (("View", [game.view_type for game in GAMES.values()]), ("Event", list(events))):
         for each in types:

@@ -4,6 +4,7 @@ from .log import LogPack, LogRow
 from .match import LIVE, Match
 from .notes import NoteBatch
 from .rematch import Rematch
+from .review import Review
 from .seat import Seat
 from .seat_state import DriverName, SeatState
 from .webhook import Webhook
@@ -18,6 +19,7 @@ __all__ = [
     "Match",
     "NoteBatch",
     "Rematch",
+    "Review",
     "Seat",
     "SeatState",
     "Webhook",

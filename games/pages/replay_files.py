@@ -10,6 +10,7 @@ from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
 from django.urls import reverse
 
+from cardhall.review import can_review
 from cardhall.rules import BadSetup, get_game
 from cardhall.rules.narrator import Narrator
 from cardhall.verify import Mismatch, read_export, verify
@@ -69,13 +70,14 @@ def page_context(file: UploadedFile) -> dict[str, Any]:
     }
     steps = [_step(entry) for entry in log]
     recording = signing.dumps([game.slug, names, export["seed"], game.options, steps], salt=_SALT, compress=True)
+    review = can_review(type(game)) and reverse("file-review")
     return {
         "file_name": file.name,
         "game": CATALOGUE[game.slug],
         "shown": shown,
         "verdict": result and Narrator(type(game), names).verdict(result),
         **options.in_words(type(game), game.options),
-        "source": {"url": reverse("file-positions"), "recording": recording},
+        "source": {"url": reverse("file-positions"), "recording": recording, "review": review},
         "notes": _notes(export.get("notes"), len(log)),
         "fuel": fuel.by_seat(seat.get("hosted") for seat in export["seats"]),
     }

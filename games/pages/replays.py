@@ -8,11 +8,13 @@ from django.views.decorators.http import require_POST
 
 from common import limits, rates
 from common.api.inputs import Count, Input
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, Problem
 from common.grouping.lanes import LaneName, in_lane
 from common.uploads import body_limit
 from games import present
+from games.services import reviews
 from games.storage import logs
+from players.pages.visitors import viewer
 
 from . import positions, replay_files
 from .catalogue import CATALOGUE
@@ -51,6 +53,23 @@ def stored_positions(request: HttpRequest, id: str) -> HttpResponse:
 def file_positions(request: HttpRequest) -> HttpResponse:
     rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
     return _page(request, replay_files.read_recording(request.POST.get("recording", "")))
+
+
+@in_lane(LaneName.SLOW)
+@require_POST
+@gzip_page
+def file_review(request: HttpRequest) -> HttpResponse:
+    """It answers as the API does for a stored match."""
+    address = rates.client_address(request)
+    try:
+        rates.spend(limits.ADDRESS_REQUESTS, address)
+        file = replay_files.read_recording(request.POST.get("recording", ""))
+        log, asked_by = list(file.read_log(0, file.length)), reviews.caller(viewer(request), address)
+        review = reviews.of_file(file.rules, len(file.names), file.seed, file.options, log, asked_by)
+        body, status = reviews.shown(review)
+    except Problem as problem:
+        body, status = problem.body(), problem.status
+    return HttpResponse(orjson.dumps(body), content_type="application/json", status=status)
 
 
 def _page(request: HttpRequest, recording: positions.Recording) -> HttpResponse:

@@ -7,11 +7,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from cardhall.review import can_review
 from common import uptime
 from common.times import now_ms
 from games import access, present, selectors
 from games.models import Match
-from games.services import lobby, moves, rematch
+from games.services import lobby, moves, rematch, reviews
 from players.models import Player
 from players.pages.visitors import viewer
 
@@ -69,6 +70,7 @@ def _live(shown: Match, person: Player | None, token: str | None, query_token: s
     admitted = bool(token) or not shown.invite_token or _made(person, shown)
     return {
         "invited": invited,
+        "has_judge": can_review(shown.rules),
         "has_open_seat": None in player_ids,
         "may_join": invited or (None in player_ids and admitted and not seated),
         "may_start": shown.status == Match.Status.WAITING and lobby.may_start(person, shown),
@@ -82,9 +84,13 @@ def _live(shown: Match, person: Player | None, token: str | None, query_token: s
 
 
 def _replay(shown: Match, person: Player | None, token: str | None) -> dict[str, Any]:
+    review = f"/api/v1/matches/{shown.pk}/review" + (f"?token={token}" if token else "")
     return {
         "verdict": shown.result and present.narrator_for(shown, None).verdict(shown.result),
-        "source": {"url": reverse("positions", args=[shown.pk], query={"invite": token} if token else None)},
+        "source": {
+            "url": reverse("positions", args=[shown.pk], query={"invite": token} if token else None),
+            "review": reviews.reviewable(shown) and review,
+        },
         "notes": [(note.seq, note.text) for note in selectors.own_notes(shown, person)] if person else [],
         "fuel": fuel.by_seat(state.hosted for state in shown.seat_states),
         "missed_moves": missed_moves(shown, person),

@@ -18,5 +18,6 @@ urlpatterns = [
     path("matches/<str:id>/positions", replays.stored_positions, name="positions"),
     path("replay", replays.open_file, name="replay"),
     path("replay/positions", replays.file_positions, name="file-positions"),
+    path("replay/review", replays.file_review, name="file-review"),
     path("bots/<str:name>/ping", webhooks.ping, name="bot-ping"),
 ]

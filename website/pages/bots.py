@@ -5,13 +5,18 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from cardhall.rules import GAMES
 from common.api.paging import take_page
+from common.pages.forms import flashing_problems
+from common.rates import client_address
 from common.times import to_ms
 from games.models import Incident, Webhook
 from games.pages import lists
 from games.selectors import conduct
+from games.services import reviews
 from hosting.models import Version
 from hosting.selectors import versions_of
 from players import selectors as players
@@ -21,7 +26,7 @@ from ratings.pages import panels
 from tournaments.models import Tournament
 from tournaments.selectors import newest_tournaments, next_schedules, walkovers
 from tournaments.services import freezing
-from website import incidents
+from website import incidents, mistakes
 
 ERRORS_PAGE = 30
 _COMPETITIONS, _FINISHED_SHOWN = 20, 10
@@ -51,6 +56,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "opponent_tables": panels.opponent_tables(shown),
         **_duel_choices(shown),
         "matches": lists.newest(5, shown, viewer=owner)[0],
+        "mistakes": mistakes.of_bot(shown),
         "walkovers": walkovers(shown, owner),
         "tournaments": entered,
         "handed_in": [(entry, at) for entry, at in freezing.following(shown) if entry.tournament.hosted_only],
@@ -61,6 +67,17 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         ],
     }
     return render(request, "website/bot.html", context)
+
+
+@require_POST
+def review(request: HttpRequest, name: str) -> HttpResponse:
+    shown = players.get(name)
+    if not _manages(request, shown):
+        return redirect("player", shown.name)
+    with flashing_problems(request):
+        for match in reversed(mistakes.of_bot(shown).unasked):
+            reviews.of_match(match, reviews.caller(shown, client_address(request)))
+    return redirect(reverse("bot", args=[shown.name], fragment="mistakes"))
 
 
 def errors(request: HttpRequest, name: str) -> HttpResponse:

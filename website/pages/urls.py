@@ -8,5 +8,6 @@ urlpatterns = [
     path("manual/<path:name>", manual.page, name="manual"),
     path("players/<str:name>", players.player, name="player"),
     path("bots/<str:name>", bots.bot, name="bot"),
+    path("bots/<str:name>/review", bots.review, name="bot-review"),
     path("bots/<str:name>/errors", bots.errors, name="bot-errors"),
 ]

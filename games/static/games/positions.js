@@ -2,6 +2,12 @@
 
 import { csrfToken } from "../common/forms.js";
 
+/** The server keeps no file, so each request about one carries its `recording`. */
+export function fetchFrom(url, recording) {
+  const headers = { "X-CSRFToken": csrfToken() };
+  return fetch(url, recording ? { method: "POST", headers, body: new URLSearchParams({ recording }) } : {});
+}
+
 export class Positions {
   /** `source` is `{url}` for a stored match, and `{url, recording}` for a file. `seat` is null for every hand open. */
   constructor(source, seat) {
@@ -16,9 +22,7 @@ export class Positions {
   async fetchPage() {
     const { url, recording } = this.source;
     const query = new URLSearchParams({ after: this.loaded.length, ...(this.seat === null ? {} : { seat: this.seat }) });
-    const headers = { "X-CSRFToken": csrfToken() };
-    const upload = recording ? { method: "POST", headers, body: new URLSearchParams({ recording }) } : {};
-    const response = await fetch(`${url}${url.includes("?") ? "&" : "?"}${query}`, upload);
+    const response = await fetchFrom(`${url}${url.includes("?") ? "&" : "?"}${query}`, recording);
     const page = response.ok ? await response.json() : [];
     if (!page.length) throw new Error(`status ${response.status}`);
     this.loaded.push(...page);

@@ -8,6 +8,7 @@ import { LOG_LINES } from "./log.js";
 import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
 import { Positions } from "./positions.js";
 import { watchForRematch } from "./rematch.js";
+import { ReviewPanel } from "./review/panel.js";
 import { SeatNames } from "./seat_names.js";
 import { checkSeed } from "./seed.js";
 import { placings } from "./summary.js";
@@ -29,11 +30,15 @@ let view = null;
 let step = null;
 let playTimer = null;
 let addressTimer = null;
+// While the viewer tries a decision again: its legal actions, and the side that was shown before.
+let question = null;
+let review = null;
 
-function seeFrom(seat) {
-  positions = new Positions(source, seat);
+/** With `act`, the viewer sits in that seat. */
+function seeFrom(seat, act) {
+  if (positions?.seat !== seat) positions = new Positions(source, seat);
   view?.remove();
-  view = new MatchView(new SeatNames(match.seats, null, seat ?? 0), { goTo: jump, notes });
+  view = new MatchView(new SeatNames(match.seats, act ? seat : null, seat ?? 0), { act, goTo: jump, notes });
   part("side").value = seat ?? "";
 }
 
@@ -47,7 +52,7 @@ function positionAt(move) {
     view,
     hands,
     toAct: move === lastMove ? [] : to_act,
-    legal: [],
+    legal: question?.legal ?? [],
     left: match.seats.map(({ seat }) => positions.left(seat, move)),
     over: move === lastMove,
     options: match.options,
@@ -55,7 +60,11 @@ function positionAt(move) {
   };
 }
 
-async function go(wanted, { dealt = false, animate = false } = {}) {
+async function go(wanted, { dealt = false, animate = false, asking = false } = {}) {
+  if (question && !asking) {
+    seeFrom(question.side);
+    question = null;
+  }
   const move = Math.max(0, Math.min(wanted, lastMove));
   const asked = (step = { move, dealt });
   part("slider").value = move;
@@ -79,12 +88,23 @@ async function go(wanted, { dealt = false, animate = false } = {}) {
     view.show(position, animate ? events : []);
     view.showOverlay(null);
   }
+  review?.showMove(move);
   showAddress();
+  return true;
+}
+
+/** Put the viewer in a seat, to choose the move after `move`. Says whether the position came to be shown. */
+function ask(seat, move, legal, answer) {
+  stop();
+  question = { legal, side: question ? question.side : positions.seat };
+  seeFrom(seat, answer);
+  return go(move, { dealt: true, asking: true });
 }
 
 function showAddress() {
   const address = new URL(pageData("address") ?? "", location);
-  const wanted = { move: step.move, seat: positions.seat, deal: step.dealt && endOfRound(step.move) ? "next" : null };
+  const [seat, deal] = [question ? question.side : positions.seat, step.dealt && endOfRound(step.move) ? "next" : null];
+  const wanted = { move: step.move, seat, deal, review: review?.seat ?? null };
   for (const [name, value] of Object.entries(wanted)) if (value !== null) address.searchParams.set(name, value);
   part("permalink").textContent = `Move ${step.move} of ${lastMove}`;
   // A file has no address to link to.
@@ -144,10 +164,12 @@ function listen() {
   for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
   part("slider").addEventListener("input", ({ target }) => jump(target.valueAsNumber));
   part("side").addEventListener("change", ({ target }) => {
+    question = null;
     seeFrom(target.value === "" ? null : Number(target.value));
-    jump(step.move, step);
+    jump(step.move, { dealt: step.dealt });
   });
   onKey((key, event) => {
+    if (question) return view.press(key, event) || (key === "escape" && go(step.move, { dealt: true }));
     if (!keys[key] || (key === " " && event.target.closest("button, summary"))) return view.press(key, event);
     actions[keys[key]]();
     return true;
@@ -161,5 +183,9 @@ seeFrom(match.seats[query.get("seat")]?.seat ?? null);
 if (match.result) part("result").append(placings(names, match.result, view.board.scoring));
 listen();
 go(parseInt(query.get("move"), 10) || 0, { dealt: query.has("deal") });
+if (source.review) {
+  review = new ReviewPanel(match, source, names, { goTo: (move) => jump(move, { dealt: true }), ask, changed: showAddress });
+  if (query.has("review")) review.open(match.seats[query.get("review")]?.seat ?? match.you?.seat ?? 0);
+}
 checkSeed(match);
 watchForRematch();

@@ -1,0 +1,147 @@
+// The review beside a replay: the graph, the worst decisions, and trying one of them again.
+
+import { el, fill } from "../../common/dom.js";
+import { fetchFrom } from "../positions.js";
+import { capital, counted } from "../text.js";
+import { Graph } from "./graph.js";
+import { actionWords, cost, percent, playAndLuck } from "./words.js";
+
+const WORST = 5;
+const POLL_MS = 700;
+
+const part = (id) => document.getElementById(id);
+const button = (label, onclick, look = "") => el("button", { class: `button small ${look}`, onclick }, label);
+
+export class ReviewPanel {
+  /**
+   * `replay` has `goTo(move)`, `ask(seat, move, legal, answer)`, which hands that seat's choice to the viewer, and
+   * `changed()`, for when the address should follow `seat`. That is null until the review is opened.
+   */
+  constructor(match, source, names, replay) {
+    Object.assign(this, { match, source, names, replay, seat: null, move: 0 });
+    part("review-seat").append(...names.labels.map((label, seat) => new Option(label, seat)));
+    part("review-seat").addEventListener("change", ({ target }) => this.showSeat(Number(target.value)));
+    part("open-review").addEventListener("click", () => this.open(this.seat ?? match.you?.seat ?? 0, true));
+  }
+
+  async open(seat, focus = false) {
+    part("open-review").hidden = true;
+    part("review").hidden = false;
+    if (focus) part("review").focus();
+    this.showSeat(seat);
+    try {
+      this.review = await this.fetch();
+    } catch (error) {
+      part("open-review").hidden = false;
+      return fill(part("review-body"), el("p", { class: "notice error", role: "alert" }, error.message));
+    }
+    this.mistakes = new Map(this.review.decisions.filter(({ kind }) => kind).map((each) => [each.move, each]));
+    this.graph = new Graph(part("graph"), this.review, this.match.seq - 1, ({ move }) => this.replay.goTo(move - 1));
+    document.body.classList.add("reviewing");
+    this.showSeat(this.seat);
+  }
+
+  async fetch() {
+    const bar = el("progress", { "aria-label": "Progress of the review" });
+    const words = el("p", { class: "hint" }, "Waiting for a judge…");
+    fill(part("review-body"), bar, words);
+    for (;;) {
+      const response = await fetchFrom(this.source.review, this.source.recording).catch(() => null);
+      const body = await response?.json().catch(() => null);
+      if (!body || !response.ok) throw new Error(body?.detail ?? "The review didn't load. Press Review to try again.");
+      if (response.status === 200) return body;
+      if (body.done) {
+        Object.assign(bar, { max: body.total, value: body.done });
+        words.textContent = `Judged ${body.done} of ${body.total} moves…`;
+      }
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+
+  showSeat(seat) {
+    this.seat = part("review-seat").value = seat;
+    this.replay.changed();
+    if (!this.review) return;
+    const own = [...this.mistakes.values()].filter((mistake) => mistake.seat === seat);
+    const worst = own.sort((one, other) => other.loss - one.loss).slice(0, WORST);
+    const count = `${own.length || "No"} clear ${own.length > 1 ? "mistakes" : "mistake"}`;
+    this.graph.draw(seat, worst);
+    fill(
+      part("review-body"),
+      el("p", { id: "play-and-luck" }, playAndLuck(this.review, seat, this.names.labels[seat])),
+      el("h3", {}, `${count} in ${counted(this.review.seats[seat].decisions, "decision")}`),
+      worst.length > 0 && el("ol", { class: "mistakes" }, worst.map((mistake, place) => this.item(mistake, place))),
+      el("p", { class: "hint" }, "The graph knows every hand, but a move is judged only by what its player could know."),
+      this.review.caveats.map((caveat) => el("p", { class: "hint" }, caveat)),
+    );
+    if (!this.trying) this.showMove(this.move);
+  }
+
+  item(mistake, place) {
+    return el(
+      "li",
+      {},
+      el("b", {}, el("span", { class: "mark" }, String(place + 1)), `${capital(mistake.kind)}, costing ${cost(mistake.loss)}`),
+      el("p", {}, this.advice(mistake)),
+      el(
+        "div",
+        { class: "row" },
+        button(`Show move ${mistake.move}`, () => (this.replay.goTo(mistake.move - 1), this.reveal())),
+        button("Try it again", () => this.tryAgain(mistake), "primary"),
+      ),
+    );
+  }
+
+  say(action) {
+    return actionWords(action, this.names, "pace" in this.match.options);
+  }
+
+  advice({ played, best, reason }) {
+    return `It was better to ${this.say(best)} than to ${this.say(played)}. ${reason}`;
+  }
+
+  /** The replay has reached a move. A mistake is told at the position in which it was about to be made. */
+  showMove(move) {
+    Object.assign(this, { move, trying: false });
+    if (!this.review) return;
+    const chance = `${this.names.labels[this.seat]}'s chance: ${percent(this.graph.chance(this.seat, move))}.`;
+    const next = this.mistakes.get(move + 1);
+    this.graph.point(move);
+    part("slider").setAttribute("aria-valuetext", `Move ${move}. ${chance}`);
+    const warning = next && ` Next, ${this.names.labels[next.seat]} gave away ${cost(next.loss)}. ${this.advice(next)}`;
+    this.remark([el("b", {}, chance), warning], next && button("Try it again", () => this.tryAgain(next)));
+  }
+
+  async tryAgain(mistake) {
+    const { seat, move, losses } = mistake;
+    const leave = button("Back to the review", () => this.replay.goTo(move - 1));
+    const answer = (action) => action in losses && this.remark(this.verdict(mistake, action), leave);
+    if (!(await this.replay.ask(seat, move - 1, Object.keys(losses).sort(), answer))) return;
+    this.trying = true;
+    this.remark([el("b", {}, "Your move."), ` You see only what ${this.names.labels[seat]} could see.`], leave);
+    this.reveal();
+    const first = document.querySelector("#table .near .playable") ?? document.querySelector("#table .choices button");
+    first?.focus({ preventScroll: true });
+  }
+
+  verdict({ played, best, losses }, action) {
+    const chose = ` You chose to ${this.say(action)}`;
+    if (action === best) return [el("b", { class: "fair" }, "That's it!"), `${chose}, and so would the judge.`];
+    if (!losses[action]) return [el("b", { class: "fair" }, "Good."), `${chose}, which is about as good as to ${this.say(best)}.`];
+    const title = action === played ? "That was the mistake." : "There is a better move.";
+    return [el("b", { class: "unfair" }, title), `${chose}, which costs about ${cost(losses[action])}. Choose again.`];
+  }
+
+  remark(words, action) {
+    // A button that goes away must not take the keyboard's place with it.
+    const hadFocus = part("remark-action").contains(document.activeElement);
+    fill(part("remark"), words);
+    fill(part("remark-action"), action);
+    if (hadFocus) (action ?? part("slider")).focus({ preventScroll: true });
+  }
+
+  /** On a phone the list is below the table. */
+  reveal() {
+    part("table").scrollIntoView({ block: "nearest" });
+  }
+}

@@ -1,0 +1,58 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.games.test_reviews import drawn_out
+from tests.support.browser import PHONE, assert_accessible
+from tests.support.tables import button, click_through, shows, sit
+
+
+def worst_of(person, match):
+    decisions = person.ok("GET", f"/matches/{match['id']}/review")["decisions"]
+    return max((each for each in decisions if each["seat"] == 0), key=lambda each: each["loss"])
+
+
+def test_a_mistake_is_found_and_tried_again_by_keyboard(server, people, new_page):
+    match = drawn_out(people[0])
+    page = sit(new_page(server.url), match)
+    button(page, "Review").press("Enter")
+    expect(page.locator("#play-and-luck")).to_contain_text("from the cards", timeout=60_000)
+    assert_accessible(page)
+    worst = worst_of(people[0], match)
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile(r"Move 1\. .*chance: \d+%"))
+    page.locator(".mistakes").get_by_role("button", name="Try it again").first.press("Enter")
+    expect(page.locator("#remark")).to_contain_text("Your move")
+    shows(page, worst["move"])
+    expect(page.locator("[data-seat='1'] play-card[face]")).to_have_count(0)
+    expect(page.locator(".near .playable").first).to_be_focused()
+    page.keyboard.press(worst["played"][0])
+    expect(page.locator("#remark")).to_contain_text("That was the mistake")
+    page.keyboard.press("Escape")
+    expect(page.locator("#remark")).to_contain_text("It was better to play")
+    expect(page.locator("[data-seat='1'] play-card[face]").first).to_be_visible()
+    expect(page).to_have_url(re.compile(f"move={worst['move'] - 1}&review=0"))
+    page.reload()
+    expect(page.locator("#remark")).to_contain_text("It was better to play")
+
+
+def test_a_file_is_reviewed_on_a_phone(server, people, new_page):
+    match, page = drawn_out(people[0]), new_page(server.url, viewport=PHONE)
+    export = json.dumps(people[0].ok("GET", f"/matches/{match['id']}/export")).encode()
+    people[0].get(f"/matches/{match['id']}/review")
+    page.goto("/replay")
+    page.get_by_label("Match file").set_input_files({"name": "a.json", "mimeType": "text/json", "buffer": export})
+    button(page, "Open").click()
+    button(page, "Review").click()
+    page.locator("#graph .mark").last.click(timeout=60_000)
+    page.locator(".remark").get_by_role("button", name="Try it again").click()
+    expect(page.locator("#remark")).to_contain_text("Your move")
+    click_through(page, worst_of(people[0], match)["best"])
+    expect(page.locator("#remark")).to_contain_text("That's it!")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert_accessible(page)
+    button(page, "Back to the review").click()
+    box = page.locator("#graph").bounding_box()
+    page.get_by_role("slider").click(position={"x": box["width"] / 2, "y": box["height"] - 2})
+    shows(page, 7)
