@@ -98,19 +98,6 @@ def compare(pool: Executor, slug: str, names: tuple[str, str], count: int, whole
     return met
 
 
-def at_four_seats(pool: Executor, slug: str, count: int) -> None:
-    """Print the share of rounds that each of the four best bots wins, at one table."""
-    names = list(RUNGS[-4:])
-    # Who follows whom matters, so half of the deals are played with the bots the other way round.
-    half = count // 8 * 4
-    results = list(pool.map(partial(play_round, slug, names, {}), range(half), chunksize=4))
-    turned = pool.map(partial(play_round, slug, names[::-1], {}), range(half, count), chunksize=4)
-    results += [table[::-1] for table in turned]
-    for name, own in zip(names, zip(*results, strict=True), strict=True):
-        wins = sum(each.rank == 1 and each.score > 0 for each in own)
-        print(f"{slug:15} {name:15} at four seats {share(wins, count)} rounds, {time_a_move(own)}", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Play each house bot against the one below it.")
     parser.add_argument("--game", choices=GAMES, action="append", help="only this game (may be repeated)")
@@ -119,16 +106,11 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=300, help="for the quick bots (default 300; 0 for none)")
     parser.add_argument("--searches", type=int, default=300, help="rounds for the others (default 300; 0 for none)")
     parser.add_argument("--whole", action="store_true", help="those play whole matches too, and not single rounds")
-    parser.add_argument("--four-seats", action="store_true", help="seat the four best bots at one table instead")
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
     asked = parser.parse_args()
     missed = False
     with ProcessPoolExecutor(asked.jobs) as pool:
         for slug in asked.game or GAMES:
-            if asked.four_seats:
-                if GAMES[slug].max_seats >= 4:
-                    at_four_seats(pool, slug, asked.searches)
-                continue
             for weaker, bot in pairwise(house_bots(slug)[name] for name in RUNGS):
                 count = asked.matches if bot.quick else asked.searches
                 if count and asked.bot in (None, bot.name):
