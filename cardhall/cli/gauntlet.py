@@ -46,10 +46,19 @@ def gauntlet(
     save: SaveOption = None,
     move_seconds: MoveSecondsOption = None,
     sandbox: SandboxOption = False,
+    fuel: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=10**12, metavar="N", help="A turn's fuel, if a tournament lowers it. Implies --sandbox."
+        ),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Mark bots with no server: each plays the same opponents on the same deals, from every seat."""
-    rules, settings = get_game(game), RunSettings(move_seconds, sandbox=sandbox, told_match=SHARED_DEAL)
+    rules, settings = (
+        get_game(game),
+        RunSettings(move_seconds, sandbox=sandbox or bool(fuel), fuel=fuel, told_match=SHARED_DEAL),
+    )
     options, opponents = rated_options(rules, seats, option), against or default_opponents(rules.slug)
     try:
         seed = new_seed() if seed is None else read_seed(seed)
@@ -58,7 +67,7 @@ def gauntlet(
         raise KitError(str(problem)) from None
     series = GauntletSeries(rules.slug, options, [*bots, *opponents], seats, seed, save, settings, gauntlet=plan)
     run = SeriesRun(series)
-    if not sandbox:
+    if not settings.sandbox:
         for spec in series.specs[1 : len(bots)]:
             load_bot(spec, settings).close()  # a bot that can't be loaded is named now, not when its matches come
     points: list[dict[int, float]] = [{} for _ in bots]

@@ -25,6 +25,8 @@ class RunSettings:
     print_to_stderr: bool = True
     sandbox: bool = False
     """Whether Python runs in the sandbox. WebAssembly always does."""
+    fuel: int | None = None
+    """What a sandboxed bot may use in a turn, if not the usual."""
     told_match: str | None = None
     """What a sandboxed bot is told as `turn.match`, if not the match's own name."""
 
@@ -71,9 +73,12 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
         copies = [ProgramRunner(spec.target, settings.move_seconds) for _ in range(settings.threads)]
         return RunnerPool(copies) if settings.threads > 1 else copies[0]
     if spec.kind == "wasm" or settings.sandbox:
-        from .sandboxed import SandboxRunner  # wasmtime is slow to load, and most runs don't need it
+        from cardhall.sandbox import FuelLimits  # wasmtime is slow to load, and most runs don't need it
 
-        return SandboxRunner(spec.target, told_match=settings.told_match)
+        from .sandboxed import SandboxRunner
+
+        fuel = FuelLimits.scaled_to(settings.fuel) if settings.fuel else None
+        return SandboxRunner(spec.target, fuel=fuel, told_match=settings.told_match)
     return PythonProcessRunner(
         spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
     )

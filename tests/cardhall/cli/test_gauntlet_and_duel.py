@@ -91,3 +91,11 @@ def test_a_class_is_marked_alike_on_any_number_of_cores_and_a_broken_bot_is_name
     assert list(map(results, one)) == list(map(results, two))
     assert "cy.py could not be loaded" in cardhall(*command, "cy.py", "--save", "out", status=1).err
     assert not list(Path("out").glob("*"))
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+def test_a_gauntlet_may_lower_the_fuel_as_a_tournament_does(cardhall):
+    Path("moody.py").write_text(MOODY)
+    (row,) = marks(cardhall, "moody.py", "--against", "house:random", "-n", 2, "--fuel", 1000)
+    assert (row["fuel"]["allowance"], row["points"]) == (1000, 0)
