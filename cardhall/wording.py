@@ -34,3 +34,13 @@ def outcome(match: Mapping[str, Any]) -> str:
 def printable(text: str) -> str:
     """Text that can't move the cursor, recolour the terminal or reverse what follows it."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def likeness(plays_like: Mapping[str, Mapping[str, Any]]) -> str:
+    """Such as "It plays like house:master in uno (98% of answers alike), flip (95%)." Empty if like no one."""
+    games: dict[str, list[str]] = {}
+    for game, alike in plays_like.items():
+        unit = "" if games else " of answers alike"
+        games.setdefault(alike["bot"], []).append(f"{game} ({alike['share']:.0%}{unit})")
+    bots = [f"like {'the starter' if bot == 'starter' else bot} in {', '.join(each)}" for bot, each in games.items()]
+    return f"It plays {', and '.join(bots)}." if bots else ""

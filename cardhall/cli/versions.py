@@ -11,6 +11,7 @@ from cardhall.bots.fuel import describe_fuel
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Json, Refused, path
 from cardhall.rules import GAMES
+from cardhall.wording import likeness
 
 from .bots import BotName, bot_name
 from .logins import Logins
@@ -82,6 +83,7 @@ def _describe(name: str, version: Json) -> str:
         return f"Uploaded version {version['number']} of {name}. `cardhall versions {name}` shows how its check goes."
     ready = f"Version {version['number']} of {name} is ready, and plays {', '.join(version['games'])}."
     ready += f"\n{describe_fuel(version['fuel'])}" if version["fuel"] else ""
+    ready += f"\n{likeness(version['plays_like'])}" if version["plays_like"] else ""
     if version["problem"]:
         failed = ", ".join(slug for slug in GAMES if slug not in version["games"]) or "the others"
         return f"{ready}\nIt won't play {failed}:\n{version['problem']}"

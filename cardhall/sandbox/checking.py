@@ -1,5 +1,6 @@
 """The check that an upload must pass: a short match of each game, against a house bot."""
 
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from cardhall.bots.asking import ask
 from cardhall.bots.fuel import FuelSummary, FuelUse
 from cardhall.bots.match import BotMatch
 from cardhall.bots.runners import FunctionRunner
+from cardhall.likeness import Likeness, plays_like
 from cardhall.rules import GAMES, Game
 
 from .programs import Program
@@ -24,6 +26,7 @@ class Check(NamedTuple):
     problem: str
     """What went wrong in the others."""
     fuel: FuelSummary | None = None
+    plays_like: Mapping[str, Likeness] = {}
 
 
 def check(program: Program) -> Check:
@@ -36,10 +39,12 @@ def check(program: Program) -> Check:
     for slug, mistake in mistakes.items():
         if mistake is not None:
             games_by_mistake.setdefault(mistake, []).append(slug)
+    games = [slug for slug, mistake in mistakes.items() if mistake is None]
     return Check(
-        [slug for slug, mistake in mistakes.items() if mistake is None],
+        games,
         "\n\n".join(f"In {', '.join(slugs)}:\n{mistake}" for mistake, slugs in games_by_mistake.items()),
         fuel.summary(),
+        plays_like(lambda: SandboxedSeat(program), games),
     )
 
 

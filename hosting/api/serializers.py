@@ -38,6 +38,13 @@ class Fuel(serializers.Serializer[Any]):
     allowance = serializers.IntegerField(help_text="What each turn may use without drawing on the bank.")
 
 
+class Likeness(serializers.Serializer[Any]):
+    """A known bot whose answers a version gives."""
+
+    bot = serializers.CharField(help_text="A house bot, or `starter`.")
+    share = serializers.FloatField(help_text="Of the positions asked, those that both answered alike, from 0 to 1.")
+
+
 class Version(serializers.Serializer[models.Version]):
     """One upload of a hosted bot."""
 
@@ -50,6 +57,7 @@ class Version(serializers.Serializer[models.Version]):
     size = serializers.IntegerField(help_text="In bytes. 0 once its code is deleted.")
     status = serializers.ChoiceField(models.Version.Status.values)
     games = serializers.ListField(child=serializers.CharField(), help_text="Those that it got through in the check.")
+    plays_like = serializers.DictField(child=Likeness(), help_text="By game. It is empty for a bot of its own.")
     problem = serializers.SerializerMethodField(help_text="What went wrong in the other games.")
     fuel = Fuel(allow_null=True, help_text="In the games of the check that it got through.")
     in_use = serializers.SerializerMethodField(help_text="Whether the bot plays this version now.")

@@ -62,7 +62,7 @@ def _record(version: Version, checked: Check) -> None:
     bot = versions.lock_bot(version.bot)
     status = Version.Status.READY if checked.games else Version.Status.REJECTED
     waiting = Version.objects.filter(pk=version.pk, status=Version.Status.CHECKING)
-    recorded = waiting.update(status=status, games=checked.games, problem=checked.problem, fuel=checked.fuel)
+    recorded = waiting.update(status=status, **checked._asdict())
     if recorded and checked.games and bot.is_active:
         versions.follow_history(bot)
 

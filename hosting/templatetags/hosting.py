@@ -4,11 +4,13 @@ from django import template
 from django.conf import settings
 
 from cardhall.bots.fuel import describe_fuel
+from cardhall.wording import likeness
 from hosting.pages import panels
 from players.models import Player
 
 register = template.Library()
 register.filter(describe_fuel)
+register.filter(likeness)
 _VERSIONS_SHOWN = 5
 
 

@@ -5,10 +5,11 @@ import subprocess
 
 import pytest
 
+from cardhall.rules import GAMES
 from cardhall.sandbox import Check, SandboxUnavailable
 from hosting.services import checks
 from tests.support.hosting import upload
-from tests.support.sandbox import component
+from tests.support.sandbox import component, house_code
 
 VERSION = "/bots/zed/versions/1"
 
@@ -81,3 +82,15 @@ def test_an_error_that_quotes_a_nul_is_a_rejection(ada, tasks):
     tasks.run()
     version = ada.ok("GET", VERSION)
     assert (version["status"], r"a\x00" in version["problem"]) == ("rejected", True)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)  # it may have the runner to build
+def test_a_version_that_wraps_a_house_bot_says_so_and_still_plays(ada, tasks, visit):
+    upload(ada, "zed", house_code("tactician"))
+    upload(ada, "zed", "def choose(turn):\n    return turn.legal[-1]\n")
+    tasks.run()
+    copied, own = ada.ok("GET", VERSION), ada.ok("GET", "/bots/zed/versions/2")
+    assert (copied["status"], own["status"], own["plays_like"]) == ("ready", "ready", {})
+    assert copied["plays_like"] == {game: {"bot": "house:tactician", "share": 1} for game in GAMES}
+    assert "It plays like house:tactician in uno-flip (100% of answers alike), " in visit(ada).get("/bots/zed").text
