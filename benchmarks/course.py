@@ -1,6 +1,6 @@
 """A class goes through the teaching guide twice with different seeds, and then through a Swiss twice.
 
-    python -m benchmarks.course [--bots N] [--target POINTS] [--only gauntlet|swiss] [--local]
+    python -m benchmarks.course [--bots N] [--target POINTS] [--matches N] [--only gauntlet|swiss] [--local]
 
 With `--local`, the same matches are played in this process, with no sandbox and nothing stored.
 """
@@ -144,12 +144,16 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--bots", type=int, default=30)
     parser.add_argument("--target", type=int, default=500)
+    parser.add_argument("--matches", type=int, help="Against each opponent, on a server.")
     parser.add_argument("--only", choices=["gauntlet", "swiss"])
     parser.add_argument("--local", action="store_true")
     given = parser.parse_args()
     programs, game = students.programs(given.bots), {"game": "uno", "options": {"target_score": given.target}}
     print(f"{given.bots} rule-based bots, in UNO to {given.target} points")
-    runs = {"swiss": [SWISS, SWISS], "gauntlet": [{"format": "gauntlet", "seed": seed} for seed in SEEDS]}
+    runs = {
+        "swiss": [SWISS, SWISS],
+        "gauntlet": [{"format": "gauntlet", "seed": seed, "matches_per_pairing": given.matches} for seed in SEEDS],
+    }
     runs = {name: both for name, both in runs.items() if given.only in (None, name)}
     if given.local:
         loaded = {name: students.load(code) for name, code in programs.items()}
