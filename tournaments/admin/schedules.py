@@ -10,7 +10,7 @@ from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from players.pages.idempotency import create_once
 from players.services import staff_log
-from tournaments import slots
+from tournaments import forecast, slots
 from tournaments.forms.terms import enterable
 from tournaments.models import Schedule, StandingEntry, Tournament
 from tournaments.services import entries, schedules
@@ -117,7 +117,18 @@ class Withdraw(Operation[StandingEntry]):
 @admin.register(Schedule)
 class Schedules(CompetitionAdmin):
     columns = ("name", "game", "format", "state", "when", "next_at")
-    details = ("note", "id", "creator", "official", "created_at", "cron", "duration_minutes", "tournament_name", *TERMS)
+    details = (
+        "note",
+        "outlook",
+        "id",
+        "creator",
+        "official",
+        "created_at",
+        "cron",
+        "duration_minutes",
+        "tournament_name",
+        *TERMS,
+    )
     search_fields = (*CompetitionAdmin.search_fields, "tournament_name")
     sortable_by = ("name", "next_at")
     list_filter = (named_filter("state", lambda: {"active": ~Q(next_at=None), "paused": Q(next_at=None)}), GameFilter)
@@ -129,6 +140,10 @@ class Schedules(CompetitionAdmin):
 
     def when(self, schedule: Schedule) -> str:
         return f"{slots.describe(schedule.cron)} ({schedule.timezone})"
+
+    @admin.display(description="Forecast")
+    def outlook(self, schedule: Schedule) -> str:
+        return forecast.of(schedule, schedule.entries.count()).words if schedule.game_installed else display.EMPTY
 
     def related(self, row: Schedule) -> dict[str, str]:
         return {
