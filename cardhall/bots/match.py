@@ -8,7 +8,7 @@ from cardhall.log import Entry
 from cardhall.referee import Referee
 from cardhall.rules import Game
 
-from .order import next_to_ask
+from .order import seats_to_ask
 from .turn import Turn, TurnBuilder, position_at
 
 
@@ -26,7 +26,8 @@ class BotMatch:
         """A seat that was asked in this position, and made no move, has let its chance go."""
         seq = self.referee.seq
         passed = [number for number, seat in enumerate(self.seats) if seat.asked_at == seq]
-        return next_to_ask(self.referee, self.seed, range(len(self.seats)) if among is None else among, passed)
+        ready = seats_to_ask(self.referee, self.seed, range(len(self.seats)) if among is None else among, passed)
+        return ready[0] if ready else None
 
     def turn(self, seat: int) -> Turn:
         position = position_at(self.referee, seat, self.seed)

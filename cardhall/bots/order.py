@@ -21,8 +21,3 @@ def seats_to_ask(referee: Referee, seed: bytes, seats: Iterable[int], passed: Co
     if len(ready) > 1:
         ready.sort(key=lambda seat: (seat in due, sha256(b"order:%d:%d:%b" % (referee.seq, seat, seed)).digest()))
     return ready
-
-
-def next_to_ask(referee: Referee, seed: bytes, seats: Iterable[int], passed: Container[int] = ()) -> int | None:
-    ready = seats_to_ask(referee, seed, seats, passed)
-    return ready[0] if ready else None

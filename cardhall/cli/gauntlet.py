@@ -24,7 +24,7 @@ from cardhall.local.series import GauntletSeries
 from cardhall.rules import get_game
 
 from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
-from .output import say, show_json, show_table
+from .output import Cell, say, show_json, show_table
 from .series import JobsOption, SaveOption, SeriesRun
 
 
@@ -81,7 +81,7 @@ def gauntlet(
     if as_json:
         show_json(run.describe() | {"matches_per_opponent": plan.matches, "bots": rows})
     else:
-        _show(sorted(rows, key=lambda row: row["rank"]), series.names[len(bots) :])
+        show_marks(sorted(rows, key=lambda row: row["rank"]), {"Mistakes": "mistakes"})
         say(f"\n{run.summary()}")
     run.finish()
 
@@ -105,25 +105,26 @@ def _describe(score: Score) -> dict[str, Any]:
     return {"played": score.played, "points": score.points, "share": score.share._asdict()}
 
 
-def _show(rows: Sequence[dict[str, Any]], opponents: Sequence[str]) -> None:
-    table = [
-        [
-            row["rank"],
-            row["bot"],
-            f"{round(row['points'], 2):g} / {row['played']}",
-            "{value:.1%}".format(**row["share"]),
-            "{low:.1%} – {high:.1%}".format(**row["share"]),
-            *(f"{each['share']['value']:.0%}" + " +" * each["clearly_beaten"] for each in row["against"].values()),
-            row["mistakes"],
-        ]
-        for row in rows
-    ]
-    show_table(["Rank", "Bot", "Points", "Share", "95% interval", *opponents, "Mistakes"], table)
+def show_marks(rows: Sequence[dict[str, Any]], more: dict[str, str]) -> None:
+    """A gauntlet's rows, best first, from here or from a server. `more` has further columns: heading, then field."""
+
+    def cells(row: dict[str, Any]) -> list[Cell]:
+        share = row["share"] and "{value:.1%} ({low:.1%} to {high:.1%})".format(**row["share"])
+        against = [f"{each['share']['value']:.0%}{' +' * each['clearly_beaten']}" for each in row["against"].values()]
+        return [row["rank"], row["bot"], f"{row['points']:g}", share, *against, *map(row.get, more.values())]
+
+    opponents = [name.removeprefix("house:") for name in rows[0]["against"]]
+    show_table(["Rank", "Bot", "Points", "Share (95% interval)", *opponents, *more], map(cells, rows))
     say("\nUnder each opponent is the share taken from it, with + if the bot has clearly beaten it.")
-    for place, row in enumerate(rows[:-1]):
-        below = [other["bot"] for other in rows[place + 1 :]]
-        if close := [name for name in below if name in row["too_close"]]:
+    ranked = [row for row in rows if not row.get("yardstick")]
+    for place, row in enumerate(ranked[:-1]):
+        below = ranked[place + 1 :]
+        close = [other for other in below if other["bot"] in (row["too_close"] or ())]
+        names = ", ".join(other["bot"] for other in close)
+        if len(close) > 3:
+            names = f"{len(close)} of those below it, down to rank {close[-1]['rank']}"
+        if close:
             rest = " It is clearly ahead of the others below it." if len(close) < len(below) else ""
-            say(f"{row['bot']} can't be told apart from {', '.join(close)}.{rest}")
-        else:
-            say(f"{row['bot']} is clearly ahead of {below[0] if len(below) == 1 else 'all those below it'}.")
+            say(f"{row['bot']} can't be told apart from {names}.{rest}")
+        elif row["too_close"] is not None:
+            say(f"{row['bot']} is clearly ahead of {below[0]['bot'] if len(below) == 1 else 'all those below it'}.")

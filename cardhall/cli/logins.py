@@ -11,6 +11,8 @@ import typer
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Refused, server_address
 
+from .output import warn
+
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 
 
@@ -41,13 +43,13 @@ class Logins:
         return Client(self.server)
 
     def whoever(self, key: str | None) -> Client:
-        """For what anyone may read, but where a key shows more. A saved key that no longer works is left out."""
-        if key or not self._saved.get("key"):
-            return Client(self.server, key)
+        """For what anyone may read, but where a key shows more. A key that no longer works is left out."""
+        client = Client(self.server, key or self._saved.get("key"))
         try:
-            client = self.as_person(None)
-            client.get("/me")
+            if client.key:
+                client.get("/me")
         except Refused:
+            warn("Your key no longer works, so this shows only what anyone may see.")
             return self.anyone()
         return client
 

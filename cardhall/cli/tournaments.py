@@ -11,9 +11,10 @@ import httpx
 import typer
 
 from cardhall.errors import KitError
-from cardhall.online.client import Client, Json, Refused, Unavailable, path
+from cardhall.online.client import Client, Json, Refused, path
 
 from .bots import BotName, bot_name
+from .gauntlet import show_marks
 from .logins import Logins
 from .options import GameFilter, JsonOption, KeyOption, LimitOption, ServerOption, game_slug
 from .output import minute, say, show_json, show_kit_log, show_table
@@ -36,7 +37,7 @@ def tournaments(
     as_json: JsonOption = False,
 ) -> None:
     """List tournaments, newest first."""
-    listed = _reader(server, key).pages("/tournaments", game=game_slug(game), status=status)
+    listed = Logins(server).whoever(key).pages("/tournaments", game=game_slug(game), status=status)
     found = list(itertools.islice(listed, limit))
     if as_json:
         return show_json(found)
@@ -46,7 +47,7 @@ def tournaments(
 
 def schedules(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
     """List the tournaments that recur. `enter --schedule` puts a bot in every run of one."""
-    found = list(_reader(server, key).pages("/schedules"))
+    found = list(Logins(server).whoever(key).pages("/schedules"))
     if as_json:
         return show_json(found)
     rows = [(one["id"], one["name"], one["tournament"]["game"], f"{one['when']} ({one['timezone']})") for one in found]
@@ -101,7 +102,7 @@ def entrants(
     as_json: JsonOption = False,
 ) -> None:
     """List a tournament's entrants, with their owners and the versions that play."""
-    client, kind = _reader(server, key), kind_of(tournament, schedule)
+    client, kind = Logins(server).whoever(key), kind_of(tournament, schedule)
     entries = list(client.pages(path(kind, find(client, kind, tournament)["id"], "entries")))
     if as_json:
         return show_json(entries)
@@ -120,7 +121,7 @@ def standings(
 ) -> None:
     """Show a tournament's standings, or a schedule's season table."""
     show_kit_log(logging.WARNING)
-    client, kind = _reader(server, key), kind_of(tournament, schedule)
+    client, kind = Logins(server).whoever(key), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
     while wait and found.get("status") in ("open", "running"):
         time.sleep(1)
@@ -138,9 +139,10 @@ def standings(
         say(f"{found['name']}: {found['status']}, {_progress(found)} matches played.\n")
     if duel := found.get("duel"):
         say(f"{_VERDICTS[duel['verdict']].format(*found['entrants'])} LLR {duel['llr']:+.2f}.\n")
+    table = [row | {"bot": row["player"], "rank": _rank(row), "plays_like": _plays_like(row)} for row in table]
     if any(row.get("against") for row in table):
-        return _show_marks(found, table)
-    table = [row | {"rank": _rank(row), "plays_like": _plays_like(row)} for row in table]
+        show_marks(table, {"Owner": "owner", "Plays like": "plays_like"})
+        return say(f"\nSeed: {found['seed']}") if found["seed"] else None
     columns = {
         "Rank": "rank",
         "Player": "player",
@@ -162,28 +164,6 @@ def standings(
         for row in table
     ]
     return show_table((*columns, "Points", *extra), rows, "No one has entered.")
-
-
-def _show_marks(gauntlet: Json, table: list[Json]) -> None:
-    def cells(row: Json) -> list[str | int | None]:
-        share = row["share"] and "{value:.1%} ({low:.0%} to {high:.0%})".format(**row["share"])
-        against = [f"{each['share']['value']:.0%}{' +' * each['clearly_beaten']}" for each in row["against"].values()]
-        return [_rank(row), row["player"], row["owner"], f"{row['points']:g}", share, *against, _plays_like(row)]
-
-    opponents = [name.removeprefix("house:") for name in gauntlet["opponents"]]
-    show_table(("Rank", "Player", "Owner", "Points", "Share", *opponents, "Plays like"), list(map(cells, table)), "")
-    say("\nUnder each opponent is the share taken from it, with + if the bot has clearly beaten it.")
-    ranks = {row["player"]: row["rank"] for row in table}
-    for row in table:
-        if close := row["too_close"]:
-            named = (
-                ", ".join(close)
-                if len(close) < 4
-                else f"{len(close)} others, ranked {ranks[close[0]]} to {ranks[close[-1]]}"
-            )
-            say(f"{row['player']} can't be told apart from {named}.")
-    if gauntlet["seed"]:
-        say(f"\nSeed: {gauntlet['seed']}")
 
 
 def _rank(row: Json) -> str | int:
@@ -220,19 +200,6 @@ def find(client: Client, kind: str, typed: str, entry_code: str | None = None) -
     if len(current) > 1:
         raise KitError(f"Several have that name. Give an id: {', '.join(str(one['id']) for one in current)}.")
     return find(client, kind, (current or named)[0]["id"])  # a list holds only summaries
-
-
-def _reader(server: str | None, key: str | None) -> Client:
-    """A client with the user's key, so that it sees their private tournaments. With no valid key it sees the rest."""
-    logins = Logins(server)
-    try:
-        client = logins.as_person(key)
-        client.get("/me")
-    except Unavailable:
-        raise
-    except KitError:
-        return logins.anyone()
-    return client
 
 
 def _progress(tournament: Json) -> str:
