@@ -10,6 +10,8 @@ from typing import NamedTuple
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 HOSTED_THREADS = min(CORES, 4)
 """How many hosted bots one worker lets think at once."""
+# At Python's 700, one batch of moves sets off several garbage collections that find nothing.
+ALLOCATIONS_A_COLLECTION = 20_000
 
 
 class Role(NamedTuple):

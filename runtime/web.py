@@ -14,11 +14,10 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from .environment import WEB_THREADS
+from .roles import ALLOCATIONS_A_COLLECTION
 
 # One for health checks, and two for the threads of runtime.background, which seldom all want a connection at once.
 _BACKGROUND_CONNECTIONS = 3
-# At Python's 700, one batch of moves sets off several collections that find nothing.
-_ALLOCATIONS_A_COLLECTION = 20_000
 _TICKS_A_TOUCH = 20  # uvicorn ticks ten times a second
 
 
@@ -64,7 +63,7 @@ def serve(listener: socket.socket, alive: Path | None = None) -> None:
     application = import_string("config.asgi.application")
 
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+    gc.set_threshold(ALLOCATIONS_A_COLLECTION)
     _allow_many_connections()
     config = uvicorn.Config(
         application,

@@ -1,6 +1,7 @@
 """The Celery processes, by role: `python -m config.worker ROLE`. Any role can run any number of times, anywhere."""
 
 import argparse
+import gc
 import os
 import secrets
 import signal
@@ -17,7 +18,7 @@ from celery import Celery, bootsteps, signals
 from django.utils.module_loading import import_string
 
 from .orphans import end_with_parent
-from .roles import OWN_QUEUE, PROCESSES, ROLES, SCHEDULER, Role
+from .roles import ALLOCATIONS_A_COLLECTION, OWN_QUEUE, PROCESSES, ROLES, SCHEDULER, Role
 
 _LAST_CALLS_SECONDS = 1
 _ALIVE_SECONDS = 2
@@ -50,6 +51,13 @@ def _tie_to(worker: int) -> None:
     if not _forked:  # a pool process, rather than something that a task starts
         _forked = True
         end_with_parent(worker, signal.SIGKILL)
+
+
+def _settle(role: Role, **_: object) -> None:
+    """Once the apps are loaded, which at low priority on a busy machine could take minutes."""
+    os.nice(role.nice)
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_A_COLLECTION)
 
 
 def _alive_step(path: Path) -> type[bootsteps.StartStopStep]:
@@ -86,8 +94,7 @@ def _run_scheduler(app: Celery, alive: Path | None) -> None:
 
 
 def _run_worker(app: Celery, role: Role, more: Sequence[str], alive: Path | None) -> None:
-    # Only once the apps are loaded, which at low priority on a busy machine could take minutes.
-    signals.worker_init.connect(lambda **_: os.nice(role.nice), weak=False)
+    signals.worker_init.connect(partial(_settle, role), weak=False)
     signals.worker_ready.connect(partial(_exit_on_signals, signal.getsignal(signal.SIGHUP)), weak=False)
     signals.worker_shutting_down.connect(_exit_now)  # for a signal that comes before the worker is ready
     if role.pool == "threads":

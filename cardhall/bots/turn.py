@@ -138,19 +138,19 @@ class TurnBuilder:
         """`read_log` is called only if the bot looks at the log, which most quick bots never do."""
         events_after, self.asked_at = self.asked_at, log_length
         time_left_ms = position.get("time_left_ms")
-        return Turn(
-            game=position["game"],
-            options=dict(position["options"]),
-            seat=position["seat"],
-            number=position["number"],
-            view=position["view"],
-            legal=position["legal"][:],
-            due=position["due"],
-            notes=self._notes,
-            time_left=None if time_left_ms is None else time_left_ms / 1000,
-            _read_log=read_log,
-            _seed=bytes.fromhex(position["seed"]),
-            _events_after=events_after,
+        return Turn(  # by position, since keywords cost a hosted bot more fuel
+            position["game"],
+            dict(position["options"]),
+            position["seat"],
+            position["number"],
+            position["view"],
+            position["legal"][:],
+            position["due"],
+            self._notes,
+            None if time_left_ms is None else time_left_ms / 1000,
+            read_log,
+            bytes.fromhex(position["seed"]),
+            events_after,
             match=self.match,
             params=dict(self.params),
             _memory=self._memory,

@@ -1,8 +1,9 @@
 """A running component: the Python runner, or a bot that was built for bot.wit."""
 
+import ctypes
 import threading
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from wasmtime import Engine, WasmtimeError
 from wasmtime.component import Component, Func, Linker
@@ -29,6 +30,7 @@ class ComponentInstance:
 
     def answer(self, turn: bytes, fuel: int) -> str:
         self.meter.store.set_fuel(fuel)
+        _array_type(len(turn))
         answer = on_large_stack(partial(self._call, turn.decode()))
         if (size := len(answer.encode())) > limits.ANSWER_BYTES:
             self.meter.charge(size * limits.FUEL_PER_BYTE_SENT)
@@ -63,6 +65,12 @@ class ComponentInstance:
         for files in self._loads:
             export("load")(store, files)
         return export("choose")
+
+
+@lru_cache(maxsize=4096)
+def _array_type(length: int) -> type:
+    """wasmtime passes each turn in an array of its length. Unless we keep the type, ctypes makes a new class for it."""
+    return ctypes.c_uint8 * length
 
 
 def _print(_: object, text: str) -> None:

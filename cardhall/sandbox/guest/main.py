@@ -31,14 +31,16 @@ class _Seat:
         self._seat = TurnBuilder()
         self._log: list[Mapping[str, Any]] = []
         self._unread: list[str] = []
+        self._fields: dict[str, Any] = {}
         self._choose: Choose | None = None
         self._load_error: str | None = None
 
     def answer(self, text: str) -> str:
-        numbers, message, log = text.split("\n")
+        numbers, _, rest = text.partition("\n")  # which takes half the fuel of `split`
+        message, _, log = rest.partition("\n")
         used, left, logged = numbers.split()
         _clock.start_turn(int(used), int(left))
-        fields = _decode(message)[0]
+        fields = self._read(message)
         self._unread.append(log)
         self._seat.match, self._seat.params = fields["match"], fields["params"]
         self._seat.asked_at = int(logged)  # the host counts the entries, so that we needn't parse them
@@ -49,6 +51,11 @@ class _Seat:
             return self._ask(turn)
         finally:
             _output.end_turn()
+
+    def _read(self, message: str) -> Any:
+        """Parsing is most of a quick bot's fuel. What comes before the seat never changes, so it is parsed once."""
+        self._fields.update(_decode('{"seat":' + message.partition('},"seat":')[2] if self._fields else message)[0])
+        return self._fields
 
     def _read_log(self) -> list[Mapping[str, Any]]:
         """Parsed on demand: most quick bots never look, and it would be much of their cost."""
