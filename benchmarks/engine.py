@@ -1,4 +1,4 @@
-"""The rules engine beside RLCard's UNO, in one run: `python -m benchmarks.engine`.
+"""The rules engine beside RLCard's UNO and OpenSpiel's Crazy Eights, in one run: `python -m benchmarks.engine`.
 
 Both sides play two-seat rounds at random, deals included. The sides take turns in short spells of CPU time, and each
 keeps its best spell, so that other work on the machine weighs on neither.
@@ -17,11 +17,12 @@ from cardhall.pettingzoo import env
 from cardhall.rules import GAMES, Game, new_game
 
 try:
+    import pyspiel
     import rlcard
     from rlcard.agents import RandomAgent
     from rlcard.games.uno.game import UnoGame
 except ImportError:
-    sys.exit("This benchmark compares with RLCard. Install it with: pip install rlcard")
+    sys.exit("This benchmark compares with RLCard and OpenSpiel. Install them with: pip install rlcard open_spiel")
 
 # A batch does some work, and says how many steps or copies that was.
 Batch = Callable[[], int]
@@ -114,9 +115,40 @@ def rlcard_copies(rng: random.Random) -> Batch:
     return copies(partial(deepcopy, game))
 
 
+def open_spiel_loop(rng: random.Random) -> Batch:
+    """Dealing and drawing are steps of chance there. They take time but are not counted, as with ours."""
+    game = pyspiel.load_game("crazy_eights", {"players": 2, "use_special_cards": True})
+
+    def batch() -> int:
+        state, steps = game.new_initial_state(), 0
+        while not state.is_terminal():
+            steps += not state.is_chance_node()
+            state.apply_action(rng.choice(state.legal_actions()))
+        return steps
+
+    return batch
+
+
+def open_spiel_alone(rng: random.Random) -> Batch:
+    """The whole playout is in C++, with its own random bots."""
+    game = pyspiel.load_game("crazy_eights", {"players": 2, "use_special_cards": True})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+    # Reading a history would cost more than playing it, so each playout counts as the mean of a sample.
+    sample = [game.new_initial_state() for _ in range(500)]
+    for state in sample:
+        pyspiel.evaluate_bots(state, bots, rng.getrandbits(31))
+    steps = round(sum(step.player >= 0 for state in sample for step in state.full_history()) / len(sample))
+
+    def batch() -> int:
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, rng.getrandbits(31))
+        return steps
+
+    return batch
+
+
 class Comparison(NamedTuple):
     title: str
-    target: int
+    target: int | None
     theirs: Callable[[random.Random], Batch]
     ours: Callable[[str, random.Random], Batch]
 
@@ -126,6 +158,8 @@ COMPARISONS = (
     Comparison("With a view at each step, against env.run", 3, rlcard_env_run, partial(playouts, viewing=True)),
     Comparison("The PettingZoo environment, against env.run", 1, rlcard_env_run, pettingzoo_loop),
     Comparison("Copies in mid-play, against deepcopy", 100, rlcard_copies, our_copies),
+    Comparison("Random playouts, against OpenSpiel in the same Python loop", None, open_spiel_loop, playouts),
+    Comparison("Random playouts, against OpenSpiel's own loop in C++", None, open_spiel_alone, playouts),
 )
 
 
@@ -137,18 +171,19 @@ def rate(batch: Batch, seconds: float) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the rules engine beside RLCard's UNO.")
+    parser = argparse.ArgumentParser(description="Measure the rules engine beside its peers.")
     parser.add_argument("--spells", type=int, default=25, help="spells for each side (default 25)")
     parser.add_argument("--seconds", type=float, default=0.05, help="CPU seconds a spell (default 0.05)")
     asked = parser.parse_args()
     for title, target, theirs, ours in COMPARISONS:
-        batches = {"RLCard": theirs(random.Random(0))} | {slug: ours(slug, random.Random(0)) for slug in GAMES}
+        batches = {"peer": theirs(random.Random(0))} | {slug: ours(slug, random.Random(0)) for slug in GAMES}
         spells = [{name: rate(batch, asked.seconds) for name, batch in batches.items()} for _ in range(asked.spells)]
         best = {name: max(spell[name] for spell in spells) for name in batches}
-        print(f"{title} (target {target}x)\n  {'RLCard':16}{best['RLCard']:>10,.0f} a second")
+        print(title + (f" (target {target}x)" if target else "") + f"\n  {'peer':16}{best['peer']:>10,.0f} a second")
         for slug in GAMES:
-            ratio = best[slug] / best["RLCard"]
-            print(f"  {slug:16}{best[slug]:>10,.0f} a second {ratio:8.2f}x  {'met' if ratio >= target else 'MISSED'}")
+            ratio = best[slug] / best["peer"]
+            verdict = "" if target is None else "met" if ratio >= target else "MISSED"
+            print(f"  {slug:16}{best[slug]:>10,.0f} a second {ratio:8.2f}x  {verdict}")
 
 
 if __name__ == "__main__":

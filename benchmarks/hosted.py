@@ -11,7 +11,7 @@ from datetime import datetime
 
 from tests.support.clients import Api
 from tests.support.hosting import host_on_server
-from tests.support.servers import ROOT, Server, unique
+from tests.support.servers import CARDHALL, ROOT, Server, unique
 
 from . import rig
 from .rig import Stopwatch, Work, report
@@ -76,6 +76,36 @@ def rated_matches(server: Server) -> Work:
     pair = Pair(server)
     pair.play(2)  # so that the worker has loaded the runner
     return pair.play(MATCHES)
+
+
+class Gauntlet:
+    """One gauntlet, on a server and then by the command. Both play the same deals, and so make the same moves."""
+
+    ENTRANTS, MATCHES, SEED = 2, 6, "01" * 32
+
+    def __init__(self) -> None:
+        self._codes = [f"{TACTICIAN}\n# {number}\n" for number in range(self.ENTRANTS)]
+        self._moves = 0.0
+
+    def on_server(self, server: Server) -> Work:
+        Pair(server).play(2)  # so that the worker has loaded the runner
+        teacher = server.person()
+        bots = [host_on_server(teacher, unique("bot"), code).name for code in self._codes]
+        terms = {"name": "Bench", "game": "uno-flip", "format": "gauntlet", "seed": self.SEED, "entrants": bots}
+        made = teacher.ok("POST", "/tournaments", {**terms, "matches_per_pairing": self.MATCHES})
+        work, _ = hold(teacher, f"/tournaments/{made['id']}")
+        self._moves = work.moves
+        return work
+
+    def by_command(self) -> Work:
+        with rig.scratch() as folder:
+            files = [folder / f"bot{number}.py" for number in range(self.ENTRANTS)]
+            for file, code in zip(files, self._codes, strict=True):
+                file.write_text(code)
+            terms = ["--game", "uno-flip", "--matches", str(self.MATCHES), "--seed", self.SEED, "--sandbox", "--json"]
+            watch = Stopwatch()
+            subprocess.run([*CARDHALL, "gauntlet", *files, *terms], check=True, capture_output=True)
+            return watch.stop(self._moves)
 
 
 def peak_memory(server: Server, pair: Pair, matches: int) -> float:

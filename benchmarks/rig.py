@@ -151,7 +151,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self._cpu, self._began = _children_cpu(), time.perf_counter()
 
-    def stop(self, moves: int) -> Work:
+    def stop(self, moves: float) -> Work:
         return Work(moves, time.perf_counter() - self._began, _children_cpu() - self._cpu)
 
 

@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import psutil
+
 from tests.support.postgres import Postgres
 from tests.support.servers import Server
 
@@ -20,6 +22,7 @@ from .rig import Ratio, Work, report
 
 SECONDS = 5
 NO_SLOWER = 1 / 1.1
+MOST_IDLE_MB = 600
 
 
 class Side(NamedTuple):
@@ -40,6 +43,7 @@ def rows(cluster: Postgres) -> dict[str, Row]:
     def boardgame_io(matches: int, target: float) -> Side:
         return Side("boardgame.io", partial(moves.peer, matches, SECONDS, cluster), target)
 
+    gauntlet = hosted.Gauntlet()
     return {
         "play": Row(
             f"Two bots on /play, in {moves.MANY} matches",
@@ -58,6 +62,12 @@ def rows(cluster: Postgres) -> dict[str, Row]:
             hosted.rated_matches,
             NO_SLOWER,
             Side("kaggle-environments", hosted.kaggle, 6),
+        ),
+        "gauntlet": Row(
+            "A gauntlet of hosted bots, through Celery and stored",
+            gauntlet.on_server,
+            None,
+            Side("`cardhall gauntlet`", gauntlet.by_command, 0.8),
         ),
         "class": Row("A class of 60 that dial out", lambda server: crowds.class_of_sixty(server).work, 1.3),
     }
@@ -85,18 +95,28 @@ def compare(sides: list[Side], rounds: int) -> None:
             report(f"  CPU a move, as a share of its {median(cpu):.3f} ms", str(Ratio(cpu_ms(ours), cpu)))
 
 
+def idle_memory(cluster: Postgres) -> None:
+    print("The PSS of all of `cardhall serve`, idle", flush=True)
+    for name, database in ((rig.SQLITE, None), (rig.POSTGRESQL, cluster)):
+        with rig.cardhall(database) as server:
+            used = rig.memory_mb(psutil.Process(server.popen.pid))
+        report(f"on {name} (target {MOST_IDLE_MB} MB)", f"{used:.0f} MB", used < MOST_IDLE_MB)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", help="some of play, single, hosted and class (default all)")
+    parser.add_argument(
+        "rows", nargs="*", help="some of play, single, hosted, gauntlet, class and memory (default all)"
+    )
     parser.add_argument("--rounds", type=int, default=3, help="medians count (default 3)")
     parser.add_argument("--no-peers", action="store_true", help=f"compare with {rig.RELEASE} alone")
     asked = parser.parse_args()
     gc.set_threshold(100_000)  # the load shares the server's cores
     with rig.postgres() as cluster:
         table = rows(cluster)
-        if unknown := set(asked.rows) - set(table):
+        if unknown := set(asked.rows) - {*table, "memory"}:
             parser.error(f"There is no row named {unknown.pop()}.")
-        for row in (table[name] for name in asked.rows or table):
+        for row in (table[name] for name in asked.rows or table if name in table):
             print(row.title, flush=True)
             run = partial(on_new_server, row, cluster)
             sides = [Side("this checkout", run)]
@@ -105,6 +125,8 @@ def main() -> None:
             if row.peer and not asked.no_peers:
                 sides.append(row.peer)
             compare(sides, asked.rounds)
+        if "memory" in asked.rows or not asked.rows:
+            idle_memory(cluster)
 
 
 if __name__ == "__main__":
