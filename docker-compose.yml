@@ -115,6 +115,7 @@ services:
   web:
     <<: *cardhall
     command: [python, -m, config.web, --host, 0.0.0.0, --port, "8000"]
+    networks: [private, outbound] # for an OpenID Connect provider
     healthcheck:
       <<: *check
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=8)"]
@@ -165,6 +166,7 @@ services:
 networks:
   private: {internal: true}
   public: {}
+  outbound: {}
 
 volumes:
   certificates: {}

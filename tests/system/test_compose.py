@@ -122,6 +122,8 @@ def test_only_the_proxy_is_published_and_every_service_is_checked(tmp_path):
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["passwords", "setup"]
     assert file["networks"]["private"]["internal"]
     assert {name for name, service in services.items() if "public" in service["networks"]} == {"proxy", "webhooks"}
+    with_a_way_out = {name for name, service in services.items() if set(service["networks"]) != {"private"}}
+    assert with_a_way_out == {"proxy", "webhooks", "web"}  # web calls the OpenID Connect provider
     not_for_compose = {"CARDHALL_DATA", "CARDHALL_CACHE", "CARDHALL_DATABASE_POOL", "CARDHALL_DEBUG"}
     assert NAMES - {name.removesuffix("_FILE") for name in services["web"]["environment"]} == not_for_compose
     for name in ("hosted", "bulk-hosted"):
