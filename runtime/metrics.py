@@ -3,7 +3,6 @@
 import hmac
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cache
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -55,16 +54,9 @@ Gauge("cardhall_waiters", "Long polls and streams in this process.", registry=RE
 Gauge("cardhall_disk_free_bytes", "Free space for the data folder.", registry=REGISTRY).set_function(health.free_bytes)
 
 
-@cache
-def _series(method: str, route: str, status: int) -> tuple[Counter, Histogram]:
-    """Looking a series up costs more than adding to it. There are only so many routes."""
-    return _REQUESTS.labels(method, route, status), _SECONDS.labels(method, route)
-
-
 def count_request(method: str, route: str, status: int, seconds: float) -> None:
-    requests, times = _series(method, route, status)
-    requests.inc()
-    times.observe(seconds)
+    _REQUESTS.labels(method, route, status).inc()
+    _SECONDS.labels(method, route).observe(seconds)
 
 
 def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> GaugeMetricFamily:
