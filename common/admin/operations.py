@@ -32,6 +32,8 @@ class Operation(Generic[M]):
     icon: ClassVar[str]
     explanation: ClassVar[str]
     form_class: ClassVar[type[Form]] = Form
+    site_route: ClassVar[str] = ""
+    """If the site has a form for this, the button leads there."""
     dangerous: ClassVar[bool] = False
     for_superusers: ClassVar[bool] = False
     slow: ClassVar[bool] = False
@@ -98,7 +100,8 @@ class Operation(Generic[M]):
                     raise Conflict(f"Nothing was changed: “{self.title}” has been done already, or no longer applies.")
         except Problem as problem:
             if isinstance(problem, Invalid) and form.fields:
-                form.show(problem.errors)
+                for field, why in problem.errors.items():
+                    form.add_error(field if field in form.fields else None, for_page(why))
             else:
                 messages.error(self.request, for_page(problem))
             return None

@@ -231,13 +231,15 @@ class ReadOnlyAdmin(ModelAdmin):
         operation = kind(request, row)
         if not operation.permitted():
             raise PermissionDenied
+        if kind.site_route:
+            return redirect(kind.site_route, *([row.pk] if row else []))
         back = display.url_of(self.model, row.pk) if row else display.list_url(self.model)
         form = operation.form(request.POST if request.method == "POST" else None)
         if changed := operation.attempt(form):
             return redirect(_page_of(changed))
         if form.is_bound and not form.fields:
             return redirect(_page_of(row) if row else back)
-        facts = self._show(row, self.list_display) if row and not form.sections else ()
+        facts = self._show(row, self.list_display) if row else ()
         context = {"operation": operation, "form": form, "facts": facts, "back": back}
         context["subject"] = operation.describe(row) if row else ""
         return self._page(request, "operation", title=kind.title, original=row, **context)

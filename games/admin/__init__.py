@@ -1,3 +1,3 @@
 """The admin of matches. Staff see a running match as spectators do, without its seed or hands."""
 
-from . import bots, logs, matches, notes, rematches  # noqa: F401 (registers their models)
+from . import bots, logs, matches  # noqa: F401 (registers their models)

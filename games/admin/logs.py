@@ -1,4 +1,4 @@
-"""Match logs, showing only what a spectator may see."""
+"""Matches' logs and notes, showing only what a spectator may see."""
 
 from typing import Any
 
@@ -10,8 +10,10 @@ from common.admin import display
 from common.admin.lists import named_filter, word_filter
 from common.admin.read_only import ReadOnlyAdmin
 from games import present
-from games.models import LogPack, LogRow, Match
+from games.models import LogPack, LogRow, Match, NoteBatch
 from games.storage import logs
+
+MatchStatusFilter = named_filter("match_status", lambda: {word: Q(match__status=word) for word in Match.Status.values})
 
 
 def _spectator_entries(match: Match, after: int, limit: int) -> list[dict[str, Any]]:
@@ -60,7 +62,18 @@ class LogPacks(ReadOnlyAdmin):
     deferred_fields = ("data",)
     search_fields = ("match",)
     search_help_text = "A match's id"
-    list_filter = (named_filter("match_status", lambda: {word: Q(match__status=word) for word in Match.Status.values}),)
+    list_filter = (MatchStatusFilter,)
 
     def panels(self, row: LogPack) -> dict[str, str]:
         return {"Entries": log_table(row.match, row.first_seq - 1, row.last_seq - row.first_seq + 1)}
+
+
+@admin.register(NoteBatch)
+class NoteBatches(ReadOnlyAdmin):
+    """Says that notes exist. Their text is for the bot's owner alone."""
+
+    columns = ("id", "match", "seat")
+    deferred_fields = ("notes",)
+    search_fields = ("match",)
+    search_help_text = "A match's id"
+    list_filter = (MatchStatusFilter,)

@@ -9,12 +9,12 @@ from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
-from games.models import Incident, LogPack, LogRow, Match, Seat
+from games.models import Incident, LogPack, LogRow, Match, Rematch, Seat
 from games.workflows import workflows
 from players import names
 from players.models import Player
 
-from .logs import log_table
+from .logs import MatchStatusFilter, log_table
 
 _LAST_ENTRIES = 20
 _MOST_TOURNAMENTS = 1000
@@ -104,3 +104,11 @@ class Seats(ReadOnlyAdmin):
     search_fields = ("match", "player")
     search_help_text = "A match's id, or a player's name"
     list_filter = ("live", "created_at")
+
+
+@admin.register(Rematch)
+class Rematches(ReadOnlyAdmin):
+    columns = ("past", "match")
+    search_fields = ("past", "match")
+    search_help_text = "Either match's id"
+    list_filter = (MatchStatusFilter,)

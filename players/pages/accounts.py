@@ -19,12 +19,6 @@ from . import forms
 from .visitors import members_only
 
 
-@require_POST
-def log_out(request: HttpRequest) -> HttpResponse:
-    auth.logout(request)
-    return redirect("home")
-
-
 @never_cache
 @sensitive_post_parameters()
 @members_only

@@ -2,6 +2,7 @@ from allauth.account import views as allauth
 from allauth.socialaccount import views as social
 from allauth.socialaccount.providers.openid_connect import views as provider
 from django.urls import path
+from django.views.decorators.http import require_POST
 
 from . import accounts, bots, log_in, mailed_links, sign_up
 
@@ -12,7 +13,7 @@ urlpatterns = [
     path("signup/name", social.signup, name="socialaccount_signup"),
     path("login/<str:provider_id>", log_in.with_provider, name="openid_connect_login"),
     path("login/<str:provider_id>/callback", provider.callback, name="openid_connect_callback"),
-    path("logout", accounts.log_out, name="logout"),
+    path("logout", require_POST(allauth.logout), name="logout"),
     path("password/reset", allauth.password_reset, name="account_reset_password"),
     path("password/new", mailed_links.new_password, name="new-password"),
     path("password/sent", allauth.password_reset_done, name="account_reset_password_done"),

@@ -25,13 +25,9 @@ def record(caller: Player | None, about: models.Model, message: str, *, called: 
 
 def record_changes(caller: Player | None, before: models.Model, after: models.Model) -> None:
     """Values are left out, since one may be a secret."""
-    if changed := changed_fields(before, after):
-        record(caller, after, f"Changed: {', '.join(changed)}.")
-
-
-def changed_fields(before: models.Model, after: models.Model) -> list[str]:
     loaded = [field for field in after._meta.concrete_fields if field.attname in vars(before)]
-    return [str(f.verbose_name) for f in loaded if f.value_from_object(before) != f.value_from_object(after)]
+    if changed := [str(f.verbose_name) for f in loaded if f.value_from_object(before) != f.value_from_object(after)]:
+        record(caller, after, f"Changed: {', '.join(changed)}.")
 
 
 def lifted_message(name: str) -> str:

@@ -4,18 +4,14 @@ from django.contrib import admin
 from django.db.models import Q
 
 from common.admin import display
-from common.admin.forms import Form
 from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from players.pages.idempotency import create_once
-from players.services import staff_log
 from tournaments import forecast, slots
-from tournaments.forms.terms import enterable
 from tournaments.models import Schedule, StandingEntry, Tournament
 from tournaments.services import entries, schedules
 
-from . import schedule_form
 from .tournaments import TERMS, CompetitionAdmin, EditText
 
 _LAST_RUNS = 10
@@ -23,37 +19,12 @@ _LAST_RUNS = 10
 
 class Create(Operation[Schedule]):
     slug, title, icon = "add", "Create a schedule", "add"
-    explanation = "A schedule starts a tournament at each of its times, among the bots that have a standing entry."
-
-    def form(self, data: Any) -> Form:
-        return schedule_form.ScheduleForm(data, self.operator)
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        terms = schedule_form.read(given)
-        made = create_once(self.request, self.operator, lambda: schedules.create(self.operator, **terms).pk)
-        return OperationResult("Created the schedule.", Schedule(pk=made, name=terms["name"]))
+    site_route = "new-schedule"
 
 
 class Edit(Operation[Schedule]):
     slug, title, icon = "edit", "Edit", "edit"
-    explanation = "Changes hold from the next run on. A tournament that is running keeps its terms."
-
-    def form(self, data: Any) -> Form:
-        return schedule_form.ScheduleForm(data, self.operator, self.row)
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        changes = schedule_form.read(given)
-        chosen = changes["tournament"].pop("entrants")
-        offered = self.row.entries.filter(player__name__in=enterable(self.operator))
-        before = set(offered.values_list("player__name", flat=True))
-        # Leavers first and newcomers last, so that each step has room under the terms that hold then.
-        for name in before - set(chosen):
-            entries.withdraw_from_schedule(self.operator, self.row.pk, name)
-        after = schedules.change(self.operator, self.row.pk, **changes)
-        for name in chosen:
-            entries.enter_schedule(self.operator, self.row.pk, name)
-        changed = staff_log.changed_fields(self.row, after) + ["standing entries"] * (before != set(chosen))
-        return OperationResult(f"Changed: {', '.join(changed) or 'nothing'}.")
+    site_route = "schedule-edit"
 
 
 class RunNow(Operation[Schedule]):

@@ -1,2 +1,0 @@
-import "../../common/conditional_fields.js";
-import "../../common/forms.js";
