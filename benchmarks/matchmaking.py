@@ -11,6 +11,7 @@ import json
 import math
 import random
 import sys
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
@@ -61,12 +62,14 @@ def _score(one: Bot, other: Bot, number: int) -> float:
 def true_strengths(shares: Shares, field: Sequence[str]) -> dict[str, float]:
     """By the definition: the fit to a million matches of every pair."""
     results = [(a, b, 1e6 * shares[a][b], 1e6 * shares[b][a]) for a, b in combinations(field, 2)]
-    return {bot: each.value for bot, each in bradley_terry(results, anchors={BASE_BOT: BASE_STRENGTH}).items()}
+    fit = bradley_terry(results)
+    return {bot: BASE_STRENGTH + each.value - fit[BASE_BOT].value for bot, each in fit.items()}
 
 
 def true_strength_outside(shares: Shares, bot: str, field: dict[str, float]) -> float:
-    results = [(bot, other, 1e6 * shares[bot][other], 1e6 * shares[other][bot]) for other in field]
-    return bradley_terry(results, anchors=field)[bot].value
+    """The strength at which it would be expected to win as much against the field as it does."""
+    won = sum(shares[bot][other] for other in field)
+    return bisect(range(4000), won, key=lambda own: sum(expected_score(own - theirs) for theirs in field.values()))
 
 
 def _lead(share: float) -> float:

@@ -15,7 +15,7 @@ from statistics import fmean
 from typing import Final, Generic, TypeVar
 
 from cardhall.stats import Estimate
-from cardhall.stats.bradley_terry import ANCHOR_PRECISION, ANCHORED_PRIOR_ELO, Prior, fit_logits
+from cardhall.stats.bradley_terry import Prior, fit_logits
 from cardhall.stats.elo import ELO_PER_LOGIT
 from cardhall.stats.intervals import Z95
 from cardhall.stats.precision import Precision, dot
@@ -29,7 +29,9 @@ BASE_STRENGTH: Final = 1500.0
 # Endless matches against one opponent say as much about a player as single matches against this many others.
 # benchmarks/matchmaking.py measures it for real bots, and this is on the cautious side.
 PAIRING_WORTH = 10
-_PRIOR = (ELO_PER_LOGIT / ANCHORED_PRIOR_ELO) ** 2
+# Precisions before any match: one for a spread of 1,000 Elo, which keeps an unbeaten player finite, and one that no
+# results can move.
+_PRIOR, _FIXED = (ELO_PER_LOGIT / 1000) ** 2, 1e12
 # In a larger field, a random sample of about this many opponents stands for all of them.
 _OPPONENTS_SAMPLED = 100
 
@@ -95,7 +97,7 @@ class AllPlayAll(Generic[K]):
         centre, players = fmean(known.values()) if known else 0, list(played.index)
         prior = Prior(
             [known.get(player, centre) for player in players],
-            [ANCHOR_PRECISION if player in known else own for player, own in zip(players, played.priors, strict=True)],
+            [_FIXED if player in known else own for player, own in zip(players, played.priors, strict=True)],
         )
         logits, precision = fit_logits(prior, played.records)
         for i, variance in enumerate(precision.variances(centred=not known)):

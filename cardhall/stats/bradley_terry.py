@@ -1,7 +1,7 @@
 """Bradley–Terry strengths: the ratings that best explain all the results at once, in whatever order they came."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
@@ -14,10 +14,6 @@ Record = tuple[int, int, float, float]
 
 # The standard deviation of a strength before any match, in Elo. It keeps an unbeaten player finite.
 PRIOR_ELO = 500
-# With anchors, the field need not be centred on them, so less is assumed.
-ANCHORED_PRIOR_ELO = 1000
-# An anchor is a player whose prior is too narrow for any results to move.
-ANCHOR_PRECISION = 1e12
 MAX_STEPS = 100
 
 
@@ -29,13 +25,10 @@ def pair_weight(seats: int) -> float:
     return 3 / (seats + 1)
 
 
-def bradley_terry(
-    results: Iterable[tuple[Player, Player, float, float]], *, anchors: Mapping[Player, float] | None = None
-) -> dict[Player, Estimate]:
+def bradley_terry(results: Iterable[tuple[Player, Player, float, float]]) -> dict[Player, Estimate]:
     """Each player's strength in Elo above the mean of the field, with its 95% interval.
 
     A result is `(one, other, one's points, other's points)`, for one match or for many between those two.
-    `anchors` fixes some players' strengths. The rest are then measured against them, and not against the mean.
     """
     index: dict[Player, int] = {}
     records: list[Record] = []
@@ -45,14 +38,11 @@ def bradley_terry(
         records.append((index.setdefault(one, len(index)), index.setdefault(other, len(index)), won, lost))
     if not records:
         return {}
-    prior = _prior(list(index), anchors or {})
-    logits, precision = fit_logits(prior, records)
-    centre = 0 if anchors else fmean(logits)
-    estimates = {}
-    for player, logit, variance in zip(index, logits, precision.variances(centred=not anchors), strict=True):
+    size = len(index)
+    logits, precision = fit_logits(Prior([0.0] * size, [(ELO_PER_LOGIT / PRIOR_ELO) ** 2] * size), records)
+    centre, estimates = fmean(logits), {}
+    for player, logit, variance in zip(index, logits, precision.variances(), strict=True):
         value, margin = ELO_PER_LOGIT * (logit - centre), ELO_PER_LOGIT * Z95 * math.sqrt(variance)
-        if anchors and player in anchors:
-            value, margin = anchors[player], 0
         estimates[player] = Estimate(value, value - margin, value + margin)
     return estimates
 
@@ -62,16 +52,6 @@ class Prior(NamedTuple):
 
     means: list[float]
     precisions: list[float]
-
-
-def _prior(players: list[Player], anchors: Mapping[Player, float]) -> Prior:
-    if not all(map(math.isfinite, anchors.values())):
-        raise ValueError(f"An anchor's strength must be a finite number of Elo, not {dict(anchors)}.")
-    mean, spread = (fmean(anchors.values()), ANCHORED_PRIOR_ELO) if anchors else (0, PRIOR_ELO)
-    return Prior(
-        [anchors.get(player, mean) / ELO_PER_LOGIT for player in players],
-        [ANCHOR_PRECISION if player in anchors else (ELO_PER_LOGIT / spread) ** 2 for player in players],
-    )
 
 
 def fit_logits(prior: Prior, records: list[Record]) -> tuple[list[float], Precision]:

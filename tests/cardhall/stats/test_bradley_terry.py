@@ -55,23 +55,3 @@ def test_no_results_give_no_strengths():
 def test_a_player_cannot_meet_itself():
     with pytest.raises(ValueError, match="two players"):
         bradley_terry([("a", "a", 1, 0)])
-
-
-@pytest.mark.parametrize(("players", "matches", "fields"), [(10, 300, 150), (320, 6000, 1)])
-def test_anchored_intervals_cover_the_true_strengths_95_times_in_100(players, matches, fields):
-    rng, covered = random.Random(2), []
-    for _ in range(fields):
-        strengths = [rng.gauss(1500, 150) for _ in range(players)]
-        anchors = dict(enumerate(strengths[: players // 10]))
-        fit = bradley_terry((result for _ in range(matches) for result in play(rng, strengths, 2)), anchors=anchors)
-        assert all(fit[player] == (value, value, value) for player, value in anchors.items())
-        covered += [fit[player].low <= strengths[player] <= fit[player].high for player in fit.keys() - anchors]
-    assert mean(covered) == pytest.approx(0.95, abs=0.025)
-
-
-def test_hopeless_and_unbeaten_players_neither_move_nor_widen_an_anchored_strength():
-    results = [("bot", "anchor", 120, 80)]
-    extremes = [(f"hopeless {n}", "anchor", 0, 100) for n in range(30)] + [("unbeaten", "bot", 100, 0)]
-    alone, among = (bradley_terry(each, anchors={"anchor": 1500})["bot"] for each in (results, results + extremes))
-    assert alone == pytest.approx((1570, 1521, 1620), abs=1)
-    assert among == pytest.approx(alone, abs=1)
