@@ -91,6 +91,8 @@ class GameField:
             if other != player and (other.is_house or other.owner_id != player.owner_id)
         }
         contender, busy = self.contenders[player.pk], {pk for pk in candidates if room.get(pk, 1) <= 0}
+        if player.is_house:  # or the house would use up a bot's batch, and it would never meet the other bots
+            busy |= {each.pk for each in self.wanting if each.is_bot and self.batches[each.pk]}
         opponent = matchmaker.choose_opponent(contender, candidates, self.met[player.pk], busy, _RANDOM)
         if opponent is None:
             return None

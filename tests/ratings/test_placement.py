@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from itertools import combinations
 
 import pytest
 from django.db import transaction
@@ -123,6 +124,15 @@ def test_a_newcomer_meets_the_whole_field_evenly_in_its_first_game_first(ladder,
         {"aa", "bb", *house}, 2
     )
     assert not {"sibling", "remote"} & {pair.opponent.name for pair in pairs}
+
+
+def test_newcomers_meet_each_other_as_often_as_the_house_while_that_is_being_placed_too(hosted):
+    hosted(*(names := ("aa", "bb", "cc")))
+    everyone = selectors.entrants()["uno"]
+    ladder, room = GameField("uno", everyone, everyone), {each.pk: 999 for each in everyone if each.is_bot}
+    pairs = [pair for _ in range(150) for pair in choose_pairs([ladder], room, 0.01)]
+    met = Counter(frozenset((pair.player.name, pair.opponent.name)) for pair in pairs)
+    assert min(met[frozenset(pair)] for pair in combinations(names, 2)) >= met[frozenset(("aa", "house:eager"))] - 1 > 0
 
 
 def test_a_house_bot_that_searches_waits_while_an_upload_is_being_placed(hosted):
