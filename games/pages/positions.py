@@ -63,5 +63,5 @@ def _position(step: Step, seat: int | None, narrator: Narrator) -> dict[str, Any
         view = game.view(seat)
         hands = [view.get("hand") if each == seat else None for each in range(game.seats)]
     entry = step.entry.told_to(OPEN if seat is None else seat)
-    entry["text"] = narrator.text(entry)
+    entry |= {"text": narrator.text(entry), "turn": step.entry.turn}
     return {"entry": entry, "view": view, "hands": hands, "to_act": step.referee.to_act}

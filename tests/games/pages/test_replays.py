@@ -15,8 +15,11 @@ from tests.support.servers import CARDHALL
 from tests.support.tables import deal, shown, words
 
 
-def without_text(positions):
-    return [{name: value for name, value in position["entry"].items() if name != "text"} for position in positions]
+def as_in_the_api(positions):
+    return [
+        {name: value for name, value in position["entry"].items() if name not in ("text", "turn")}
+        for position in positions
+    ]
 
 
 def test_a_running_match_gives_away_no_hand_or_seed(ada, visit):
@@ -39,7 +42,7 @@ def test_a_replay_has_each_position_as_its_player_saw_it(ada, visit, monkeypatch
     while stretch := visitor.get(f"/matches/{match['id']}/positions?after={len(positions)}").json():
         assert len(stretch) <= 7
         positions += stretch
-    assert without_text(positions) == ada.log(match)
+    assert as_in_the_api(positions) == ada.log(match)
     for live in seen:
         position = positions[live["seq"] - 1]
         assert position["hands"][0] == live["view"].get("hand")
@@ -82,7 +85,7 @@ def test_a_replay_from_one_seat_holds_exactly_what_that_seat_was_told(ada, bob, 
     view, log = bob.match(match)["view"], bob.log(match)
     ada.ok("POST", f"/matches/{match['id']}/resign")
     *positions, _ = visit().get(f"/matches/{match['id']}/positions?seat=1").json()
-    assert without_text(positions) == log
+    assert as_in_the_api(positions) == log
     assert (positions[-1]["view"], positions[-1]["hands"]) == (view, [None, view["hand"]])
     assert visit().get(f"/matches/{match['id']}/positions?seat=2").status_code == 400
 
