@@ -155,7 +155,8 @@ def test_a_file_that_cannot_be_replayed_is_refused_with_the_reason(ada, visit, m
     unplayed = ada.ok("POST", f"/matches/{ada.new_match('me', 'open')['id']}/resign")
     files = {
         "This file is empty": b"",
-        "It is not JSON": b"\x89PNG",
+        "It is not text": b"\x89PNG",
+        "It is not JSON": b"hello",
         "this is not an export": json.dumps(unplayed).encode(),
         "cancelled before the deal": ada.get(f"/matches/{unplayed['id']}/export").content,
         "not the deal that was promised": json.dumps(export | {"seed": "6" * 64}).encode(),
