@@ -6,7 +6,7 @@ from common.admin import display
 from common.admin.read_only import ReadOnlyAdmin
 from games.models import Incident
 
-from .models import Runner, Version
+from .models import Activation, Runner, Version
 
 
 @admin.register(Version)
@@ -20,6 +20,14 @@ class Versions(ReadOnlyAdmin):
 
     def related(self, row: Version) -> dict[str, str]:
         return {"The bot's incidents": display.list_url(Incident, player=row.bot_id)}
+
+
+@admin.register(Activation)
+class Activations(ReadOnlyAdmin):
+    columns = ("at", "bot", "version")
+    search_fields = ("bot",)
+    search_help_text = "A bot's name"
+    list_filter = ("at",)
 
 
 @admin.register(Runner)

@@ -31,6 +31,9 @@ _FOLDED = {
         ("Log packs", "inventory_2", "games_logpack"),
         ("Entries", "how_to_reg", "tournaments_entry"),
         ("Standing entries", "push_pin", "tournaments_standingentry"),
+        ("Reviews", "rate_review", "games_review"),
+        ("Gauntlet opponents", "shield", "tournaments_opponent"),
+        ("Versions in use", "history_toggle_off", "hosting_activation"),
         ("Pairings", "compare_arrows", "tournaments_pairing"),
     ],
     "Rating records": [

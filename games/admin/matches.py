@@ -9,7 +9,7 @@ from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
-from games.models import Incident, LogPack, LogRow, Match, Rematch, Seat
+from games.models import Incident, LogPack, LogRow, Match, Rematch, Review, Seat
 from games.workflows import workflows
 from players import names
 from players.models import Player
@@ -112,3 +112,13 @@ class Rematches(ReadOnlyAdmin):
     search_fields = ("past", "match")
     search_help_text = "Either match's id"
     list_filter = (MatchStatusFilter,)
+
+
+@admin.register(Review)
+class Reviews(ReadOnlyAdmin):
+    columns = ("created_at", "match", "status", "done", "total")
+    deferred_fields = ("recording", "findings", "seats")
+    ordering = ("-created_at",)
+    search_fields = ("match",)
+    search_help_text = "A match's id"
+    list_filter = ("status",)

@@ -7,12 +7,12 @@ from django.db.models import Q
 from common import limits
 from common.admin import display
 from common.admin.forms import Form
-from common.admin.lists import GameFilter
+from common.admin.lists import GameFilter, named_filter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
 from common.pages.forms import Line
 from games.models import Match
-from tournaments.models import Competition, Entry, Pairing, Tournament
+from tournaments.models import Competition, Entry, Opponent, Pairing, Tournament
 from tournaments.services import texts, tournaments
 
 TERMS = (
@@ -119,3 +119,12 @@ class Pairings(ReadOnlyAdmin):
     search_fields = ("tournament", "match")
     search_help_text = "A tournament, or a match's id"
     list_filter = ("status",)
+
+
+@admin.register(Opponent)
+class Opponents(ReadOnlyAdmin):
+    columns = ("id", "tournament", "player")
+    details = ("hosted_version",)
+    search_fields = ("player", "tournament")
+    search_help_text = "A bot or a gauntlet"
+    list_filter = (named_filter("kind", lambda: {"house": Q(hosted_version=None), "hosted": ~Q(hosted_version=None)}),)

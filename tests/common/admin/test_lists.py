@@ -9,12 +9,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from common.admin.display import list_url, url_of
-from games.models import Incident, LogRow, Match, NoteBatch, Rematch, Webhook
-from hosting.models import Code, Runner, Version
+from games.models import Incident, LogRow, Match, NoteBatch, Rematch, Review, Webhook
+from hosting.models import Activation, Code, Runner, Version
 from players.models import FormerName, IdempotencyKey, Key, Player
 from ratings.models import LadderBudget, LadderMatch, Rating
 from ratings.services import strengths
-from tournaments.models import Pairing, Tournament
+from tournaments.models import KeptCode, Opponent, Pairing, Student, Tournament
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -25,7 +25,7 @@ def test_every_model_of_ours_has_a_list_with_search_filters_and_a_place_in_the_m
         for model in apps.get_models()
         if model._meta.app_label in ("common", "players", "games", "hosting", "ratings", "tournaments")
     ]
-    assert set(ours) - set(models) == {Code}  # staff may not read uploads
+    assert set(ours) - set(models) == {Code, KeptCode, Student}  # staff may not read uploads or class lists
     menu = admin_site.page("/admin/games/").text
     for model in models:
         assert admin.site.get_model_admin(model).search_fields
@@ -48,8 +48,11 @@ def test_every_page_works_shows_text_as_text_and_makes_few_queries(admin_site, m
     AccessAttempt.objects.create(username=MARKUP, user_agent=MARKUP, failures_since_start=1)
     LadderMatch.objects.create(match=Match.objects.get(), game="flip", player=bot, opponent=bot, seconds=1)
     LadderBudget.objects.create()
+    Activation.objects.create(bot=bot)
+    Review.objects.create(key="r", match=Match.objects.get(), total=1, status="failed")
     admin_site.do(league, "run")
     tasks.run()
+    Opponent.objects.create(tournament=Tournament.objects.get(), player=bot)
     strengths.fit_ladder("flip")
     assert MARKUP not in admin_site.page("/admin/").text
 
