@@ -14,7 +14,7 @@ from .table import Table, play_on, wins
 
 WEAKEST_FIRST = ("random", "eager", "tactician", "searcher", "master")
 # How often each sits in the mixed field. The two that search are slow, and play much like the tactician.
-FIELD = (2, 8, 8, 1, 1)
+FIELD = (4, 17, 17, 1, 1)
 POSITIONS_A_ROUND = 10
 TOLERANCE = 0.05
 SECONDS_A_ROUND = 3
