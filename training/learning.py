@@ -81,8 +81,7 @@ def train(course: Course, steps: int) -> bytes:
 
 
 def _errors(targets: Floats, scores: Floats) -> Floats:
-    errors: Floats = (np.tanh(scores) - targets) / len(targets)
-    return errors
+    return np.asarray((np.tanh(scores) - targets) / len(targets), np.float32)
 
 
 def _targets(episodes: Sequence[Episode], values: list[float], trace: float) -> Floats:

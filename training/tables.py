@@ -56,7 +56,7 @@ def train(rules: type[Uno], steps: int) -> bytes:
     rng, numpy_rng = Random(0), np.random.default_rng(0)
     lister = TableNetwork(rules, (1 << 8 * place for place in count()))
     weights, fresh = numpy_rng.normal(0, 0.02, (lister.inputs, UNITS)).astype(np.float32), rules.slug != "uno-flip"
-    fit = Adam(weights if fresh else _from_uno(weights / 10))
+    fit = Adam(weights if fresh else _from_uno(np.asarray(weights / 10, np.float32)))
     kept: deque[tuple[Inputs, Floats]] = deque(maxlen=STEPS_KEPT)
     for step in range(steps):
         inputs, ends = _play(rules, SEATS[step % len(SEATS)], lister, rng)
@@ -139,7 +139,6 @@ def _learn(fit: Adam, pieces: list[tuple[Inputs, Floats]], rate: float) -> None:
     def errors(scores: Floats) -> Floats:
         parts = np.split(scores, np.cumsum([wanted.size for _, wanted in pieces])[:-1])
         gaps = [_softmax(part.reshape(PIECE, -1)) - wanted for part, (_, wanted) in zip(parts, pieces, strict=True)]
-        slopes: Floats = np.concatenate([gap.ravel() for gap in gaps]) / (PIECE * len(pieces))
-        return slopes
+        return np.asarray(np.concatenate([gap.ravel() for gap in gaps]) / (PIECE * len(pieces)), np.float32)
 
     fit.step(np.concatenate([on.reshape(-1, on.shape[2]) for on, _ in pieces]), errors, rate)

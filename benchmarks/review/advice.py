@@ -1,4 +1,4 @@
-"""Does the advice work? Three bots each have two bad habits. The one that the review finds costliest is taken out."""
+"""Does the advice work? Three bots each have a few bad habits. The one that the review finds costliest is taken out."""
 
 from functools import partial
 
@@ -15,7 +15,11 @@ DUEL = 2000
 
 
 def _wilds_first(turn: Turn) -> list[str]:
-    return [action for action in turn.legal if action.startswith("play wild")]
+    return [action for action in turn.legal if action.startswith("play wild ")]
+
+
+def _wild_draws_first(turn: Turn) -> list[str]:
+    return [action for action in turn.legal if action.startswith("play wild-draw")]
 
 
 def _numbers_first(turn: Turn) -> list[str]:
@@ -29,7 +33,7 @@ def _any_color(turn: Turn) -> list[str]:
 
 
 def _forgets_to_call(turn: Turn) -> list[str]:
-    return [action for action in turn.legal if not action.endswith("uno")] if turn.rng.random() < 0.3 else []
+    return [action for action in turn.legal if not action.endswith("uno")]
 
 
 def _keeps_drawn_cards(turn: Turn) -> list[str]:
@@ -39,15 +43,16 @@ def _keeps_drawn_cards(turn: Turn) -> list[str]:
 # Each habit narrows what the tactician may choose from. It is filed under the kind of mistake that would point to it.
 HABITS = {
     "played a wild too early": _wilds_first,
+    "made a risky bluff": _wild_draws_first,
     "played a number instead of an action card": _numbers_first,
     "named the wrong colour": _any_color,
     "did not call UNO": _forgets_to_call,
     "kept a drawn card instead of playing it": _keeps_drawn_cards,
 }
 BOTS = (
-    ("uno", ("played a wild too early", "named the wrong colour")),
+    ("uno", ("played a wild too early", "made a risky bluff", "named the wrong colour")),
     ("uno-power-grab", ("did not call UNO", "named the wrong colour")),
-    ("uno-flip", ("kept a drawn card instead of playing it", "played a number instead of an action card")),
+    ("uno", ("kept a drawn card instead of playing it", "played a number instead of an action card")),
 )
 
 
