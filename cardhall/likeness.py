@@ -22,6 +22,7 @@ from .rules import get_game
 
 ALIKE = 0.9
 """The least share of answers in common for which a bot is named."""
+_FEWEST_ANSWERS = 60
 
 
 class Likeness(TypedDict):
@@ -42,7 +43,7 @@ class Question(NamedTuple):
 
 def plays_like(new_runner: Callable[[], Runner], games: Iterable[str]) -> dict[str, Likeness]:
     """By game, for the games in which it plays like a known bot. `new_runner` starts the bot afresh for a match."""
-    shares = {game: shares_in(game, new_runner) for game in games if game in _stored()}
+    shares = {game: _shares_in(game, new_runner) for game in games if game in _stored()}
 
     def merit(game: str, bot: str) -> tuple[float, int]:
         # Two known bots may answer alike in one game, as the starter and house:eager do in Flip.
@@ -52,33 +53,42 @@ def plays_like(new_runner: Callable[[], Runner], games: Iterable[str]) -> dict[s
     return {game: {"bot": bot, "share": round(shares[game][bot], 2)} for game, bot in best.items()}
 
 
-def shares_in(game: str, new_runner: Callable[[], Runner], least: float = ALIKE) -> dict[str, float]:
-    """The known bots with which it has at least this share of answers in common. It stops once there can be none.
+def _shares_in(game: str, new_runner: Callable[[], Runner]) -> dict[str, float]:
+    """The known bots that it is like, with their shares. It stops asking once there can be none.
 
     A known bot has several rows of answers if `turn.rng` can change them, and None where a row says nothing.
     """
     rows = _stored()[game]["answers"]
     sizes = [sum(choice is not None for choice in row["choices"]) for row in rows]
-    same = sizes[:]
-    for number, choice in enumerate(_choices(game, new_runner)):
-        for place, row in enumerate(rows):
-            same[place] -= row["choices"][number] not in (None, choice)
-        if all(count / size < least for count, size in zip(same, sizes, strict=True)):
-            return {}
+    misses = [0] * len(rows)
     shares: dict[str, float] = {}
-    for row, count, size in zip(rows, same, sizes, strict=True):
-        shares[row["bot"]] = max(shares.get(row["bot"], 0), count / size)
-    return {bot: share for bot, share in shares.items() if share >= least}
+    for number, choice in enumerate(_choices(game, new_runner)):
+        shares = {}
+        for place, row in enumerate(rows):
+            if (known := row["choices"][number]) is not None:
+                sizes[place] -= choice is None
+                misses[place] += choice not in (None, known)
+            if sizes[place] >= _FEWEST_ANSWERS and (share := 1 - misses[place] / sizes[place]) >= ALIKE:
+                shares[row["bot"]] = max(shares.get(row["bot"], 0), share)
+        if not shares:
+            break
+    return shares
 
 
-def _choices(game: str, new_runner: Callable[[], Runner]) -> Iterator[int]:
-    """The place of each answer among the legal actions, or -1 for a mistake. The answers don't change the match."""
+def _choices(game: str, new_runner: Callable[[], Runner]) -> Iterator[int | None]:
+    """The place of each answer among the legal actions, or -1 for a mistake. The answers don't change the match.
+
+    A timeout is None, and counts neither way: so many hard positions in a row can use up a copy of the master's fuel.
+    """
     for match in range(len(_stored()[game]["asked"])):
         builder = TurnBuilder(SHARED_DEAL)
         with closing(new_runner()) as runner:
             for question in _asked(game, match):
                 action, _, mistake = ask(runner, question.turn(builder))
-                yield -1 if mistake or action is None else question.position["legal"].index(action)
+                if mistake or action is None:
+                    yield None if mistake and mistake.is_timeout else -1
+                else:
+                    yield question.position["legal"].index(action)
 
 
 @cache

@@ -3,10 +3,12 @@
 import inspect
 import random
 from functools import partial
+from itertools import count
 
 import pytest
 
 from cardhall.bots import house_bots, starter
+from cardhall.bots.answers import Answer, Mistake
 from cardhall.bots.runners import FunctionRunner
 from cardhall.bots.uno import tactician
 from cardhall.likeness import plays_like
@@ -82,6 +84,17 @@ def test_honest_rule_based_bots_are_not_named():
     """The questions were chosen without these tastes."""
     for number in range(1000, 1040):
         assert found(partial(rule_bots.play, rule_bots.taste(number))) == {}, rule_bots.taste(number)
+
+
+@pytest.mark.parametrize(("every", "expected"), [(4, {"uno": {"bot": "house:tactician", "share": 1}}), (2, {})])
+def test_running_out_of_fuel_counts_neither_way_while_enough_answers_are_left(every, expected):
+    asks = count()
+
+    class ShortOfFuel(FunctionRunner):
+        def ask(self, turn):
+            return super().ask(turn) if next(asks) % every else Answer(mistake=Mistake("out_of_fuel", "", ""))
+
+    assert plays_like(lambda: ShortOfFuel(tactician.choose), ["uno"]) == expected
 
 
 def test_mistakes_are_like_no_one_and_end_the_questions_early():
