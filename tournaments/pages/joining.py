@@ -48,9 +48,9 @@ def join(request: HttpRequest, id: str) -> HttpResponse:
     form = JoinForm.of(request, initial={"name": own.name if own else f"{person.name[:24]}-bot"})
     if form.is_valid():
         with form.showing_problems():
-            entry = roster.join(person, id, token, form.cleaned_data["name"])
-            messages.success(request, f"You have joined {tournament.name} with {entry.name}.")
-            return _to_the_editor(entry)
+            joined = roster.join(person, id, token, form.cleaned_data["name"])
+            messages.success(request, f"You have joined {tournament.name} with {joined.name}.")
+            return _to_the_editor(joined)
     context |= {"form": form, "refusal": roster.why_not_join(person, student)}
     return render(request, "tournaments/roster/join.html", context)
 
