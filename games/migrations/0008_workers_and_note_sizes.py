@@ -1,10 +1,12 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 from django.db.models.functions import Length
 
 
-def measure_notes(apps, schema_editor):
+def measure_notes(apps: Any, schema_editor: Any) -> None:
     seat = apps.get_model("games", "Seat").objects.filter(
         match=models.OuterRef("match"), number=models.OuterRef("seat")
     )
