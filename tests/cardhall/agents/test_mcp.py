@@ -14,6 +14,11 @@ from tests.support.servers import CARDHALL, clean_environment
 SHORT = {"max_moves": 80}
 
 
+@pytest.fixture
+def same_deal(monkeypatch):
+    monkeypatch.setattr("secrets.token_bytes", bytes)
+
+
 def with_client(server, scenario):
     async def run():
         async with Client(server) as client:
@@ -42,20 +47,19 @@ async def play_out(client, **terms):
 
 
 @pytest.mark.parametrize("slug", GAMES)
-def test_an_agent_is_asked_only_about_real_choices(slug):
+def test_an_agent_is_asked_only_about_real_choices(same_deal, slug):
     opponents, options = ["house:random"] * min(2, GAMES[slug].max_seats - 1), GAMES[slug].family_rules | SHORT
     with_client(build_server(None), lambda client: play_out(client, game=slug, opponents=opponents, options=options))
 
 
-def test_forced_moves_are_told_and_a_chance_can_be_let_go(monkeypatch):
-    monkeypatch.setattr("secrets.token_bytes", bytes)
+def test_forced_moves_are_told_and_a_chance_can_be_let_go(same_deal):
     terms = {"game": "uno", "opponents": ["house:random"] * 2, "options": {"jump_in": True, "max_moves": 300}}
     texts, _ = with_client(build_server(None), lambda client: play_out(client, **terms))
     assert any("played for you: draw" in text and "You drew " in text for text in texts)
     assert any("It is not your turn" in text and "- wait: " in text for text in texts)
 
 
-def test_a_mistake_is_explained_and_changes_nothing():
+def test_a_mistake_is_explained_and_changes_nothing(same_deal):
     async def scenario(client):
         assert "house:eager" in (await call(client, "games"))[0]
         assert "Stacking" in (await call(client, "rules", game="uno", options={"stacking": "same"}))[0]
