@@ -169,7 +169,8 @@ def test_a_hosted_bot_in_a_tournament_plays_one_ladder_match_at_a_time(ladder):
         assert placement._lock_bots(bots) == {bots[0].pk: 1, bots[1].pk: 0}
 
 
-def test_an_owner_with_many_bots_gets_no_more_of_the_cpu(ladder, bob):
+def test_an_owner_with_many_bots_gets_no_more_of_the_cpu(ladder, bob, monkeypatch):
+    monkeypatch.setattr(selectors, "unplaced", lambda entrants: {"flip": [p for p in entrants["flip"] if p.is_bot]})
     many = [f"many{number}" for number in range(5)]
     ladder.bots(*many, owner=bob, ladder=True)
     ladder.bots("single", ladder=True)

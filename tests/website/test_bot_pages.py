@@ -124,7 +124,7 @@ def test_a_private_tournament_and_its_matches_are_on_no_outsiders_page(hall, bob
     ],
 )
 def test_a_webhooks_bad_move_is_named_and_every_page_says_that_it_fails(hall, bob, visit, monkeypatch, move, cause):
-    def answer(url, secret, body):
+    def answer(url, secret, body, *_):
         turns = json.loads(body)["turns"] if move else []
         good = [{"match": each["id"], "turn": 0, "action": each["you"]["legal"][0]} for each in turns]
         return json.dumps({"moves": [each | move for each in good]}).encode()
