@@ -9,8 +9,10 @@ from cardhall.rules import GAMES
 from cardhall.sandbox import Check
 from games.models import Seat
 from hosting.services import checks
+from players.models import Player
 from tests.support.hosting import upload
 from tests.support.sandbox import component
+from tournaments.models import Student
 
 SHORT = {"options": {"max_moves": 4}, "matches_per_pairing": 1}
 
@@ -49,3 +51,8 @@ def version_that_plays(hall, path, name="rex"):
     seats = Seat.objects.filter(match__tournament=path.split("/")[-1], player__name=name)
     assert {seat.version for seat in seats} == {row["version"]}
     return row["version_number"]
+
+
+def give_an_extension(path, bot, seconds=60):
+    owner = Player.objects.get(name=bot).owner
+    Student.objects.create(tournament_id=path.split("/")[-1], name="Late", owner=owner, deadline=in_seconds(seconds))

@@ -9,6 +9,7 @@ from cardhall.gauntlet import default_opponents
 from games.models import Match
 from hosting.models import Version
 from tests.support.clients import problem
+from tests.support.handing_in import give_an_extension
 from tests.support.hosting import upload
 from tests.support.sandbox import component
 from tournaments.models import Entry, Tournament
@@ -134,11 +135,11 @@ def test_it_deals_only_what_the_workers_can_hold_and_tells_the_organiser_what_is
 def test_an_entry_that_is_held_plays_the_same_deals_later_and_the_gauntlet_waits_for_it(hall, submit):
     submit("rex"), submit("late")
     path = hall.open("rex", "late", **TINY)
+    give_an_extension(path, "late")
     hall.organiser.ok("POST", f"{path}/start")
-    Entry.objects.filter(player__name="late").update(held=True)
     hall.tasks.run()
     assert (hall.get(path)["status"], hall.get(path)["progress"]) == ("running", {"done": 2, "total": 4})
-    Entry.objects.update(held=False)
+    hall.time.passes(60)
     runner.run(path.split("/")[-1])
     hall.tasks.run()
     assert hall.get(path)["status"] == "finished"

@@ -7,8 +7,9 @@ import pytest
 from games.api import urls as api_urls
 from games.models import Incident, Match
 from games.pages import urls as page_urls
+from tests.support.handing_in import give_an_extension
 from tests.support.sandbox import component
-from tournaments.models import Entry, Tournament
+from tournaments.models import Tournament
 from tournaments.services import runner
 
 TERMS = {"format": "gauntlet", "opponents": ["house:eager"], "matches_per_pairing": 2, "options": {"max_moves": 6}}
@@ -21,8 +22,8 @@ def sealed(hall, submit):
     owner = submit("rex", code=component(answer="nonsense"))
     submit("late")
     path = hall.open("rex", "late", **TERMS)
+    give_an_extension(path, "late")
     hall.organiser.ok("POST", f"{path}/start")
-    Entry.objects.filter(player__name="late").update(held=True)
     hall.tasks.run()
     assert Match.objects.filter(status="finished").count() == 2
     assert Incident.objects.exists()
@@ -70,7 +71,7 @@ def test_no_list_inbox_or_error_report_tells_of_it(hall, api, visit, sealed):
 def test_it_opens_when_it_finishes_unless_another_gauntlet_has_yet_to_use_its_seed(hall, api, sealed):
     gauntlet, route = Tournament.objects.get(), f"/matches/{Match.objects.first().pk}"
     other_class = hall.open(**TERMS, seed=gauntlet.seed)
-    Entry.objects.update(held=False)
+    hall.time.passes(60)
     runner.run(gauntlet.pk)
     hall.tasks.run()
     assert hall.get(f"/tournaments/{gauntlet.pk}")["status"] == "finished"

@@ -85,6 +85,7 @@ def _preview(request: HttpRequest, tournament: Tournament, understood: class_lis
 @require_POST
 @members_only
 def save(request: HttpRequest, person: Player, id: str) -> HttpResponse:
+    _find(person, id)
     with flashing_problems(request):
         rows = _read(request.POST.get("list", "").encode("utf-8-sig")).rows
         roster.upload(person, id, rows, partial(link_of, request), request.POST.get("confirmed", ""))
@@ -121,6 +122,7 @@ def extend(request: HttpRequest, person: Player, id: str, student: int) -> HttpR
 @require_POST
 @members_only
 def renew_link(request: HttpRequest, person: Player, id: str, student: int) -> HttpResponse:
+    _find(person, id)
     with flashing_problems(request):
         roster.renew_link(person, id, student, partial(link_of, request))
         messages.success(request, "The student has a new link, and the old one no longer works.")
@@ -130,6 +132,7 @@ def renew_link(request: HttpRequest, person: Player, id: str, student: int) -> H
 @require_POST
 @members_only
 def delete(request: HttpRequest, person: Player, id: str, student: int | None = None) -> HttpResponse:
+    _find(person, id)
     with flashing_problems(request):
         roster.delete(person, id, student)
         messages.success(request, "The student is off the list." if student else "The class list is deleted.")
