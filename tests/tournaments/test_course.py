@@ -111,13 +111,13 @@ def notes_of(student, bot, match):
 def test_the_command_plays_the_servers_gauntlet_move_for_move(server, tmp_path):
     teacher, name = server.person("teacher"), unique("fickle")
     host_on_server(teacher, name, FICKLE)
-    terms = {"name": "Marks", "entrants": [name], **ONE_ROUND, **GAUNTLET}
+    terms = {"name": "Marks", "entrants": [name], "fuel": 100_000_000, **ONE_ROUND, **GAUNTLET}
     made = teacher.ok("POST", "/tournaments", terms)
     path = f"/tournaments/{made['id']}"
     teacher.ok("POST", f"{path}/start")
     (tmp_path / "fickle.py").write_text(FICKLE)
     flags = "--game uno-flip --option target_score=1 --against house:eager --against house:tactician --matches 2"
-    flags += f" --seed {made['seed']} --sandbox --jobs 1 --save saved --json"
+    flags += f" --seed {made['seed']} --fuel 100000000 --sandbox --jobs 1 --save saved --json"
     told = subprocess.run([*CARDHALL, "gauntlet", "fickle.py", *flags.split()], cwd=tmp_path, capture_output=True)
     wait_for(lambda: teacher.ok("GET", path)["status"] == "finished", 300, "the gauntlet")
 

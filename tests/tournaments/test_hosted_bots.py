@@ -87,9 +87,9 @@ def test_a_deadline_moved_to_before_an_upload_shuts_it_out(hall, submit):
 
 
 def test_with_no_deadline_the_start_freezes_and_a_final_keeps_the_versions(hall, submit):
-    submit("rex")
+    submit("rex"), submit("max")
     hall.bots("slow")
-    league = hall.start("rex", "slow", "house:eager", matches_per_pairing=1, options={"max_moves": 30})
+    league = hall.start("rex", "slow", "max", matches_per_pairing=1, options={"max_moves": 30})
     final = hall.open(format="knockout", qualify={"from": league.split("/")[-1], "top": 3}, **SHORT)
     submit("rex")
     hall.organiser.ok("DELETE", f"{league}/entries/slow")
