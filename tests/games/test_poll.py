@@ -48,7 +48,7 @@ def test_an_app_is_woken_for_its_guests(ada, bob):
 def test_a_match_that_no_one_here_waits_for_is_not_read(duel, ada, staff, monkeypatch, ended):
     as_another_process(duel.step)
     if ended:
-        ada.ok("POST", f"/matches/{duel.id}/resign")
+        as_another_process(lambda: ada.ok("POST", f"/matches/{duel.id}/resign"))
     read = []
     monkeypatch.setattr(stored, "read", lambda match_ids: read.extend(match_ids) or [])
     for topic in (topics.of_player(id_of(staff)), topics.of_guests(id_of(ada)), topics.of_match("another")):
