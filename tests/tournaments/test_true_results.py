@@ -198,7 +198,7 @@ def test_a_game_that_is_no_longer_installed_breaks_no_list_page_or_sweep(
     for path in ("/tournaments", "/schedules", f"{running}/standings", f"/schedules/{league.pk}/standings"):
         hall.api.all(path)
     assert len(admin_site.rows(Tournament)) == 3
-    admin_site.page(f"{url_of(Schedule, league.pk)}edit/")
+    admin_site.page(admin_site.get(f"{url_of(Schedule, league.pk)}edit/").url)
     problem(hall.organiser.post(f"{waiting}/start"), 409, "conflict")
     problem(hall.clients["aa"].post(f"{waiting}/entries", json={"bot": "aa"}), 409, "conflict")
     assert hall.organiser.ok("POST", f"{running}/cancel")["status"] == "cancelled"

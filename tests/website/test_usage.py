@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from games.models import Match
 from tests.support.hosting import host
 
@@ -10,6 +12,7 @@ def choose(turn):
 """
 
 
+@pytest.mark.slow
 def test_the_admin_shows_who_burns_cpu_and_what_they_store(admin_site, desk_of, ada, bob, tasks):
     burner, _ = host(ada, tasks, "burner", BURNER), host(bob, tasks, "thrifty", accepts="anyone")
     ada.new_match(burner.name, "thrifty", game="uno", options={"target_score": 1})

@@ -73,7 +73,10 @@ def test_no_page_holds_a_secret_and_no_search_or_lookup_finds_one(admin_site, ad
 @pytest.mark.parametrize("form", [LogRow, LogPack])
 def test_pages_are_the_same_whatever_the_hidden_cards_and_moves_are(admin_site, running, form):
     def seen():
-        return [re.sub(r'csrfmiddlewaretoken" value="\w+', "", page) for page in pages(admin_site, Match, form)]
+        return [
+            re.sub(r'(csrfmiddlewaretoken|idempotency_key)" value="\w+', "", page)
+            for page in pages(admin_site, Match, form)
+        ]
 
     def store(action):
         LogPack.objects.all().delete()
