@@ -73,10 +73,9 @@ def test_it_takes_a_seat_to_hold_the_colour_that_it_named():
 
 
 def test_at_a_bigger_table_it_stops_the_next_seat_from_going_out():
-    game = uno_flip(
-        "blue-7 blue-skip green-3 green-2", "blue-1/purple-skip-everyone", "red-1 red-2 red-3", draw="green-9"
-    )
-    assert choice("master", game) == "play blue-skip"
+    hands = "blue-7 blue-skip green-3 green-2", "blue-1/purple-skip-everyone", "red-1 red-2 red-3"
+    assert choice("master", uno_flip(*hands, discard="blue-5", draw="green-9")) == "play blue-skip"
+    assert choice("master", uno_flip(*hands, discard="red-7", draw="green-9")) == "draw"
 
 
 @pytest.mark.slow
