@@ -57,8 +57,6 @@ def test_a_newcomer_plays_a_whole_match_and_verifies_it(first_run, tmp_path):
 def test_the_house_league_rates_every_game(first_run):
     for game in ("uno-flip", "uno-power-grab", "flip"):
         assert wait_for(lambda game=game: first_run.api.all("/ratings", game=game))[0]["matches"] > 0
-    for league in first_run.api.all("/tournaments"):  # so that it doesn't slow the other tests
-        first_run.admin().ok("POST", f"/tournaments/{league['id']}/cancel")
 
 
 def test_a_scheduled_tournament_finishes_and_moves_ratings_by_the_formula(first_run):

@@ -30,7 +30,7 @@ def test_an_author_signs_up_registers_a_bot_enters_it_and_follows_the_tournament
     bot = Api(server.url, name, page.get_by_label("Key").input_value())
     assert_accessible(page)
 
-    expect(page).to_have_url(f"/bots/{name}")
+    expect(page).to_have_url(f"/bots/{name}/secret")
     page.reload()
     expect(page.locator("#connection")).to_contain_text("Offline")
     assert bot.key not in page.content()
@@ -55,7 +55,7 @@ def test_a_newcomer_finds_the_games_in_even_rows_and_a_new_bots_editor_one_click
     page.goto("/bots")
     page.get_by_label("Name").fill(name)
     page.get_by_role("button", name="Register").click()
-    expect(page).to_have_url(f"/bots/{name}")
+    expect(page).to_have_url(f"/bots/{name}/secret")
     page.get_by_role("link", name="Open the editor").click()
     expect(page.locator(".CodeMirror-code")).to_contain_text("A Cardhall bot")
 
