@@ -32,8 +32,8 @@ seen = 0
 
 def choose(turn):
     global seen
-    seen += len(turn.match) + ord(turn.match[-1]) + len(turn.log)
-    if turn.rng.random() < 0.05:
+    seen += sum(map(ord, turn.match)) + len(turn.log)
+    if turn.match == "shared-deal" and turn.rng.random() < 0.05:  # a slip in its check would get it rejected
         raise ValueError("A slip")
     return list(set(turn.legal))[seen % len(turn.legal)]
 """
@@ -85,7 +85,7 @@ def test_a_course_runs_from_entries_to_marks_and_an_outsider_sees_none_of_it(ser
     assert {row["player"]: (row["owner"], row["version"], float(row["points"])) for row in marks} == {
         bot: (student.name, "#2" if bot == keen_bot else "#1", points[bot]) for bot, student in students.items()
     }
-    assert [float(row["points"]) for row in marks] == sorted(points.values(), reverse=True)
+    assert [float(row["points"]) for row in marks] == sorted((points[bot] for bot in students), reverse=True)
     assert teacher.ok("GET", final_path)["entrants"] == [row["player"] for row in marks[:4]]
     archive = zipfile.ZipFile(io.BytesIO(teacher.get(f"{path}/code").content))
     assert {bot: archive.read(f"{student.name}/{bot}/bot.py").decode() for bot, student in students.items()} == {
