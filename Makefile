@@ -19,9 +19,9 @@ run: install
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow and not deployment"
 
-# Real servers, workers and a browser.
+# Real servers, workers and a browser. BROWSER_TESTS=no leaves out the browser.
 test-slow: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not deployment"
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not deployment$(if $(filter no,$(BROWSER_TESTS)), and not browser)"
 
 # The quick tests and those of the runtime, with each dependency at the lowest version that pyproject.toml allows.
 LOWEST := .venv/lowest

@@ -18,3 +18,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"server", "cluster", "browser"} & set(item.fixturenames):
             item.add_marker("slow")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
