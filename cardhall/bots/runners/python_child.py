@@ -63,6 +63,7 @@ def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
         os.dup2(2, 1)
     # Opened afresh, since the old stream still takes itself for the file or terminal that it was at the start.
     sys.stdout = open(1, "w", buffering=1, errors="replace", closefd=False)  # noqa: SIM115
+    sys.stdout.buffer.raw.name = "<stdout>"  # type: ignore[attr-defined]
     if debuggable:
         with suppress(OSError):
             sys.stdin = open(0, closefd=False)  # noqa: SIM115

@@ -44,7 +44,7 @@ def test_an_upload_registers_the_bot_a_bad_one_changes_nothing_and_one_can_go_ba
     assert "--as NAME" in cardhall("upload", file, "--as", me.name, status=1).err
     file.write_text("def choose(turn):\n    assert turn.game == 'flip'\n    return turn.legal[0]")
     partly = cardhall("upload", name, "--label", "flip only").out
-    assert "plays flip.\nIt won't play uno-flip" in partly
+    assert re.search(r"plays flip\.\nA turn used .* million fuel.*\nIt won't play uno-flip", partly, re.DOTALL)
     assert "AssertionError" in partly
     file.write_text("import numpy")
     assert "numpy" in cardhall("upload", file, status=1).err

@@ -44,8 +44,8 @@ def test_a_bot_that_uses_the_tracker_and_a_trained_bot_play_inside_as_they_do_ou
 
 
 def test_a_set_of_strings_has_one_order_in_every_build_of_the_runner():
-    code = doing("print(sys.flags.hash_randomization, *sys.version_info[:2])", before="import sys")
-    assert first_reply(python_program(code)).note == "0 {} {}".format(*SANDBOX_PYTHON)
+    code = doing("print(hash('red'), *sys.version_info[:2])", before="import sys")
+    assert first_reply(python_program(code)).note == "996501244 {} {}".format(*SANDBOX_PYTHON)
 
 
 def test_a_match_repeats_to_the_unit_of_fuel_whatever_the_bot_draws_on():
