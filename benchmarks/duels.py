@@ -25,6 +25,8 @@ BASE = rule_bots.Taste(1, 0.01, 2, 0, -30, 0, False, 99, True, "first")
 SMALL_CHANGES = {
     "attacks a short hand": BASE._replace(attack_when_close=5),
     "challenges a long hand": BASE._replace(challenges_from=9),
+    "sheds points more keenly": BASE._replace(points=0.15),
+    "keeps pairs of a rank": BASE._replace(same_rank=-0.4),
 }
 llr_of_pairs = cache(TEST.llr_of_pairs)
 
