@@ -23,8 +23,9 @@ PLAYOUTS = 4
 
 def calibration(table: Table, rounds: int = 2000) -> bool:
     """In each tenth of the range, the mean chance that was given against the share of those rounds that were won."""
-    rng, tenths = Random(0), [[] for _ in range(10)]
+    tenths = [[] for _ in range(10)]
     for number in range(rounds):
+        rng = Random(number)
         played = table.play(
             [table.bot(name) for name in rng.choices(WEAKEST_FIRST, FIELD, k=table.seats)], f"c{number}"
         )

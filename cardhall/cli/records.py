@@ -1,7 +1,7 @@
 """Checking and reading a saved match."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -30,17 +30,28 @@ def verify(
     if not files and sys.stdin.isatty():
         raise KitError("Name a file to check. `cardhall export MATCH > FILE` saves one.")
     found = [file for given in files or [_STDIN] for file in exports_in(given)]
-    failed = False
-    for file in found:
+
+    def tell(file: Path, match: dict[str, Any]) -> None:
         label = f"{file}: " if len(found) > 1 else ""
+        say(f"{label}Verified: {len(match['log']):,} entries follow from the seed. {outcome(match)}.")
+
+    if not use_each(found, tell):
+        raise typer.Exit(1)
+
+
+def use_each(files: Iterable[Path], use: Callable[[Path, dict[str, Any]], None]) -> bool:
+    """Verify and use each export. One that fails is reported, and the rest go on. Says whether all went well."""
+    all_well = True
+    for file in files:
+        label = ""  # `verified` names the file in its own errors
         try:
             with verified(file) as match:
-                say(f"{label}Verified: {len(match['log']):,} entries follow from the seed. {outcome(match)}.")
+                label = f"{file}: "
+                use(file, match)
         except KitError as problem:
-            failed = True
-            warn(str(problem))
-    if failed:
-        raise typer.Exit(1)
+            all_well = False
+            warn(f"{label}{problem}")
+    return all_well
 
 
 def replay(

@@ -24,7 +24,7 @@ from cardhall.wording import names_at
 from .logins import Logins
 from .options import JsonOption, SandboxOption, ServerOption
 from .output import say, show_json, show_lines, show_table, slow_sandbox_notice, warn
-from .records import check_move, exports_in, is_named, list_seats, read_seat, verified, was_dealt
+from .records import check_move, exports_in, is_named, list_seats, read_seat, use_each, verified, was_dealt
 
 
 def rerun(
@@ -54,7 +54,7 @@ def rerun(
             raise KitError("The match was never dealt, so it has no moves.")
         if move is not None:
             check_move(match, move, least=1)
-        own = _own_seat(match, spec, seat, move)
+        own = _default_seat(match, spec, move) if seat is None else read_seat(match, seat)
         turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
         with closing(_load(spec, sandbox)) as loaded:
             if move is None:
@@ -65,31 +65,21 @@ def rerun(
 def _rerun_folder(
     folder: Path, spec: BotSpec, seat: str | None, sandbox: bool, server: str | None, as_json: bool
 ) -> None:
-    """The bot is loaded afresh for each match. A file that can't be rerun is reported, and the rest go on."""
-    answers, failed = [], False
-    for file in exports_in(folder):
-        try:
-            with verified(file) as match:
-                if not was_dealt(match):
-                    continue
-                own = _own_seat(match, spec, seat, None, f"{file}: ")
-                turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
-                with closing(_load(spec, sandbox)) as loaded:
-                    answers += [{"file": str(file)} | answer for answer in _ask_each(loaded, turns)]
-        except KitError as problem:
-            failed = True
-            warn(str(problem))
-    if answers or not failed:
+    """The bot is loaded afresh for each match."""
+    answers: list[dict[str, Any]] = []
+
+    def ask_again(file: Path, match: dict[str, Any]) -> None:
+        if was_dealt(match):
+            own = _default_seat(match, spec, None) if seat is None else read_seat(match, seat)
+            turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
+            with closing(_load(spec, sandbox)) as loaded:
+                answers.extend({"file": str(file)} | answer for answer in _ask_each(loaded, turns))
+
+    all_well = use_each(exports_in(folder), ask_again)
+    if answers or all_well:
         _show_changes(answers, as_json)
-    if failed:
+    if not all_well:
         raise typer.Exit(1)
-
-
-def _own_seat(match: dict[str, Any], spec: BotSpec, typed: str | None, move: int | None, label: str = "") -> int:
-    try:
-        return _default_seat(match, spec, move) if typed is None else read_seat(match, typed)
-    except KitError as problem:
-        raise KitError(f"{label}{problem}") from None
 
 
 def _default_seat(match: dict[str, Any], spec: BotSpec, move: int | None) -> int:

@@ -13,8 +13,8 @@ from cardhall.errors import KitError
 from cardhall.wording import names_at
 
 from .options import JsonOption
-from .output import console, say, show_json, show_table, warn
-from .records import exports_in, is_named, verified, was_dealt
+from .output import console, say, show_json, show_table
+from .records import exports_in, is_named, use_each, was_dealt
 
 
 def review(
@@ -28,23 +28,21 @@ def review(
     files = list(dict.fromkeys(file for path in paths for file in exports_in(path)))
     totals: dict[str, coach.Totals] = defaultdict(coach.Totals)
     caveats: dict[str, None] = {}
-    players, failed, screen = set(), False, console(stderr=True)
-    for file in track(files, "Reviewing", console=screen, transient=True, disable=not screen.is_terminal):
-        try:
-            with verified(file) as match:
-                names = names_at(match)
-                players.update(names)
-                seats = [seat for seat, name in enumerate(names) if bot is None or is_named(name, bot)]
-                if not (seats and was_dealt(match)):
-                    continue
-                found = coach.review_verified(match, seats)
-        except KitError as problem:
-            failed = True
-            warn(str(problem))
-            continue
-        caveats |= dict.fromkeys(found["caveats"])
-        for seat in seats:
-            totals[names[seat]].add(found["seats"][seat], {"file": str(file)})
+    players: set[str] = set()
+
+    def add(file: Path, match: dict[str, Any]) -> None:
+        names = names_at(match)
+        players.update(names)
+        seats = [seat for seat, name in enumerate(names) if bot is None or is_named(name, bot)]
+        if seats and was_dealt(match):
+            found = coach.review_verified(match, seats)
+            caveats.update(dict.fromkeys(found["caveats"]))
+            for seat in seats:
+                totals[names[seat]].add(found["seats"][seat], {"file": str(file)})
+
+    screen = console(stderr=True)
+    with_progress = track(files, "Reviewing", console=screen, transient=True, disable=not screen.is_terminal)
+    failed = not use_each(with_progress, add)
     if totals:
         (_show_json if as_json else _show)(dict(sorted(totals.items(), key=lambda each: each[1].loss)), list(caveats))
     elif bot and players and not any(is_named(name, bot) for name in players):

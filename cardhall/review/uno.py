@@ -21,6 +21,8 @@ from .judge import Fault, Judge, Trial
 _BLUFFS_AT_MOST: Final = 0.6
 _BLUFFS_AT_LEAST: Final = 0.03
 _DEALS_FOR_A_CHALLENGE: Final = 150
+# The network expects even players. Among mixed ones the leader is often the better player too, so a lead is worth more.
+_SHARPNESS_FOR_TWO: Final = {"uno": 1.0, "uno-flip": 1.4, "uno-power-grab": 1.0}
 _CROWDED: Final = 5  # seats
 
 
@@ -43,7 +45,9 @@ class UnoJudge(Judge):
             for event in table.apply(table.current, by_habit(table, table.current)):
                 if event["type"] == "round_ended":
                     return [float(seat == event["seat"]) for seat in range(table.seats)]
-        return network(table.slug).chances(table)
+        sharpness = _SHARPNESS_FOR_TWO[table.slug] if table.seats == 2 else 1
+        odds = [chance**sharpness for chance in network(table.slug).chances(table)]
+        return [each / sum(odds) for each in odds]
 
     @classmethod
     def caveats(cls, game: Game) -> list[str]:

@@ -39,7 +39,7 @@ def explain(game: type[Uno], turn: Turn, played: str, best: str) -> Fault:
         return Fault("stacked at the wrong time", "The draw card was worth more than the penalty that it passed on.")
     if own and own.face.color is None:
         return _wild_spent(seen, own)
-    return Fault("played when it was better to wait", "That card was worth more in the hand than on the pile.")
+    return Fault("played when it was better to wait", "The card was worth keeping, or it helped the next player.")
 
 
 def _wrong_way(seen: Habits, own: Play, better: Play) -> Fault:
