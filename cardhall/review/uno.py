@@ -22,7 +22,7 @@ _BLUFFS_AT_MOST: Final = 0.6
 _BLUFFS_AT_LEAST: Final = 0.03
 _DEALS_FOR_A_CHALLENGE: Final = 150
 # The network expects even players. Among mixed ones the leader is often the better player too, so a lead is worth more.
-_SHARPNESS_FOR_TWO: Final = {"uno": 1.0, "uno-flip": 1.4, "uno-power-grab": 1.0}
+_SHARPNESS_FOR_TWO: Final = 1.4
 _CROWDED: Final = 5  # seats
 
 
@@ -45,7 +45,7 @@ class UnoJudge(Judge):
             for event in table.apply(table.current, by_habit(table, table.current)):
                 if event["type"] == "round_ended":
                     return [float(seat == event["seat"]) for seat in range(table.seats)]
-        sharpness = _SHARPNESS_FOR_TWO[table.slug] if table.seats == 2 else 1
+        sharpness = _SHARPNESS_FOR_TWO if table.seats == 2 else 1
         odds = [chance**sharpness for chance in network(table.slug).chances(table)]
         return [each / sum(odds) for each in odds]
 
