@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 
 from tests.games.test_reviews import drawn_out
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.servers import wait_for
 from tests.support.tables import button, click_through, shows, sit
 
 
 def worst_of(person, match):
+    wait_for(lambda: person.get(f"/matches/{match['id']}/review").status_code == 200)
     decisions = person.ok("GET", f"/matches/{match['id']}/review")["decisions"]
     return max((each for each in decisions if each["seat"] == 0), key=lambda each: each["loss"])
 

@@ -22,6 +22,7 @@ export class ReviewPanel {
     part("review-seat").append(...names.labels.map((label, seat) => new Option(label, seat)));
     part("review-seat").addEventListener("change", ({ target }) => this.showSeat(Number(target.value)));
     part("open-review").addEventListener("click", () => this.open(this.seat ?? match.you?.seat ?? 0, true));
+    part("open-review").hidden = false; // only now would a press do anything
   }
 
   async open(seat, focus = false) {
