@@ -55,7 +55,7 @@ class UnoJudge(Judge):
         if game.seats >= _CROWDED:
             caveats.append("At a table this big, one move changes little. The judge finds only the plainest mistakes.")
         elif game.seats > 2:
-            caveats.append("With more than two seats the judge is less sure, and it misses many small mistakes.")
+            caveats.append("With more than two seats the judge is less sure. Take its chances as rough.")
         rules = cast(Uno, game).house_rules
         if any(game.options[rule.option.name] != rule.option.default for rule in rules):
             caveats.append("The judge has had less practice with house rules, so take its chances as rough.")
