@@ -33,7 +33,7 @@ def join(request: HttpRequest, id: str) -> HttpResponse:
     except NotFound as wrong:
         return render(request, "tournaments/roster/join.html", {"refusal": wrong.detail}, status=404)
     tournament = student.tournament
-    context = {"competition": tournament, "student": student}
+    context: dict[str, object] = {"competition": tournament, "student": student}
     if person is None:
         if request.method == "POST" and not student.owner_id:
             invitation = student.token if roster.opens_sign_up(student) else ""
