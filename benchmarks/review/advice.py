@@ -57,6 +57,8 @@ BOTS = (
 
 
 def flawed(habits: tuple[str, ...], turn: Turn) -> str | None:
+    if turn.legal == ["uno"] and "did not call UNO" in habits:
+        return None  # or a late call would save it every time
     for habit in habits:
         turn.legal = HABITS[habit](turn) or turn.legal
     return tactician.choose(turn)
