@@ -21,8 +21,8 @@ USEFUL_SERIES = 41
 """A bot that wins 60% of its matches wins nine in ten series of this length."""
 
 # For quick bots on two cores. docs/performance.md has the measurements.
-_SECONDS_A_MATCH, _SECONDS_A_MOVE, _SECONDS_A_SEARCH = 0.02, 0.00015, 0.01
-_BYTES_A_MATCH, _BYTES_A_MOVE = 5000, 15
+_SECONDS_A_MATCH, _SECONDS_A_MOVE, _SECONDS_A_SEARCH = 0.02, 0.0003, 0.01
+_BYTES_A_MATCH, _BYTES_A_MOVE = 5000, 33
 _MOVES_SAMPLED = 4000
 
 

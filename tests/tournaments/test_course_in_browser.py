@@ -58,8 +58,7 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
     editor = opened.value
     editor.get_by_label("Name").fill(bot)
     click(editor, "Register")
-    editor.wait_for_url(f"**/bots/{bot}")
-    editor.reload()
+    click(editor, "Open the editor", "link")
     click(editor, "Submit")
     expect(editor.locator("#versions")).to_contain_text("In use", timeout=PLAYING_MS)
     editor.close()
