@@ -83,6 +83,8 @@ def cardhall(cluster: Postgres | None, checkout: Path | None = None) -> Iterator
         if cluster:
             settings["DATABASE_URL"] = stack.enter_context(fresh_database(cluster.url))
             settings["REDIS_URL"] = stack.enter_context(Redis(folder)).url
+        if checkout:
+            settings["PYTHONPATH"] = str(checkout)
         program = [checkout / "bin" / "python", *CARDHALL[1:]] if checkout else CARDHALL
         yield stack.enter_context(Server(folder, settings, program=program, cwd=checkout or ROOT))
 
