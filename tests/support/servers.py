@@ -173,9 +173,10 @@ class Server(Process):
     def start(self):
         super().start()
         try:
-            wait_for(lambda: self.popen.poll() is not None or "Cardhall is at" in self.output, what="the launcher")
+            # A first start runs every migration, which is slow while other tests share the cores.
+            wait_for(lambda: self.popen.poll() is not None or "Cardhall is at" in self.output, 180, "the launcher")
             assert self.popen.poll() is None, self.output
-            wait_for(lambda: answers(f"{self.url}/readyz"), what="/readyz")
+            wait_for(lambda: answers(f"{self.url}/readyz"), 180, "/readyz")
         except BaseException:
             self.kill()
             raise

@@ -176,7 +176,7 @@ def test_friends_who_press_play_again_together_meet_at_one_table(server):
         browser = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False, timeout=60))
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/login").text)[1]
         browser.post("/login", data={"csrfmiddlewaretoken": token, "login": person.name, "password": PASSWORD})
-        return browser, {"csrfmiddlewaretoken": token}
+        return browser, {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
 
     def ask(visitor, past):
         browser, form = visitor
