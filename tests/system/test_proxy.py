@@ -26,7 +26,7 @@ def test_a_browser_logs_in_and_plays_a_table_to_its_end(site, new_page):
     bob.ok("POST", f"/matches/{match['id']}/join")
     page = new_page(url, ignore_https_errors=True)
     page.goto(f"/login?next=/matches/{match['id']}")
-    page.locator("[name=username], [name=name]").fill(ada.name)
+    page.locator("[name=login]").fill(ada.name)
     page.locator("[name=password]").fill(PASSWORD)
     page.locator("[name=password]").press("Enter")
 
