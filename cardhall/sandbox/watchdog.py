@@ -4,6 +4,7 @@ wasmtime stops every store whose deadline the engine's epoch has reached. So eac
 which it began, and the epoch moves only to reach a turn that must stop. Turns that began later are not touched.
 """
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -56,6 +57,6 @@ class Watchdog:
 
 def _this_threads_clock() -> Callable[[], float]:
     """Its CPU time, as another thread can read it. macOS and Windows can tell only that of the whole process."""
-    if hasattr(time, "pthread_getcpuclockid"):
+    if sys.platform == "linux":
         return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
     return time.process_time

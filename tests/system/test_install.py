@@ -13,7 +13,7 @@ from tests.support.servers import ROOT, Server, clean_environment, wait_for
 
 pytestmark = [pytest.mark.deployment, pytest.mark.timeout(900)]
 
-PAGES = ["/", "/api/docs", "/admin/login/"]
+PAGES = ["/", "/api/docs", "/admin/login/", "/manual/teaching", "/manual/security"]
 
 
 def run(*command, cwd):
