@@ -20,6 +20,7 @@ def store(tmp_path, settings, monkeypatch):
     monkeypatch.setattr(redis_listener, "_PING_SECONDS", 0.5)
     monkeypatch.setattr(redis_listener, "LINGER_SECONDS", 1)
     monkeypatch.setattr(redis, "_pinger", None)
+    monkeypatch.setattr(notifications, "only_web_process", threading.Event())  # an earlier test may have set it
     stopping = threading.Event()
     with Redis(tmp_path) as server:
         settings.REDIS_URL = server.url
