@@ -86,4 +86,4 @@ class Notes(MatchView):
             {"seq": note.seq, "seat": note.seat, "turn": note.turn, "note": note.text}
             for note in selectors.own_notes(match, self.caller)
         ]
-        return Response({"results": notes, "next": None})
+        return self.show_all(notes)

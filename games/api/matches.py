@@ -86,7 +86,7 @@ class Games(ApiView):
     @extend_schema(operation_id="list_games", responses=page_of(replies.Game))
     def get(self, request: Request) -> Response:
         """The games, with their seats, options and house bots."""
-        return Response({"results": [_game(game) for game in GAMES.values()], "next": None})
+        return self.show_all([_game(game) for game in GAMES.values()])
 
 
 @extend_schema(tags=["matches"])

@@ -66,6 +66,11 @@ class ApiView(APIView):
         else:
             rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(self.request))
 
+    @staticmethod
+    def show_all(rows: Sequence[Any]) -> Response:
+        """A list that is bounded, and so comes in one page."""
+        return Response({"results": rows, "next": None})
+
     def create_once(self, create: Callable[[], str]) -> str:
         """Run `create`, which gives an id, unless this request's Idempotency-Key shows that it has run."""
         request = [self.request.path_info, self.request.data]
@@ -85,11 +90,6 @@ class PublicView(ApiView):
     ) -> Response:
         serializer = shape(context={"viewer": self.viewer, **context})
         return page(self.request, query, items, order, serializer.to_representation)
-
-    @staticmethod
-    def show_all(rows: Sequence[Any]) -> Response:
-        """A list that is bounded, and so comes in one page."""
-        return Response({"results": rows, "next": None})
 
     def player(self, name: str) -> Player:
         if self.viewer is None and names.handle(name) == "me":

@@ -82,7 +82,7 @@ class Roster(ApiView):
     def get(self, request: Request, id: str) -> Response:
         """Every student, by name, in one page."""
         tournament = check_organises(self.caller, selectors.tournament(id, self.caller))
-        return Response({"results": _rows(request, tournament), "next": None})
+        return self.show_all(_rows(request, tournament))
 
     @extend_schema(
         operation_id="put_roster",
