@@ -1,6 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# A file's tests share their fixtures, so each file stays with one process. tests/conftest.py orders the files.
+PYTEST := pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# Many container images set it, and then each of the hundreds of processes that the tests start compiles our source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install run test test-slow test-lowest test-deployment test-image lint bench schema lock
 
@@ -17,25 +22,28 @@ run: install
 	@exec $(BIN)/cardhall serve --port $(PORT)
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow and not deployment"
+	$(BIN)/$(PYTEST) -m "not slow and not deployment"
 
 # Real servers, workers and a browser. BROWSER_TESTS=no leaves out the browser.
 test-slow: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not deployment$(if $(filter no,$(BROWSER_TESTS)), and not browser)"
+	$(BIN)/$(PYTEST) -m "slow and not deployment$(if $(filter no,$(BROWSER_TESTS)), and not browser)"
 
 # The quick tests and those of the runtime, with each dependency at the lowest version that pyproject.toml allows.
 LOWEST := .venv/lowest
-test-lowest: install
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/$(PYTEST) -m "not slow and not deployment"
+	$(LOWEST)/bin/$(PYTEST) -m slow tests/runtime
+
+$(LOWEST)/.installed: .venv/.installed .ci/lowest_versions.py
 	$(BIN)/python -m venv $(LOWEST)
-	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement requirements.lock --editable .
+	$(LOWEST)/bin/pip install --quiet --no-compile --disable-pip-version-check --no-deps --requirement requirements.lock --editable .
 	$(BIN)/python .ci/lowest_versions.py > $(LOWEST)/requirements.txt
-	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --requirement $(LOWEST)/requirements.txt
-	$(LOWEST)/bin/pytest --numprocesses 2 --dist loadfile -m "not slow and not deployment"
-	$(LOWEST)/bin/pytest -m slow tests/runtime
+	$(LOWEST)/bin/pip install --quiet --no-compile --disable-pip-version-check --requirement $(LOWEST)/requirements.txt
+	@touch $@
 
 # Installs, the compose services, backups and faults. They take minutes, and need the programs that .ci/run installs.
 test-deployment: install
-	$(BIN)/pytest -m deployment
+	$(BIN)/$(PYTEST) -m deployment
 
 # Builds the Dockerfile with buildah, and plays a hosted match in the image. Needs root, buildah and debootstrap.
 test-image: install

@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-from runtime.manage import main
+from config.manage import main
 
 if __name__ == "__main__":
     main()

@@ -5,7 +5,7 @@ from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple
 
-from .bots.order import seats_to_ask
+from .bots.match import seats_to_ask
 from .bots.turn import Turn, TurnBuilder, position_at
 from .mismatch import Mismatch, T, field, show
 from .referee import Referee

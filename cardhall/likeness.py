@@ -23,6 +23,8 @@ from .rules import get_game
 ALIKE = 0.9
 """The least share of answers in common for which a bot is named."""
 _FEWEST_ANSWERS = 60
+# The questions end once a stretch of them has this many more timeouts than answers. A copy of the master reaches 3.
+_MOST_BEHIND = 10
 
 
 class Likeness(TypedDict):
@@ -60,9 +62,12 @@ def _shares_in(game: str, new_runner: Callable[[], Runner]) -> dict[str, float]:
     """
     rows = _stored()[game]["answers"]
     sizes = [sum(choice is not None for choice in row["choices"]) for row in rows]
-    misses = [0] * len(rows)
+    misses, behind = [0] * len(rows), 0
     shares: dict[str, float] = {}
     for number, choice in enumerate(_choices(game, new_runner)):
+        behind = behind + 1 if choice is None else max(0, behind - 1)
+        if behind == _MOST_BEHIND:
+            return {}
         shares = {}
         for place, row in enumerate(rows):
             if (known := row["choices"][number]) is not None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Annotated, Any, Final, Literal, NotRequired, TypedDict, cast
 
 from . import log
@@ -151,101 +150,6 @@ class Export(Match):
     format: Annotated[int, Doc("The version of this file's format.")]
     fields_version: Annotated[FieldsVersion | None, Doc("Null if the match was never dealt.")]
     log: Annotated[list[Entry], Doc("Every entry, with its secrets.")]
-
-
-def match_json(
-    referee: Referee | None,
-    *,
-    id: str,
-    game: str,
-    rules_version: int,
-    status: str,
-    options: Options,
-    seats: list[Seat],
-    seq: int,
-    you: You | None,
-    seed: str,
-    result: dict[str, Any] | None,
-    rated: bool = False,
-    unrated_reason: str | None = None,
-    tournament: str | None = None,
-    clock: Clock | None = None,
-    house_delay: float = 0,
-    seed_given: bool = False,
-    invite_only: bool = False,
-    invite_token: str | None = None,
-    private: bool = False,
-    metadata: dict[str, Any] | None = None,
-    void_reason: str | None = None,
-    created_at: str | None = None,
-    ended_at: str | None = None,
-) -> Match:
-    """A match for the seat in `you`, or for a spectator. `seed` is hex, and is shown only once the match is over.
-
-    `referee` is None before the deal. The defaults are those of a match played without a server.
-    """
-    viewer = you["seat"] if you else None
-    if referee and status == "active" and viewer in referee.left:
-        viewer = None  # the hand is now its stand-in's
-    return {
-        "id": id,
-        "game": game,
-        "rules_version": rules_version,
-        "status": status,  # type: ignore[typeddict-item]
-        "rated": rated,
-        "unrated_reason": unrated_reason,
-        "tournament": tournament,
-        "options": options,
-        "clock": clock,
-        "house_delay": house_delay,
-        "seats": seats,
-        "seq": seq,
-        "to_act": list(referee.to_act) if referee and status == "active" else [],
-        "view": referee.game.view(viewer) if referee else None,
-        "you": you,
-        "seed_hash": sha256(bytes.fromhex(seed)).hexdigest(),
-        "seed": seed if status in ("finished", "void") else None,
-        "seed_given": seed_given,
-        "invite_only": invite_only,
-        "invite_token": invite_token,
-        "private": private,
-        "metadata": metadata,
-        "result": result,  # type: ignore[typeddict-item]
-        "void_reason": void_reason,  # type: ignore[typeddict-item]
-        "created_at": created_at,
-        "ended_at": ended_at,
-    }
-
-
-def seat_json(
-    seat: int,
-    player: str | None,
-    version: str | None = None,
-    seated: bool = True,
-    left: str | None = None,
-    bank_ms: int | None = None,
-    deadline: str | None = None,
-    display_name: str | None = None,
-) -> Seat:
-    return {
-        "seat": seat,
-        "player": player,
-        "display_name": display_name,
-        "version": version,
-        "seated": seated,
-        "left": left,  # type: ignore[typeddict-item]
-        "bank_ms": bank_ms,
-        "deadline": deadline,
-    }
-
-
-def you_json(referee: Referee | None, seat: int, may_move: bool = True, time_left_ms: int | None = None) -> You:
-    return {
-        "seat": seat,
-        "turn": referee.turns[seat] if referee else 0,
-        "legal": referee.legal(seat) if referee and may_move else [],
-        "time_left_ms": time_left_ms,
-    }
 
 
 def export_json(match: Match, entries: Iterable[log.Entry], referee: Referee | None) -> Export:

@@ -3,7 +3,7 @@
 import math
 from http import HTTPStatus
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 MOST_ERRORS = 20
 _FIELD_LENGTH = 100
@@ -106,3 +106,24 @@ class RateLimited(_TryLater):
 
 class Busy(_TryLater):
     status, code = 503, "busy"
+
+
+class ApiOrPageText(str):
+    """A refusal in one wording for a program and another for a person: a Problem's detail, or a field's error.
+
+    raise Forbidden(ApiOrPageText("Send the `token`.", page="Open the invitation's link."))
+    """
+
+    page: str
+
+    def __new__(cls, api: str, page: str = "") -> Self:
+        text = super().__new__(cls, api)
+        text.page = page or api
+        return text
+
+
+def for_page(refusal: Problem | str) -> str:
+    if isinstance(refusal, Invalid):
+        return " ".join(map(for_page, refusal.errors.values()))
+    text = refusal.detail if isinstance(refusal, Problem) else refusal
+    return text.page if isinstance(text, ApiOrPageText) else text

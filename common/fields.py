@@ -1,7 +1,7 @@
 """Model fields that more than one app uses."""
 
 import secrets
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import orjson
 from django.db import models
@@ -15,13 +15,7 @@ def new_id() -> str:
     return "".join(_ID_LETTERS[byte % 32] for byte in secrets.token_bytes(ID_LENGTH))
 
 
-if TYPE_CHECKING:
-    _Field = models.Field[Any, Any]
-else:
-    _Field = models.Field
-
-
-class JSONText(_Field):
+class JSONText(models.Field):  # type: ignore[type-arg]
     """JSON that is only read whole. Unlike JSONField it keeps the order of keys, and the database never parses it."""
 
     empty_strings_allowed = False

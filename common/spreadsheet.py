@@ -1,6 +1,9 @@
 """CSV that a spreadsheet opens as it was written."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 from django.http import HttpResponse
 
@@ -16,6 +19,12 @@ _MISREAD = re.compile(rf"{_FORMULA}|{_NUMBER_OR_DATE}|true|false|#[a-z].*", re.I
 def as_text(text: str) -> str:
     """Guards what a spreadsheet would take for a formula, a number, a date, a truth value or an error."""
     return f"'{text}" if _MISREAD.fullmatch(text) else text
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows([str(cell).lower() if isinstance(cell, bool) else cell for cell in row] for row in rows)
+    return out.getvalue()
 
 
 def csv_download(text: str, filename: str, *, bom: bool = False) -> HttpResponse:

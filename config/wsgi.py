@@ -1,4 +1,4 @@
-"""Django itself. `runserver` serves this directly; in production config.asgi wraps it, for long polls."""
+"""Django itself. `runserver` serves this directly; in production runtime.gateway wraps it, for long polls."""
 
 import os
 

@@ -34,35 +34,38 @@ class Viewer(NamedTuple):
 def match_at_seat(
     shown: Match, caller: Player | None, seat: int | None, downtime: int, *, text: bool = False
 ) -> match_json.Match:
-    clock = shown.clock
+    clock, referee = shown.clock, shown.referee
     deadlines = [state.deadline(clock, downtime) for state in shown.seat_states]
     is_creator = caller is not None and caller.pk == shown.creator_id
-    told = match_json.match_json(
-        shown.referee,
-        id=shown.id,
-        game=shown.game,
-        rules_version=shown.rules_version,
-        status=shown.status,
-        rated=shown.rated,
-        unrated_reason=shown.unrated_reason or None,
-        tournament=shown.tournament_id,
-        options=shown.options,
-        clock=cast("match_json.Clock | None", clock and clock.shown()),
-        house_delay=plain(shown.house_delay),
-        seats=[_seat(shown, number, deadline) for number, deadline in enumerate(deadlines)],
-        seq=shown.seq,
-        you=None if seat is None else _you(shown, seat, deadlines[seat]),
-        seed=shown.seed,
-        seed_given=shown.seed_given,
-        invite_only=bool(shown.invite_token),
-        invite_token=shown.invite_token if is_creator and shown.invite_token else None,
-        private=shown.private,
-        metadata=shown.metadata if is_creator else None,
-        result=shown.result,
-        void_reason=shown.void_reason or None,
-        created_at=rfc3339(shown.created_at),
-        ended_at=rfc3339(shown.ended_at),
-    )
+    told: match_json.Match = {
+        "id": shown.id,
+        "game": shown.game,
+        "rules_version": shown.rules_version,
+        "status": cast("match_json.Status", shown.status),
+        "rated": shown.rated,
+        "unrated_reason": shown.unrated_reason or None,
+        "tournament": shown.tournament_id,
+        "options": shown.options,
+        "clock": cast("match_json.Clock | None", clock and clock.shown()),
+        "house_delay": plain(shown.house_delay),
+        "seats": [_seat(shown, number, deadline) for number, deadline in enumerate(deadlines)],
+        "seq": shown.seq,
+        "to_act": list(referee.to_act) if referee and shown.active else [],
+        # The hand of a seat that has left is its stand-in's.
+        "view": referee.game.view(None if shown.active and seat in referee.left else seat) if referee else None,
+        "you": None if seat is None else _you(shown, seat, deadlines[seat]),
+        "seed_hash": shown.seed_hash,
+        "seed": shown.seed if shown.status in ("finished", "void") else None,
+        "seed_given": shown.seed_given,
+        "invite_only": bool(shown.invite_token),
+        "invite_token": shown.invite_token if is_creator and shown.invite_token else None,
+        "private": shown.private,
+        "metadata": shown.metadata if is_creator else None,
+        "result": shown.result,
+        "void_reason": cast("match_json.VoidReason | None", shown.void_reason or None),
+        "created_at": rfc3339(shown.created_at),
+        "ended_at": rfc3339(shown.ended_at),
+    }
     if text and shown.installed:
         narrator = narrator_for(shown, seat)
         for each, name in zip(told["seats"], narrator.names, strict=True):
@@ -107,21 +110,26 @@ def export(shown: Match, log: Iterable[Entry]) -> match_json.Export:
 
 def _seat(shown: Match, number: int, deadline: int | None) -> match_json.Seat:
     state = shown.seat_states[number]
-    return match_json.seat_json(
-        number,
-        state.name,
-        version=state.version or None,
-        seated=state.seated,
-        left=state.left,
-        bank_ms=state.bank_ms,
-        deadline=None if deadline is None else rfc3339(to_datetime(deadline)),
-        display_name=state.display_name or None,
-    )
+    return {
+        "seat": number,
+        "player": state.name,
+        "display_name": state.display_name or None,
+        "version": state.version or None,
+        "seated": state.seated,
+        "left": cast("match_json.Left | None", state.left),
+        "bank_ms": state.bank_ms,
+        "deadline": None if deadline is None else rfc3339(to_datetime(deadline)),
+    }
 
 
 def _you(shown: Match, seat: int, deadline: int | None) -> match_json.You:
-    state, clock = shown.seat_states[seat], shown.clock
+    state, clock, referee = shown.seat_states[seat], shown.clock, shown.referee
     time_left = None if deadline is None else max(0, deadline - now_ms())
     if clock and state.due and deadline is None:
         time_left = clock.move_ms + state.bank_ms
-    return match_json.you_json(shown.referee, seat, bool(shown.movable >> seat & 1), time_left)
+    return {
+        "seat": seat,
+        "turn": referee.turns[seat] if referee else 0,
+        "legal": referee.legal(seat) if referee and shown.movable >> seat & 1 else [],
+        "time_left_ms": time_left,
+    }

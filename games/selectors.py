@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from common.api.paging import take_page
 from games.models.seat_state import DRAFT
 from players.models import Player
 
@@ -13,7 +15,31 @@ from . import access
 from .models import Incident, Match, Seat
 from .storage import notes
 
-_RECENT_MATCHES = 100
+_RECENT_MATCHES, _UNFINISHED = 100, 30
+
+
+def newest(
+    limit: int, player: Player | None = None, cursor: str | None = None, *, viewer: Player | None = None, **wanted: Any
+) -> tuple[list[Match], str | None]:
+    """Some of the matches that `viewer` may see, and the cursor of those that follow."""
+    if player is None:
+        visible = Match.objects.filter(access.visible_to(viewer), **wanted)
+        return take_page(visible, ["-created_at", "-id"], cursor, limit)
+    # One seat for each match, though a house bot may hold several.
+    earlier = player.seats.filter(match=OuterRef("match"), number__lt=OuterRef("number"))
+    seats = player.seats.filter(~Exists(earlier), **{f"match__{name}": value for name, value in wanted.items()})
+    seats = seats.filter(access.visible_to(viewer, "match__")).select_related("match")
+    found, following = take_page(seats, ["-created_at", "-match_id"], cursor, limit)
+    return [seat.match for seat in found], following
+
+
+def unfinished(person: Player) -> list[Match]:
+    """The matches that a person sits in or is invited to."""
+    sitting = Seat.objects.filter(player=person, live=True).values("match")
+    waiting = Match.objects.filter(status=Match.Status.WAITING, seats__player=person).values("pk")
+    return list(
+        Match.objects.filter(Q(pk__in=sitting) | Q(pk__in=waiting)).defer("state").order_by("-created_at")[:_UNFINISHED]
+    )
 
 
 def rated_today(person_id: int, other_id: int) -> int:

@@ -4,7 +4,7 @@ from common import rates
 from common.sweeps import run_steps
 from players.services import idempotency
 
-from .services import house_moves, maintenance, note_quota, reviews, webhook_schedule
+from .services import house_moves, maintenance, reviews, webhook_schedule
 from .webhooks import delivery
 
 
@@ -31,5 +31,5 @@ def review(key: str) -> None:
 @shared_task(name="games.clean_up")
 def clean_up() -> None:
     run_steps(
-        note_quota.delete_oldest, maintenance.clean_up, reviews.sweep, idempotency.forget_old, rates.forget_past_windows
+        maintenance.trim_notes, maintenance.clean_up, reviews.sweep, idempotency.forget_old, rates.forget_past_windows
     )

@@ -53,7 +53,7 @@ class FairQueue(Generic[Key]):
         most_started: int = 16,
     ) -> None:
         self._run, self._renew, self._renew_seconds = run, renew, renew_seconds
-        self._free_slots, self._slots_per_owner, self._most_started = slots, slots_per_owner, most_started
+        self.free_slots, self._slots_per_owner, self._most_started = slots, slots_per_owner, most_started
         self._lock = threading.Lock()
         self._jobs: dict[Key, _Job] = {}
         self._running: Counter[int] = Counter()
@@ -74,7 +74,7 @@ class FairQueue(Generic[Key]):
 
     def _take(self) -> tuple[Key, _Job] | None:
         with self._lock:
-            if not self._free_slots:
+            if not self.free_slots:
                 return None
             started = Counter(job.low_priority for job in self._jobs.values() if job.started)
             ready = [
@@ -88,7 +88,7 @@ class FairQueue(Generic[Key]):
                 return None
             key, job = min(ready, key=lambda each: self._rank(each[1]))
             job.started = job.running = True
-            self._free_slots -= 1
+            self.free_slots -= 1
             self._running.update(job.owners)
             return key, job
 
@@ -107,7 +107,7 @@ class FairQueue(Generic[Key]):
         finally:
             with self._lock:
                 self._charge(job, cpu_seconds() - began)
-                self._free_slots += 1
+                self.free_slots += 1
                 self._running -= Counter(job.owners)
                 if not (more or job.added_again):
                     del self._jobs[key]

@@ -1,24 +1,53 @@
+"""The tasks, and this process's queues. A worker has more threads than these have slots, for taking messages."""
+
+from typing import Any
+
 from celery import shared_task, signals
+from django.conf import settings
+from django.db.models import QuerySet
 
 from cardhall.sandbox import cache, enlarge_stacks
+from games.storage import matches
+from hosting.services import checks, holding, moves, versions
+from players.models import Player
 
-from . import queues
-from .services import checks, versions
+from .fair_queue import FairQueue
+
+_CORES = settings.HOSTED_THREADS
+
+# A person's match has slots of its own, so it never waits for matches between bots.
+_with_people = FairQueue(moves.play_slice, holding.renew, slots=_CORES + 4, slots_per_owner=2, renew_seconds=1)
+_with_remote_bots = FairQueue(moves.play_slice, holding.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=1)
+_unattended = FairQueue(moves.play_slice, holding.renew, slots=_CORES, slots_per_owner=_CORES, renew_seconds=3)
+_checks = FairQueue(checks.run, checks.renew, slots=2, slots_per_owner=1, renew_seconds=3)
 
 
 @signals.worker_init.connect
-def _make_threads_fit_for_bots(**_: object) -> None:
+def _make_threads_fit_for_bots(sender: Any, **_: object) -> None:
     enlarge_stacks()
+    if isinstance(sender.concurrency, int):  # Celery also takes "auto"
+        _unattended.free_slots = max(1, sender.concurrency - settings.SPARE_THREADS)
 
 
 @shared_task(name="hosting.play")
 def play(match_id: str) -> None:
-    queues.play(match_id)
+    for match in matches.read([match_id]):
+        bots = [state.player_id for state in match.seat_states if state.mover == "hosted"]
+        owners = _owners(Player.objects.filter(pk__in=bots))
+        if any(state.mover == "person" for state in match.seat_states):
+            _with_people.add(match_id, owners)
+        else:
+            queue = _unattended if match.unattended else _with_remote_bots
+            queue.add(match_id, owners, low_priority=match.low_priority)
 
 
 @shared_task(name="hosting.check")
 def check(version_id: int) -> None:
-    queues.check(version_id)
+    _checks.add(version_id, _owners(Player.objects.filter(versions=version_id)))
+
+
+def _owners(bots: QuerySet[Player]) -> set[int]:
+    return set(filter(None, bots.values_list("owner", flat=True)))
 
 
 @shared_task(name="hosting.forget_compiled")

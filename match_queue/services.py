@@ -6,36 +6,32 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from cardhall.rules import get_game
 from common import uptime
 from common.errors import Conflict, NotActive, RateLimited
 from games.models import Match
 from games.services import creation, lobby, sessions
 from players.models import Player
-from ratings.models import Rating
-from ratings.models.ratings import FIRST_RATING
-from ratings.services import locks
+from ratings.models import FIRST_RATING, Ladder, Rating
 
 NEAR_ELO, WIDER_EACH_SECOND = 300, 10
 # A bot that asked for a match is taken to be there for this long. After that it must be online.
 _ASSUMED_ONLINE_FOR = timedelta(minutes=1)
 
 
+@transaction.atomic
 def join(caller: Player, game: str, rated: bool = False) -> Match:
     """A caller that is already waiting joins a match in range if there is one now, and else gets its own back."""
-    game = get_game(game).slug
-    with transaction.atomic():
-        locks.ladder(game)  # or two who come at once would each open a match
-        queued = Match.objects.filter(status=Match.Status.WAITING, queued=True, game=game, rated=rated)
-        waiting = list(queued.select_related("creator").order_by("created_at"))
-        own = next((match for match in waiting if match.creator == caller), None)
-        for match in _matches_in_range(caller, game, [match for match in waiting if match is not own], own):
-            with suppress(Conflict, NotActive, RateLimited):  # one owner's bots, say, or two who have had their quota
-                joined = lobby.join(caller, match.pk)
-                if own:
-                    _cancel_if_waiting(own.pk)
-                return joined
-        return own or creation.create(caller, game, ["me", "open"], rated=rated, queued=True)
+    Ladder.lock(game)  # or two who come at once would each open a match
+    queued = Match.objects.filter(status=Match.Status.WAITING, queued=True, game=game, rated=rated)
+    waiting = list(queued.select_related("creator").order_by("created_at"))
+    own = next((match for match in waiting if match.creator == caller), None)
+    for match in _matches_in_range(caller, game, [match for match in waiting if match is not own], own):
+        with suppress(Conflict, NotActive, RateLimited):  # one owner's bots, say, or two who have had their quota
+            joined = lobby.join(caller, match.pk)
+            if own:
+                _cancel_if_waiting(own.pk)
+            return joined
+    return own or creation.create(caller, game, ["me", "open"], rated=rated, queued=True)
 
 
 def _matches_in_range(caller: Player, game: str, others: list[Match], own: Match | None) -> list[Match]:

@@ -13,8 +13,6 @@ from common.grouping.pauses import pause_point
 from .models import Player
 from .services import keys
 
-# SQLite allows only so many parameters in one query.
-_BATCH = 500
 _KEYS = "SELECT p.id, is_staff, digest FROM players_key JOIN players_player p ON p.id = player_id"
 
 
@@ -39,12 +37,9 @@ def of(request: Request) -> Credential | None:
 
 def revoked(credentials: Collection[Credential]) -> set[Credential]:
     """Those that would now be refused, or whose player has gained or lost the staff role."""
-    checked, valid = list(credentials), set[Credential]()
-    for start in range(0, len(checked), _BATCH):
-        batch = checked[start : start + _BATCH]
-        valid |= _valid_keys([each for each in batch if each.key_digest])
-        valid |= _valid_sessions([each for each in batch if not each.key_digest])
-    return set(checked) - valid
+    keyed = [each for each in credentials if each.key_digest]
+    in_session = [each for each in credentials if not each.key_digest]
+    return set(credentials) - _valid_keys(keyed) - _valid_sessions(in_session)
 
 
 @pause_point

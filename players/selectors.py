@@ -1,7 +1,6 @@
 from django.db.models import Q, QuerySet
 
-from common.errors import Forbidden, NotFound
-from common.wording import ApiOrPageText
+from common.errors import ApiOrPageText, Forbidden, NotFound
 
 from . import names
 from .models import Key, Player

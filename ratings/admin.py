@@ -11,8 +11,6 @@ from ratings.models import HeadToHead, Ladder, LadderBudget, LadderMatch, Ledger
 
 from .services import ledger
 
-_TOP = 10
-
 
 class Rebuild(Operation[Ladder]):
     slug, title, icon = "rebuild", "Rebuild ratings", "calculate"
@@ -43,7 +41,7 @@ class Ladders(ReadOnlyAdmin):
         }
 
     def panels(self, row: Ladder) -> dict[str, str]:
-        best = Rating.objects.filter(game=row.game).select_related("player").order_by("-rating", "id")[:_TOP]
+        best = Rating.objects.filter(game=row.game).select_related("player").order_by("-rating", "id")[:10]
         rows = [[display.link(Player, each.player_id, each.player), each.rating, each.matches] for each in best]
         return {"Highest ratings": display.table(["Player", "Rating", "Matches"], rows)}
 

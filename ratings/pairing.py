@@ -4,7 +4,6 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
@@ -14,21 +13,12 @@ from players.models import Player
 from ratings import matchmaker, selectors
 from ratings.all_play_all import BASE_STRENGTH
 from ratings.matchmaker import Contender
-from ratings.models import Ladder, LadderMatch, Strength
-from ratings.models.ladder_play import QUOTA_PERIOD
+from ratings.models import QUOTA_PERIOD, Ladder, LadderMatch, Strength
 
 _MOST_AT_ONCE = 50
 _RANDOM = random.SystemRandom()
 # What a match is taken to cost, in CPU seconds, until one has been measured.
 _QUICK_HOUSE_SECONDS, _SLOW_HOUSE_SECONDS, _BOT_SECONDS = 0.03, 3.0, 0.3
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    game: str
-    player: Player
-    opponent: Player
-    seconds: float
 
 
 class GameField:
@@ -80,8 +70,8 @@ class GameField:
     def _within_quota(self, player: Player) -> bool:
         return not limits.reached(self.matches_by_owner[player.owner_id], limits.LADDER_MATCHES_PER_DAY)
 
-    def pair(self, player: Player, room: dict[int, int]) -> Pair | None:
-        """The player's next match, or None if it must wait. It takes a place from each bot's `room`."""
+    def pair(self, player: Player, room: dict[int, int]) -> LadderMatch | None:
+        """The player's next match, unsaved, or None if it must wait. It takes a place from each bot's `room`."""
         waits_for_fit = self.unfitted[player.pk] >= self.batches[player.pk]
         if waits_for_fit or room.get(player.pk, 1) <= 0 or not self._within_quota(player):
             return None
@@ -102,11 +92,12 @@ class GameField:
         self._tally(player.pk, opponent)
         for pk in room.keys() & {player.pk, opponent}:
             room[pk] -= 1
-        return Pair(self.game, player, self.field[opponent], seconds)
+        return LadderMatch(game=self.game, player=player, opponent=self.field[opponent], seconds=seconds)
 
 
-def choose_pairs(ladders: Sequence[GameField], room: dict[int, int], seconds: float) -> list[Pair]:
-    """Each match goes to the owner who has had the least CPU time today, for the first game that it is unplaced in."""
+def choose_pairs(ladders: Sequence[GameField], room: dict[int, int], seconds: float) -> list[LadderMatch]:
+    """Each match goes to the owner who has had the least CPU time today, on the busiest ladder that it is new to."""
+    ladders = sorted(ladders, key=lambda ladder: -sum(player.is_bot for player in ladder.field.values()))
     waiting = [(ladder, player) for ladder in ladders for player in ladder.wanting]
     # A match of a house bot that searches would hold up the rest for seconds.
     if any(player.hosted or (player.is_bot and room[player.pk] > 0) for _, player in waiting):
@@ -122,7 +113,7 @@ def choose_pairs(ladders: Sequence[GameField], room: dict[int, int], seconds: fl
         turn = spent(player.owner_id) if player.is_bot else min(map(spent, owners[ladder]), default=math.inf)
         return player.name in ladder.slow, turn, ladders.index(ladder), ladder.unfitted[player.pk]
 
-    pairs: list[Pair] = []
+    pairs: list[LadderMatch] = []
     while waiting and seconds > 0 and len(pairs) < _MOST_AT_ONCE:
         ladder, player = first = min(waiting, key=priority)
         if pair := ladder.pair(player, room):

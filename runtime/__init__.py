@@ -1,1 +1,1 @@
-"""What runs Cardhall's processes: the launcher, web and worker processes, health, metrics, logs and backups."""
+"""What runs Cardhall's processes: the supervisor, the gateway, the broker, health, metrics, logs and backups."""

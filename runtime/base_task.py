@@ -4,7 +4,7 @@ import logging
 import time
 from contextlib import suppress
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import celery
 from django.db import Error as DatabaseError
@@ -17,16 +17,11 @@ from . import logs
 
 logger = logging.getLogger(__name__)
 
-if TYPE_CHECKING:
-    _Task = celery.Task[Any, Any]
-else:
-    _Task = celery.Task
-
 _HEARTBEAT_SECONDS = 4
 _heartbeat_due: dict[str, float] = {}
 
 
-class Task(_Task):
+class Task(celery.Task):  # type: ignore[type-arg]
     """Treats a task as Django does a request: its log lines name it, and a broken database connection is dropped.
 
     Every task also counts as a heartbeat of its queue, so a long queue that is moving is not taken for a stuck one.

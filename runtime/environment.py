@@ -57,6 +57,15 @@ def count(least: int) -> Callable[[str], int]:
     return parse
 
 
+def percent(text: str) -> int:
+    number = text.removesuffix("%").strip()
+    if text.lower() == "off":
+        return 0
+    if not (number.isascii() and number.isdigit() and int(number) <= 100):
+        raise ValueError(f"{text!r} is not a whole percentage from 0 to 100.")
+    return int(number)
+
+
 def choice(*allowed: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.lower() not in allowed:

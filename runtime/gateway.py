@@ -20,14 +20,13 @@ from django.http import HttpResponse
 
 from common import limits
 from common.api.problems import FAULT, as_problem, problem_response
-from common.errors import Busy, Invalid, Problem, TooLarge
+from common.errors import ApiOrPageText, Busy, Invalid, Problem, TooLarge
 from common.grouping.lanes import Lane, LaneName, make_lanes
 from common.middleware import refusal
 from common.times import now_ms
 from common.uptime import server_clock
 from common.waiting import notifications
 from common.waiting.feeds import WAITS, Wait
-from common.wording import ApiOrPageText
 
 from . import background
 from .routes import route_of

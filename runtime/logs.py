@@ -23,6 +23,7 @@ _SECRETS = re.compile(
     | whsec_[A-Za-z0-9+/=]+             # webhook secrets
     | pbkdf2_\S+                        # password hashes
     | (?<=://)[^/\s]*(?=@)              # the password in an address
+    | (?<=\?)\w+=\S*                    # the query of an address
     | (?<=Failing\ row\ contains\ ).*   # PostgreSQL quoting a whole row
     """,
     re.VERBOSE,

@@ -10,6 +10,8 @@ from typing import NamedTuple
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 HOSTED_THREADS = min(CORES, 4)
 """How many hosted bots one worker lets think at once."""
+SPARE_THREADS = 2
+"""How many of a `bulk_hosted` worker's threads only take messages. The rest play matches."""
 # At Python's 700, one batch of moves sets off several garbage collections that find nothing.
 ALLOCATIONS_A_COLLECTION = 20_000
 
@@ -31,15 +33,13 @@ ROLES = {
     # Matches between house bots, and reviews.
     "bulk": Role(("bulk",), min(CORES, 4), nice=10),
     # Checks of uploads, and hosted moves that someone is waiting for. These two roles have threads, which share the
-    # bots' instances and leave the GIL while a bot thinks. They need more than `hosting.queues` has slots.
+    # bots' instances and leave the GIL while a bot thinks. They need more than `hosting.tasks` has slots.
     "hosted": Role(("hosted",), 2 * HOSTED_THREADS + 8, pool="threads", own_queue=True),
     # Matches in which hosted bots meet only each other and house bots.
-    "bulk_hosted": Role(("bulk_hosted",), HOSTED_THREADS + 2, pool="threads", nice=10, own_queue=True),
+    "bulk_hosted": Role(("bulk_hosted",), HOSTED_THREADS + SPARE_THREADS, pool="threads", nice=10, own_queue=True),
     "webhooks": Role(("webhooks",), 64, pool="threads"),
 }
 QUEUES = tuple(queue for role in ROLES.values() for queue in role.queues)
-OWN_QUEUE = "CARDHALL_WORKER_QUEUE"
-"""The variable in which a worker tells the settings the name of its own queue."""
 
 SCHEDULER = "beat"
 PROCESSES = (*ROLES, SCHEDULER)

@@ -1,59 +1,31 @@
-"""The launcher's child processes. They are forked once the libraries are loaded, which saves time and memory."""
+"""The launcher's child processes. They are forked once the project is loaded, which saves time and memory."""
 
 import ctypes
-import gc
 import multiprocessing
 import os
 import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-
-from .orphans import end_with_parent
 
 CHECK_SECONDS = 0.5
 _STOP_SECONDS = 4
 _SETTLED_SECONDS = 10
 _START_SECONDS = 180
 _HUNG_SECONDS = 30
+_PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
-_LINUX = sys.platform == "linux"  # elsewhere the system's own libraries are not safe across a fork
-
-# None of these reads the settings, which differ from child to child.
-_LIBRARIES = (
-    "cardhall.bots",
-    "cardhall.match_json",
-    "cardhall.replay",
-    "cardhall.sandbox",
-    "cardhall.stats",
-    "celery.app.amqp",
-    "celery.apps.worker",
-    "celery.bin.celery",
-    "celery.concurrency.prefork",
-    "celery.worker.consumer",
-    "django.contrib.admin",
-    "django.contrib.postgres.fields",
-    "django.core.management",
-    "django.db.backends.sqlite3.base",
-    "django.db.migrations",
-    "environ",
-    "filelock",
-    "httpx",
-    "orjson",
-    "prometheus_client",
-    "redis",
-    "rest_framework.compat",
-    "wasmtime.component",
-)
+LINUX = sys.platform == "linux"  # elsewhere the system's own libraries are not safe across a fork
 
 
-def preload() -> None:
-    for name in _LIBRARIES if _LINUX else ():
-        import_module(name)
-    gc.freeze()  # or each child's collector would write to the shared pages, and so copy them
+def end_with_parent(parent: int, number: signal.Signals) -> None:
+    """Have Linux send this process a signal when `parent` ends. If that has happened already, send it now."""
+    if LINUX:
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
+    if os.getppid() != parent:
+        os.kill(os.getpid(), number)
 
 
 def _run_child(name: str, job: Callable[[], None], launcher: int) -> None:
@@ -62,7 +34,7 @@ def _run_child(name: str, job: Callable[[], None], launcher: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     end_with_parent(launcher, signal.SIGTERM)
-    if _LINUX:
+    if LINUX:
         ctypes.CDLL(None).prctl(_PR_SET_NAME, f"cardhall {name}".encode())
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     job()
@@ -83,7 +55,7 @@ class Child:
         return self.process.exitcode if self.process else None
 
     def start(self) -> None:
-        context = multiprocessing.get_context("fork") if _LINUX else multiprocessing.get_context("spawn")
+        context = multiprocessing.get_context("fork") if LINUX else multiprocessing.get_context("spawn")
         process = context.Process(target=_run_child, args=(self.name, self._job, os.getpid()), name=self.name)
         self._touched_at, self._checks_left = self._last_touch(), round(_START_SECONDS / CHECK_SECONDS)
         # Blocked across the fork, or a child that still had the launcher's handler would swallow it.

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from typing import IO
 
 from common.errors import Conflict, Forbidden
-from common.spreadsheet import as_text
+from common.spreadsheet import as_csv, as_text
 from hosting.models import Version
 from hosting.selectors import files_of
 from players.models import Player
 
-from . import selectors
 from .models import Tournament
+from .selectors import access, lists
 from .services import freezing
-from .spreadsheet import as_csv
 
 
 def build(caller: Player, tournament: Tournament) -> IO[bytes]:
@@ -30,7 +29,7 @@ def build(caller: Player, tournament: Tournament) -> IO[bytes]:
                 archive.writestr(f"{folder}/{path}", content)
             uploaded_at = version.created_at.isoformat(timespec="seconds")
             names = map(as_text, (owner, name, version.name))
-            listed.append([*names, uploaded_at, version.sha256, str(withdrawn).lower(), as_text(folder)])
+            listed.append([*names, uploaded_at, version.sha256, withdrawn, as_text(folder)])
         archive.writestr("entrants.csv", as_csv(listed))
     file.seek(0)
     return file
@@ -39,7 +38,7 @@ def build(caller: Player, tournament: Tournament) -> IO[bytes]:
 def _handed_in(tournament: Tournament) -> Iterator[tuple[str, str, Version, bool]]:
     """The owner, the entrant, its version, and whether it has withdrawn."""
     kept = {each.version.bot_id: each for each in tournament.kept_code.select_related("version__bot").order_by("id")}
-    for entry in selectors.entries(tournament, with_records=False):
+    for entry in lists.entries(tournament, with_records=False):
         if entry.hosted_version:
             known = kept.pop(entry.player_id, None)
             owner = known.owner_name if known else str(entry.player.owner)
@@ -50,7 +49,7 @@ def _handed_in(tournament: Tournament) -> Iterator[tuple[str, str, Version, bool
 
 def _check(caller: Player, tournament: Tournament) -> None:
     """Entrants agreed to show their code to the organisers, and so not to staff."""
-    if not selectors.organises(caller, tournament):
+    if not access.organises(caller, tournament):
         raise Forbidden("Only the tournament's organisers may download its code.")
     if not tournament.hosted_only:
         raise Conflict("Code can be downloaded only from a hosted-only tournament, whose entrants are told so.")

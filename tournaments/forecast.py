@@ -11,6 +11,7 @@ from cardhall.bots.match import BotMatch
 from cardhall.rules import get_game
 from cardhall.stats import expected_score, matches_for_margin, share_margin
 from common import limits
+from ratings.selectors import slow_house_bots
 
 from .formats import Setup
 from .models import Terms, Tournament
@@ -73,7 +74,7 @@ def of(terms: Terms, entrants: int) -> Forecast:
         if terms.format == Format.SWISS:
             precision += " Bots meet different opponents, so their places are less sure than that."
     moves = _moves_a_match(terms)
-    slow = {name for name, bot in house_bots(terms.game).items() if not bot.quick}
+    slow = slow_house_bots(terms.game)
     searched = len(slow.intersection(terms.opponents)) / max(1, len(terms.opponents)) * (1 - 1 / terms.table_size)
     seconds = matches * (_SECONDS_A_MATCH + moves * (_SECONDS_A_MOVE + searched * _SECONDS_A_SEARCH))
     disk = matches * (_BYTES_A_MATCH + moves * _BYTES_A_MOVE)

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES
-from ratings.services import locks
+from ratings.models import Ladder
 
 from .services import schedules
 
@@ -19,7 +19,7 @@ def ensure_house_league() -> bool:
 
 @transaction.atomic
 def _create_once(game: str, place: int) -> bool:
-    ladder = locks.ladder(game)
+    ladder = Ladder.lock(game)
     if ladder.league_founded:
         return False
     schedule = schedules.create(

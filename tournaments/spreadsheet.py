@@ -1,16 +1,13 @@
 """Standings as CSV."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from common.spreadsheet import as_text
+from common.spreadsheet import as_csv, as_text
 from players.models import Player
 
 from .formats import Record
 from .models import Student
-from .selectors import SeasonStanding, Standing
+from .selectors.standings import SeasonStanding, Standing
 
 _TOTALS = ("played", "wins", "draws", "losses", "points", "byes", "absences")
 
@@ -29,7 +26,7 @@ def standings_csv(table: Sequence[Standing], students: Sequence[Student] = ()) -
             *(f"{row.tie_breaks[name]:.10g}" for name in tie_breaks),
             row.seed + 1,
             as_text(row.entry.version),
-            str(row.entry.withdrawn).lower(),
+            row.entry.withdrawn,
             *([f"{figure:.1f}" for figure in row.strength] if row.strength else [""] * 3),
             _owner(row.entry.player),
             row.entry.version_number,
@@ -40,10 +37,8 @@ def standings_csv(table: Sequence[Standing], students: Sequence[Student] = ()) -
     if not students:
         return as_csv([headings, *rows])
     # Each student has a row, entered or not.
-    by_owner, owners = (
-        {each.owner_id: each for each in students if each.owner_id},
-        [row.entry.player.owner_id for row in table],
-    )
+    by_owner = {each.owner_id: each for each in students if each.owner_id}
+    owners = [row.entry.player.owner_id for row in table]
     named = [[*row, *_names(by_owner.get(owner or 0))] for row, owner in zip(rows, owners, strict=True)]
     absent = [
         [*[""] * len(headings), *_names(each)] for each in students if not each.owner_id or each.owner_id not in owners
@@ -56,40 +51,28 @@ def _names(student: Student | None) -> list[str]:
 
 
 def season_csv(table: Sequence[SeasonStanding]) -> str:
-    rows = (
-        [row.rank, as_text(row.player.name), *_totals(row.record), row.runs, _owner(row.player), _like(row).get("bot")]
-        for row in table
-    )
-    return as_csv([["rank", "player", *_TOTALS, "runs", "owner", "plays_like"], *rows])
-
-
-def as_csv(rows: Iterable[Iterable[object]]) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerows(rows)
-    return out.getvalue()
+    rows: list[list[object]] = [["rank", "player", *_TOTALS, "runs", "owner", "plays_like"]]
+    for row in table:
+        like = row.plays_like and row.plays_like["bot"]
+        rows.append([row.rank, as_text(row.player.name), *_totals(row.record), row.runs, _owner(row.player), like])
+    return as_csv(rows)
 
 
 def _marks(row: Standing, table: Sequence[Standing]) -> dict[str, object]:
     """By heading. Every row of a table has the same headings."""
     shares = [f"{figure:.4f}" for figure in row.share] if row.share else [""] * 3
     marks: dict[str, object] = dict(zip(("share", "share_low", "share_high"), shares, strict=True))
-    marks |= {"plays_like": _like(row).get("bot"), "plays_like_share": _like(row).get("share")}
-    marks["yardstick"] = str(row.yardstick).lower()
+    like = row.plays_like or {}
+    marks |= {"plays_like": like.get("bot"), "plays_like_share": like.get("share"), "yardstick": row.yardstick}
     if row.against is None:
         return marks
     marks["too_close"] = as_text(" ".join(other.entry.name for other in row.too_close or ()))
     for name, result in row.against.items():
-        marks |= {
-            f"against {name}": f"{result.points:.10g}",
-            f"clearly beat {name}": str(result.clearly_beaten).lower(),
-        }
+        marks[f"against {name}"] = f"{result.points:.10g}"
+        marks[f"clearly beat {name}"] = result.clearly_beaten
     for name in (other.entry.name for other in table if other.yardstick):
-        marks[f"clearly above {name}"] = str(name in (row.clearly_above or ())).lower()
+        marks[f"clearly above {name}"] = name in (row.clearly_above or ())
     return marks
-
-
-def _like(row: Standing | SeasonStanding) -> dict[str, Any]:
-    return row.plays_like or {}
 
 
 def _totals(record: Record) -> list[str]:

@@ -1,14 +1,14 @@
 """Validates a tournament's terms, and fills in their defaults."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
 
 from cardhall import gauntlet
-from cardhall.rules import BadSetup, Game, Options, get_game
+from cardhall.rules import BadSetup
 from cardhall.stats import Sprt
 from common import limits
 from common.errors import Conflict, Invalid, TooLarge
@@ -16,84 +16,53 @@ from games.models import Clock
 from games.models.clock import TOURNAMENT_CLOCK
 from games.services.rating_rules import unrated_reasons_in_terms
 
-from .models import Terms
+from .models import Terms, Tournament
 
 Format = Terms.Format
 DEFAULT_MATCHES: dict[str, int] = {Format.ROUND_ROBIN: 2, Format.SWISS: 2, Format.KNOCKOUT: 3, Format.DUEL: 5000}
 UNRATED_BY_CHOICE = "The tournament is unrated."
 _HEAD_TO_HEAD = (Format.KNOCKOUT, Format.DUEL)
-_WITH_MARGIN = (Format.ROUND_ROBIN, Format.SWISS)
+WITH_MARGIN = (Format.ROUND_ROBIN, Format.SWISS)
 
 
-def validate(
-    game: str,
-    format: str,
-    *,
-    table_size: int = 2,
-    matches_per_pairing: int | None = None,
-    margin: float | None = None,
-    opponents: Sequence[str] | None = None,
-    fuel: int | None = None,
-    rounds: int | None = None,
-    sprt: Mapping[str, float] | None = None,
-    options: Mapping[str, object] | None = None,
-    clock: Clock = TOURNAMENT_CLOCK,
-    rated: bool | None = None,
-    description: str | None = None,
-    private: bool = False,
-    hosted_only: bool = False,
-    max_entrants: int | None = None,
-    max_entries_per_owner: int | None = None,
-    entry_code: str | None = None,
-) -> dict[str, Any]:
-    """The fields of Terms. Raises Invalid, naming each thing that is wrong."""
-    errors = _format_errors(format, table_size, rounds, sprt, max_entrants)
-    if opponents and format != Format.GAUNTLET:
-        errors["opponents"] = "Only a gauntlet has opponents. In the other formats, entrants play each other."
-    if margin and (matches_per_pairing or format not in _WITH_MARGIN):
-        errors["margin"] = "A margin takes the place of the matches per pairing, in a round robin or a Swiss."
-    hosted_only = hosted_only or format == Format.GAUNTLET
+def validate(clock: Clock = TOURNAMENT_CLOCK, rated: bool | None = None, **given: Any) -> Terms:
+    """`given` has fields of Terms, and None means the default. Raises Invalid, naming each thing that is wrong."""
+    terms = Tournament(**clock._asdict(), **{name: value for name, value in given.items() if value is not None})
+    terms.hosted_only |= terms.is_gauntlet
+    errors = _format_errors(terms)
     try:
-        rules = get_game(game)
-        all_options = rules.check_setup(table_size, {**rules.rated_options, **(options or {})})
+        options = {**terms.rules.rated_options, **(terms.options or {})}
+        terms.options = terms.rules.check_setup(terms.table_size, options)
     except BadSetup as bad:
         errors |= {"table_size" if field == "seats" else field: why for field, why in bad.errors.items()}
     try:
-        test = Sprt(**sprt or {})
+        terms.sprt = asdict(Sprt(**terms.sprt or {})) if terms.format == Format.DUEL else None
     except (ValueError, TypeError) as bad:
         errors["sprt"] = str(bad)
-    if hosted_only and not settings.HOSTING:
-        errors["format" if format == Format.GAUNTLET else "hosted_only"] = "This server does not host bots."
+    if terms.hosted_only and not settings.HOSTING:
+        errors["format" if terms.is_gauntlet else "hosted_only"] = "This server does not host bots."
     if errors:
         raise Invalid(errors)
-    if format == Format.GAUNTLET:
-        opponents = opponents or gauntlet.default_opponents(rules.slug)
-        matches_per_pairing = _gauntlet_matches(len(opponents), matches_per_pairing, table_size)
-    reasons = _unrated_reasons(rules, format, all_options, clock, private)
+    _fill_in(terms)
+    if terms.is_gauntlet:
+        _check_gauntlet(terms)
+    reasons = _unrated_reasons(terms)
     if rated and reasons:
         raise Invalid(reasons)
-    return {
-        "game": rules.slug,
-        "format": format,
-        "table_size": table_size,
-        "matches_per_pairing": matches_per_pairing or DEFAULT_MATCHES[format],
-        "margin": margin,
-        "opponents": list(opponents or ()),
-        "fuel": fuel,
-        "rounds": rounds,
-        "sprt": asdict(test) if format == Format.DUEL else None,
-        "options": all_options,
-        **clock._asdict(),
-        "rated": rated is not False and not reasons,
-        "unrated_reason": UNRATED_BY_CHOICE if rated is False else next(iter(reasons.values()), "")[:200],
-        "description": description or "",
-        "private": private,
-        "hosted_only": hosted_only,
-        "max_entrants": 2 if format == Format.DUEL else max_entrants,
-        "max_entries_per_owner": max_entries_per_owner,
-        # Without a code, no one else could enter a private tournament.
-        "entry_code": (entry_code or "").strip() or (secrets.token_hex(5) if private else ""),
-    }
+    terms.rated = rated is not False and not reasons
+    terms.unrated_reason = UNRATED_BY_CHOICE if rated is False else next(iter(reasons.values()), "")[:200]
+    return terms
+
+
+def _fill_in(terms: Terms) -> None:
+    """The defaults that depend on other terms."""
+    if terms.is_gauntlet:
+        terms.opponents = list(terms.opponents or gauntlet.default_opponents(terms.game))
+    terms.matches_per_pairing = terms.matches_per_pairing or _default_matches(terms)
+    if terms.format == Format.DUEL:
+        terms.max_entrants = 2
+    if terms.private and not terms.entry_code:  # without a code, no one else could enter
+        terms.entry_code = secrets.token_hex(5)
 
 
 def with_changes(current: Terms, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -102,25 +71,21 @@ def with_changes(current: Terms, changes: Mapping[str, Any]) -> dict[str, Any]:
         "clock": current.clock,
         "rated": False if current.unrated_reason == UNRATED_BY_CHOICE else None,
     }
+    has_default_matches = current.matches_per_pairing == _default_matches(current)
     dropped = {"move_seconds", "bank_seconds", "unrated_reason"}
     if changes.get("game", current.game) != current.game:
         dropped.add("options")
     if current.margin or changes.get("margin"):
         dropped.add("matches_per_pairing")
-    if changes.get("matches_per_pairing") or changes.get("format", current.format) not in _WITH_MARGIN:
+    if changes.get("matches_per_pairing") or changes.get("format", current.format) not in WITH_MARGIN:
         dropped.add("margin")
-    if current.is_gauntlet and current.matches_per_pairing == gauntlet.default_matches(
-        len(current.opponents), current.table_size
-    ):
+    if current.is_gauntlet and has_default_matches:
         dropped.add("matches_per_pairing")
     if (format := changes.get("format", current.format)) != current.format:
         dropped |= {"rounds", "sprt", "opponents"}
         if Format.DUEL in (format, current.format):
             dropped |= {"matches_per_pairing", "max_entrants"}
-        if (
-            Format.GAUNTLET in (format, current.format)
-            or current.matches_per_pairing == DEFAULT_MATCHES[current.format]
-        ):
+        if Format.GAUNTLET in (format, current.format) or has_default_matches:
             dropped.add("matches_per_pairing")
         if format in _HEAD_TO_HEAD:
             dropped.add("table_size")
@@ -163,37 +128,43 @@ def seed_for(terms: Terms, typed: str | None) -> str:
         raise Invalid({"seed": str(problem)}) from None
 
 
-def _gauntlet_matches(opponents: int, given: int | None, seats: int) -> int:
+def _default_matches(terms: Terms) -> int:
+    if terms.is_gauntlet:
+        return gauntlet.default_matches(len(terms.opponents), terms.table_size)
+    return DEFAULT_MATCHES[terms.format]
+
+
+def _check_gauntlet(terms: Tournament) -> None:
     try:
-        planned = gauntlet.Gauntlet("", opponents, given or gauntlet.default_matches(opponents, seats), seats)
+        matches = len(terms.gauntlet)
     except ValueError as problem:
         raise Invalid({"matches_per_pairing": str(problem)}) from None
-    if len(planned) > limits.GAUNTLET_MATCHES_EACH:
+    if matches > limits.GAUNTLET_MATCHES_EACH:
         most = f"An entrant may play {limits.GAUNTLET_MATCHES_EACH} matches at most"
-        raise Invalid({"matches_per_pairing": f"{most}, and against {opponents} opponents this makes {len(planned)}."})
-    return planned.matches
+        against = f"against {len(terms.opponents)} opponents"
+        raise Invalid({"matches_per_pairing": f"{most}, and {against} this makes {matches}."})
 
 
-def _format_errors(
-    format: str, table_size: int, rounds: int | None, sprt: object, max_entrants: int | None
-) -> dict[str, str]:
+def _format_errors(terms: Terms) -> dict[str, str]:
     errors = {}
-    if format not in Format.values:
-        errors["format"] = f"Must be one of: {', '.join(Format.values)}."
-    if table_size != 2 and format in _HEAD_TO_HEAD:
-        errors["table_size"] = f"A {format} is played at tables of two."
-    if rounds is not None and format != Format.SWISS:
+    if terms.table_size != 2 and terms.format in _HEAD_TO_HEAD:
+        errors["table_size"] = f"A {terms.format} is played at tables of two."
+    if terms.rounds is not None and terms.format != Format.SWISS:
         errors["rounds"] = "Only a Swiss takes a number of rounds. To play more, raise the matches per pairing."
-    if sprt and format != Format.DUEL:
+    if terms.sprt and terms.format != Format.DUEL:
         errors["sprt"] = "Only a duel has a sequential test."
-    if max_entrants not in (None, 2) and format == Format.DUEL:
+    if terms.max_entrants not in (None, 2) and terms.format == Format.DUEL:
         errors["max_entrants"] = "A duel has two entrants."
+    if terms.opponents and not terms.is_gauntlet:
+        errors["opponents"] = "Only a gauntlet has opponents. In the other formats, entrants play each other."
+    if terms.margin and (terms.matches_per_pairing or terms.format not in WITH_MARGIN):
+        errors["margin"] = "A margin takes the place of the matches per pairing, in a round robin or a Swiss."
     return errors
 
 
-def _unrated_reasons(game: type[Game], format: str, options: Options, clock: Clock, private: bool) -> dict[str, str]:
-    if format in (Format.DUEL, Format.GAUNTLET):
-        return {"rated": f"A {format} is never rated."}
-    if private:
+def _unrated_reasons(terms: Terms) -> dict[str, str]:
+    if terms.format in (Format.DUEL, Format.GAUNTLET):
+        return {"rated": f"A {terms.format} is never rated."}
+    if terms.private:
         return {"rated": "A private tournament is never rated."}
-    return unrated_reasons_in_terms(game, options, clock)
+    return unrated_reasons_in_terms(terms.rules, terms.options, terms.clock)

@@ -10,7 +10,10 @@ from games.services import player_changes, webhook_schedule
 from hosting.services import versions
 from players.models import Player
 from players.services import accounts, guests, staff_log
+from tournaments.models import Entry
 from tournaments.services import entries, kept_code, schedules, tournaments
+
+set_hosted = versions.set_hosted
 
 
 @transaction.atomic
@@ -18,7 +21,7 @@ def close_account(person: Player) -> None:
     """Remove a person's login, keys, name and code, and retire its bots and guests. Others' results stay whole."""
     if person.kind != Player.Kind.PERSON:
         raise Forbidden("A bot is retired by its owner, with DELETE /api/v1/bots/NAME.")
-    kept_code.keep_all_of(person)
+    kept_code.keep(Entry.objects.filter(player__owner=person, tournament__hosted_only=True))
     for bot in person.bots.filter(retired_at=None):
         retire(bot)
     accounts.anonymise(person)
@@ -75,10 +78,6 @@ def renamed(player: Player) -> None:
 def webhook_changed(bot: Player) -> None:
     player_changes.copy_to_seats(bot)
     webhook_schedule.start_or_stop(bot)
-
-
-def set_hosted(bot: Player, hosted: bool) -> None:
-    versions.set_hosted(bot, hosted)
 
 
 def _leave_play(player: Player) -> None:

@@ -10,16 +10,19 @@ from django.db.models import Q, QuerySet
 from common.enqueue import enqueue_on_commit
 from games import selectors as matches
 from games.models import Match
-from games.services import maintenance, staff_actions
+from games.services import maintenance
 from hosting import selectors as hosting
-from hosting.models import Version
 from players.models import Player
 from players.services import staff_log
-from ratings.services import budget, ledger, locks
+from ratings.models import Ladder
+from ratings.services import budget, ledger
 from tournaments.selectors import access
 from tournaments.services import dealing, results
 
 _BATCH_SIZE = 200
+
+effect_of_voiding = results.effect_of_voiding
+version_for = hosting.version_for
 
 
 def matches_ended(ended: Sequence[Match]) -> None:
@@ -46,7 +49,7 @@ def count(game: str) -> None:
     if not waiting.exists():
         return
     with transaction.atomic():
-        ladder = locks.ladder(game)
+        ladder = Ladder.lock(game)
         ended = list(waiting.only("status", "rated", "tournament", "result", "ended_at")[:_BATCH_SIZE])
         ledger.apply_results(ladder, [match for match in ended if match.rated])
         budget.settle(ladder, ended)
@@ -59,24 +62,16 @@ def count(game: str) -> None:
 @transaction.atomic
 def void(match_id: str, caller: Player) -> Match:
     """Void a match in any state, and take it out of ratings and standings."""
-    match = staff_actions.void(match_id)
+    match = maintenance.void(match_id)
     staff_log.record(caller, match, "Voided the match.")
     # After the commit, because a ladder's lock is taken before a match's.
     transaction.on_commit(partial(count, match.game))
     return match
 
 
-def effect_of_voiding(match: Match) -> str:
-    return results.effect_of_voiding(match)
-
-
 def seen_through_tournaments(viewer: Player, prefix: str) -> Q:
-    return Q((f"{prefix}tournament__in", access.private_tournament_ids(viewer)))
+    return Q((f"{prefix}tournament__in", access.visible_tournaments(viewer).filter(private=True).values("id")))
 
 
 def tournaments_sealed_from(viewer: Player | None) -> QuerySet[Any, Any]:
     return access.sealed_from(viewer).values("id")
-
-
-def version_for(bot: Player, game: str) -> Version | None:
-    return hosting.version_for(bot, game)

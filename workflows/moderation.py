@@ -11,8 +11,7 @@ from games.models import Seat
 from games.services import player_changes
 from players.models import Player
 from players.services import staff_actions, staff_log
-from ratings.models import HeadToHead, LedgerRow, Strength
-from ratings.services import locks
+from ratings.models import HeadToHead, Ladder, LedgerRow, Strength
 from tournaments.models import Entry, Tournament
 from tournaments.services import texts
 
@@ -48,7 +47,7 @@ def hide_version_label(caller: Player, bot: Player, label: str) -> str:
     hidden = new = f"hidden-{secrets.token_hex(3)}"
     with transaction.atomic():
         for game in sorted(GAMES):
-            locks.ladder(game)
+            Ladder.lock(game)
         if upload := next((version for version in bot.versions.all() if version.name == label), None):
             upload.label = hidden
             upload.save(update_fields=["label"])

@@ -3,9 +3,7 @@
 from players.models import Player
 from tournaments.services import freezing
 
-
-def version_changed(bot: Player) -> None:
-    freezing.follow_bot(bot)
+version_changed = freezing.follow_bot
 
 
 def effect_of_unhosting(bot: Player) -> str:

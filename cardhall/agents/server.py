@@ -10,8 +10,7 @@ from mcp.types import CallToolResult, TextContent
 
 from cardhall.bots import house_bots
 from cardhall.errors import KitError
-from cardhall.online.client import Client, Unavailable
-from cardhall.online.seats import take_seat
+from cardhall.online.client import Client, Unavailable, take_seat
 from cardhall.rules import GAMES, BadSetup, get_game, rules_text
 
 from .matches import AgentMatch, AgentTurn, LocalAgentMatch, ServerAgentMatch

@@ -29,26 +29,24 @@ _FOR_ANY_GAME: Final = (
 )
 
 
-def habit_bots(gamble: Choose, hoard: Choose, spoil: Choose) -> tuple[HouseBot, ...]:
-    """Quick bots that play unlike the tactician, so that beating them all takes more than one trick."""
+def usual_bots(
+    gamble: Choose,
+    hoard: Choose,
+    spoil: Choose,
+    tactician: Choose,
+    searcher: Choose,
+    master: Choose,
+    load: Callable[[], object],
+) -> tuple[HouseBot, ...]:
+    """The first three play unlike the tactician, so that beating all the quick bots takes more than one trick."""
     return (
         HouseBot("house:gambler", "Bluffs every time in UNO, and brings on calls in Flip.", gamble, quick=True),
         HouseBot("house:hoarder", "Keeps its best cards until the end.", hoard, quick=True),
         HouseBot("house:spoiler", "Challenges every time in UNO, and blocks you in Flip.", spoil, quick=True),
+        HouseBot("house:tactician", "Has a good player's habits, but no memory.", tactician, quick=True),
+        HouseBot("house:searcher", "Counts cards, and tries its moves on deals that fit them.", searcher, quick=False),
+        HouseBot("house:master", "Remembers every card, and has learned by playing itself.", master, False, load),
     )
-
-
-def tactician_bot(choose: Choose) -> HouseBot:
-    return HouseBot("house:tactician", "Has a good player's habits, but no memory.", choose, quick=True)
-
-
-def searcher_bot(choose: Choose) -> HouseBot:
-    return HouseBot("house:searcher", "Counts cards, and tries its moves on deals that fit them.", choose, quick=False)
-
-
-def master_bot(choose: Choose, load: Callable[[], object]) -> HouseBot:
-    description = "Remembers every card, and has learned by playing itself."
-    return HouseBot("house:master", description, choose, quick=False, load=load)
 
 
 def house_bots(game_slug: str) -> dict[str, HouseBot]:

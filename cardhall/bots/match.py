@@ -1,15 +1,32 @@
-"""A match in this process, for bots to play: the referee, the log, and which seat is asked next."""
+"""Which bot is asked next, and a match in this process for bots to play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
 from cardhall.log import Entry
 from cardhall.referee import Referee
 from cardhall.rules import Game
 
-from .order import seats_to_ask
 from .turn import Turn, TurnBuilder, position_at
+
+
+def seats_to_ask(referee: Referee, seed: bytes, seats: Iterable[int], passed: Container[int] = ()) -> list[int]:
+    """Those of `seats` that may move now, in the order in which to ask them. The server and the kit share this rule.
+
+    A seat with a chance to call or catch comes before the seats that are due, or its chance would be gone. It is left
+    out if it is in `passed`: the seats that have let this position go by. Ties are settled by a lot drawn from the
+    match's seed, so no seat is favoured, and two seats keep their order whichever others are in `seats`.
+    """
+    if referee.cut_short:
+        return []
+    game = referee.game
+    due = game.to_act
+    ready = [seat for seat in seats if seat in due or (seat not in passed and game.legal(seat))]
+    if len(ready) > 1:
+        ready.sort(key=lambda seat: (seat in due, sha256(b"order:%d:%d:%b" % (referee.seq, seat, seed)).digest()))
+    return ready
 
 
 class BotMatch:

@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, NotRequired, TypedDict
 
@@ -164,4 +164,12 @@ def turn_at(referee: Referee, seat: int, seed: bytes, read_log: Callable[[], Tol
 
 def turn_seed(match_seed: bytes, seat: int, number: int) -> bytes:
     """The seed of `turn.rng`. It is an HMAC, so it tells a bot nothing about the match's seed."""
-    return hmac.digest(match_seed, b"%d:%d" % (seat, number), "sha256")
+    keyed = _keyed_with(match_seed).copy()
+    keyed.update(b"%d:%d" % (seat, number))
+    return keyed.digest()
+
+
+@lru_cache(maxsize=64)
+def _keyed_with(match_seed: bytes) -> hmac.HMAC:
+    """Copying it is quicker than `hmac.digest`, which also hands the GIL to another thread."""
+    return hmac.new(match_seed, digestmod="sha256")

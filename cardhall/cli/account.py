@@ -13,8 +13,8 @@ from cardhall.errors import KitError
 from cardhall.online.client import Client, Refused
 
 from .logins import Logins, logins_file
-from .options import JsonOption, KeyOption, ServerOption
-from .output import say, show_json
+from .options import JsonOption, ServerOption
+from .output import say, show_json, warn
 
 _APPROVAL_SECONDS = 600
 
@@ -43,7 +43,7 @@ def login(
         if player["kind"] == "bot":
             logins.save_bot(player["name"], key=key.strip())
         else:
-            logins.save_person(player["name"], key.strip())
+            logins.save_person(player["name"], key.strip(), made_here=False)
     elif name:
         _log_in(logins, "/keys", name)
     else:
@@ -52,14 +52,17 @@ def login(
 
 
 def logout(server: ServerOption = None) -> None:
-    """Delete the keys saved for a server, your bots' included."""
+    """Delete the keys saved for a server, your bots' included, and revoke the one that logging in made."""
     logins = Logins(server)
-    say(f"Deleted the keys for {logins.server}." if logins.forget() else f"No keys are saved for {logins.server}.")
+    saved = logins.forget()
+    say(f"Deleted the keys for {logins.server}." if saved else f"No keys are saved for {logins.server}.")
+    if saved.get("made_here"):  # a key that was given with --key may be in use elsewhere
+        _revoke(Client(logins.server, saved["key"]), hint=saved["key"][:9])
 
 
-def whoami(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
+def whoami(logins: Logins, as_json: JsonOption = False) -> None:
     """Show which server and player the other commands will use."""
-    client = Logins(server).as_person(key)
+    client = logins.as_person()
     player = client.get("/me")
     if as_json:
         show_json(player)
@@ -67,11 +70,21 @@ def whoami(server: ServerOption = None, key: KeyOption = None, as_json: JsonOpti
         say(f"{player['name']} on {client.server}")
 
 
+def _revoke(client: Client, hint: str) -> None:
+    try:
+        for key_id in [key["id"] for key in client.pages("/keys") if key["hint"] == hint]:
+            client.call("DELETE", f"/keys/{key_id}")
+            say(f"Revoked the key {hint}.")
+    except KitError as problem:
+        if not (isinstance(problem, Refused) and problem.code == "not_authenticated"):
+            warn(f"{problem}\nThe key {hint} was not revoked. Revoke it at {client.server}/account.")
+
+
 def _log_in(logins: Logins, route: str, name: str, twice: bool = False) -> None:
     client = logins.anyone()
     client.get("/games")  # a wrong address should show before a password is typed, or sent to it
     made = client.post(route, name=name, password=_password(twice))
-    logins.save_person(made["name"], made["key"])
+    logins.save_person(made["name"], made["key"], made_here=True)
 
 
 def _log_in_through_browser(logins: Logins) -> str:
@@ -91,7 +104,7 @@ def _log_in_through_browser(logins: Logins) -> str:
                 raise
             time.sleep(1)
         else:
-            logins.save_person(name, key)
+            logins.save_person(name, key, made_here=True)
             return name
     raise KitError("The link was not approved within ten minutes. Run `cardhall login` again.")
 

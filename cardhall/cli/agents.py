@@ -9,7 +9,7 @@ from cardhall.errors import KitError
 from cardhall.rules import GAMES, get_game, rules_text
 
 from .logins import Logins
-from .options import KeyOption, RuleOptions, ServerOption, read_pairs
+from .options import RuleOptions, read_pairs
 from .output import say
 
 
@@ -21,15 +21,13 @@ def rules(
 
 
 def mcp(
+    logins: Logins,
     local: Annotated[bool, typer.Option("--local", help="Play on this machine, even if you are logged in.")] = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Let an agent play, through the Model Context Protocol on standard input and output."""
     if find_spec("mcp") is None:
         raise KitError("This command needs the kit's `mcp` extra. Add it with: pip install mcp")
     from cardhall.agents.server import build_server
 
-    logins = Logins(server)
-    online = not local and (server or key or logins.person)
-    build_server(logins.as_person(key) if online else None).run()
+    online = not local and (logins.given_server or logins.given_key or logins.person)
+    build_server(logins.as_person() if online else None).run()

@@ -27,6 +27,7 @@ from . import (
     tournaments,
     versions,
 )
+from .options import with_groups
 from .output import warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
@@ -73,7 +74,7 @@ app = typer.Typer(
 )
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(rich_help_panel=panel)(with_groups(command))
 
 
 def run(arguments: list[str]) -> None:

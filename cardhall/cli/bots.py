@@ -2,14 +2,14 @@
 
 import itertools
 import logging
+import os
 import re
 import shlex
 import signal
 from contextlib import closing, suppress
-from enum import StrEnum
 from importlib import resources
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -23,17 +23,14 @@ from cardhall.online.webhook import WebhookServer
 from cardhall.starters import STARTERS, Starter
 
 from .logins import Logins, logins_file
-from .options import JsonOption, KeyOption, LimitOption, MoveSecondsOption, SandboxOption, ServerOption
-from .output import say, show_json, show_kit_log, show_table, slow_sandbox_notice
+from .options import JsonOption, LimitOption, MoveSecondsOption, SandboxOption
+from .output import Columns, say, show_kit_log, show_list, slow_sandbox_notice
 
 logger = logging.getLogger("cardhall.online")
 
 BotName = Annotated[str, typer.Argument(metavar="BOT", help="The bot's name, or its file.")]
-
-
-class Accepts(StrEnum):
-    OWNER = "owner"
-    ANYONE = "anyone"
+Accepts = Literal["owner", "anyone"]
+Language = Literal["python", "c", "rust", "go", "js"]
 
 
 def bot_name(typed: str) -> str:
@@ -41,37 +38,26 @@ def bot_name(typed: str) -> str:
     return re.sub(r"\.(py|wasm|zip)$", "", Path(typed.strip()).name)
 
 
-class Language(StrEnum):
-    PYTHON = "python"
-    C = "c"
-    RUST = "rust"
-    GO = "go"
-    JS = "js"
-
-
 def new(
     name: Annotated[str, typer.Argument(help="The bot's name.")],
-    language: Annotated[Language, typer.Option(case_sensitive=False, help="What to write it in.")] = Language.PYTHON,
+    language: Annotated[Language, typer.Option(case_sensitive=False, help="What to write it in.")] = "python",
 ) -> None:
     """Write a small working bot for every game: NAME.py, or in another language the folder NAME."""
     if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{1,31}", bot_name(name)):
         raise KitError(f"A bot's name is 2 to 32 letters, digits, - or _, and starts with neither sign; not {name!r}.")
-    if language != Language.PYTHON:
-        return _write_starter(Path(name.strip()).with_name(bot_name(name)), STARTERS[language])
-    file = Path(name.strip()).with_name(f"{bot_name(name)}.py")
-    try:
-        with file.open("xb") as made:
-            made.write(resources.files("cardhall.bots").joinpath("starter.py").read_bytes())
-    except FileExistsError:
-        raise KitError(f"{file} is there already, and was left as it is.") from None
-    return say(f"Wrote {file}. See how it does:\n\n  cardhall arena {file} house:eager")
+    python = language == "python"
+    made = Path(name.strip()).with_name(bot_name(name) + (".py" if python else ""))
+    if os.path.lexists(made):
+        raise KitError(f"{made} is there already, and was left as it is.")
+    if python:
+        made.write_bytes(resources.files("cardhall.bots").joinpath("starter.py").read_bytes())
+        say(f"Wrote {made}. See how it does:\n\n  cardhall arena {made} house:eager")
+    else:
+        _write_starter(made, STARTERS[language])
 
 
 def _write_starter(folder: Path, starter: Starter) -> None:
-    try:
-        folder.mkdir()
-    except FileExistsError:
-        raise KitError(f"{folder} is there already, and was left as it is.") from None
+    folder.mkdir()
     for name, content in starter.files().items():
         (folder / name).write_bytes(content)
     steps = [f"cd {shlex.quote(str(folder))}", starter.build, "cardhall arena . house:eager", "cardhall upload ."]
@@ -79,6 +65,7 @@ def _write_starter(folder: Path, starter: Starter) -> None:
 
 
 def register(
+    logins: Logins,
     bot: BotName,
     version: Annotated[str | None, typer.Option(metavar="LABEL", help="Recorded on each seat that it takes.")] = None,
     accepts: Annotated[Accepts | None, typer.Option(case_sensitive=False, help="Who may challenge it.")] = None,
@@ -87,12 +74,9 @@ def register(
     hosted: Annotated[bool | None, typer.Option(help="Whether the server plays its uploaded code.")] = None,
     ladder: Annotated[bool | None, typer.Option(help="Whether the server finds it rated matches.")] = None,
     new_key: Annotated[bool, typer.Option("--new-key", help="Replace its key. The old one stops working.")] = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Register a bot and save its key, or change the settings of one that you have."""
-    name, logins = bot_name(bot), Logins(server)
-    client = logins.as_person(key)
+    name, client = bot_name(bot), logins.as_person()
     given = {"version": version, "accepts": accepts, "max_matches": max_matches, "webhook_url": webhook_url}
     given |= {"hosted": hosted, "ladder": ladder}
     settings = {setting: value for setting, value in given.items() if value is not None}
@@ -116,49 +100,48 @@ def register(
         say("Its key is not saved here. Save it with `cardhall login --key KEY`, or replace it with --new-key.")
 
 
-def bots(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
+def bots(logins: Logins, as_json: JsonOption = False) -> None:
     """List your bots."""
-    own = list(Logins(server).as_person(key).pages("/bots"))
-    if as_json:
-        return show_json(own)
-    rows = [(bot["name"], bot["version"], "yes" if bot["online"] else "no", bot["accepts"], _runs(bot)) for bot in own]
-    return show_table(("Bot", "Version", "Online", "Accepts", "Plays by"), rows, "None yet: `cardhall upload PATH`.")
+    columns: Columns = {
+        "Bot": "name",
+        "Version": "version",
+        "Online": "online",
+        "Accepts": "accepts",
+        "Plays by": _runs,
+    }
+    show_list(logins.as_person().pages("/bots"), columns, "None yet: `cardhall upload PATH`.", as_json)
 
 
 def _runs(bot: Json) -> str:
     return "hosted" if bot["hosted"] else bot["webhook_url"] or "polling"
 
 
-def incidents(
-    bot: BotName,
-    limit: LimitOption = 20,
-    server: ServerOption = None,
-    key: KeyOption = None,
-    as_json: JsonOption = False,
-) -> None:
+def incidents(logins: Logins, bot: BotName, limit: LimitOption = 20, as_json: JsonOption = False) -> None:
     """See what went wrong for a bot: errors, timeouts, illegal actions and failed webhook calls."""
     name = bot_name(bot)
-    found = list(itertools.islice(Logins(server).for_bot(name, key).pages(path("bots", name, "incidents")), limit))
-    if as_json:
-        return show_json(found)
-    details = [item["detail"].strip() for item in found]
-    rows = [
-        (item["at"][:19].replace("T", " "), item["kind"], item["match"], detail.rpartition("\n")[2])
-        for item, detail in zip(found, details, strict=True)
-    ]
-    show_table(("When (UTC)", "Kind", "Match", "Detail"), rows, f"Nothing has gone wrong for {name}.")
-    if traceback := next((detail for detail in details if "\n" in detail), None):
+    found = list(itertools.islice(logins.for_bot(name).pages(path("bots", name, "incidents")), limit))
+    columns: Columns = {
+        "When (UTC)": lambda item: item["at"][:19].replace("T", " "),
+        "Kind": "kind",
+        "Match": "match",
+        "Detail": lambda item: item["detail"].strip().rpartition("\n")[2],
+    }
+    show_list(found, columns, f"Nothing has gone wrong for {name}.", as_json)
+    details = (item["detail"].strip() for item in found)
+    if not as_json and (traceback := next((detail for detail in details if "\n" in detail), None)):
         say(f"\nThe latest traceback (--json has them all):\n{traceback}")
-    return None
 
 
 def run(
+    logins: Logins,
     file: Annotated[str, typer.Argument(metavar="BOT", help="A file, a folder, cmd:PROGRAM or house:NAME.")],
     name: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="The registered bot to play as, if not the file's name.")
     ] = None,
     matches: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop when this many have ended.")] = None,
-    threads: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Matches to think about at once.")] = 8,
+    threads: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Matches to think about at once: 8, or 64 for cmd:.")
+    ] = None,
     webhook: Annotated[bool, typer.Option("--webhook", help="Wait for the server's calls; don't poll.")] = False,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where the webhook listens.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The webhook's port.")] = 8080,
@@ -168,23 +151,23 @@ def run(
     ] = None,
     move_seconds: MoveSecondsOption = None,
     sandbox: SandboxOption = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Put a bot online and play all its matches, until Ctrl-C."""
-    spec, logins = read_spec(file), Logins(server)
+    spec = read_spec(file)
     name = bot_name(name or spec.name)
+    # A program's hang holds up every match of its process, so each match gets its own. They start only when needed.
+    threads = threads or (64 if spec.kind == "program" else 8)
     show_kit_log()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with slow_sandbox_notice(sandbox or spec.kind == "wasm"):
         bot = load_bot(
             spec, RunSettings(move_seconds, threads, debuggable=True, print_to_stderr=False, sandbox=sandbox)
         )
-    with closing(BotSession(bot, threads, key or logins.bot(name).get("key"))) as session, suppress(KeyboardInterrupt):
+    with closing(BotSession(bot, threads, logins.bot_key(name))) as session, suppress(KeyboardInterrupt):
         if webhook:
-            _serve_webhook(logins, name, key, secret, session, (host, port), matches)
+            _serve_webhook(logins, name, secret, session, (host, port), matches)
         else:
-            _poll(logins.as_bot(name, key), session, matches)
+            _poll(logins.as_bot(name), session, matches)
 
 
 def _poll(client: Client, session: BotSession, matches: int | None) -> None:
@@ -200,20 +183,13 @@ def _poll(client: Client, session: BotSession, matches: int | None) -> None:
 
 
 def _serve_webhook(
-    logins: Logins,
-    name: str,
-    key: str | None,
-    secret: str | None,
-    session: BotSession,
-    at: tuple[str, int],
-    matches: int | None,
+    logins: Logins, name: str, secret: str | None, session: BotSession, at: tuple[str, int], matches: int | None
 ) -> None:
-    saved = logins.bot(name)
-    if not (secret := secret or saved.get("webhook_secret")):
+    if not (secret := secret or logins.bot(name).get("webhook_secret")):
         raise KitError(
             f"A webhook needs its secret. Run `cardhall register {name} --webhook-url URL`, or give --secret."
         )
-    client = logins.as_bot(name, key) if key or "key" in saved else None
+    client = logins.as_bot(name) if logins.bot_key(name) else None
     with WebhookServer(*at, secret, session, client) as listener:
         logger.info("%s is listening on %s:%d. Ctrl-C stops it.", name, at[0], listener.server_address[1])
         listener.run(matches)

@@ -16,11 +16,12 @@ from cardhall.online.client import Client, Json, path
 
 from .bots import bot_name
 from .logins import Logins
-from .options import GameFilter, KeyOption, ServerOption, game_slug
+from .options import GameFilter, game_slug
 from .output import console, say, show_json, show_kit_log
 
 
 def export(
+    logins: Logins,
     matches: Annotated[list[str] | None, typer.Argument(metavar="[MATCH]...", help="Ids, or pages' addresses.")] = None,
     folder: Annotated[
         Path | None, typer.Option("--save", metavar="FOLDER", help="Save each match here, as ID.json.")
@@ -31,8 +32,6 @@ def export(
     rated: Annotated[bool, typer.Option("--rated", help="Only rated ones.")] = False,
     lost: Annotated[bool, typer.Option("--lost", help="Only those that --player did not come first in.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")] = None,
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Print a match that is over as JSON, with its seed and whole log, or save many matches to a folder."""
     ids = list(dict.fromkeys(map(_id_in, matches or ())))
@@ -42,7 +41,7 @@ def export(
         raise KitError("--lost needs --player.")
     if folder is None and len(ids) != 1:
         raise KitError("Name one match to print, or give --save FOLDER to save many.")
-    client = Logins(server).whoever(key)
+    client = logins.whoever()
     if folder is None:
         return show_json(_with_notes(client, client.get(path("matches", ids[0], "export"))))
 

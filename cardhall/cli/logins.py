@@ -3,28 +3,38 @@
 import json
 import os
 import tempfile
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Refused, server_address
 
+from .options import OptionGroup, ServerOption
 from .output import warn
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
+
+KeyOption = Annotated[
+    str | None, typer.Option("--key", envvar="CARDHALL_KEY", metavar="KEY", help="By default, the saved one.")
+]
 
 
 def logins_file() -> Path:
     return Path(os.environ.get("CARDHALL_CONFIG") or typer.get_app_dir("cardhall")) / "logins.json"
 
 
-class Logins:
-    """What is saved for one server: the one given, or else that of the last login."""
+class Logins(OptionGroup):
+    """What is saved for one server: the one given, or else that of the last login. A key that is given comes first."""
 
-    def __init__(self, server: str | None) -> None:
-        self.server = server_address(server or _read().get("server") or DEFAULT_SERVER)
+    def __init__(self, server: ServerOption = None, key: KeyOption = None) -> None:
+        self.given_server, self.given_key = server, key
+
+    @cached_property
+    def server(self) -> str:
+        return server_address(self.given_server or _read().get("server") or DEFAULT_SERVER)
 
     @property
     def _saved(self) -> dict[str, Any]:
@@ -39,12 +49,15 @@ class Logins:
         """Its `key` and `webhook_secret`, as far as they are saved."""
         return dict(self._saved.get("bots", {}).get(name.lower(), {}))
 
+    def bot_key(self, name: str) -> str | None:
+        return self.given_key or self.bot(name).get("key")
+
     def anyone(self) -> Client:
         return Client(self.server)
 
-    def whoever(self, key: str | None) -> Client:
+    def whoever(self) -> Client:
         """For what anyone may read, but where a key shows more. A key that no longer works is left out."""
-        client = Client(self.server, key or self._saved.get("key"))
+        client = Client(self.server, self.given_key or self._saved.get("key"))
         try:
             if client.key:
                 client.get("/me")
@@ -53,15 +66,15 @@ class Logins:
             return self.anyone()
         return client
 
-    def as_person(self, key: str | None) -> Client:
-        if not (key := key or self._saved.get("key")):
+    def as_person(self) -> Client:
+        if not (key := self.given_key or self._saved.get("key")):
             raise KitError(
                 f"You are not logged in to {self.server}. Run `cardhall signup NAME` or `cardhall login NAME`."
             )
         return Client(self.server, key)
 
-    def as_bot(self, name: str, key: str | None) -> Client:
-        if not (key := key or self.bot(name).get("key")):
+    def as_bot(self, name: str) -> Client:
+        if not (key := self.bot_key(name)):
             others = ", ".join(self._saved.get("bots", ()))
             choice = f", or --as to play as one of: {others}" if others else ""
             raise KitError(
@@ -70,12 +83,12 @@ class Logins:
             )
         return Client(self.server, key)
 
-    def for_bot(self, name: str, key: str | None) -> Client:
+    def for_bot(self, name: str) -> Client:
         """For what either a bot or its owner may do."""
-        return self.as_person(key or self.bot(name).get("key"))
+        return self.as_bot(name) if self.bot_key(name) else self.as_person()
 
-    def save_person(self, name: str, key: str) -> None:
-        self._write(self._saved | {"name": name, "key": key}, make_default=True)
+    def save_person(self, name: str, key: str, *, made_here: bool) -> None:
+        self._write(self._saved | {"name": name, "key": key, "made_here": made_here}, make_default=True)
 
     def save_bot(self, name: str, **secrets: str | None) -> None:
         known = {field: secret for field, secret in secrets.items() if secret}
@@ -83,10 +96,10 @@ class Logins:
         saved.setdefault("bots", {})[name.lower()] = self.bot(name) | known
         self._write(saved)
 
-    def forget(self) -> bool:
-        had_any = bool(self._saved)
+    def forget(self) -> dict[str, Any]:
+        forgotten = self._saved
         self._write({})
-        return had_any
+        return forgotten
 
     def _write(self, login: dict[str, Any], make_default: bool = False) -> None:
         saved = _read()

@@ -20,7 +20,6 @@ from .options import (
     GameFilter,
     GameOption,
     JsonOption,
-    KeyOption,
     LimitOption,
     RatedOption,
     RuleOptions,
@@ -29,7 +28,7 @@ from .options import (
     rated_options,
     read_clock,
 )
-from .output import Cell, say, show_json, show_kit_log, show_table, warn
+from .output import Columns, say, show_json, show_kit_log, show_list, warn
 
 # A result enters the ledger a moment after the match ends.
 _LEDGER_WAIT_SECONDS = 10.0
@@ -39,6 +38,7 @@ WaitOption = Annotated[bool, typer.Option(help="Wait for the result.")]
 
 
 def challenge(
+    logins: Logins,
     bot: BotName,
     opponents: Annotated[list[str], typer.Argument(metavar="OPPONENT...", help="Players, or house:NAME.")],
     game: GameOption = DEFAULT_GAME,
@@ -47,14 +47,12 @@ def challenge(
     move_seconds: ClockMoveOption = None,
     bank_seconds: ClockBankOption = None,
     wait: WaitOption = True,
-    server: ServerOption = None,
-    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Start a match on the server between your bot and other players."""
-    name, logins, rules = bot_name(bot), Logins(server), get_game(game)
+    name, rules = bot_name(bot), get_game(game)
     # Only an owner may seat two of its bots together.
-    client = logins.as_person(key) if logins.person else logins.for_bot(name, key)
+    client = logins.as_person() if logins.person else logins.for_bot(name)
     seats = [name, *map(bot_name, opponents)]
     setup = {"game": rules.slug, "seats": seats, "options": rated_options(rules, len(seats), option), "rated": rated}
     _warn_if_offline(client, name)
@@ -65,17 +63,16 @@ def challenge(
 
 
 def queue(
+    logins: Logins,
     bot: BotName,
     game: GameOption = DEFAULT_GAME,
     rated: RatedOption = False,
     wait: WaitOption = True,
-    server: ServerOption = None,
-    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find your bot a match against whoever else is looking for one."""
     name = bot_name(bot)
-    client = Logins(server).as_bot(name, key)
+    client = logins.as_bot(name)
     _warn_if_offline(client, name)
     match = client.post("/queue", game=get_game(game).slug, rated=rated)
     if wait and match["status"] == "waiting":
@@ -119,14 +116,12 @@ def _follow(client: Client, match: Json, wait: bool, as_json: bool) -> None:
 
 
 def resign(
+    logins: Logins,
     match: Annotated[str, typer.Argument(help="The match's id.")],
     bot: Annotated[str | None, typer.Option("--as", metavar="BOT", help="Resign a bot's seat, not your own.")] = None,
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Give up a match, or call off one that has not begun."""
-    logins = Logins(server)
-    client = logins.as_bot(bot_name(bot), key) if bot else logins.as_person(key)
+    client = logins.as_bot(bot_name(bot)) if bot else logins.as_person()
     left = client.post(path("matches", match, "resign"))
     say("Resigned. A house bot plays on in that seat." if left["status"] == "active" else f"{outcome(left)}.")
 
@@ -153,11 +148,8 @@ def matches(
 ) -> None:
     """List matches, newest first."""
     listed = Logins(server).anyone().pages("/matches", player=player and bot_name(player), game=game_slug(game))
-    found = list(itertools.islice(listed, limit))
-    if as_json:
-        return show_json(found)
-    rows = [(match["id"], match["game"], "yes" if match["rated"] else "no", _state(match)) for match in found]
-    return show_table(("Match", "Game", "Rated", "Result"), rows, "No matches yet.")
+    columns: Columns = {"Match": "id", "Game": "game", "Rated": "rated", "Result": _state}
+    show_list(itertools.islice(listed, limit), columns, "No matches yet.", as_json)
 
 
 def _state(match: Json) -> str:
@@ -168,17 +160,16 @@ def ratings(
     game: GameOption = DEFAULT_GAME, limit: LimitOption = 50, server: ServerOption = None, as_json: JsonOption = False
 ) -> None:
     """Show a game's ladder."""
-    ladder = list(itertools.islice(Logins(server).anyone().pages("/ratings", game=get_game(game).slug), limit))
-    if as_json:
-        return show_json(ladder)
-    headings = ("Rank", "Player", "Elo", "Matches", "Strength (95%)", "")
-    return show_table(headings, map(_rating_row, ladder), "No rated matches yet.")
-
-
-def _rating_row(row: Json) -> list[Cell]:
-    strength = row["strength"] and _interval(row["strength"]["low"], row["strength"]["high"])
-    note = "provisional" if row["provisional"] else None
-    return [row["rank"], row["player"], f"{row['rating']:.0f}", row["matches"], strength, note]
+    ladder = Logins(server).anyone().pages("/ratings", game=get_game(game).slug)
+    columns: Columns = {
+        "Rank": "rank",
+        "Player": "player",
+        "Elo": lambda row: f"{row['rating']:.0f}",
+        "Matches": "matches",
+        "Strength (95%)": lambda row: row["strength"] and _interval(row["strength"]["low"], row["strength"]["high"]),
+        "": lambda row: "provisional" if row["provisional"] else None,
+    }
+    show_list(itertools.islice(ladder, limit), columns, "No rated matches yet.", as_json)
 
 
 def _interval(low: float, high: float) -> str:

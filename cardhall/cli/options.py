@@ -1,8 +1,10 @@
 """Options that several commands share, and reading them."""
 
+import inspect
 import math
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
@@ -38,9 +40,28 @@ ServerOption = Annotated[
         envvar="CARDHALL_SERVER", metavar="URL", help="By default, where you last logged in, or else this machine."
     ),
 ]
-KeyOption = Annotated[
-    str | None, typer.Option("--key", envvar="CARDHALL_KEY", metavar="KEY", help="By default, the saved one.")
-]
+
+
+class OptionGroup:
+    """Options that several commands take together. They are the parameters of the subclass's `__init__`."""
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer needs it, with each `OptionGroup` parameter replaced by that group's options."""
+    own = dict(inspect.signature(command).parameters)
+    groups = {name: each.annotation for name, each in own.items() if each.annotation in OptionGroup.__subclasses__()}
+
+    @wraps(command)
+    def flat(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{option: given.pop(option) for option in inspect.signature(group).parameters})
+        command(**given)
+
+    for name, group in groups.items():
+        del own[name]
+        own |= inspect.signature(group).parameters
+    flat.__signature__ = inspect.Signature(list(own.values()))  # type: ignore[attr-defined]
+    return flat
 
 
 def game_slug(typed: str | None) -> str | None:

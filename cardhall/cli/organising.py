@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,9 +22,8 @@ from .options import (
     ClockMoveOption,
     GameOption,
     JsonOption,
-    KeyOption,
+    OptionGroup,
     RuleOptions,
-    ServerOption,
     read_clock,
     read_pairs,
 )
@@ -47,134 +47,117 @@ _CLEARABLE = {
     "minutes": "duration_minutes",
 }
 
+Against = Annotated[
+    list[str] | None, typer.Option(metavar="BOT", help="An opponent of a gauntlet. Repeat it for more.")
+]
+Organisers = Annotated[
+    list[str] | None, typer.Option("--organiser", metavar="NAME", help="Someone who helps. Repeat it.")
+]
+
 
 def _option(*names: str, metavar: str | None = None, help: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+    return typer.Option(None, *names, metavar=metavar, help=help, show_default=False)
 
 
-Matches = Annotated[int | None, _option("--matches", "-n", metavar="N", help="For each pairing or opponent.")]
-Seats = Annotated[int | None, _option(metavar="N", help="Seats at a table.")]
-Rounds = Annotated[int | None, _option(metavar="N", help="Of a Swiss.")]
-Margin = Annotated[float | None, _option(metavar="SHARE", help="In place of --matches: enough for ± this, as 0.05.")]
-Against = Annotated[list[str] | None, _option(metavar="BOT", help="An opponent of a gauntlet. Repeat it for more.")]
-Seed = Annotated[str | None, _option(metavar="HEX", help="An earlier gauntlet's, to repeat its deals.")]
-Fuel = Annotated[int | None, _option(metavar="N", help="For each turn of a hosted bot, if less than usual.")]
-Description = Annotated[str | None, _option(metavar="TEXT", help="Shown on its page.")]
-Private = Annotated[bool | None, _option("--private/--public", help="Seen only by you and its entrants' owners.")]
-HostedOnly = Annotated[bool | None, _option("--hosted-only/--any-bot", help="Only uploaded bots. You get their code.")]
-Organisers = Annotated[list[str] | None, _option("--organiser", metavar="NAME", help="Someone who helps. Repeat it.")]
-MaxEntrants = Annotated[int | None, _option(metavar="N", help="The most bots that may enter.")]
-PerOwner = Annotated[int | None, _option(metavar="N", help="The most bots that one person may enter.")]
-Deadline = Annotated[
-    str | None, _option("--entries-close-at", "--deadline", metavar="TIME", help="Entries close, and code is frozen.")
-]
-StartsAt = Annotated[str | None, _option(metavar="TIME", help='Such as "2027-03-01 18:00", in your own time zone.')]
-EndsAt = Annotated[str | None, _option(metavar="TIME", help="No match is dealt after this.")]
-Qualify = Annotated[str | None, _option(metavar="TOURNAMENT", help="Make it a final of this tournament, with --top.")]
-Top = Annotated[int | None, _option(metavar="N", help="How many qualify.")]
-Cron = Annotated[str | None, _option(metavar="LINE", help='A schedule\'s times, such as "0 18 * * fri".')]
-Zone = Annotated[str | None, _option(metavar="ZONE", help="A schedule's, such as Europe/Paris. UTC by default.")]
-Minutes = Annotated[int | None, _option(metavar="N", help="The time limit of each run of a schedule.")]
+@dataclass
+class Terms(OptionGroup):
+    """The terms that `host` and `edit` share. Most are sent under these names."""
+
+    matches_per_pairing: int | None = _option("--matches", "-n", metavar="N", help="For each pairing or opponent.")
+    table_size: int | None = _option("--seats", metavar="N", help="Seats at a table.")
+    rounds: int | None = _option(metavar="N", help="Of a Swiss.")
+    margin: float | None = _option(metavar="SHARE", help="In place of --matches: enough for ± this, as 0.05.")
+    against: Against = None
+    seed: str | None = _option(metavar="HEX", help="An earlier gauntlet's, to repeat its deals.")
+    fuel: int | None = _option(metavar="N", help="For each turn of a hosted bot, if less than usual.")
+    options: RuleOptions = None
+    move_seconds: ClockMoveOption = None
+    bank_seconds: ClockBankOption = None
+    description: str | None = _option(metavar="TEXT", help="Shown on its page.")
+    entry_code: CodeOption = None
+    private: bool | None = _option("--private/--public", help="Seen only by you and its entrants' owners.")
+    hosted_only: bool | None = _option("--hosted-only/--any-bot", help="Only uploaded bots. You get their code.")
+    organisers: Organisers = None
+    max_entrants: int | None = _option(metavar="N", help="The most bots that may enter.")
+    max_entries_per_owner: int | None = _option(metavar="N", help="The most bots that one person may enter.")
+    entries_close_at: str | None = _option(
+        "--entries-close-at", "--deadline", metavar="TIME", help="Entries close, and code is frozen."
+    )
+    starts_at: str | None = _option(metavar="TIME", help='Such as "2027-03-01 18:00", in your own time zone.')
+    ends_at: str | None = _option(metavar="TIME", help="No match is dealt after this.")
+    qualify: str | None = _option(metavar="TOURNAMENT", help="Make it a final of this tournament, with --top.")
+    top: int | None = _option(metavar="N", help="How many qualify.")
+    cron: str | None = _option(metavar="LINE", help='A schedule\'s times, such as "0 18 * * fri".')
+    timezone: str | None = _option(metavar="ZONE", help="A schedule's, such as Europe/Paris. UTC by default.")
+    duration_minutes: int | None = _option("--minutes", metavar="N", help="The time limit of each run of a schedule.")
+
+    def fields(self, client: Client, name: str | None, game: str | None, form: str | None) -> Json:
+        """The API's fields for the options that were given."""
+        fields = asdict(self)
+        fields |= {
+            "name": name,
+            "game": game and get_game(game).slug,
+            "format": form and form.replace("-", "_"),
+            "opponents": [bot_name(bot) for bot in fields.pop("against") or ()] or None,
+            "options": read_pairs(self.options) or None,
+            "clock": read_clock(fields.pop("move_seconds"), fields.pop("bank_seconds")) or None,
+            "organisers": self.organisers or None,
+            "entries_close_at": _time(self.entries_close_at, time.max),
+            "starts_at": _time(self.starts_at, time.min),
+            "ends_at": _time(self.ends_at, time.max),
+        }
+        if (self.qualify is None) != (fields.pop("top") is None):
+            raise KitError("A final needs both --qualify TOURNAMENT and --top N.")
+        if self.qualify is not None:
+            fields["qualify"] = {"from": find(client, "tournaments", self.qualify)["id"], "top": self.top}
+        return {field: value for field, value in fields.items() if value is not None}
 
 
 def host(
+    logins: Logins,
+    terms: Terms,
     name: Annotated[str, typer.Argument(help="The tournament's name.")],
     entrants: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...", help="Your bots, or house:NAME.")] = None,
     game: GameOption = DEFAULT_GAME,
     form: Annotated[str, typer.Option("--format", metavar="WORD", help=_FORMATS)] = "round_robin",
-    matches: Matches = None,
-    seats: Seats = None,
-    rounds: Rounds = None,
-    margin: Margin = None,
-    against: Against = None,
-    seed: Seed = None,
-    fuel: Fuel = None,
-    option: RuleOptions = None,
-    move_seconds: ClockMoveOption = None,
-    bank_seconds: ClockBankOption = None,
-    description: Description = None,
-    code: CodeOption = None,
-    private: Private = None,
-    hosted_only: HostedOnly = None,
-    organisers: Organisers = None,
-    max_entrants: MaxEntrants = None,
-    max_entries_per_owner: PerOwner = None,
-    entries_close_at: Deadline = None,
-    starts_at: StartsAt = None,
-    ends_at: EndsAt = None,
-    qualify: Qualify = None,
-    top: Top = None,
-    cron: Cron = None,
-    timezone: Zone = None,
-    minutes: Minutes = None,
-    server: ServerOption = None,
-    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make a tournament, which takes entries until it starts. With --cron, make a schedule."""
-    flags = dict(locals())
-    client = Logins(server).as_person(key)
-    terms = _terms(client, flags) | {"entrants": [bot_name(bot) for bot in entrants or ()]}
-    kind = "schedules" if cron else "tournaments"
-    made = client.create(path(kind), _body(kind, terms))
+    client, kind = logins.as_person(), "schedules" if terms.cron else "tournaments"
+    fields = terms.fields(client, name, game, form) | {"entrants": [bot_name(bot) for bot in entrants or ()]}
+    made = client.create(path(kind), _body(kind, fields))
     if as_json:
         return show_json(made)
     shown, times = made.get("tournament", made), _times_in_words(made)
     if made.get("qualify"):
-        return say(f"{made['name']} starts by itself when {qualify} ends. Its id is {made['id']}.{times}")
+        return say(f"{made['name']} starts by itself when {terms.qualify} ends. Its id is {made['id']}.{times}")
     say(f"{made['name']} is open for entries, and will be {'rated' if shown['rated'] else 'unrated'}.{times}\n")
     if made.get("forecast"):
         say(f"{made['forecast']['words']}\n")
     query = f"#{urlencode({'code': shown['entry_code']})}" if shown["entry_code"] else ""
-    flag = " --schedule" if cron else ""
+    flag = " --schedule" if terms.cron else ""
     say(f"  cardhall enter {made['id']} BOT{flag}" + (f' --code "{shown["entry_code"]}"' if query else ""))
     say(f"  cardhall start {made['id']}{flag}\n")
     return say(f"Invite people with {client.server}/{kind}/{made['id']}/enter{query}")
 
 
 def edit(
+    logins: Logins,
+    terms: Terms,
     tournament: Tournament,
     schedule: ScheduleOption = False,
-    name: Annotated[str | None, _option(metavar="TEXT", help="Its new name.")] = None,
-    game: Annotated[str | None, _option("--game", "-g", metavar="GAME", help="Another game.")] = None,
-    form: Annotated[str | None, _option("--format", metavar="WORD", help=_FORMATS)] = None,
-    matches: Matches = None,
-    seats: Seats = None,
-    rounds: Rounds = None,
-    margin: Margin = None,
-    against: Against = None,
-    seed: Seed = None,
-    fuel: Fuel = None,
-    option: RuleOptions = None,
-    move_seconds: ClockMoveOption = None,
-    bank_seconds: ClockBankOption = None,
-    description: Description = None,
-    code: CodeOption = None,
-    private: Private = None,
-    hosted_only: HostedOnly = None,
-    organisers: Organisers = None,
-    max_entrants: MaxEntrants = None,
-    max_entries_per_owner: PerOwner = None,
-    entries_close_at: Deadline = None,
-    starts_at: StartsAt = None,
-    ends_at: EndsAt = None,
-    qualify: Qualify = None,
-    top: Top = None,
-    cron: Cron = None,
-    timezone: Zone = None,
-    minutes: Minutes = None,
-    clear: Annotated[list[str] | None, _option(metavar="TERM", help="Remove a term, such as starts-at.")] = None,
-    server: ServerOption = None,
-    key: KeyOption = None,
+    name: str | None = _option(metavar="TEXT", help="Its new name."),
+    game: str | None = _option("--game", "-g", metavar="GAME", help="Another game."),
+    form: str | None = _option("--format", metavar="WORD", help=_FORMATS),
+    clear: Annotated[list[str] | None, typer.Option(metavar="TERM", help="Remove a term, such as starts-at.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Change the terms of your open tournament, or of your schedule. What you leave out stays as it is."""
-    flags = dict(locals())
-    client, kind = Logins(server).as_person(key), kind_of(tournament, schedule)
+    client, kind = logins.as_person(), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
-    if current := found.get("qualify"):
-        flags |= {"qualify": qualify or (top and current["from"]), "top": top or (qualify and current["top"])}
-    changes = _terms(client, flags) | dict.fromkeys(_cleared(term) for term in clear or ())
+    if (current := found.get("qualify")) and (terms.qualify or terms.top):
+        terms.qualify, terms.top = terms.qualify or current["from"], terms.top or current["top"]
+    changes = terms.fields(client, name, game, form) | dict.fromkeys(_cleared(term) for term in clear or ())
     if not changes:
         raise KitError("Say what to change. `cardhall edit --help` lists the terms.")
     if "options" in changes and not game:
@@ -182,17 +165,15 @@ def edit(
     if "clock" in changes:
         changes["clock"] = found.get("tournament", found)["clock"] | changes["clock"]
     body = _body(kind, changes)
-    if terms := body.pop("tournament", None):
-        body["tournament_changes"] = terms
+    if of_each_run := body.pop("tournament", None):
+        body["tournament_changes"] = of_each_run
     changed = client.call("PATCH", path(kind, found["id"]), body)
     return show_json(changed) if as_json else say(f"{changed['name']} is changed.{_times_in_words(changed)}")
 
 
-def start(
-    tournament: Tournament, schedule: ScheduleOption = False, server: ServerOption = None, key: KeyOption = None
-) -> None:
+def start(logins: Logins, tournament: Tournament, schedule: ScheduleOption = False) -> None:
     """Start your tournament, or an extra run of your schedule."""
-    client, kind = Logins(server).as_person(key), kind_of(tournament, schedule)
+    client, kind = logins.as_person(), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
     closes = found.get("entries_close_at")
     if closes and datetime.fromisoformat(closes) > datetime.now(UTC) and sys.stdin.isatty():
@@ -203,11 +184,9 @@ def start(
     say(f"{started['name']} {state}. Follow it with `cardhall standings {started['id']} --wait`.")
 
 
-def cancel(
-    tournament: Tournament, schedule: ScheduleOption = False, server: ServerOption = None, key: KeyOption = None
-) -> None:
+def cancel(logins: Logins, tournament: Tournament, schedule: ScheduleOption = False) -> None:
     """Cancel your tournament, or delete your schedule."""
-    client, kind = Logins(server).as_person(key), kind_of(tournament, schedule)
+    client, kind = logins.as_person(), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
     if kind == "schedules":
         client.call("DELETE", path(kind, found["id"]))
@@ -216,56 +195,31 @@ def cancel(
     return say(f"{found['name']} is cancelled. Matches that were dealt already will finish, and count.")
 
 
-def pause(schedule: Tournament, server: ServerOption = None, key: KeyOption = None) -> None:
+def pause(logins: Logins, schedule: Tournament) -> None:
     """Pause your schedule."""
-    client = Logins(server).as_person(key)
+    client = logins.as_person()
     paused = client.post(path("schedules", find(client, "schedules", schedule)["id"], "pause"))
     say(f"{paused['name']} is paused.")
 
 
-def resume(schedule: Tournament, server: ServerOption = None, key: KeyOption = None) -> None:
+def resume(logins: Logins, schedule: Tournament) -> None:
     """Resume your schedule."""
-    client = Logins(server).as_person(key)
+    client = logins.as_person()
     resumed = client.post(path("schedules", find(client, "schedules", schedule)["id"], "resume"))
     say(f"{resumed['name']} runs next at {minute(resumed['next_at'])} UTC.")
 
 
 def collect(
+    logins: Logins,
     tournament: Tournament,
-    out: Annotated[Path | None, _option(metavar="FILE", help="code-ID.zip by default.")] = None,
-    server: ServerOption = None,
-    key: KeyOption = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="code-ID.zip by default.")] = None,
 ) -> None:
     """Download the frozen code of your hosted-only tournament, as one zip."""
-    client = Logins(server).as_person(key)
+    client = logins.as_person()
     found = find(client, "tournaments", tournament)
     out = out or Path(f"code-{found['id']}.zip")
     out.write_bytes(client.download(path("tournaments", found["id"], "code")))
     say(f"Saved {out}.")
-
-
-def _terms(client: Client, flags: dict[str, Any]) -> Json:
-    """The API's fields for the flags that were given."""
-    same = ("name", "rounds", "description", "private", "hosted_only", "max_entrants", "max_entries_per_owner")
-    terms = {name: flags[name] for name in (*same, "margin", "seed", "fuel", "cron", "timezone")} | {
-        "game": flags["game"] and get_game(flags["game"]).slug,
-        "format": flags["form"] and flags["form"].replace("-", "_"),
-        "matches_per_pairing": flags["matches"],
-        "opponents": [bot_name(bot) for bot in flags["against"] or ()] or None,
-        "table_size": flags["seats"],
-        "options": read_pairs(flags["option"]) or None,
-        "clock": read_clock(flags["move_seconds"], flags["bank_seconds"]) or None,
-        "entry_code": flags["code"],
-        "organisers": flags["organisers"] or None,
-        "duration_minutes": flags["minutes"],
-        **{name: _time(flags[name], time.max) for name in ("entries_close_at", "ends_at")},
-        "starts_at": _time(flags["starts_at"], time.min),
-    }
-    if (flags["qualify"] is None) != (flags["top"] is None):
-        raise KitError("A final needs both --qualify TOURNAMENT and --top N.")
-    if flags["qualify"] is not None:
-        terms["qualify"] = {"from": find(client, "tournaments", flags["qualify"])["id"], "top": flags["top"]}
-    return {name: value for name, value in terms.items() if value is not None}
 
 
 def _body(kind: str, terms: Json) -> Json:

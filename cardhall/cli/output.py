@@ -4,9 +4,10 @@ import json
 import logging
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -17,6 +18,8 @@ from rich.text import Text
 from cardhall.wording import printable
 
 Cell = str | int | float | None
+Columns = dict[str, str | Callable[[Any], Cell]]
+"""For each heading, the name of a field, or a function of the item."""
 
 
 def console(stderr: bool = False) -> Console:
@@ -61,9 +64,17 @@ def show_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
 
+def show_list(items: Iterable[Any], columns: Columns, if_empty: str = "", as_json: bool = False) -> None:
+    if as_json:
+        show_json(list(items))
+    else:
+        rows = [[item[cell] if isinstance(cell, str) else cell(item) for cell in columns.values()] for item in items]
+        show_table(list(columns), rows, if_empty)
+
+
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], if_empty: str = "") -> None:
     """Columns of numbers go to the right. Nothing is cut short, since ids are there to be copied."""
-    cells = [["" if cell is None else " ".join(printable(str(cell)).split()) for cell in row] for row in rows]
+    cells = [[_cell_text(cell) for cell in row] for row in rows]
     if not cells:
         say(if_empty)
         return
@@ -78,6 +89,12 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], if_empty
     with screen.capture() as drawn:
         screen.print(table)
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+def _cell_text(cell: Cell) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    return "" if cell is None else " ".join(printable(str(cell)).split())
 
 
 class _Printable(logging.Formatter):

@@ -11,8 +11,7 @@ from cardhall.errors import KitError
 from cardhall.local.loading import RunSettings, load_bot
 from cardhall.local.match import LocalMatch
 from cardhall.local.specs import distinct_names, is_local, read_spec
-from cardhall.online.client import Client, Json
-from cardhall.online.seats import take_seat
+from cardhall.online.client import Client, Json, take_seat
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
 from cardhall.terminal.connections import LocalConnection, MatchConnection, ServerConnection
@@ -20,16 +19,7 @@ from cardhall.wording import outcome, versus
 
 from .logins import Logins
 from .matches import report_ratings
-from .options import (
-    DEFAULT_GAME,
-    GameOption,
-    KeyOption,
-    RatedOption,
-    RuleOptions,
-    SandboxOption,
-    ServerOption,
-    rated_options,
-)
+from .options import DEFAULT_GAME, GameOption, RatedOption, RuleOptions, SandboxOption, rated_options
 from .output import console, say, show_kit_log, slow_sandbox_notice
 
 _DELAY = 0.8
@@ -38,6 +28,7 @@ _RACE_DELAY = 4.0
 
 
 def play(
+    logins: Logins,
     context: typer.Context,
     opponents: Annotated[
         list[str] | None,
@@ -56,15 +47,13 @@ def play(
         float | None, typer.Option(min=0, max=30, metavar="SECONDS", help="How long bots wait before a move.")
     ] = None,
     sandbox: SandboxOption = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Play in the terminal, against bots or a friend."""
     show_kit_log(logging.WARNING)
     if join:
         if opponents:
             raise KitError("A match that you join has its players already. Give --join or opponents, not both.")
-        client = Logins(server).as_person(key)
+        client = logins.as_person()
         return _play_online(client, take_seat(client, join))
 
     rules, opponents = get_game(game), opponents or ["house:tactician"]
@@ -75,7 +64,7 @@ def play(
     if not online and all(map(is_local, opponents)):
         return _play_here(rules, options, opponents, delay, sandbox)
 
-    client = Logins(server).as_person(key)
+    client = logins.as_person()
     setup = {"game": rules.slug, "seats": ["me", *opponents], "options": options, "rated": rated, "house_delay": delay}
     match = client.create("/matches", setup)
     if match["status"] == "waiting":

@@ -107,7 +107,7 @@ def check_move(match: dict[str, Any], move: int, least: int) -> None:
 def exports_in(given: Path) -> list[Path]:
     if not given.is_dir():
         return [given]
-    if files := sorted(given.glob("*.json")):
+    if files := sorted(given.glob("*.[jJ][sS][oO][nN]")):
         return files
     raise KitError(f"{given} is a folder with no .json files in it.")
 

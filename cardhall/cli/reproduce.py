@@ -10,18 +10,16 @@ from cardhall.online.client import Refused, path
 from cardhall.wording import names_at
 
 from .logins import Logins
-from .options import KeyOption, ServerOption
 from .output import say, slow_sandbox_notice
 from .records import ExportFile, verified, was_dealt
 
 
 def reproduce(
+    logins: Logins,
     file: ExportFile,
     bots: Annotated[
         list[str], typer.Argument(metavar="CODE...", help="The files or folders that played, in any order.")
     ],
-    server: ServerOption = None,
-    key: KeyOption = None,
 ) -> None:
     """Play a hosted match again in the sandbox, and check that the bots make the same moves with the same fuel."""
     # Imported late: wasmtime takes longer to load than most commands take to run.
@@ -45,7 +43,7 @@ def reproduce(
                 say(f"{label}: its code was not given, so its moves are taken from the record.")
                 continue
             with slow_sandbox_notice():
-                download = partial(_download_runner, server, key, seat.runner)
+                download = partial(_download_runner, logins, seat.runner)
                 python = reproducing.fetch_runner(seat.runner, download) if seat.runner else None
             moves, fuel, difference = reproducing.reproduce(match, seat, paths[seat.code_hash], python)
             say(f"{label}: {difference or f'the same {moves:,} moves, and the same {fuel:,} fuel'}.")
@@ -54,8 +52,8 @@ def reproduce(
         raise typer.Exit(1)
 
 
-def _download_runner(server: str | None, key: str | None, sha256: str | None) -> bytes:
-    client = Logins(server).whoever(key)
+def _download_runner(logins: Logins, sha256: str | None) -> bytes:
+    client = logins.whoever()
     try:
         return client.download(path("runners", sha256))
     except Refused as problem:

@@ -1,21 +1,26 @@
 """Asking a bot again about a match that it has played: "why did I lose?"."""
 
+import json
+import os
 import pdb
+import random
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, nullcontext, redirect_stdout, suppress
+from contextlib import closing, contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cardhall.bots import Choose, Turn
+from cardhall.bots.answers import Answer
 from cardhall.bots.asking import Decision
+from cardhall.bots.messages import MessageReader, message_of, write_message
+from cardhall.bots.runners import FunctionRunner
 from cardhall.bots.runners.python_file import load_choose
 from cardhall.errors import KitError
 from cardhall.exports import PastTurn, hosted_fields, turns_of_verified
-from cardhall.local.loading import Bot, RunSettings, load_bot
-from cardhall.local.mistakes import OnMistake
-from cardhall.local.rerun import InProcessRunner, quietly
+from cardhall.local.loading import Bot, OnMistake, RunSettings, load_bot
 from cardhall.local.specs import BotSpec, read_spec
 from cardhall.online.bot_session import seed_for_match
 from cardhall.terminal.position import table
@@ -103,10 +108,36 @@ def _remote_seed(match: dict[str, Any], seat: int, server: str | None) -> bytes 
     return None
 
 
+class _InProcessRunner(FunctionRunner):
+    """Plays one seat just as a Python bot's own process does, but here, where a debugger can reach it."""
+
+    def __init__(self, choose: Choose) -> None:
+        super().__init__(choose)
+        self._reader, self._sent = MessageReader(), 0
+
+    def ask(self, turn: Turn) -> Answer:
+        message = json.loads(write_message(message_of(turn, self._sent)))
+        if not self._sent:
+            random.seed(message["seed"])
+        self._sent = len(turn.log)
+        return super().ask(self._reader.turn(message))
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """For the turns that only rebuild a bot's memory: no prints, and no stopping at `breakpoint()`."""
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
+    try:
+        with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
+            yield
+    finally:
+        sys.breakpointhook = hook
+
+
 def _load(spec: BotSpec, sandbox: bool) -> Bot:
     if spec.kind == "python" and not sandbox:
         with redirect_stdout(sys.stderr):
-            return Bot(spec.name, InProcessRunner(load_choose(spec.file)), spec.params)
+            return Bot(spec.name, _InProcessRunner(load_choose(spec.file)), spec.params)
     with slow_sandbox_notice(sandbox or spec.kind == "wasm"):
         return load_bot(spec, RunSettings(sandbox=sandbox))
 
@@ -131,7 +162,7 @@ def _ask(bot: Bot, past: PastTurn, on_mistake: OnMistake = lambda _: None) -> De
 
 
 def _ask_each(bot: Bot, turns: Iterable[PastTurn]) -> list[dict[str, Any]]:
-    with quietly():
+    with _quietly():
         return [_compare(past, _ask(bot, past)) for past in turns]
 
 
@@ -168,7 +199,7 @@ def _rerun_move(match: dict[str, Any], bot: Bot, turns: list[PastTurn], debug: b
         say(f"Move {past.move}, as {names[turn.seat]} (seat {turn.seat}) saw it:\n")
         show_lines(table(turn.game, turn.view, names, turn.seat))
         say(f"Legal {', '.join(turn.legal)}\n")
-    if debug and isinstance(bot.runner, InProcessRunner):
+    if debug and isinstance(bot.runner, _InProcessRunner):
         choose = bot.runner.choose
         bot.runner.choose = lambda turn: pdb.runcall(choose, turn)
     with redirect_stdout(sys.stderr) if as_json else nullcontext():

@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from typing import Annotated
+from urllib.parse import quote
 
 import httpx
 import typer
@@ -16,57 +17,57 @@ from cardhall.online.client import Client, Json, Refused, path
 from .bots import BotName, bot_name
 from .gauntlet import show_marks
 from .logins import Logins
-from .options import GameFilter, JsonOption, KeyOption, LimitOption, ServerOption, game_slug
-from .output import minute, say, show_json, show_kit_log, show_table
+from .options import GameFilter, JsonOption, LimitOption, game_slug
+from .output import Columns, minute, say, show_json, show_kit_log, show_list
 
 _SEARCHED_BY_NAME = 500
 _VERDICTS = {"h1": "{} is better than {}.", "h0": "{} is not clearly better than {}.", None: "Undecided."}
 _LINK = re.compile(r"https?://[^?#]+/(?:tournaments|schedules)/(\w+)[^?#]*(?:[?#]([^#]*))?")
 
 Tournament = Annotated[str, typer.Argument(help="Its id, its name or its link.")]
-CodeOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The entry code.")]
+CodeOption = Annotated[str | None, typer.Option("--code", metavar="TEXT", help="The entry code.")]
 ScheduleOption = Annotated[bool, typer.Option("--schedule", help="It is a schedule: this is for all its tournaments.")]
 
 
 def tournaments(
+    logins: Logins,
     game: GameFilter = None,
     status: Annotated[str | None, typer.Option(metavar="WORD", help="open, running, finished or cancelled.")] = None,
     limit: LimitOption = 20,
-    server: ServerOption = None,
-    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List tournaments, newest first."""
-    listed = Logins(server).whoever(key).pages("/tournaments", game=game_slug(game), status=status)
-    found = list(itertools.islice(listed, limit))
-    if as_json:
-        return show_json(found)
-    rows = [(one["id"], one["name"], one["game"], one["format"], one["status"], _progress(one)) for one in found]
-    return show_table(("Id", "Name", "Game", "Format", "Status", "Played"), rows, "None. `cardhall host` makes one.")
+    listed = logins.whoever().pages("/tournaments", game=game_slug(game), status=status)
+    columns: Columns = {
+        "Id": "id",
+        "Name": "name",
+        "Game": "game",
+        "Format": "format",
+        "Status": "status",
+        "Played": _progress,
+    }
+    show_list(itertools.islice(listed, limit), columns, "None. `cardhall host` makes one.", as_json)
 
 
-def schedules(server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
+def schedules(logins: Logins, as_json: JsonOption = False) -> None:
     """List the tournaments that recur. `enter --schedule` puts a bot in every run of one."""
-    found = list(Logins(server).whoever(key).pages("/schedules"))
-    if as_json:
-        return show_json(found)
-    rows = [(one["id"], one["name"], one["tournament"]["game"], f"{one['when']} ({one['timezone']})") for one in found]
-    return show_table(("Id", "Name", "Game", "When"), rows, "This server has no schedules.")
+    columns: Columns = {
+        "Id": "id",
+        "Name": "name",
+        "Game": lambda one: one["tournament"]["game"],
+        "When": lambda one: f"{one['when']} ({one['timezone']})",
+    }
+    show_list(logins.whoever().pages("/schedules"), columns, "This server has no schedules.", as_json)
 
 
 def enter(
-    tournament: Tournament,
-    bot: BotName,
-    code: CodeOption = None,
-    schedule: ScheduleOption = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
+    logins: Logins, tournament: Tournament, bot: BotName, code: CodeOption = None, schedule: ScheduleOption = False
 ) -> None:
     """Enter a bot in a tournament."""
     name, kind = bot_name(bot), kind_of(tournament, schedule)
     if code is None and (link := _LINK.match(tournament.strip())):
         code = httpx.QueryParams(link[2] or "").get("code")
-    client = Logins(server).for_bot(name, key)
+    client = logins.for_bot(name)
     found = find(client, kind, tournament, code)
     entry = client.post(path(kind, found["id"], "entries"), bot=name, entry_code=code)
     if not entry["hosted"]:
@@ -79,49 +80,35 @@ def enter(
     return None
 
 
-def withdraw(
-    tournament: Tournament,
-    bot: BotName,
-    schedule: ScheduleOption = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
-) -> None:
+def withdraw(logins: Logins, tournament: Tournament, bot: BotName, schedule: ScheduleOption = False) -> None:
     """Take a bot out of a tournament: your own, or anyone's if you are the organiser."""
     name, kind = bot_name(bot), kind_of(tournament, schedule)
-    client = Logins(server).for_bot(name, key)
+    client = logins.for_bot(name)
     found = find(client, kind, tournament)
     client.call("DELETE", path(kind, found["id"], "entries", name))
     say(f"{name} is out of {found['name']}.")
 
 
 def entrants(
-    tournament: Tournament,
-    schedule: ScheduleOption = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
-    as_json: JsonOption = False,
+    logins: Logins, tournament: Tournament, schedule: ScheduleOption = False, as_json: JsonOption = False
 ) -> None:
     """List a tournament's entrants, with their owners and the versions that play."""
-    client, kind = Logins(server).whoever(key), kind_of(tournament, schedule)
-    entries = list(client.pages(path(kind, find(client, kind, tournament)["id"], "entries")))
-    if as_json:
-        return show_json(entries)
-    rows = [(entry["bot"], entry["owner"], entry["version"]) for entry in entries]
-    return show_table(("Bot", "Owner", "Version"), rows, "No one has entered.")
+    client, kind = logins.whoever(), kind_of(tournament, schedule)
+    entries = client.pages(path(kind, find(client, kind, tournament)["id"], "entries"))
+    show_list(entries, {"Bot": "bot", "Owner": "owner", "Version": "version"}, "No one has entered.", as_json)
 
 
 def standings(
+    logins: Logins,
     tournament: Tournament,
     wait: Annotated[bool, typer.Option("--wait", help="Wait until it is over.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
     schedule: ScheduleOption = False,
-    server: ServerOption = None,
-    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a tournament's standings, or a schedule's season table."""
     show_kit_log(logging.WARNING)
-    client, kind = Logins(server).whoever(key), kind_of(tournament, schedule)
+    client, kind = logins.whoever(), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
     while wait and found.get("status") in ("open", "running"):
         time.sleep(1)
@@ -143,13 +130,14 @@ def standings(
     if any(row.get("against") for row in table):
         show_marks(table, {"Owner": "owner", "Plays like": "plays_like"})
         return say(f"\nSeed: {found['seed']}") if found["seed"] else None
-    columns = {
+    columns: Columns = {
         "Rank": "rank",
         "Player": "player",
         "Played": "played",
         "Won": "wins",
         "Drawn": "draws",
         "Lost": "losses",
+        "Points": lambda row: f"{row['points']:g}",
     }
     optional = {
         "Walkovers lost": "absences",
@@ -158,12 +146,8 @@ def standings(
         "Version": "version",
         "Plays like": "plays_like",
     }
-    extra = {title: name for title, name in optional.items() if any(row.get(name) for row in table)}
-    rows = [
-        [*(row[name] for name in columns.values()), f"{row['points']:g}", *(row[name] for name in extra.values())]
-        for row in table
-    ]
-    return show_table((*columns, "Points", *extra), rows, "No one has entered.")
+    columns |= {title: name for title, name in optional.items() if any(row.get(name) for row in table)}
+    return show_list(table, columns, "No one has entered.")
 
 
 def _rank(row: Json) -> str | int:
@@ -182,8 +166,9 @@ def kind_of(typed: str, schedule: bool) -> str:
 def find(client: Client, kind: str, typed: str, entry_code: str | None = None) -> Json:
     """By id or link, or else by name. Names needn't be unique, so one that is not over comes first, then the newest."""
     link = _LINK.match(typed.strip())
+    secret = {"Cookie": f"code={quote(entry_code, errors='replace')}"} if entry_code else None  # proxies log queries
     try:
-        found: Json = client.get(path(kind, link[1] if link else typed), entry_code=entry_code)
+        found: Json = client.call("GET", path(kind, link[1] if link else typed), headers=secret)
     except Refused as problem:
         if problem.code != "not_found":
             raise

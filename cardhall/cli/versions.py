@@ -15,30 +15,29 @@ from cardhall.wording import likeness
 
 from .bots import BotName, bot_name
 from .logins import Logins
-from .options import JsonOption, KeyOption, ServerOption
-from .output import minute, say, show_json, show_kit_log, show_table, warn
+from .options import JsonOption
+from .output import Columns, minute, say, show_json, show_kit_log, show_list, warn
 
 _POLL_SECONDS = 0.5
 _SLOW_CHECK_SECONDS = 15
 
 
 def upload(
+    logins: Logins,
     code: Annotated[str, typer.Argument(metavar="PATH", help="A .py, .zip or .wasm file, or a bot's folder.")],
     name: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="The bot's name, if not that of the file or folder.")
     ] = None,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for this version.")] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the server's check.")] = True,
-    server: ServerOption = None,
-    key: KeyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Upload a bot for the server to run, so that it plays on with this machine off."""
     from cardhall.local.sandboxed import read_code  # wasmtime takes longer to load than most commands take to run
 
     code = f"{code}.py" if not os.path.exists(code) and os.path.isfile(f"{code}.py") else code
-    packed, logins = read_code(code), Logins(server)
-    name, client = bot_name(name or os.path.abspath(code)), logins.as_person(key)
+    packed = read_code(code)
+    name, client = bot_name(name or os.path.abspath(code)), logins.as_person()
     show_kit_log(logging.WARNING)
     _register_if_new(client, logins, name)
     version = client.upload(path("bots", name, "versions"), packed.filename, packed.data, label=label)
@@ -90,33 +89,24 @@ def _describe(name: str, version: Json) -> str:
     return ready
 
 
-def versions(bot: BotName, server: ServerOption = None, key: KeyOption = None, as_json: JsonOption = False) -> None:
+def versions(logins: Logins, bot: BotName, as_json: JsonOption = False) -> None:
     """List a bot's uploaded versions."""
     name = bot_name(bot)
-    found = list(Logins(server).as_person(key).pages(path("bots", name, "versions")))
-    if as_json:
-        return show_json(found)
-    rows = [
-        (
-            version["number"],
-            version["label"],
-            "in use" if version["in_use"] else version["status"],
-            minute(version["created_at"]),
-            ", ".join(version["games"]) or (version["problem"] or "").strip().rpartition("\n")[2][:100],
-        )
-        for version in found
-    ]
-    headings = ("Version", "Label", "Status", "Uploaded (UTC)", "Games")
-    return show_table(headings, rows, f"None yet: `cardhall upload {name}.py`.")
+    found = logins.as_person().pages(path("bots", name, "versions"))
+    columns: Columns = {
+        "Version": "number",
+        "Label": "label",
+        "Status": lambda one: "in use" if one["in_use"] else one["status"],
+        "Uploaded (UTC)": lambda one: minute(one["created_at"]),
+        "Games": lambda one: ", ".join(one["games"]) or (one["problem"] or "").strip().rpartition("\n")[2][:100],
+    }
+    show_list(found, columns, f"None yet: `cardhall upload {name}.py`.", as_json)
 
 
 def activate(
-    bot: BotName,
-    number: Annotated[int, typer.Argument(min=1, help="As `cardhall versions` lists it.")],
-    server: ServerOption = None,
-    key: KeyOption = None,
+    logins: Logins, bot: BotName, number: Annotated[int, typer.Argument(min=1, help="As `cardhall versions` lists it.")]
 ) -> None:
     """Go back to one of a bot's versions, for the matches dealt from now on."""
     name = bot_name(bot)
-    Logins(server).as_person(key).post(path("bots", name, "versions", number, "activate"))
+    logins.as_person().post(path("bots", name, "versions", number, "activate"))
     say(f"{name} now plays as version {number}.")

@@ -4,7 +4,7 @@ class TestHighCard(Conformance):
     game = HighCard
 """
 
-from .matches import Match, Move, made_up, recorded
+from .base import Match, Move, made_up, recorded
 from .recall import RecallChecks
 from .rules import RulesChecks
 from .secrecy import Secrets

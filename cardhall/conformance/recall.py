@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardhall.rules import Event, Game, Tracker, tell
 from cardhall.rules.matching import match as match_cards
 
-from .matches import Match
+from .base import Match
 from .secrecy import SecrecyChecks, piles_of
 
 

@@ -8,8 +8,7 @@ from typing import Any, ClassVar, Literal, Union, get_args, get_origin, get_type
 
 from cardhall.rules import OPEN, IllegalAction, MatchOver, tell
 
-from .base import Checks, cards, refusal
-from .matches import position
+from .base import Checks, cards, position, refusal
 
 fields_of = cache(get_type_hints)
 

@@ -9,8 +9,7 @@ from cardhall.referee import Referee
 from cardhall.rules import Event, Game, View
 from cardhall.rules.narrator import Narrator
 
-from .base import Checks, refusal
-from .matches import Move
+from .base import Checks, Move, refusal
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 

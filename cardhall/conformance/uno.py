@@ -10,7 +10,7 @@ from cardhall.rules.uno.cards import Side
 from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.recall import since_last
 
-from .matches import Move
+from .base import Move
 from .secrecy import Secrets, piles_of, with_changes
 
 

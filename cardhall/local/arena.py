@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -19,9 +19,8 @@ from cardhall.bots.runners.processes import SPAWN_LOCK, ignore_ctrl_c, spawning
 from cardhall.errors import KitError
 from cardhall.rules import get_game
 
-from .loading import Bot, RunSettings, load_bot
+from .loading import Bot, Report, RunSettings, load_bot
 from .match import LocalMatch
-from .mistakes import Report
 from .series import Series
 
 # Long enough that handing out work costs little, and short enough for a lively progress bar.
@@ -51,8 +50,7 @@ def play_series(series: Series, matches: int, jobs: int) -> Generator[Played, No
         yield from _play_in_workers(series, matches, min(jobs, matches))
         return
     with closing(_RunningBots(series, replace(series.settings, debuggable=True))) as bots:
-        for index in range(matches):
-            yield _play(series, bots.seated(index), index)
+        yield from map(bots.play, range(matches))
 
 
 class _RunningBots:
@@ -62,8 +60,21 @@ class _RunningBots:
         self._series, self._settings = series, settings
         self._copies: dict[tuple[int, int], Bot] = {}
 
-    def seated(self, index: int) -> list[Bot]:
+    def play(self, index: int) -> Played:
         series, lineup = self._series, self._series.lineup(index)
+        seated = self._seated(index, lineup)
+        game, names = get_game(series.game), [bot.name for bot in seated]
+        match = LocalMatch(series.match_name(index), game, names, series.match_seed(index), series.options)
+        mistakes: list[Report] = []
+        match.play_out(seated, mistakes.append)
+        if series.save_to:
+            (series.save_to / f"match-{index + 1:05}.json").write_text(json.dumps(match.export()) + "\n")
+        result = match.referee.result
+        assert result is not None
+        return Played(lineup, result.ranks, match.referee.turns, match.thinking, match.slowest, mistakes, match.fuel)
+
+    def _seated(self, index: int, lineup: list[int]) -> list[Bot]:
+        series = self._series
         for key in [key for key in self._copies if key[0] < series.finished_bots(index)]:
             self._copies.pop(key).close()
         keys = [(number, lineup[:seat].count(number)) for seat, number in enumerate(lineup)]
@@ -80,18 +91,6 @@ class _RunningBots:
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _play(series: Series, seated: Sequence[Bot], index: int) -> Played:
-    lineup, names = series.lineup(index), [bot.name for bot in seated]
-    match = LocalMatch(series.match_name(index), get_game(series.game), names, series.match_seed(index), series.options)
-    mistakes: list[Report] = []
-    match.play_out(seated, mistakes.append)
-    if series.save_to:
-        (series.save_to / f"match-{index + 1:05}.json").write_text(json.dumps(match.export()) + "\n")
-    result = match.referee.result
-    assert result is not None
-    return Played(lineup, result.ranks, match.referee.turns, match.thinking, match.slowest, mistakes, match.fuel)
 
 
 def _play_in_workers(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
@@ -121,36 +120,28 @@ def _play_in_workers(series: Series, matches: int, jobs: int) -> Generator[Playe
         stop_pipe.close()
 
 
-class _Worker:
-    """One of the arena's processes. It starts its own copy of each bot."""
-
-    def __init__(self, series: Series, stop_pipe: Connection) -> None:
-        self._series, self._bots = series, _RunningBots(series, series.settings)
-        ignore_ctrl_c()
-        signal.signal(signal.SIGTERM, lambda *_: None)  # sent to the whole group, it is the arena's to handle
-        threading.Thread(target=self._exit_when_closed, args=(stop_pipe,)).start()
-
-    def play(self, indexes: range) -> tuple[list[Played], float]:
-        began = perf_counter()
-        return [_play(self._series, self._bots.seated(index), index) for index in indexes], perf_counter() - began
-
-    def _exit_when_closed(self, stop_pipe: Connection) -> None:
-        """End when the arena closes its end or dies, even in mid-match."""
-        wait([stop_pipe])
-        try:
-            self._bots.close()
-        finally:
-            with SPAWN_LOCK:
-                os._exit(0)
-
-
-_worker: _Worker
+_workers_bots: _RunningBots
 
 
 def _start_worker(series: Series, stop_pipe: Connection) -> None:
-    global _worker
-    _worker = _Worker(series, stop_pipe)
+    """Each of the arena's processes starts its own copy of each bot."""
+    global _workers_bots
+    _workers_bots = _RunningBots(series, series.settings)
+    ignore_ctrl_c()
+    signal.signal(signal.SIGTERM, lambda *_: None)  # sent to the whole group, it is the arena's to handle
+    threading.Thread(target=_exit_when_closed, args=(stop_pipe,)).start()
 
 
 def _play_batch(indexes: range) -> tuple[list[Played], float]:
-    return _worker.play(indexes)
+    began = perf_counter()
+    return [_workers_bots.play(index) for index in indexes], perf_counter() - began
+
+
+def _exit_when_closed(stop_pipe: Connection) -> None:
+    """End when the arena closes its end or dies, even in mid-match."""
+    wait([stop_pipe])
+    try:
+        _workers_bots.close()
+    finally:
+        with SPAWN_LOCK:
+            os._exit(0)

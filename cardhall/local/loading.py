@@ -1,17 +1,19 @@
-"""Starting a bot: choosing the runner for each kind."""
+"""Starting a bot with the runner for its kind, and telling its author about its mistakes."""
 
+import json
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cardhall.bots import Choose, Turn, house_bots
+from cardhall.bots.answers import Mistake
 from cardhall.bots.asking import Decision, ask
 from cardhall.bots.runners import FunctionRunner, Runner
-from cardhall.bots.runners.pool import RunnerPool
-from cardhall.bots.runners.program import ProgramRunner
+from cardhall.bots.runners.program import ProgramRunner, RunnerPool
 from cardhall.bots.runners.python_process import PythonProcessRunner
 from cardhall.bots.turn import Params
 from cardhall.rules import GAMES
 
-from .mistakes import OnMistake, report
 from .specs import BotSpec, read_spec
 
 
@@ -29,6 +31,28 @@ class RunSettings:
     """What a sandboxed bot may use in a turn, if not the usual."""
     told_match: str | None = None
     """What a sandboxed bot is told as `turn.match`, if not the match's own name."""
+
+
+class Report(NamedTuple):
+    bot: str
+    mistake: Mistake
+    text: str
+    seat: int
+
+
+OnMistake = Callable[[Report], None]
+
+
+def report(bot: str, turn: Turn, mistake: Mistake, played: str | None) -> Report:
+    move = f", move {turn.log[-1]['seq']}" if turn.log else ""
+    text = (
+        f"{bot} made a mistake in match {turn.match}{move} ({turn.game}, seat {turn.seat}, turn {turn.number}):\n"
+        f"{mistake.detail}\n"
+        f"  legal: {json.dumps(turn.legal)}\n"
+        f"  view: {json.dumps(turn.view, default=repr, skipkeys=True)}\n"
+        f"  played instead: {played or 'nothing, as the turn was not due'}"
+    )
+    return Report(bot, mistake, text, turn.seat)
 
 
 class Bot:

@@ -2,23 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from hashlib import sha256
 from time import perf_counter
-from typing import Any
+from typing import Any, Final, cast
 
 from cardhall.bots.answers import Mistake
 from cardhall.bots.fuel import FuelUse
 from cardhall.bots.match import BotMatch
-from cardhall.match_json import Match, export_json, match_json, seat_json, you_json
+from cardhall.match_json import Match, export_json
 from cardhall.referee import TIMEOUTS_TO_FORFEIT
 from cardhall.rules import Game
 
-from .loading import Bot, house_choose
-from .mistakes import OnMistake
+from .loading import Bot, OnMistake, house_choose
 from .specs import is_house
 
 STAND_IN = "house:eager"
 # So that a saved match stays well inside the size that can be read back.
 MAX_NOTE_CHARS_A_SEAT = 200_000
+_WITH_NO_SERVER: Final = {
+    **dict.fromkeys(("rated", "seed_given", "invite_only", "private"), False),
+    **dict.fromkeys(("unrated_reason", "tournament", "clock", "invite_token", "metadata", "void_reason")),
+    "house_delay": 0,
+    "created_at": None,
+    "ended_at": None,
+}
+_PLAIN_SEAT: Final = {"display_name": None, "version": None, "seated": True, "bank_ms": None, "deadline": None}
 
 
 class LocalMatch(BotMatch):
@@ -81,29 +89,37 @@ class LocalMatch(BotMatch):
             bot.runner.forget(self.name, seat)
 
     def describe(self, seat: int | None) -> dict[str, Any]:
-        return dict(self._json(seat))
-
-    def _json(self, seat: int | None) -> Match:
         """The match as a server would give it to this seat, or to a spectator."""
         referee, game, result = self.referee, self.referee.game, self.referee.result
         left = {entry.seat: entry.kind for entry in self.entries if entry.kind != "move"} if referee.left else {}
-        return match_json(
-            referee,
-            id=self.name,
-            game=game.slug,
-            rules_version=game.rules_version,
-            status="finished" if result else "active",
-            options=dict(game.options),
-            seats=[seat_json(number, player, left=left.get(number)) for number, player in enumerate(self.players)],
-            seq=referee.seq,
-            you=None if seat is None else you_json(referee, seat),
-            seed=self.seed.hex(),
-            result=asdict(result) if result else None,
-        )
+        seats = [
+            {"seat": number, "player": player, "left": left.get(number)} for number, player in enumerate(self.players)
+        ]
+        you = None
+        if seat is not None:
+            you = {"seat": seat, "turn": referee.turns[seat], "legal": referee.legal(seat), "time_left_ms": None}
+        return {
+            "id": self.name,
+            "game": game.slug,
+            "rules_version": game.rules_version,
+            "status": "finished" if result else "active",
+            "options": dict(game.options),
+            "seats": [each | _PLAIN_SEAT for each in seats],
+            "seq": referee.seq,
+            "to_act": list(referee.to_act),
+            # Until the end, the hand of a seat that has left is its stand-in's.
+            "view": game.view(None if seat in left and not result else seat),
+            "you": you,
+            "seed_hash": sha256(self.seed).hexdigest(),
+            "seed": self.seed.hex() if result else None,
+            "result": asdict(result) if result else None,
+            **_WITH_NO_SERVER,
+        }
 
     def export(self) -> dict[str, Any]:
         """A server's export, and also the bots' `notes`, and `params` on the seats that had any."""
-        export: dict[str, Any] = {**export_json(self._json(None), self.entries, self.referee), "notes": self.notes}
+        ended = cast(Match, self.describe(None))
+        export: dict[str, Any] = {**export_json(ended, self.entries, self.referee), "notes": self.notes}
         for seat, fields in zip(export["seats"], self._seat_fields, strict=False):
             seat.update(fields)
         return export

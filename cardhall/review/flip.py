@@ -13,13 +13,14 @@ from cardhall.rules.flip.cards import CARDS, JOKER, OPENINGS, PLAYS
 from cardhall.rules.flip.game import Flip
 from cardhall.stats import pair_score
 
-from .judge import Fault, Judge, Trial
+from .judge import Fault, Judge, Trial, sharpened
 
 _BEATS: Final = 2
+# The network expects even players. Of two mixed ones the leader is often the better, so a lead is worth more.
+_SHARPNESS: Final = 1.3
 
 
 class FlipJudge(Judge):
-    margin = 0.005
     most_deals = 16
     careful_decisions = 100
 
@@ -36,7 +37,7 @@ class FlipJudge(Judge):
             first = 0.5 + (network().value(position_of(table, 0)) - network().value(position_of(table, 1))) / 4
         else:
             first = searcher.chance_by_count(*table.cards_left())
-        return [first, 1 - first]
+        return sharpened([first, 1 - first], _SHARPNESS)
 
     @classmethod
     def caveats(cls, game: Game) -> list[str]:

@@ -12,6 +12,8 @@ from cardhall.rules import Event, Game, Options, View
 # Deals the hidden cards afresh, and gives the seat's chance of winning after each of these actions.
 Trial = Callable[[Sequence[str]], Sequence[float]]
 
+# The least loss that is believed, however many deals agree, since the judge's own values are not exact.
+MARGIN: Final = 0.03
 STANDARD_ERRORS: Final = 2.5
 _DEALS_A_STEP: Final = 8
 
@@ -24,10 +26,8 @@ class Fault(NamedTuple):
 class Judge(ABC):
     """One seat's judge. The master suggests a move, and fresh deals must then show that it is clearly better."""
 
-    margin: ClassVar[float]
-    """The least loss that is believed, however many deals agree, since the judge's own values are not exact."""
     most_deals: ClassVar[int]
-    careful_decisions: ClassVar[int]
+    careful_decisions: int
     """After this many in one round, a seat's decisions get a quicker look. Aimless play can make a round very long."""
 
     def __init__(self, game: type[Game], seat: int, options: Options) -> None:
@@ -63,9 +63,9 @@ class Judge(ABC):
             better, own = trial([best, played])
             gaps.append(better - own)
             # Stopping early can only acquit, so that looking many times finds no more mistakes than looking once.
-            if deals % _DEALS_A_STEP == 0 and fmean(gaps) + _error(gaps) < self.margin:
+            if deals % _DEALS_A_STEP == 0 and fmean(gaps) + _error(gaps) < MARGIN:
                 return {}
-        if not (loss := self._loss(gaps)):
+        if (loss := round(fmean(gaps), 4)) < max(MARGIN, STANDARD_ERRORS * _error(gaps)):
             return {}
         others = [action for action in turn.legal if action not in (best, played)]
         deals = self.most_deals // max(2, len(others)) if careful else 0
@@ -74,11 +74,13 @@ class Judge(ABC):
             action: round(max(0, fmean(row[0] - row[place] for row in rows)), 4)
             for place, action in enumerate(others, start=1)
         }
-        return {action: rough * (rough >= self.margin) for action, rough in losses.items()} | {best: 0, played: loss}
+        return {action: rough * (rough >= MARGIN) for action, rough in losses.items()} | {best: 0, played: loss}
 
-    def _loss(self, gaps: Sequence[float]) -> float:
-        mean = fmean(gaps)
-        return round(mean, 4) if mean >= max(self.margin, STANDARD_ERRORS * _error(gaps)) else 0
+
+def sharpened(chances: Sequence[float], sharpness: float) -> list[float]:
+    """A sharpness above 1 makes a lead worth more."""
+    odds = [chance**sharpness for chance in chances]
+    return [each / sum(odds) for each in odds]
 
 
 def _error(gaps: Sequence[float]) -> float:

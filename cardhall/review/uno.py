@@ -15,19 +15,18 @@ from cardhall.rules import Event, Game, Options, View
 from cardhall.rules.uno.game import Uno
 
 from . import uno_faults
-from .judge import Fault, Judge, Trial
+from .judge import Fault, Judge, Trial, sharpened
 
 # Until challenges show how readily a seat bluffs, an answer to its wild draw gets the benefit of the doubt.
 _BLUFFS_AT_MOST: Final = 0.6
 _BLUFFS_AT_LEAST: Final = 0.03
 _DEALS_FOR_A_CHALLENGE: Final = 150
-# The network expects even players. Among mixed ones the leader is often the better player too, so a lead is worth more.
-_SHARPNESS_FOR_TWO: Final = 1.4
+# At bigger tables of mixed players, classic UNO's network underrates the leader.
+_CLASSIC_SHARPNESS: Final = 1.15
 _CROWDED: Final = 5  # seats
 
 
 class UnoJudge(Judge):
-    margin = 0.01
     most_deals = 96
     careful_decisions = 30
 
@@ -35,6 +34,8 @@ class UnoJudge(Judge):
         super().__init__(game, seat, options)
         self._rules = cast(type[Uno], game)
         self._beliefs = Beliefs(self._rules, seat, options)
+        if len(self._rules.sides) > 1:  # a careful look takes several times as long in UNO Flip
+            self.careful_decisions //= 2
 
     @classmethod
     def chances(cls, game: Game) -> list[float]:
@@ -45,9 +46,8 @@ class UnoJudge(Judge):
             for event in table.apply(table.current, by_habit(table, table.current)):
                 if event["type"] == "round_ended":
                     return [float(seat == event["seat"]) for seat in range(table.seats)]
-        sharpness = _SHARPNESS_FOR_TWO if table.seats == 2 else 1
-        odds = [chance**sharpness for chance in network(table.slug).chances(table)]
-        return [each / sum(odds) for each in odds]
+        sharpness = _CLASSIC_SHARPNESS if table.slug == "uno" and table.seats > 2 else 1
+        return sharpened(network(table.slug).chances(table), sharpness)
 
     @classmethod
     def caveats(cls, game: Game) -> list[str]:

@@ -1,13 +1,20 @@
 """Events tell what a move did. They are plain JSON objects; each game describes its own as TypedDicts."""
 
+import sys
 from collections.abc import Iterable, Mapping
-from typing import Any, Final
+from typing import Any, Final, is_typeddict
 
 Event = Mapping[str, Any]
 
 # A viewer is a seat, a spectator (None), or OPEN: anyone at all, once the match is over.
 Viewer = int | None
 OPEN: Final = -1
+
+
+def events_in(module: str) -> list[type]:
+    """The events that a module describes, in order: its own TypedDicts that have a `type`."""
+    shapes = filter(is_typeddict, vars(sys.modules[module]).values())
+    return [shape for shape in shapes if shape.__module__ == module and "type" in shape.__required_keys__]
 
 
 def private(seat: int, event: Event, others: Event | None) -> Event:

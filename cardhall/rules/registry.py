@@ -7,11 +7,11 @@ from collections import UserDict
 from collections.abc import Iterator
 
 from .errors import BadSetup
-from .flip import Flip
+from .flip.game import Flip
 from .game import SEED_BYTES, Game
-from .uno.classic import ClassicUno
-from .uno.flip import UnoFlip
-from .uno.power_grab import UnoPowerGrab
+from .uno.classic.game import ClassicUno
+from .uno.flip.game import UnoFlip
+from .uno.power_grab.game import UnoPowerGrab
 
 BUILT_IN: tuple[type[Game], ...] = (UnoFlip, UnoPowerGrab, Flip, ClassicUno)
 ENTRY_POINT_GROUP = "cardhall.games"

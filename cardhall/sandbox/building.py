@@ -8,6 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import tzdata
 from wasmtime import wat2wasm
 
 from .cache import cached
@@ -18,14 +19,14 @@ _LIBRARY = Path(__file__).parents[1]
 _GUEST = Path(__file__).with_name("guest")
 _LIBRARY_FILES = ("__init__.py", "log.py", "referee.py", "rules/**/*", "bots/**/*")
 _SUFFIXES = (".py", ".csv", ".json", ".weights", ".wit", ".wat")
-_RUNNERS_FOR_GUEST = ("__init__.py", "base.py", "function.py", "python_file.py")
+_RUNNERS_FOR_GUEST = ("__init__.py", "base.py", "function.py", "python_file.py")  # the rest start processes
 _WALL_SECONDS = 1800
 
 
 @cache
 def source_digest() -> str:
     """It changes with anything that goes into the runner. Two builds of one digest still differ in their bytes."""
-    digest = hashlib.sha256(version("componentize-py").encode())
+    digest = hashlib.sha256(f"{version('componentize-py')} {tzdata.IANA_VERSION}".encode())
     for name, path in _sources().items():
         digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
@@ -39,15 +40,10 @@ def build_runner() -> Path:
 def _sources() -> dict[str, Path]:
     """The files that go in, by their path inside."""
     library = {path for pattern in _LIBRARY_FILES for path in _LIBRARY.glob(pattern)}
-    library = set(filter(_is_for_bots, library))
+    library -= {path for path in _LIBRARY.glob("bots/runners/*") if path.name not in _RUNNERS_FOR_GUEST}
     named = {f"cardhall/{path.relative_to(_LIBRARY).as_posix()}": path for path in library}
     named |= {f"cardhall_guest/{path.name}": path for path in _GUEST.iterdir()}
     return {name: path for name, path in sorted(named.items()) if path.suffix in _SUFFIXES}
-
-
-def _is_for_bots(path: Path) -> bool:
-    """The runners that start processes are left out."""
-    return path.parent.name != "runners" or path.name in _RUNNERS_FOR_GUEST
 
 
 def _build(target: Path) -> None:
@@ -55,6 +51,7 @@ def _build(target: Path) -> None:
     for name, path in _sources().items():
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, source / name)
+    shutil.copytree(Path(tzdata.__file__).parent, source / "tzdata")
     (source / "hash_seed.abi3.so").write_bytes(wat2wasm((_GUEST / "hash_seed.wat").read_text()))
     (no_packages / "site-packages").mkdir(parents=True)
     command = [

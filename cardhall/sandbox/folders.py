@@ -73,6 +73,8 @@ def _from_the_top(paths: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
 def bot_files(named: Collection[tuple[str, bytes]]) -> dict[str, bytes]:
     """The files by their path from `bot.py` or `bot.wasm`, in order."""
     paths = [PurePosixPath(*parts) for parts in _from_the_top([_clean_path(name).parts for name, _ in named])]
+    if {MAIN, WASM_MAIN}.isdisjoint(map(str, paths)):  # on Windows and macOS, Bot.py plays in the arena
+        paths = [PurePosixPath(name) if (name := str(path).lower()) in (MAIN, WASM_MAIN) else path for path in paths]
     files: dict[str, bytes] = {}
     folders = {folder for path in paths for folder in path.parents}
     for path, content in sorted(zip(paths, (content for _, content in named), strict=True)):

@@ -35,11 +35,6 @@ class PythonRunner:
     component: Component = field(repr=False)
 
     @classmethod
-    def from_bytes(cls, wasm: bytes) -> Self:
-        """A server's runner. Compiling takes about 30 seconds, once for each machine. Raises BadUpload."""
-        return cls.from_hash(hashlib.sha256(wasm).hexdigest(), lambda: wasm)
-
-    @classmethod
     def from_hash(cls, sha256: str, read_wasm: Callable[[], bytes]) -> Self:
         """`read_wasm` is called only if the runner isn't compiled yet, and must give the bytes of this hash."""
         return cls(sha256, load_compiled(Component, sha256, read_wasm))
@@ -48,7 +43,8 @@ class PythonRunner:
 @cache
 def local_runner() -> PythonRunner:
     """The runner of this library's source, built and compiled on first use."""
-    return PythonRunner.from_bytes(build_runner().read_bytes())
+    wasm = build_runner().read_bytes()
+    return PythonRunner.from_hash(hashlib.sha256(wasm).hexdigest(), lambda: wasm)
 
 
 @dataclass(frozen=True, eq=False)

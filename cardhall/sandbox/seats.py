@@ -1,8 +1,9 @@
 """One seat of one match, played in the sandbox. The server and the kit both play through this class."""
 
 from bisect import bisect_right
+from contextlib import AbstractContextManager
 from operator import itemgetter
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import orjson
 
@@ -29,7 +30,7 @@ class FuelLimits(NamedTuple):
         return cls(allowance, limits.FUEL_BANK * allowance // limits.FUEL_ALLOWANCE)
 
 
-class SandboxedSeat(Runner):
+class SandboxedSeat(Runner, AbstractContextManager["SandboxedSeat"]):
     """Its answers and their fuel depend only on the program and on the turns so far.
 
     After a trap the next ask starts a fresh instance, which is sent the whole log. Loading is paid for by the ask
@@ -83,9 +84,6 @@ class SandboxedSeat(Runner):
         if self._instance:
             self._instance.close()
             self._instance = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -7,9 +7,7 @@ which it began, and the epoch moves only to reach a turn that must stop. Turns t
 import sys
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from wasmtime import Engine, Store
 
@@ -19,8 +17,9 @@ from . import limits
 @dataclass(eq=False, slots=True)
 class WatchedTurn:
     deadline: int
-    clock: Callable[[], float]
-    began: float
+    thread: int
+    first_seen: float | None = None
+    """The thread's CPU time at the watchdog's first look. Most turns end before it, and so cost no system call."""
     overran: bool = False
 
 
@@ -33,10 +32,9 @@ class Watchdog:
 
     def begin(self, store: Store) -> WatchedTurn:
         """Call it on the thread that runs the store, and call `end` before that thread ends."""
-        clock = _this_threads_clock()
         with self._lock:
             store.set_epoch_deadline(self._second - self._epoch)
-            self._turns.add(turn := WatchedTurn(self._second, clock, clock()))
+            self._turns.add(turn := WatchedTurn(self._second, threading.get_ident()))
         return turn
 
     def end(self, turn: WatchedTurn) -> None:
@@ -49,14 +47,16 @@ class Watchdog:
             with self._lock:
                 self._second += 1
                 for turn in self._turns:
-                    turn.overran = turn.clock() - turn.began > limits.CPU_SECONDS_PER_ASK
+                    seconds = _cpu_seconds_of(turn.thread)
+                    turn.first_seen = turn.first_seen or seconds
+                    turn.overran = seconds - turn.first_seen > limits.CPU_SECONDS_PER_ASK
                     while turn.overran and self._epoch < turn.deadline:
                         self._engine.increment_epoch()
                         self._epoch += 1
 
 
-def _this_threads_clock() -> Callable[[], float]:
-    """Its CPU time, as another thread can read it. macOS and Windows can tell only that of the whole process."""
+def _cpu_seconds_of(thread: int) -> float:
+    """macOS and Windows can tell only the CPU time of the whole process."""
     if sys.platform == "linux":
-        return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
-    return time.process_time
+        return time.clock_gettime(time.pthread_getcpuclockid(thread))
+    return time.process_time()

@@ -3,9 +3,8 @@
 from .bradley_terry import bradley_terry, pair_weight
 from .elo import elo_changes, expected_score, pair_score
 from .intervals import Estimate, elo_difference, win_interval
-from .pairs import Pairs
 from .shares import lead_on_deals, matches_for_margin, share_margin, share_of_deals
-from .sprt import Sprt
+from .sprt import Pairs, Sprt
 
 __all__ = [
     "Estimate",

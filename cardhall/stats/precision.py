@@ -15,11 +15,10 @@ def dot(left: Iterable[float], right: Iterable[float]) -> float:
 
 
 class Precision:
-    """The inverse covariance of some strengths: a weighted graph's Laplacian plus `prior` on the diagonal."""
+    """The inverse covariance of some strengths: a weighted graph's Laplacian plus `priors` on the diagonal."""
 
-    def __init__(self, size: int, edges: Sequence[tuple[int, int, float]], prior: float | Sequence[float]) -> None:
-        self.size, self.edges = size, edges
-        self.priors = list(prior) if isinstance(prior, Sequence) else [prior] * size
+    def __init__(self, size: int, edges: Sequence[tuple[int, int, float]], priors: Sequence[float]) -> None:
+        self.size, self.edges, self.priors = size, edges, priors
         self.neighbours: list[list[int]] = [[] for _ in range(size)]
         self.weights: list[list[float]] = [[] for _ in range(size)]
         for one, other, weight in edges:

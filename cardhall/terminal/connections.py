@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Mapping
-from typing import Protocol
 
 from cardhall.bots.runners import LoadError
 from cardhall.errors import KitError
@@ -16,21 +15,12 @@ from cardhall.rules import RulesError
 logger = logging.getLogger(__name__)
 
 
-class MatchConnection(Protocol):
-    def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
-        """Wait for the match to get past this seq. Gives it, and its entries since."""
-
-    def move(self, turn: int, action: str) -> int:
-        """Gives the match's seq after the move. Raises KitError if it is refused."""
-
-    def resign(self) -> int: ...
-
-
 class ServerConnection:
     def __init__(self, client: Client, match: str) -> None:
         self._client, self._route = client, path("matches", match)
 
     def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
+        """Wait for the match to get past this seq. Gives it, and its entries since."""
         match = self._client.call_with_retries("GET", self._route, after=after, wait=20)
         entries: list[Json] = []
         while after < match["seq"]:
@@ -39,9 +29,9 @@ class ServerConnection:
         return match, [entry for entry in entries if entry["seq"] <= match["seq"]]
 
     def move(self, turn: int, action: str) -> int:
-        return int(
-            self._client.call_with_retries("POST", f"{self._route}/moves", {"turn": turn, "action": action})["seq"]
-        )
+        """Gives the match's seq after the move. Raises KitError if it is refused."""
+        moved = self._client.call_with_retries("POST", f"{self._route}/moves", {"turn": turn, "action": action})
+        return int(moved["seq"])
 
     def resign(self) -> int:
         return int(self._client.post(f"{self._route}/resign")["seq"])
@@ -107,3 +97,6 @@ class LocalConnection:
     @property
     def _over(self) -> bool:
         return self._resigned or self._match.referee.over
+
+
+MatchConnection = ServerConnection | LocalConnection

@@ -1,4 +1,4 @@
-"""The table as one seat sees it now, and the moves that it may type."""
+"""A match in colour: its log in sentences, the table as one seat sees it now, and the moves that it may type."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,8 +9,9 @@ from rich.rule import Rule
 from rich.text import Text
 
 from cardhall.rules import View, get_game
-from cardhall.rules.words import words_of
-from cardhall.wording import names_at
+from cardhall.rules.narrator import Narrator
+from cardhall.rules.words import Line, words_of
+from cardhall.wording import names_at, printable
 
 from .commands import numbered
 
@@ -43,3 +44,16 @@ def _choices(match: Match) -> RenderableType:
 
 def _action(action: str, game: str) -> Text:
     return Text(" ").join(Text.assemble(words_of(get_game(game)).card(word)) for word in action.split())
+
+
+class TerminalNarrator(Narrator):
+    def cards(self, faces: Sequence[str]) -> Line:
+        return self.words.cards(faces)
+
+    def lines(self, entry: Mapping[str, Any]) -> list[Text]:
+        return [_drawn(sentence) for sentence in self.sentences(entry)]
+
+
+def _drawn(line: Line) -> Text:
+    pieces = ((piece, "") if isinstance(piece, str) else piece for piece in line)
+    return Text.assemble(*((printable(text), style) for text, style in pieces))

@@ -10,8 +10,7 @@ from cardhall.log import Entry
 from cardhall.rules import OPEN, Game, get_game
 from cardhall.wording import names_at, printable
 
-from .position import table
-from .story import TerminalNarrator
+from .position import TerminalNarrator, table
 
 
 class ReplayText:

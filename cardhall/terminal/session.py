@@ -18,8 +18,7 @@ from cardhall.wording import names_at, printable
 
 from .commands import HELP, read_move
 from .connections import MatchConnection
-from .position import position
-from .story import TerminalNarrator
+from .position import TerminalNarrator, position
 
 
 class TerminalSession:

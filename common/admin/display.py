@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.contrib.admin.utils import quote
 from django.db import models
 from django.template.loader import render_to_string
@@ -28,6 +29,13 @@ def url_of(model: type[models.Model], pk: object) -> str:
 def list_url(model: type[models.Model], **lookups: object) -> str:
     url = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
     return f"{url}?{urlencode({name: str(value) for name, value in lookups.items()})}" if lookups else url
+
+
+def menu_title(url: object) -> str | None:
+    """What the menu calls the page at this address, which is what the page calls itself too."""
+    sidebar: Any = settings.UNFOLD["SIDEBAR"]
+    items = (item for group in sidebar["navigation"] for item in group["items"])
+    return next((item["title"] for item in items if str(item["link"]) == str(url)), None)
 
 
 def link(model: type[models.Model], pk: object, text: object = None) -> str:

@@ -11,8 +11,7 @@ from django.db import models, transaction
 from django.http import HttpRequest
 
 from common.confirmations import Confirmation
-from common.errors import Conflict, Invalid, NotFound, Problem
-from common.wording import for_page
+from common.errors import Conflict, Invalid, NotFound, Problem, for_page
 
 from .forms import Form
 

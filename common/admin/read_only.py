@@ -25,7 +25,7 @@ from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods, require_safe
 from unfold.enums import ActionVariant
 
-from . import display, menu, search
+from . import display, search
 from .lists import OUT_OF_RANGE, UncountedList
 from .operations import Operation, gone, history
 
@@ -160,7 +160,7 @@ class ReadOnlyAdmin(ModelAdmin):
         return Q(*(self.found_by(name, term) for name in self.search_fields), _connector=Q.OR)
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        title = menu.title(request.path) or capfirst(self.opts.verbose_name_plural)
+        title = display.menu_title(request.path) or capfirst(self.opts.verbose_name_plural)
         response: Any = super().changelist_view(request, {"title": title})
         if self.add_operation and self.add_operation(request).permitted() and hasattr(response, "context_data"):
             response.context_data["actions_list"] = [self._button(self.add_operation, ActionVariant.PRIMARY)]

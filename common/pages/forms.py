@@ -11,8 +11,7 @@ from rest_framework import serializers
 
 from cardhall.rules import BadSetup
 from common.api.inputs import Text
-from common.errors import Invalid, Problem
-from common.wording import for_page
+from common.errors import Invalid, Problem, for_page
 
 from .editing import EditableForm
 

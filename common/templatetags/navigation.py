@@ -2,10 +2,10 @@ from django import template
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from common.admin import menu
+from common.admin import display
 
 register = template.Library()
-register.filter("menu_title", menu.title)
+register.filter(display.menu_title)
 
 
 @register.simple_tag(takes_context=True)

@@ -4,7 +4,6 @@ from .accounts import *  # noqa: F403
 from .admin import *  # noqa: F403
 from .api import *  # noqa: F403
 from .base import *  # noqa: F403
-from .ladder import *  # noqa: F403
 from .logs import *  # noqa: F403
 from .security import *  # noqa: F403
 from .storage import *  # noqa: F403

@@ -28,20 +28,20 @@ def _provider_url(text: str) -> str:
     return text.rstrip("/")
 
 
-_provider = read("CARDHALL_OIDC_URL", "", _provider_url)
+OIDC_URL = read("CARDHALL_OIDC_URL", "", _provider_url)
 _client = {"client_id": read("CARDHALL_OIDC_CLIENT_ID", "", str), "secret": read("CARDHALL_OIDC_SECRET", "", str)}
-OIDC_NAME = read("CARDHALL_OIDC_NAME", urlsplit(_provider).hostname or "", str)
-if any(_settings := [_provider, *_client.values()]) and not all(_settings):
+OIDC_NAME = read("CARDHALL_OIDC_NAME", urlsplit(OIDC_URL).hostname or "", str)
+if any(_settings := [OIDC_URL, *_client.values()]) and not all(_settings):
     raise wrong("CARDHALL_OIDC_URL", "it goes with CARDHALL_OIDC_CLIENT_ID and CARDHALL_OIDC_SECRET. Set all three.")
-if _provider:
-    _app = {"provider_id": "oidc", "name": OIDC_NAME, "settings": {"server_url": _provider}, **_client}
+if OIDC_URL:
+    _app = {"provider_id": "oidc", "name": OIDC_NAME, "settings": {"server_url": OIDC_URL}, **_client}
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_app], "OAUTH_PKCE_ENABLED": True}}
 else:
     OIDC_NAME = ""
 
 SIGN_UP_BY_OIDC_ONLY = read("CARDHALL_SIGN_UP", "", str.lower) == "oidc"
 SIGN_UP = not SIGN_UP_BY_OIDC_ONLY and read("CARDHALL_SIGN_UP", True, switch)
-if SIGN_UP_BY_OIDC_ONLY and not _provider:
+if SIGN_UP_BY_OIDC_ONLY and not OIDC_URL:
     raise wrong("CARDHALL_SIGN_UP", "oidc needs CARDHALL_OIDC_URL.")
 
 LOGIN_REDIRECT_URL = "home"

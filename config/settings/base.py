@@ -1,15 +1,18 @@
 from cardhall.rules.folders import all_folders
 from runtime import roles
-from runtime.environment import read, switch
+from runtime.environment import percent, read, switch
 
 DEBUG = read("CARDHALL_DEBUG", False, switch)
 
 HOSTING = read("CARDHALL_HOSTING", True, switch)
-HOSTED_THREADS = roles.HOSTED_THREADS
+HOSTED_THREADS, SPARE_THREADS = roles.HOSTED_THREADS, roles.SPARE_THREADS
 read("CARDHALL_CACHE", "", str)  # the library reads it; this makes it a known name
 
-INSTALLED_APPS = [
-    "config.apps.ProjectConfig",
+# The CPU time that ladder matches may take, in cores.
+LADDER_CORES = roles.CORES * read("CARDHALL_LADDER_CPU", 75, percent) / 100
+
+OUR_APPS = [
+    "config",
     "runtime",
     "website",
     "workflows",
@@ -19,6 +22,9 @@ INSTALLED_APPS = [
     "games",
     "players",
     "common",
+]
+INSTALLED_APPS = [
+    *OUR_APPS,
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -82,6 +88,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "players.context_processors.features",
             ]
         },
     }

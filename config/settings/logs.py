@@ -2,23 +2,11 @@ import sys
 
 from runtime.environment import choice, read
 
+from .base import OUR_APPS
+
 _FORMATTERS = {"json": "runtime.logs.JSONFormatter", "plain": "runtime.logs.PlainFormatter"}
 _format = read("CARDHALL_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json", choice(*_FORMATTERS))
 _level = read("CARDHALL_LOG_LEVEL", "warning", choice("info", "warning", "error")).upper()
-
-_PACKAGES = (
-    "common",
-    "config",
-    "games",
-    "hosting",
-    "match_queue",
-    "players",
-    "ratings",
-    "runtime",
-    "tournaments",
-    "website",
-    "workflows",
-)
 
 LOGGING = {
     "version": 1,
@@ -33,7 +21,7 @@ LOGGING = {
     # Libraries never go below warnings: httpx, for one, would log each webhook's address.
     "root": {"handlers": ["console"], "level": "WARNING" if _level == "INFO" else _level},
     "loggers": {
-        **{name: {"level": _level} for name in _PACKAGES},
+        **{name: {"level": _level} for name in OUR_APPS},
         "celery.app.trace": {"level": "CRITICAL"},  # our base task logs each failure, and says which match it was
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR", "filters": ["not_busy"]},

@@ -19,21 +19,19 @@ _SQLITE = {
 }
 # Only the statements of common.sql are ever prepared, and not behind a pooler.
 _POSTGRESQL: dict[str, Any] = {"connect_timeout": 3, "prepare_threshold": 1}
-# Set by the processes that have threads and never fork: web, and the webhook worker.
-_POOL = read("CARDHALL_DATABASE_POOL", 0, count(0))
 
 _EMBEDDED: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": EMBEDDED_DATABASE}
 _db = read("DATABASE_URL", _EMBEDDED, service_urls.database)
 _given = _db["URL_OPTIONS"] = _db.get("OPTIONS", {})
-if "sqlite" in _db["ENGINE"]:
-    _db |= {"OPTIONS": _SQLITE | _given, "CONN_MAX_AGE": None if _POOL else 60}
-else:
-    _db["ENGINE"] = "common.database.postgresql"
-    if _POOL:
-        _pool = {"min_size": _POOL, "max_size": _POOL, "timeout": 3, "reconnect_timeout": 2}
-        _db |= {"OPTIONS": _POSTGRESQL | {"pool": _pool} | _given}
-    else:
-        _db |= {"OPTIONS": _POSTGRESQL | _given, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 
-DATABASES = {"default": _db}
+# For the processes that have threads: see common/database/pool.py.
+DATABASE_POOL: int | None = read("CARDHALL_DATABASE_POOL", None, count(0))
+DATABASE_POOL_CHECKS = _db.get("CONN_HEALTH_CHECKS", False)
+
+if "sqlite" in _db["ENGINE"]:
+    _db |= {"OPTIONS": _SQLITE | _given}
+else:
+    _db |= {"ENGINE": "common.database.postgresql", "OPTIONS": _POSTGRESQL | _given, "CONN_HEALTH_CHECKS": True}
+
+DATABASES = {"default": _db | {"CONN_MAX_AGE": 60}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,7 +1,5 @@
-import os
-
 from runtime.environment import DATA
-from runtime.roles import OWN_QUEUE, QUEUES
+from runtime.roles import QUEUES
 
 from .storage import REDIS_TLS, REDIS_URL
 
@@ -18,7 +16,7 @@ else:
     CELERY_BROKER_TRANSPORT = "runtime.file_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"data_folder_in": str(DATA / "broker")}
 
-WORKER_QUEUE = os.environ.get(OWN_QUEUE, "")
+WORKER_QUEUE = ""  # a worker that has a queue of its own puts its name here
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in QUEUES}
 CELERY_TASK_ROUTES = {
     "players.send_mail": {"queue": "webhooks"},

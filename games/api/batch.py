@@ -1,4 +1,4 @@
-"""Reading a batch of moves. A serializer would cost more than making the moves, so it only words the errors."""
+"""Reading moves. A serializer would cost more than making them, so it only words the errors."""
 
 from typing import Any
 
@@ -38,6 +38,11 @@ class BatchMove(NewMove):
 
 def read_id(typed: str) -> str:
     return typed.strip().lower()
+
+
+def read_move(match_id: str, given: dict[str, Any]) -> Move:
+    plain = len(given) == 2 and _is_plain({**given, "match": match_id}) and given["action"].strip()
+    return Move(read_id(match_id), **(given if plain else NewMove.read(given)))
 
 
 def read_moves(given: Any) -> list[Move]:

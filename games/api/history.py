@@ -1,4 +1,4 @@
-"""What has happened in a match: its log, as pages, as a stream and as an export, and its bots' notes."""
+"""What has happened in a match: its log, as pages, as a stream and as an export; its bots' notes; and its review."""
 
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -9,9 +9,11 @@ from rest_framework.response import Response
 from common.api.paging import next_url, page_of
 from common.errors import Conflict, Invalid
 from common.grouping.lanes import LaneName, in_lane
+from common.rates import client_address
 from common.waiting.feeds import respond
 from games import present, selectors
 from games.realtime.feeds import MatchExport, MatchStream
+from games.services import reviews
 from games.storage import logs
 
 from . import replies, requests
@@ -82,8 +84,23 @@ class Notes(MatchView):
         match = self.read_match(id, {})
         if not match.over:
             raise Conflict("Notes can be read once the match is over, since they may tell a bot's cards.")
-        notes = [
-            {"seq": note.seq, "seat": note.seat, "turn": note.turn, "note": note.text}
-            for note in selectors.own_notes(match, self.caller)
-        ]
-        return self.show_all(notes)
+        return self.show_all([replies.Note(note).data for note in selectors.own_notes(match, self.caller)])
+
+
+@in_lane(LaneName.SLOW)
+class Review(MatchView):
+    permission_classes = (AllowAny,)
+
+    @extend_schema(
+        operation_id="get_review",
+        parameters=[requests.WithToken],
+        responses={200: replies.Review, 202: replies.ReviewProgress},
+    )
+    def get(self, request: Request, id: str) -> Response:
+        """Each seat's chance of winning move by move, and the price of each decision, once the match is over.
+
+        The first request has a worker begin the review. Until it is ready the answer is 202, so ask again.
+        """
+        match = self.read_match(id, requests.WithToken.query(request))
+        body, status = reviews.shown(reviews.of_match(match, reviews.caller(self.viewer, client_address(request))))
+        return Response(body, status, headers={"Retry-After": "1"} if status == 202 else None)

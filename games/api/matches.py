@@ -1,6 +1,5 @@
 """Creating and finding matches."""
 
-from functools import partial
 from typing import Any
 
 from django.http import HttpResponseBase
@@ -13,12 +12,12 @@ from cardhall.bots import house_bots
 from cardhall.rules import GAMES, Game, rules_text
 from cardhall.rules.options import Option
 from common import uptime
-from common.api.paging import page, page_of
+from common.api.paging import next_url, page_of
 from common.errors import Forbidden, NotAuthenticated, NotFound
 from common.grouping.lanes import LaneName, in_lane
 from common.waiting.feeds import respond
-from games import access, present
-from games.models import Match, Seat
+from games import present, selectors
+from games.models import Match
 from games.realtime.feeds import MatchPoll
 from games.services import creation, maintenance
 from games.workflows import workflows
@@ -34,9 +33,8 @@ from .batch import read_id
 
 @extend_schema(tags=["matches"])
 class MatchView(ApiView):
-    def show(self, match: Match, status: int = 200, guest: Player | None = None, *, text: bool = False) -> Response:
-        viewer = present.Viewer(self.viewer, guest, text)
-        return Response(viewer.match(match, uptime.in_request().downtime), status=status)
+    def show(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
+        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
 
     def guest(self, given: dict[str, Any]) -> Player | None:
         """The caller's guest that a request names as `player`."""
@@ -79,8 +77,7 @@ def _game(game: type[Game]) -> dict[str, Any]:
     }
 
 
-@extend_schema(tags=["matches"])
-class Games(ApiView):
+class Games(MatchView):
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="list_games", responses=page_of(replies.Game))
@@ -89,8 +86,7 @@ class Games(ApiView):
         return self.show_all([_game(game) for game in GAMES.values()])
 
 
-@extend_schema(tags=["matches"])
-class Rules(ApiView):
+class Rules(MatchView):
     permission_classes = (AllowAny,)
     options_parameter = OpenApiParameter("options", dict, style="form", explode=True, description="As `stacking=same`.")
 
@@ -114,23 +110,17 @@ class Matches(MatchView):
         a `player` or a `tournament`.
         """
         query = requests.MatchFilter.query(request)
-        show = partial(present.Viewer(self.viewer).match, downtime=uptime.in_request().downtime)
         wanted = {name: read_id(query[name]) for name in ("game", "status", "tournament") if name in query}
-        if "player" not in query:
-            listed = access.visible_to(self.viewer if "tournament" in query else None)
-            matches = Match.objects.filter(listed, **wanted)
-            return page(request, query, matches, ["-created_at", "-id"], show)
-        seats = Seat.objects.of_player(self._player_id(query["player"])).select_related("match")
-        seats = seats.filter(
-            access.visible_to(self.viewer, "match__"), **{f"match__{name}": value for name, value in wanted.items()}
-        )
-        order = ["-created_at", "-match_id"]
-        return page(request, query, seats, order, lambda seat: show(seat.match))
+        player = self._player(query["player"]) if "player" in query else None
+        asker = self.viewer if player or "tournament" in query else None
+        found, cursor = selectors.newest(query["limit"], player, query.get("cursor"), viewer=asker, **wanted)
+        shown = [present.Viewer(self.viewer).match(match, uptime.in_request().downtime) for match in found]
+        return Response({"results": shown, "next": cursor and next_url(request, "cursor", cursor)})
 
-    def _player_id(self, name: str) -> int:
+    def _player(self, name: str) -> Player:
         if self.viewer is None and names.handle(name) == "me":
             raise NotAuthenticated("`player=me` needs a key. Send `Authorization: Bearer KEY`.")
-        return players.get(name, self.viewer).pk
+        return players.get(name, self.viewer)
 
     @extend_schema(
         operation_id="create_match",

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.http import HttpResponseBase
+import orjson
+from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,18 +14,17 @@ from common.errors import Conflict, Invalid
 from common.grouping.lanes import LaneName, in_lane
 from common.times import rfc3339
 from common.waiting.feeds import respond
-from games import selectors
+from games import present, selectors
 from games.models import Incident
 from games.realtime import inbox
 from games.realtime.feeds import PlayPoll
 from games.services import moves, webhook_schedule
 from players import selectors as players
 from players.api.base import ApiView
-from players.services import presence
+from players.services import guests, presence
 
 from . import replies, requests
-from .batch import NewMove, read_id
-from .matches import MatchView
+from .batch import NewMove, read_move
 
 MOVES_MADE, MATCH_IDS = "cardhall.moves_made", "cardhall.match_ids"
 """Keys of `request.META`, for the metrics and the log line."""
@@ -40,19 +40,20 @@ def _play(view: ApiView, batch: list[moves.Move], now: uptime.Uptime) -> moves.P
 
 @extend_schema(tags=["moves"])
 @in_lane(LaneName.ONE_MATCH)
-class Moves(MatchView):
+class Moves(ApiView):
     carries_moves = True
 
     @extend_schema(operation_id="make_move", parameters=[requests.InWords], request=NewMove, responses=replies.Match)
-    def post(self, request: Request, id: str) -> Response:
+    def post(self, request: Request, id: str) -> HttpResponse:
         """Make a move. It is durable when the answer comes, and safe to send again if none does."""
         now = uptime.in_request()
-        given, text = NewMove.read(request.data), requests.InWords.wanted(request)
-        move = moves.Move(read_id(id), **given)
+        move, text = read_move(id, request.data), requests.InWords.wanted(request)
         played = _play(self, [move], now)
         if problem := played.problems[0]:
             raise problem
-        return self.show(played.matches[move.match], guest=self.guest(given), text=text)
+        viewer = present.Viewer(self.caller, guests.own(self.caller, move.player) if move.player else None, text)
+        shown = viewer.match(played.matches[move.match], uptime.in_request().downtime)
+        return HttpResponse(orjson.dumps(shown), content_type="application/json")  # quicker than DRF's Response
 
 
 @extend_schema(tags=["moves"])

@@ -36,28 +36,16 @@ class Clock(FromTypedDict):
         return instance.shown()
 
 
-class Match(FromTypedDict):
-    typed_dict = match_json.Match
+def _shape(name: str, typed_dict: type) -> type[FromTypedDict]:
+    return type(name, (FromTypedDict,), {"typed_dict": typed_dict})
 
 
-class MatchWithLog(FromTypedDict):
-    typed_dict = InboxMatch
-
-
-class Turn(FromTypedDict):
-    typed_dict = InboxTurn
-
-
-class Entry(FromTypedDict):
-    typed_dict = match_json.Entry
-
-
-class Export(FromTypedDict):
-    typed_dict = match_json.Export
-
-
-class Review(FromTypedDict):
-    typed_dict = review.Review
+Match = _shape("Match", match_json.Match)
+MatchWithLog = _shape("MatchWithLog", InboxMatch)
+Turn = _shape("Turn", InboxTurn)
+Entry = _shape("Entry", match_json.Entry)
+Export = _shape("Export", match_json.Export)
+Review = _shape("Review", review.Review)
 
 
 class ReviewProgress(Shape):
@@ -128,4 +116,4 @@ class Note(Shape):
     seq = s.IntegerField(help_text="That of the move's log entry.")
     seat = s.IntegerField()
     turn = s.IntegerField()
-    note = s.CharField()
+    note = s.CharField(source="text")

@@ -31,16 +31,6 @@ class ClockInput(Input):
         return self.usual._replace(**attrs)
 
 
-@extend_schema_field({"type": "object", "additionalProperties": {}})
-class _Metadata(serializers.Field[Any, Any, Any, Any]):
-    def to_internal_value(self, data: Any) -> Any:
-        if not isinstance(data, dict):
-            raise serializers.ValidationError("Expected a JSON object.")
-        if len(orjson.dumps(data)) > limits.METADATA_BYTES:
-            raise serializers.ValidationError(f"It may take {limits.METADATA_BYTES} bytes at most, as JSON.")
-        return data
-
-
 class NewMatch(Input):
     """A match to create."""
 
@@ -64,10 +54,17 @@ class NewMatch(Input):
         required=False,
         help_text="Unrated, unlisted, and seen only by its players and by holders of its `invite_token`.",
     )
-    metadata = _Metadata(required=False, allow_null=True, help_text="Any small object of your own, shown to you alone.")
+    metadata = serializers.DictField(
+        required=False, allow_null=True, help_text="Any small object of your own, shown to you alone."
+    )
 
     def validate_seed(self, seed: str | None) -> str | None:
         return seed and seed.lower()
+
+    def validate_metadata(self, metadata: object) -> object:
+        if len(orjson.dumps(metadata)) > limits.METADATA_BYTES:
+            raise serializers.ValidationError(f"It may take {limits.METADATA_BYTES} bytes at most, as JSON.")
+        return metadata
 
 
 class ForGuest(Input):
@@ -118,7 +115,7 @@ class InWords(Input):
     @classmethod
     def wanted(cls, request: Request) -> bool:
         """For a POST, whose other query parameters are ignored."""
-        typed = request.query_params.get("text")
+        typed = request.META.get("QUERY_STRING") and request.query_params.get("text")
         return bool(typed and cls.read({"text": typed})["text"])
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import history, matches, play, review, schema, seats  # noqa: F401 (`schema` registers its extension)
+from . import history, matches, play, schema, seats  # noqa: F401 (`schema` registers its extension)
 
 urlpatterns = [
     path("play", play.Play.as_view()),
@@ -19,7 +19,7 @@ urlpatterns = [
     path("matches/<str:id>/log", history.Log.as_view()),
     path("matches/<str:id>/stream", history.Stream.as_view()),
     path("matches/<str:id>/export", history.Export.as_view()),
-    path("matches/<str:id>/review", review.Review.as_view()),
+    path("matches/<str:id>/review", history.Review.as_view()),
     path("games", matches.Games.as_view()),
     path("games/<str:slug>/rules", matches.Rules.as_view()),
     path("bots/<str:name>/ping", play.Ping.as_view()),

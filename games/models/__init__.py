@@ -1,13 +1,10 @@
+from .bots import Incident, Webhook
 from .clock import Clock
-from .incident import Incident
-from .log import LogPack, LogRow
-from .match import LIVE, Match
-from .notes import NoteBatch
-from .rematch import Rematch
+from .log import LogPack, LogRow, NoteBatch
+from .match import LIVE, Match, Rematch
 from .review import Review
 from .seat import Seat
 from .seat_state import DriverName, SeatState
-from .webhook import Webhook
 
 __all__ = [
     "LIVE",

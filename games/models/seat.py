@@ -1,18 +1,9 @@
-from typing import ClassVar
-
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from players.models import Player
 
 from .match import Match
-
-
-class SeatManager(models.Manager["Seat"]):
-    def of_player(self, player_id: int) -> models.QuerySet["Seat"]:
-        """One seat for each of a player's matches, though a house bot may hold several."""
-        earlier = self.filter(match=OuterRef("match"), player=player_id, number__lt=OuterRef("number"))
-        return self.filter(~Exists(earlier), player=player_id)
 
 
 class Seat(models.Model):
@@ -31,8 +22,6 @@ class Seat(models.Model):
     score = models.IntegerField(null=True, blank=True)
     cpu_ms = models.PositiveIntegerField(default=0, db_default=0, help_text="A hosted bot's, once the match is over.")
     created_at = models.DateTimeField(help_text="The match's, so that a player's newest matches are one index scan.")
-
-    objects: ClassVar[SeatManager] = SeatManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_seat_a_number")]

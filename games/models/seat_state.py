@@ -18,7 +18,7 @@ _IN_SERVER = frozenset(["house", "hosted"])
 
 @dataclass  # orjson writes one without slots twice as fast
 class SeatState:
-    """Stored in the match's own row, so that a move reads and writes one row. New fields need defaults."""
+    """Stored in the match's own row, so that a move reads and writes one row. No default may ever change."""
 
     player_id: int | None = None
     name: str | None = None
@@ -34,6 +34,7 @@ class SeatState:
     due: bool = False  # the game waits for this seat
     since: int | None = None  # the clock time at which its clock started; a webhook's waits for the call
     timeouts_in_a_row: int = 0
+    downtime: int | None = None  # the server's total when the table was opened
 
     ready_at: int = 0  # a house bot makes no move before this wall time
     passed_seq: int = 0  # the position in which it let a chance to catch or call go by
@@ -51,6 +52,10 @@ class SeatState:
     replies: int = 0
     reply_ms: int = 0
     slowest_ms: int = 0
+
+    def __post_init__(self) -> None:
+        """Only what differs from the defaults is stored. PostgreSQL would compress a row over 2 KB at every move."""
+        self.__dict__ = {name: value for name, value in vars(self).items() if value != getattr(SeatState, name)}
 
     @property
     def mover(self) -> DriverName | None:

@@ -1,9 +1,12 @@
-"""Each installed game as the site's templates need it. All of it comes from the game's definition and its folder."""
+"""Each installed game as templates need it, and its page of rules. All of it comes from its class and its folder."""
 
 import inspect
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES, Game
@@ -59,3 +62,11 @@ class GameInfo:
 
 
 CATALOGUE = {slug: GameInfo(game) for slug, game in GAMES.items()}
+
+
+def how_to_play(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in CATALOGUE:
+        raise Http404
+    house_rules = [option for option in CATALOGUE[game].rules.known_options if option.house_rule]
+    context = {"game": CATALOGUE[game], "games": CATALOGUE.values(), "house_rules": house_rules}
+    return render(request, "games/how_to_play.html", context)

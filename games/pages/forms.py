@@ -1,4 +1,4 @@
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.template.defaultfilters import pluralize
@@ -20,12 +20,6 @@ _DELAYS = {"relaxed": (2.0, 3.5), "normal": (1.1, 2.2), "quick": (0.4, 1.2)}
 
 GAME_CHOICES = [(slug, game.title) for slug, game in CATALOGUE.items()]
 HOUSE_CHOICES = list({name: name for slug in CATALOGUE for name in house_bots(slug)}.items())
-
-
-class OptionField(NamedTuple):
-    field: forms.BoundField
-    games: str
-    """The slugs of the games that have it, for the script that shows it."""
 
 
 class NewMatch(Form):
@@ -65,14 +59,16 @@ class NewMatch(Form):
             of_other_games = {name for name, each in FORM_OPTIONS.items() if game not in each.games}
             data = usual | {name: value for name, value in data.items() if name not in of_other_games}
         super().__init__(data, **kwargs)
-        self.fields.update(option_fields)
+        for name, field in option_fields.items():
+            field.widget.attrs |= {"data-when": "game", "data-is": " ".join(FORM_OPTIONS[name].games)}
+            self.fields[name] = field
 
-    def option_groups(self) -> dict[str, list[OptionField]]:
+    def option_groups(self) -> dict[str, list[forms.BoundField]]:
         """The options' fields, by where the page puts them."""
-        groups: dict[str, list[OptionField]] = {"length": [], "house_rules": [], "others": []}
-        for name, (option, games) in FORM_OPTIONS.items():
+        groups: dict[str, list[forms.BoundField]] = {"length": [], "house_rules": [], "others": []}
+        for name, (option, _) in FORM_OPTIONS.items():
             group = "length" if option.name == LENGTH else "house_rules" if option.house_rule else "others"
-            groups[group].append(OptionField(self[name], " ".join(games)))
+            groups[group].append(self[name])
         return groups
 
     def clean_opponent(self) -> str:

@@ -1,15 +1,14 @@
-"""Lists of matches, for this app's pages and for those above it."""
+"""The list of matches."""
 
 from typing import Any
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from common.api.paging import take_page
 from games import access
 from games.models import Match, Seat
 from games.seat_names import shown_as
+from games.selectors import newest
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import viewer
@@ -18,28 +17,6 @@ from .forms import MatchFilter
 
 PAGE = 30
 _LIVE = 8
-
-
-def newest(
-    limit: int, player: Player | None = None, cursor: str | None = None, *, viewer: Player | None = None, **wanted: Any
-) -> tuple[list[Match], str | None]:
-    """Some of the matches that `viewer` may see, and the cursor of those that follow."""
-    if player is None:
-        visible = Match.objects.filter(access.visible_to(viewer), **wanted)
-        return take_page(visible.defer("state"), ["-created_at", "-id"], cursor, limit)
-    seats = Seat.objects.of_player(player.pk).filter(**{f"match__{name}": value for name, value in wanted.items()})
-    seats = seats.filter(access.visible_to(viewer, "match__")).select_related("match").defer("match__state")
-    found, following = take_page(seats, ["-created_at", "-match_id"], cursor, limit)
-    return [seat.match for seat in found], following
-
-
-def unfinished(person: Player) -> list[Match]:
-    """The matches that a person sits in or is invited to."""
-    sitting = Seat.objects.filter(player=person, live=True).values("match")
-    waiting = Match.objects.filter(status=Match.Status.WAITING, seats__player=person).values("pk")
-    return list(
-        Match.objects.filter(Q(pk__in=sitting) | Q(pk__in=waiting)).defer("state").order_by("-created_at")[:PAGE]
-    )
 
 
 def _played_by(name: str, asker: Player | None) -> dict[str, Any]:

@@ -40,9 +40,8 @@ def _form_options() -> dict[str, FormOption]:
     for slug, game in GAMES.items():
         for option in game.known_options:
             taken = option.name in reserved or (option.name in found and found[option.name].option != option)
-            found.setdefault(f"{slug}-{option.name}" if taken else option.name, FormOption(option, [])).games.append(
-                slug
-            )
+            name = f"{slug}-{option.name}" if taken else option.name
+            found.setdefault(name, FormOption(option, [])).games.append(slug)
     return found
 
 

@@ -19,7 +19,7 @@ from common.limits import Rate
 from common.pages.forms import Form
 from games.seat_names import seat_names
 
-from . import fuel, options
+from . import options
 from .catalogue import CATALOGUE
 from .positions import Recording
 
@@ -79,7 +79,7 @@ def page_context(file: UploadedFile) -> dict[str, Any]:
         **options.in_words(type(game), game.options),
         "source": {"url": reverse("file-positions"), "recording": recording, "review": review},
         "notes": _notes(export.get("notes"), len(log)),
-        "fuel": fuel.by_seat(seat.get("hosted") for seat in export["seats"]),
+        "fuel": [fuel_of(seat.get("hosted")) for seat in export["seats"]],
     }
 
 
@@ -95,6 +95,15 @@ def read_recording(signed: str) -> Recording:
 
     key = hashlib.sha256(signed.encode()).hexdigest()
     return Recording(key, rules, names, seed, match_options, len(steps), read_log)
+
+
+def fuel_of(hosted: object) -> dict[str, Any] | None:
+    """The fuel that a seat's moves used, from its `hosted` record, which may come from anyone's file."""
+    record = hosted if isinstance(hosted, dict) else {}
+    allowance, thousands = record.get("allowance"), record.get("move_fuel")
+    if isinstance(thousands, list) and all(type(n) is int and 0 <= n < 2**53 for n in [allowance, *thousands]):
+        return {"allowance": allowance, "thousands": thousands}
+    return None
 
 
 def _step(entry: Mapping[str, Any]) -> list[Any]:

@@ -1,12 +1,12 @@
 """Taking a seat, in a new match, by invitation or in a rematch; giving one up; and what a host may do."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from common import limits, rates, uptime
+from common import uptime
 from common.errors import Conflict, Forbidden, Invalid
 from common.pages.forms import flashing_problems
 from games.services import creation, lobby, moves, rematch
@@ -99,15 +99,6 @@ def missed_rematch(request: HttpRequest, id: str) -> HttpResponse:
     # The visitor was invited to it, and so may watch it even if it is private.
     context = {"match": missed, "link": address_of(missed, missed.invite_token if missed.private else None)}
     return render(request, "games/missed_rematch.html", context)
-
-
-@never_cache
-def rematch_offer(request: HttpRequest, id: str) -> HttpResponse:
-    """Who waits for the visitor at this match's rematch."""
-    rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(request))
-    past = visible_match(request, id)
-    rematch.check_may_ask(viewer(request), past)
-    return JsonResponse({"waiting": rematch.waiting_for(_player(request), past)})
 
 
 def _player(request: HttpRequest) -> Player:

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from . import how_to_play, lists, replays, seating, table, webhooks
+from . import catalogue, lists, replays, seating, table
 
 urlpatterns = [
     path("play", seating.play, name="play"),
-    path("rules/<str:game>", how_to_play.how_to_play, name="rules"),
+    path("rules/<str:game>", catalogue.how_to_play, name="rules"),
     path("matches", lists.matches, name="matches"),
     path("matches/<str:id>", table.match, name="match"),
     path("matches/<str:id>/join", seating.join, name="join"),
@@ -14,10 +14,8 @@ urlpatterns = [
     path("matches/<str:id>/missed", seating.missed_rematch, name="missed-rematch"),
     path("matches/<str:id>/start", seating.start, name="start"),
     path("matches/<str:id>/again", seating.again, name="again"),
-    path("matches/<str:id>/rematch", seating.rematch_offer, name="rematch"),
     path("matches/<str:id>/positions", replays.stored_positions, name="positions"),
     path("replay", replays.open_file, name="replay"),
     path("replay/positions", replays.file_positions, name="file-positions"),
     path("replay/review", replays.file_review, name="file-review"),
-    path("bots/<str:name>/ping", webhooks.ping, name="bot-ping"),
 ]

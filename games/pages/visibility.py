@@ -13,14 +13,10 @@ from games.services import maintenance
 from players.pages.visitors import viewer
 
 
-def token_in(request: HttpRequest) -> str | None:
-    return secret_in(request, "invite")
-
-
 def visible_match(request: HttpRequest, id: str) -> Match:
     """Raises NotFound, also for a private match that the visitor may not see."""
     try:
-        return maintenance.current_for(viewer(request), read_id(id), uptime.in_request(), token_in(request))
+        return maintenance.current_for(viewer(request), read_id(id), uptime.in_request(), secret_in(request, "invite"))
     except NotFound:
         raise NotFound(
             "There is no match here that you may see. If it is private, log in as one of its players, or ask its host "

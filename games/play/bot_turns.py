@@ -1,6 +1,6 @@
 """Which of the seats that the server plays is asked next, and when. The order is the library's, as in the arena."""
 
-from cardhall.bots.order import seats_to_ask
+from cardhall.bots.match import seats_to_ask
 
 from .driver import driver_for
 from .session import MatchSession

@@ -65,6 +65,7 @@ class MatchSession:
             driver=_driver_name(player),
             seated=seated,
             challenged=challenged,
+            downtime=self.seat_states[seat].downtime,
         )
         if version is None and player.plays_hosted:
             version = workflows.version_for(player, self.match.game)
@@ -76,7 +77,7 @@ class MatchSession:
 
     def vacate(self, seat: int) -> None:
         """Open a seat again, before the deal."""
-        self.seat_states[seat] = SeatState()
+        self.seat_states[seat] = SeatState(downtime=self.seat_states[seat].downtime)
         self.changed = self.seats_changed = True
 
     def drop_empty_seats(self) -> None:

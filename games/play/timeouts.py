@@ -32,7 +32,11 @@ def expiry(session: MatchSession) -> int | None:
     """When a match that no one joins, or an unclocked one that no one moves in, becomes void."""
     match = session.match
     if match.status == "waiting":
-        return to_ms(match.created_at) + (QUEUED_MS if match.queued else WAITING_MS)
+        if match.queued:
+            return to_ms(match.created_at) + QUEUED_MS
+        # No one can join during an outage. A table from an earlier release has no record of those before it.
+        before = session.seat_states[0].downtime
+        return to_ms(match.created_at) + WAITING_MS + (0 if before is None else session.uptime.downtime - before)
     if match.active and match.clock is None:
         changed = session.now if session.changed else to_ms(match.changed_at)
         # A seat's clock time leaves out the server's downtime, so a week's outage voids no match.

@@ -1,1 +1,1 @@
-"""The only code that writes matches. All of it works on a Table, and saves through the store."""
+"""The only code that writes matches. All of it works on a `MatchSession`, and saves through `sessions`."""

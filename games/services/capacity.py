@@ -13,8 +13,7 @@ from django.utils import timezone
 
 from cardhall.rules import Game
 from common import lag, limits, uptime
-from common.errors import Conflict, RateLimited
-from common.wording import ApiOrPageText
+from common.errors import ApiOrPageText, Conflict, RateLimited
 from games import access
 from games.models import LIVE, Match, Seat
 from games.models.clock import DEFAULT_CLOCK
@@ -30,17 +29,12 @@ def is_challenge(creator: Player, player: Player) -> bool:
     return player.is_bot and player.owner_id != creator.person_id
 
 
-def busy_matches(player_ids: Collection[int]) -> Counter[int]:
-    """How many matches keep each player busy now."""
-    return Counter(Seat.objects.filter(_busy(), player__in=player_ids, live=True).values_list("player", flat=True))
-
-
 def room_for_dealing(bots: Collection[Player]) -> dict[int, int]:
     """How many more matches a tournament or the ladder may deal each bot, by its id.
 
     While the web tier is overloaded, each gets one match at a time. Lock the bots first, with `opening.lock_players`.
     """
-    busy = busy_matches([bot.pk for bot in bots])
+    busy = Counter(Seat.objects.filter(_busy(), player__in=bots, live=True).values_list("player", flat=True))
     overloaded = bool(bots) and uptime.in_worker().lag_ms > lag.OVERLOADED_MS
     return {bot.pk: (1 if overloaded else _places(bot)) - busy[bot.pk] for bot in bots}
 

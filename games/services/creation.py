@@ -9,8 +9,7 @@ from django.db import transaction
 from cardhall.bots import house_bots
 from cardhall.rules import Game, get_game
 from common import limits, rates, uptime
-from common.errors import Conflict, Invalid
-from common.wording import ApiOrPageText
+from common.errors import ApiOrPageText, Conflict, Invalid
 from games.models import Clock, Match
 from games.models.clock import DEFAULT_CLOCK
 from players import names
@@ -18,8 +17,7 @@ from players import selectors as players
 from players.models import Player
 from players.services import house
 
-from . import capacity
-from . import rating_rules as rating_rules
+from . import capacity, rating_rules
 from .opening import Plan, lock_with_owners, open_matches
 
 

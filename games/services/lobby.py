@@ -7,8 +7,7 @@ from django.db import transaction
 
 from cardhall.bots import house_bots
 from common import uptime
-from common.errors import Conflict, Forbidden, Invalid, NotActive
-from common.wording import ApiOrPageText
+from common.errors import ApiOrPageText, Conflict, Forbidden, Invalid, NotActive
 from games import access
 from games.models import Match
 from games.play.session import MatchSession
@@ -31,9 +30,8 @@ def join(caller: Player, match_id: str, token: str | None = None, *, guest: Play
     """
     player = guest or caller
     lock_with_owners([player])
-    with sessions.lock_one(match_id, uptime.in_request()) as session:
+    with _lock(caller, match_id, token) as session:
         match = session.match
-        access.check(match, caller, token)
         if match.seat_of(player) is None:
             admitted = not match.invite_token or caller.pk == match.creator_id or access.has_token(match, token)
             session.place(_seat_for(player, session, admitted), player, seated=True)
@@ -121,9 +119,9 @@ def start(caller: Player, match_id: str) -> Match:
 
 
 @contextmanager
-def _lock(caller: Player, match_id: str) -> Iterator[MatchSession]:
+def _lock(caller: Player, match_id: str, token: str | None = None) -> Iterator[MatchSession]:
     with sessions.lock_one(match_id, uptime.in_request()) as session:
-        access.check(session.match, caller)
+        access.check(session.match, caller, token)
         yield session
 
 

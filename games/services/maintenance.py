@@ -1,4 +1,4 @@
-"""What the server does to matches unasked: timeouts, expiry and clean-up. All of it can run twice."""
+"""What is done to matches without their players: timeouts, expiry, voiding and clean-up. All of it can run twice."""
 
 import logging
 import time
@@ -7,13 +7,15 @@ from datetime import timedelta
 
 from django.db import Error as DatabaseError
 from django.db import transaction
+from django.db.models import Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from common import uptime
+from common import limits, uptime
 from common.times import to_ms
 from common.uptime import Uptime
 from games import access
-from games.models import Incident, Match
+from games.models import Incident, Match, NoteBatch
 from games.play.session import MatchSession
 from games.storage import logs
 from games.storage import matches as stored
@@ -28,6 +30,7 @@ _SWEEP_MOST = 2000
 _CLEAN_UP_SECONDS = 2
 PACK_AFTER = timedelta(hours=1)
 INCIDENTS_KEPT = timedelta(days=14)
+_LATELY = timedelta(minutes=1)  # several runs of the clean-up
 
 
 def advance(match_ids: Collection[str], now: Uptime) -> dict[str, Match]:
@@ -94,3 +97,25 @@ def clean_up() -> None:
         if time.monotonic() > until:
             break
         logs.pack(match_id)
+
+
+def void(match_id: str, reason: Match.VoidReason = Match.VoidReason.STAFF) -> Match:
+    """Void a match in any state. A finished one becomes uncounted again, so that ratings and standings follow."""
+    with sessions.lock_one(match_id, uptime.in_worker()) as session:
+        if session.match.status != Match.Status.VOID:
+            session.void(reason, "staff")
+    return session.match
+
+
+def trim_notes() -> None:
+    """Keep each person's notes within a quota. A note never costs a move, so the oldest make room later."""
+    recent = NoteBatch.objects.filter(created_at__gt=timezone.now() - _LATELY)
+    owners = recent.values_list(Coalesce("player__owner", "player__guest_of", "player"), flat=True).distinct()
+    for owner in Player.objects.filter(pk__in=list(owners)):
+        batches = NoteBatch.objects.filter(player__in=access.own_players(owner))
+        used = batches.aggregate(used=Sum("size", default=0))["used"]
+        if limits.reached(used, limits.NOTE_BYTES_PER_PERSON):
+            for batch_id, size in batches.order_by("id").values_list("id", "size"):
+                if (used := used - size) < limits.NOTE_BYTES_PER_PERSON:
+                    batches.filter(id__lte=batch_id).delete()
+                    break

@@ -156,14 +156,18 @@ def resign(player: Player, match_id: str, uptime: Uptime, confirmed: str | None 
         begun = match.started_at is not None
         if seat is None and (begun or match.creator_id != player.pk):
             raise Forbidden("You have no seat in this match. To turn down an invitation, decline.")
-        if match.status == Match.Status.WAITING:
-            session.void(Match.VoidReason.CANCELLED, "player", seat)
-        elif seat is not None and match.active and not session.seat_states[seat].left:
-            session.leave(seat, "resign", "player")
+        give_up(session, seat)
     gave_up = seat is not None and match.seat_states[seat].left == "resign"
     if not gave_up and match.void_reason != Match.VoidReason.CANCELLED:
         raise NotActive("The match is over for you already.")
     return match
+
+
+def give_up(session: MatchSession, seat: int | None) -> None:
+    if session.match.status == Match.Status.WAITING:
+        session.void(Match.VoidReason.CANCELLED, "player", seat)
+    elif seat is not None and session.match.active and not session.seat_states[seat].left:
+        session.leave(seat, "resign", "player")
 
 
 def hold_for_jump(person: Player, match_id: str, uptime: Uptime) -> Match:

@@ -87,7 +87,7 @@ def _new_session(plan: Plan, uptime: Uptime) -> MatchSession:
         tournament_id=plan.tournament_id,
         staff_event=plan.staff_event,
         low_priority=plan.low_priority,
-        seat_states=[SeatState() for _ in plan.players],
+        seat_states=[SeatState(downtime=uptime.downtime) for _ in plan.players],
     )
     session = MatchSession(match, uptime)
     session.changed = session.seats_changed = True

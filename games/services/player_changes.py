@@ -9,21 +9,15 @@ from games.models import LIVE, Match, Seat
 from games.play.session import MatchSession
 from players.models import Player
 
-from . import sessions
+from . import moves, sessions
 
 _BATCH = 500
 
 
 def withdraw(player: Player) -> None:
     """Resign all of a player's matches, and cancel those that wait."""
-    match_ids = Seat.objects.filter(player=player, match__status__in=LIVE).values_list("match", flat=True)
-    with sessions.lock(list(match_ids), uptime.in_worker()) as locked:
-        for session in locked.values():
-            seat = session.match.seat_of(player)
-            if session.match.status == Match.Status.WAITING:
-                session.void(Match.VoidReason.CANCELLED, "player", seat)
-            elif seat is not None and session.match.active and not session.seat_states[seat].left:
-                session.leave(seat, "resign", "player")
+    for session in _locked_in_batches(Seat.objects.filter(player=player, match__status__in=LIVE)):
+        moves.give_up(session, session.match.seat_of(player))
 
 
 def copy_to_seats(player: Player, *, past_too: bool = False) -> None:
@@ -32,7 +26,14 @@ def copy_to_seats(player: Player, *, past_too: bool = False) -> None:
     if player.is_bot and not past_too:
         seats = seats.filter(live=True)
     for session in _locked_in_batches(seats):
-        _copy(player, session)
+        for seat, state in enumerate(session.seat_states):
+            if state.player_id != player.pk:
+                continue
+            state.name, state.display_name, session.changed = player.name, player.display_name, True
+            if state.driver in ("dial_out", "webhook"):
+                state.driver = "webhook" if player.webhook_url else "dial_out"
+                if state.due and state.since is None:
+                    session.begin_turn(seat)
 
 
 def relabel_seats(bot: Player, seats: QuerySet[Seat], old: str, new: str) -> None:
@@ -55,14 +56,3 @@ def _locked_in_batches(seats: QuerySet[Seat]) -> Iterator[MatchSession]:
     for start in range(0, len(match_ids), _BATCH):
         with sessions.lock(match_ids[start : start + _BATCH], uptime.in_worker()) as locked:
             yield from locked.values()
-
-
-def _copy(player: Player, session: MatchSession) -> None:
-    for seat, state in enumerate(session.seat_states):
-        if state.player_id != player.pk:
-            continue
-        state.name, state.display_name, session.changed = player.name, player.display_name, True
-        if state.driver in ("dial_out", "webhook"):
-            state.driver = "webhook" if player.webhook_url else "dial_out"
-            if state.due and state.since is None:
-                session.begin_turn(seat)

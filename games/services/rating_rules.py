@@ -36,16 +36,11 @@ def unrated_reason_in_seats(players: Sequence[Player]) -> str | None:
     return None
 
 
-def unrated_reason_in_quota(players: Sequence[Player]) -> str | None:
+def check_quota(players: Sequence[Player]) -> None:
     for pair in combinations(_people(players), 2):
         if limits.reached(selectors.rated_today(*pair), limits.RATED_MATCHES_PER_DAY):
-            return f"Two owners get {limits.RATED_MATCHES_PER_DAY} rated matches a day, and these have had theirs."
-    return None
-
-
-def check_quota(players: Sequence[Player]) -> None:
-    if reason := unrated_reason_in_quota(players):
-        raise RateLimited(f"{reason} Play unrated, or later.", 3600)
+            reason = f"Two owners get {limits.RATED_MATCHES_PER_DAY} rated matches a day, and these have had theirs."
+            raise RateLimited(f"{reason} Play unrated, or later.", 3600)
 
 
 def _people(players: Sequence[Player]) -> list[int]:

@@ -11,12 +11,8 @@ from . import creation, lobby
 from .opening import lock_with_owners
 
 
-def may_ask(person: Player | None, past: Match) -> bool:
-    return past.over and past.started_at is not None and past.seat_of(person) is not None
-
-
 def check_may_ask(person: Player | None, past: Match) -> None:
-    if not may_ask(person, past):
+    if not (past.over and past.started_at) or past.seat_of(person) is None:
         raise Forbidden("Only those who played a match to its end can ask for another.")
 
 
@@ -55,10 +51,10 @@ def missed(person: Player, past: Match) -> Match | None:
     return offered if offered and all(s.player_id not in (None, person.pk) for s in offered.seat_states) else None
 
 
-def waiting_for(person: Player, past: Match) -> list[str]:
+def waiting_for(person: Player | None, past: Match) -> list[str]:
     """The names of the people who have asked, while the rematch waits for `person`."""
-    offered = _current(past)
-    if offered is None or missed(person, past) or offered.seat_of(person) is not None:
+    offered = _current(past) if past.seat_of(person) is not None else None
+    if person is None or offered is None or missed(person, past) or offered.seat_of(person) is not None:
         return []
     return [short_name(s.name or "") for s in offered.seat_states if s.seated and s.driver == "person"]
 

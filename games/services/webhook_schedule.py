@@ -14,6 +14,10 @@ LONGEST_CALL = timedelta(seconds=limits.WEBHOOK_SECONDS + 3)
 # How long the task may wait to start before it counts as lost and is queued again.
 _RETRY_TASK_AFTER = timedelta(seconds=5)
 _SWEEP_MOST = 1000
+PING_EVERY = timedelta(seconds=60)
+_FIRST_RETRY_SECONDS = 0.25
+_LONGEST_SECONDS = 300
+_LONGEST_SECONDS_WITH_TURNS = 4  # the bot's clock is running
 
 
 def start_or_stop(player: Player) -> None:
@@ -43,3 +47,11 @@ def sweep() -> None:
     due = Webhook.objects.filter(due_at__lte=timezone.now())[:_SWEEP_MOST]
     for player_id in claim(due, due_at=timezone.now() + _RETRY_TASK_AFTER):
         enqueue_on_commit("games.call_webhook", player_id, True)
+
+
+def delay(failures_in_a_row: int, *, has_turns: bool) -> timedelta:
+    """Until the next call: a retry that backs off after a failure, or else a routine ping."""
+    if not failures_in_a_row:
+        return PING_EVERY
+    seconds = _FIRST_RETRY_SECONDS * 2 ** min(failures_in_a_row - 1, 20)
+    return timedelta(seconds=min(seconds, _LONGEST_SECONDS_WITH_TURNS if has_turns else _LONGEST_SECONDS))

@@ -1,9 +1,11 @@
+import os
 from dataclasses import replace
 from typing import NamedTuple
 
 from django import template
 
 from cardhall.rules import GAMES
+from cardhall.rules.folders import all_folders
 from cardhall.rules.narrator import ENDINGS
 from games.models import Match, SeatState
 from games.seat_names import short_name, versions_to_name
@@ -62,3 +64,10 @@ def lineup(match: Match) -> Lineup:
 def ending(match: Match) -> str:
     """Empty for a match that was played out."""
     return ENDINGS.get(match.result["ending"], "") if match.result else ""
+
+
+@register.simple_tag
+def card_files(name: str) -> list[str]:
+    """The static path of each installed game's file of this name."""
+    folders = all_folders("static").items()
+    return [f"games/{package}/{name}" for package, folder in folders if os.path.exists(os.path.join(folder, name))]

@@ -18,15 +18,16 @@ from games.models import Incident, Webhook
 from games.realtime import inbox
 from games.realtime.inbox import Inbox
 from games.services import moves, sessions
-from games.services.webhook_schedule import LONGEST_CALL
+from games.services.webhook_schedule import LONGEST_CALL, PING_EVERY, delay
 from players.services import presence
 
-from . import lease, retries
+from . import lease
 from .call import CallFailed, call
 
 _CALLS_A_TASK = 50
 _TURNS_A_CALL = 100
 _NEAR_DEADLINE_MS = 1500
+_FAILURES_TO_DROP_ENDINGS = 20  # after this many in a row, a bot is no longer told of matches that have ended
 
 
 def deliver(player_id: int, even_if_empty: bool) -> None:
@@ -96,7 +97,7 @@ def _play_answer(hook: Webhook, news: Inbox, answer: bytes) -> str:
     except Problem as problem:
         raise CallFailed(f'Its answer is not {{"moves": […]}}. {problem.detail[:300]}') from None
     if not news.turns or batch:
-        presence.heard_from(bot, retries.PING_EVERY + LONGEST_CALL)
+        presence.heard_from(bot, PING_EVERY + LONGEST_CALL)
     played = moves.play(bot, batch, uptime.in_worker())
     hook.results = inbox.results(batch, played.problems)
     unanswered = []
@@ -131,6 +132,6 @@ def _record_outcome(hook: Webhook, news: Inbox, error: str) -> None:
         Incident.objects.create(player=news.player, match=about, kind=Incident.Kind.WEBHOOK, detail=error, cause=cause)
     hook.last_called_at, hook.last_error = timezone.now(), error
     hook.failures = hook.failures + 1 if error else 0
-    hook.due_at = hook.last_called_at + retries.delay(hook.failures, has_turns=bool(news.turns))
-    if hook.failures >= retries.FAILURES_TO_DROP_ENDINGS:
+    hook.due_at = hook.last_called_at + delay(hook.failures, has_turns=bool(news.turns))
+    if hook.failures >= _FAILURES_TO_DROP_ENDINGS:
         _forget_ended(hook, news)

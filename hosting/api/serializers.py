@@ -11,11 +11,8 @@ class _Labelled(Input):
 
 
 class _Content(serializers.CharField):
-    def to_internal_value(self, data: Any) -> str:
-        return data if isinstance(data, str) else self.fail("invalid")
-
     def run_validation(self, data: Any = None) -> Any:
-        return self.to_internal_value(data)
+        return data if isinstance(data, str) else self.fail("invalid")
 
 
 class NewVersion(_Labelled):
@@ -60,11 +57,8 @@ class Version(serializers.Serializer[models.Version]):
     plays_like = serializers.DictField(child=Likeness(), help_text="By game. It is empty for a bot of its own.")
     problem = serializers.SerializerMethodField(help_text="What went wrong in the other games.")
     fuel = Fuel(allow_null=True, help_text="In the games of the check that it got through.")
-    in_use = serializers.SerializerMethodField(help_text="Whether the bot plays this version now.")
+    in_use = serializers.BooleanField(read_only=True, help_text="Whether the bot plays this version now.")
     created_at = serializers.DateTimeField()
 
     def get_problem(self, version: models.Version) -> str | None:
         return version.problem or None
-
-    def get_in_use(self, version: models.Version) -> bool:
-        return version.in_use

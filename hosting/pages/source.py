@@ -33,8 +33,7 @@ def to_bytes(text: str, original: bytes) -> bytes:
         encoding = tokenize.detect_encoding(io.BytesIO(text.encode()).readline)[0]
         return text.encode("utf-8-sig" if encoding == "utf-8" and original.startswith(codecs.BOM_UTF8) else encoding)
     except UnicodeEncodeError as error:
-        raise Invalid(
-            {"code": f"The file says that it is in {encoding}, which has no “{text[error.start]}”."}
-        ) from None
+        why = f"The file says that it is in {encoding}, which has no “{text[error.start]}”."
+        raise Invalid({"code": why}) from None
     except (SyntaxError, UnicodeError, LookupError):
         raise Invalid({"code": "The “coding” comment at the top names an encoding that Python doesn't know."}) from None

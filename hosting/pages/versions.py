@@ -1,30 +1,59 @@
 """A bot's versions: uploading one, going back to one, and deleting code."""
 
+from typing import Any
+
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from common.pages.forms import flashing_problems
+from cardhall.rules import GAMES
+from common.pages.forms import Form, Line, flashing_problems
 from common.uploads import body_limit
-from hosting import selectors, uploads
+from hosting import limits, selectors, uploads
 from hosting.services import versions
 from players.models import Player
 from players.pages.visitors import members_only
 from players.selectors import own_bot
 
-from . import editor, forms, panels
+from . import editor
+
+
+class File(Form):
+    prefix = "upload"
+
+    file = forms.FileField(
+        label="Upload a file",
+        help_text="A .py or .wasm file, or a .zip of bot.py or bot.wasm with its other files.",
+    )
+    label = Line(label="Its label (optional)", required=False, max_length=limits.LABEL_LENGTH)
+
+
+def panel(bot: Player, most: int | None = None, form: File | None = None) -> dict[str, Any]:
+    listed = list(selectors.versions_of(bot).order_by("-number")[:most])
+    hosted = any(version.bot.hosted for version in listed)
+    history = selectors.history(bot) if hosted else []
+    playing = {game: selectors.last_to_pass(game, history) for game in GAMES if history}
+    return {
+        "bot": bot,
+        "stop_hosting": versions.stop_hosting_confirmation(bot) if hosted else None,
+        "fallbacks": [(game, version) for game, version in playing.items() if version != history[0]],
+        "versions": listed,
+        "checking": any(version.status == version.Status.CHECKING for version in listed),
+        "file_form": form or File(label_suffix=""),
+    }
 
 
 @body_limit(uploads.BODY_BYTES)
 @members_only
 def listing(request: HttpRequest, person: Player, name: str) -> HttpResponse:
-    bot, form = own_bot(person, name), forms.File.of(request)
+    bot, form = own_bot(person, name), File.of(request)
     if form.is_valid():
         with form.showing_problems():
             upload = uploads.from_file(form.cleaned_data["file"])
             return editor.submit(request, person, bot, upload, form.cleaned_data["label"])
-    return render(request, "hosting/versions_page.html", panels.versions(bot, form=form))
+    return render(request, "hosting/versions_page.html", panel(bot, form=form))
 
 
 @require_POST

@@ -6,6 +6,7 @@ from unfold.forms import AuthenticationForm
 from common import limits, rates
 from common.admin.forms import Form
 from common.pages.forms import Line
+from players.pages.forms import NAME_RULE, password_field
 
 
 class LogIn(AuthenticationForm):  # type: ignore[misc]
@@ -16,14 +17,9 @@ class LogIn(AuthenticationForm):  # type: ignore[misc]
         return super().clean()
 
 
-def _password(label: str) -> forms.CharField:
-    widget = forms.PasswordInput({"autocomplete": "new-password"})
-    return forms.CharField(label=label, strip=False, widget=widget)
-
-
 class _Passwords(Form):
-    password = _password("Password")
-    again = _password("Password again")
+    password = password_field("Password", new=True)
+    again = password_field("Password again", new=True)
 
     def clean_again(self) -> None:
         if self.cleaned_data["again"] != self.cleaned_data.get("password"):
@@ -31,7 +27,7 @@ class _Passwords(Form):
 
 
 class NewPerson(_Passwords):
-    name = forms.CharField(help_text="2 to 32 letters, digits, hyphens or underscores.")
+    name = forms.CharField(help_text=NAME_RULE)
     field_order = ["name"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -66,6 +66,12 @@ class ApiView(APIView):
         else:
             rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(self.request))
 
+    def show_page(
+        self, shape: type[Serializer[Any]], query: dict[str, Any], items: QuerySet[Any], *order: str, **context: Any
+    ) -> Response:
+        serializer = shape(context={"viewer": self.viewer, **context})
+        return page(self.request, query, items, order, serializer.to_representation)
+
     @staticmethod
     def show_all(rows: Sequence[Any]) -> Response:
         """A list that is bounded, and so comes in one page."""
@@ -84,12 +90,6 @@ class PublicView(ApiView):
 
     def show(self, shape: type[Serializer[Any]], item: object, status: int = 200) -> Response:
         return Response(shape(item, context={"viewer": self.viewer}).data, status=status)
-
-    def show_page(
-        self, shape: type[Serializer[Any]], query: dict[str, Any], items: QuerySet[Any], *order: str, **context: Any
-    ) -> Response:
-        serializer = shape(context={"viewer": self.viewer, **context})
-        return page(self.request, query, items, order, serializer.to_representation)
 
     def player(self, name: str) -> Player:
         if self.viewer is None and names.handle(name) == "me":

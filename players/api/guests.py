@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.inputs import Input, Text
-from common.api.paging import PageQuery, page, page_of
+from common.api.paging import PageQuery, page_of
 from players.models import Player
 from players.services import guests, keys
 from players.workflows import workflows
@@ -54,7 +54,7 @@ class Guests(ApiView):
         """List your guests, oldest first."""
         query, own = GuestFilter.query(request), guests.of(self.caller)
         found = own.filter(external_id=query["external_id"]) if "external_id" in query else own
-        return page(request, query, found, ["id"], Guest().to_representation)
+        return self.show_page(Guest, query, found, "id")
 
     @extend_schema(operation_id="create_guest", request=NewGuest, responses={200: Guest, 201: GuestWithKey})
     def post(self, request: Request) -> Response:

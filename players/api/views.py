@@ -5,7 +5,7 @@ from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api.paging import PageQuery, page, page_of
+from common.api.paging import PageQuery, page_of
 from common.errors import NotFound
 from common.rates import client_address
 from players import selectors
@@ -52,9 +52,7 @@ class Keys(ApiView):
     @extend_schema(operation_id="list_keys", parameters=[PageQuery], responses=page_of(serializers.KeyInfo))
     def get(self, request: Request) -> Response:
         """Your keys."""
-        return page(
-            request, PageQuery.query(request), self.caller.keys.all(), ["id"], lambda k: serializers.KeyInfo(k).data
-        )
+        return self.show_page(serializers.KeyInfo, PageQuery.query(request), self.caller.keys.all(), "id")
 
     @extend_schema(
         operation_id="create_key", request=serializers.Credentials, responses={201: serializers.NewKey}, auth=[]
@@ -69,10 +67,9 @@ class OneKey(ApiView):
     @extend_schema(operation_id="revoke_key", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
         """Revoke one of your keys."""
-        key = self.caller.keys.filter(pk=id).first()
-        if key is None:
+        revoked, _ = self.caller.keys.filter(pk=id).delete()
+        if not revoked:
             raise NotFound("You have no key with this id. GET /api/v1/keys lists them.")
-        keys.revoke(key)
         return Response(status=204)
 
 
@@ -95,11 +92,7 @@ class Bots(ApiView):
     @extend_schema(operation_id="list_bots", parameters=[PageQuery], responses=page_of(serializers.Bot))
     def get(self, request: Request) -> Response:
         """Your bots, less those that are retired."""
-        return page(request, PageQuery.query(request), self.caller.bots.filter(retired_at=None), ["id"], self._show)
-
-    @staticmethod
-    def _show(bot: Player) -> dict[str, Any]:
-        return _bot(bot, {})
+        return self.show_page(serializers.Bot, PageQuery.query(request), self.caller.bots.filter(retired_at=None), "id")
 
     @extend_schema(operation_id="create_bot", request=serializers.NewBot, responses={201: serializers.BotWithSecrets})
     def post(self, request: Request) -> Response:

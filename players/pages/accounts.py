@@ -1,5 +1,10 @@
 """Looking after an account: its password, its keys, and leaving."""
 
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -35,7 +40,16 @@ def account(request: HttpRequest, person: Player) -> HttpResponse:
             also = f" {revoked} API key{pluralize(revoked, ' is,s are')} revoked." if revoked else ""
             messages.success(request, f"Your password is changed, and your other browsers are logged out.{also}")
             return redirect("account")
-    return render(request, "players/account.html", {"form": form, "keys": selectors.keys_of(person)})
+    connected = SocialAccount.objects.filter(user=person, uid__startswith=keys.digest(settings.OIDC_URL))
+    context = {"form": form, "keys": selectors.keys_of(person), "connected": connected}
+    return render(request, "players/account.html", context)
+
+
+@members_only
+def email(request: HttpRequest, person: Player) -> Any:
+    if not settings.SENDS_MAIL:
+        raise NotFound("This server sends no mail.")
+    return allauth.email(request)
 
 
 @members_only
@@ -56,7 +70,7 @@ def approve_key(request: HttpRequest, person: Player) -> HttpResponse:
 @members_only
 def revoke_key(request: HttpRequest, person: Player, id: int) -> HttpResponse:
     if key := selectors.keys_of(person).filter(pk=id).first():
-        keys.revoke(key)
+        key.delete()
         messages.success(request, f"The key {key} is revoked.")
     else:
         messages.info(request, "You have no such key. It may have been revoked already.")

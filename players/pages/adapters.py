@@ -9,6 +9,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.providers.openid_connect import views as openid
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -16,10 +17,10 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from requests import RequestException
 
 from common import limits, rates
-from common.errors import Forbidden, Invalid, Problem
-from common.wording import for_page
+from common.errors import Forbidden, Invalid, Problem, for_page
 from players import names
 from players.models import Player
 from players.services import accounts, keys, mail
@@ -96,6 +97,11 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
         return sign_up.is_open(request, by_provider=True)
 
+    def populate_user(self, request: HttpRequest, sociallogin: Any, data: dict[str, Any]) -> Any:
+        """The only hook before allauth looks the id up. Two providers may give one id to different people."""
+        sociallogin.account.uid = keys.digest(settings.OIDC_URL) + keys.digest(sociallogin.account.uid)
+        return super().populate_user(request, sociallogin, data)
+
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
         if not member(request):
             sociallogin.state["process"] = "login"  # a guest has no account to connect
@@ -119,9 +125,18 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def on_authentication_error(self, request: HttpRequest, provider: Any, **about: Any) -> None:
         logger.warning("A log-in with the OpenID provider failed: %s, %r", about["error"], about["exception"])
         onward = about["extra_context"].get("state", {}).get("next")
-        raise ImmediateHttpResponse(provider_failed(request, onward))
+        raise ImmediateHttpResponse(_provider_failed(request, onward))
 
 
-def provider_failed(request: HttpRequest, onward: str | None) -> HttpResponse:
+def log_in_with_provider(request: HttpRequest, provider_id: str) -> Any:
+    """allauth's view has no hook for a provider that is away."""
+    try:
+        return openid.login(request, provider_id)
+    except RequestException as error:
+        logger.warning("The OpenID provider could not be reached: %r", error)
+        return _provider_failed(request, request.GET.get("next"))
+
+
+def _provider_failed(request: HttpRequest, onward: str | None) -> HttpResponse:
     messages.error(request, f"{settings.OIDC_NAME} did not log you in. Try again.")
     return redirect(reverse("login", query={"next": onward} if onward else None))

@@ -8,9 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from common.errors import Problem
+from common.errors import Problem, for_page
 from common.rates import client_address
-from common.wording import for_page
 from players import selectors
 from players.models import Player
 from players.services import accounts, sign_up

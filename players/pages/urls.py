@@ -4,14 +4,14 @@ from allauth.socialaccount.providers.openid_connect import views as provider
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from . import accounts, bots, log_in, mailed_links, sign_up
+from . import accounts, adapters, bots, mailed_links, sign_up
 
 urlpatterns = [
     # django-allauth finds its pages by the names that start with account_, socialaccount_ and openid_connect_.
     *(path("login", allauth.login, name=name) for name in ("login", "account_login")),
     *(path("signup", sign_up.SignUp.as_view(), name=name) for name in ("signup", "account_signup")),
     path("signup/name", social.signup, name="socialaccount_signup"),
-    path("login/<str:provider_id>", log_in.with_provider, name="openid_connect_login"),
+    path("login/<str:provider_id>", adapters.log_in_with_provider, name="openid_connect_login"),
     path("login/<str:provider_id>/callback", provider.callback, name="openid_connect_callback"),
     path("logout", require_POST(allauth.logout), name="logout"),
     path("password/reset", allauth.password_reset, name="account_reset_password"),
@@ -21,7 +21,7 @@ urlpatterns = [
         "password/new/<slug:uidb36>/<slug:key>", allauth.password_reset_from_key, name="account_reset_password_from_key"
     ),
     path("account/check", allauth.reauthenticate, name="account_reauthenticate"),
-    path("account/email", log_in.email, name="account_email"),
+    path("account/email", accounts.email, name="account_email"),
     path("account/confirm", mailed_links.confirm_email, name="confirm-email"),
     path("account/keys/approve", accounts.approve_key, name="approve-key"),
     path("account", accounts.account, name="account"),

@@ -1,5 +1,6 @@
 """People's names and passwords, logging in, and leaving."""
 
+import secrets
 from collections.abc import Iterable
 
 from allauth.account.models import EmailAddress
@@ -46,6 +47,16 @@ def register(player: Player) -> Player:
     except IntegrityError:
         raise _taken(player.name) from None
     return player
+
+
+def create_first_admin() -> tuple[str, str] | None:
+    """Its name and password, or None if there is an admin already."""
+    if Player.objects.filter(is_superuser=True).exists():
+        return None
+    taken = Player.objects.filter(handle__in=["admin", names.tombstone("admin")]).exists()
+    name, password = f"admin-{secrets.token_hex(2)}" if taken else "admin", secrets.token_urlsafe(15)
+    Player.objects.create_superuser(name, password)
+    return name, password
 
 
 def lift_lock_out(name: str) -> None:

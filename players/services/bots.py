@@ -6,8 +6,7 @@ from django.db import transaction
 
 from common import limits, rates
 from common.addresses import check_webhook_url
-from common.errors import Conflict, Forbidden, TooLarge
-from common.wording import ApiOrPageText
+from common.errors import ApiOrPageText, Conflict, Forbidden, TooLarge
 from players.models import Player
 from players.workflows import workflows
 

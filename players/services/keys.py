@@ -4,9 +4,8 @@ import secrets
 from django.db import transaction
 
 from common import limits, sql
-from common.errors import Conflict, TooLarge
+from common.errors import ApiOrPageText, Conflict, TooLarge
 from common.grouping.pauses import pause_point
-from common.wording import ApiOrPageText
 from players.models import Key, Player
 
 _PLAYERS = sql.Rows(Player)
@@ -37,10 +36,6 @@ def add(player: Player, hashed: str, hint: str) -> Key:
 def replace_all(player: Player) -> str:
     player.keys.all().delete()
     return issue(player)[1]
-
-
-def revoke(key: Key) -> None:
-    key.delete()
 
 
 def holder(key: str) -> Player | None:

@@ -10,7 +10,7 @@ from common.errors import Conflict, Forbidden, Invalid
 from players import names
 from players.models import FormerName, Key, Player
 
-from . import accounts, keys, staff_log
+from . import accounts, staff_log
 
 
 def outranks(caller: Player, player: Player) -> bool:
@@ -55,7 +55,7 @@ def make_password_key(caller: Player, person: Player) -> str:
 
 
 def revoke_key(caller: Player, key: Key) -> str:
-    keys.revoke(key)
+    key.delete()
     return staff_log.record(caller, key.player, f"Revoked the key {key}")
 
 

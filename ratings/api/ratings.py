@@ -1,24 +1,26 @@
 """Ladders, the ledger, and each player's history and records."""
 
+from collections.abc import Sequence
+
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api.paging import next_url, page, page_of
+from common.api.paging import next_url, page_of
 from common.errors import Invalid
-from common.spreadsheet import csv_download
+from common.spreadsheet import as_csv, as_text, csv_download
 from games.api.batch import read_id
 from players.api.base import PublicView
 from ratings import selectors
 from ratings.models import LedgerRow
-from ratings.spreadsheet import ladder_csv
 
 from . import replies, requests
 
+_RECORD = ("matches", "wins", "draws", "losses", "provisional")
 
-@extend_schema(tags=["ratings"])
+
 class Ladder(PublicView):
     @extend_schema(
         operation_id="get_ladder",
@@ -30,24 +32,17 @@ class Ladder(PublicView):
         query = requests.LadderQuery.query(request)
         game = query["game"]
         if query["format"] == "csv":
-            return csv_download(ladder_csv(selectors.ladder(game, query["order"])), f"ladder-{game}.csv")
-        if query["order"] == "strength":
-            return self._by_strength(game, query.get("cursor") or "0", query["limit"])
-        response = page(request, query, selectors.ratings(game), ["-rating", "id"], lambda rating: rating)
-        response.data["results"] = replies.Rating(selectors.rows_of(response.data["results"]), many=True).data
-        return response
-
-    def _by_strength(self, game: str, cursor: str, limit: int) -> Response:
-        """This order is no column's, so the cursor is the number of rows already given."""
+            return csv_download(_ladder_csv(selectors.ladder(game, query["order"])), f"ladder-{game}.csv")
+        # Ranks are no column's, so the cursor is the number of rows already given.
+        cursor, limit = query.get("cursor", "0"), query["limit"]
         if not cursor.isdecimal():
             raise Invalid({"cursor": "Not a cursor of this list. Follow the `next` address."})
         stop = int(cursor) + limit
-        rows = selectors.ladder(game, "strength", int(cursor), stop + 1)
-        following = next_url(self.request, "cursor", stop) if len(rows) > limit else None
+        rows = selectors.ladder(game, query["order"], int(cursor), stop + 1)
+        following = next_url(request, "cursor", stop) if len(rows) > limit else None
         return Response({"results": replies.Rating(rows[:limit], many=True).data, "next": following})
 
 
-@extend_schema(tags=["ratings"])
 class Ledger(PublicView):
     @extend_schema(operation_id="get_ledger", parameters=[requests.LedgerFilter], responses=page_of(replies.LedgerRow))
     def get(self, request: Request) -> Response:
@@ -59,7 +54,6 @@ class Ledger(PublicView):
         return self.show_page(replies.LedgerRow, query, rows.select_related("player"), "id")
 
 
-@extend_schema(tags=["ratings"])
 class History(PublicView):
     @extend_schema(
         operation_id="get_rating_history", parameters=[requests.HistoryQuery], responses=page_of(replies.RatingPoint)
@@ -71,7 +65,6 @@ class History(PublicView):
         return self.show_all(list(replies.RatingPoint(rows, many=True).data))
 
 
-@extend_schema(tags=["ratings"])
 class HeadToHead(PublicView):
     @extend_schema(
         operation_id="get_head_to_head", parameters=[requests.HeadToHeadFilter], responses=page_of(replies.HeadToHead)
@@ -83,3 +76,26 @@ class HeadToHead(PublicView):
         if "opponent" in query:
             records = records.filter(opponent=self.player(query["opponent"]))
         return self.show_page(replies.HeadToHead, query, records, "id")
+
+
+def _ladder_csv(rows: Sequence[selectors.LadderRow]) -> str:
+    strength = ["strength_rank", "strength", "strength_low", "strength_high", "placed"]
+    headings = ["rank", "player", "owner", "kind", "version", "rating", *_RECORD, *strength, "plays_like"]
+    return as_csv([headings, *map(_cells, rows)])
+
+
+def _cells(row: selectors.LadderRow) -> list[object]:
+    player = row.rating.player
+    return [
+        row.rating_rank,
+        as_text(player.name),
+        as_text(player.owner.name if player.owner else ""),
+        player.kind,
+        as_text(player.version),
+        f"{row.rating.rating:.1f}",
+        *(getattr(row.rating, name) for name in _RECORD),
+        row.strength_rank,
+        *([f"{figure:.1f}" for figure in row.strength.estimate] if row.strength else [""] * 3),
+        row.placed,
+        row.plays_like["bot"] if row.plays_like else "",
+    ]

@@ -7,10 +7,10 @@ from rest_framework import serializers
 from cardhall.rules import GAMES
 from common.api.inputs import Choice, Count, Input
 from common.api.paging import PageQuery
-from ratings.selectors.records import HISTORY_POINTS
+from ratings.selectors import HISTORY_POINTS
 
 
-def _name(**kwargs: Any) -> serializers.CharField:
+def player_name(**kwargs: Any) -> serializers.CharField:
     return serializers.CharField(max_length=100, **kwargs)
 
 
@@ -25,16 +25,16 @@ class LadderQuery(PageQuery):
 
 
 class LedgerFilter(GameFilter):
-    player = _name(required=False)
+    player = player_name(required=False)
     match = serializers.CharField(max_length=40, required=False)
 
 
 class HistoryQuery(Input):
     game = Choice(list(GAMES))
-    player = _name()
+    player = player_name()
     points = Count(min_value=2, max_value=900, default=HISTORY_POINTS, help_text="The most rows to answer with.")
 
 
 class HeadToHeadFilter(GameFilter):
-    player = _name()
-    opponent = _name(required=False)
+    player = player_name()
+    opponent = player_name(required=False)

@@ -35,11 +35,6 @@ class Card(NamedTuple):
         return round(100 * min(narrowed, strength.matches / FEWEST_MATCHES))
 
 
-class VersionTable(NamedTuple):
-    game: str
-    rows: list[tuple[VersionStrength, charts.Bar | None]]
-
-
 def cards(player: Player) -> list[Card]:
     """For each installed game that the player has played rated, or that the ladder is to place it in."""
     rows = {row.rating.game: row for row in selectors.player_ratings(player)}
@@ -47,12 +42,13 @@ def cards(player: Player) -> list[Card]:
     return [Card(game, rows.get(game), placing.get(game, "")) for game in GAMES if game in rows or game in placing]
 
 
-def version_tables(player: Player) -> list[VersionTable]:
-    versions, tables = selectors.version_strengths(player), []
+def version_tables(player: Player) -> dict[str, list[tuple[VersionStrength, charts.Bar | None]]]:
+    """By game."""
+    versions, tables = selectors.version_strengths(player), {}
     for game in GAMES:
         if of_game := [version for version in versions if version.game == game]:
             bars = charts.bars([version.strength.estimate if version.strength else None for version in of_game])
-            tables.append(VersionTable(game, list(zip(of_game, bars, strict=True))))
+            tables[game] = list(zip(of_game, bars, strict=True))
     return tables
 
 

@@ -8,14 +8,13 @@ from typing import NamedTuple, TypeVar
 from django.db import transaction
 from django.db.models import Min, Q
 
-from cardhall.rules import get_game
 from cardhall.stats import elo_changes, pair_score
 from games.models import Match, Seat
 from players.models import Player
 from players.services import staff_log
 from ratings.models import HeadToHead, Ladder, LedgerRow, Rating
 
-from . import locks, strengths
+from . import strengths
 
 M = TypeVar("M", Rating, HeadToHead)
 _CHUNK_SIZE = 200
@@ -51,9 +50,8 @@ def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
 
 def rebuild(game: str, caller: Player | None = None) -> int:
     """Recompute a ladder from its matches, in the order that they were entered. Returns how many there are."""
-    game = get_game(game).slug
     with transaction.atomic():
-        ladder = locks.ladder(game)
+        ladder = Ladder.lock(game)
         order = dict(LedgerRow.objects.filter(game=game).values_list("match").annotate(Min("id")))
         finished = Match.objects.filter(game=game, rated=True, status=Match.Status.FINISHED).order_by("ended_at", "id")
         match_ids = sorted(finished.values_list("id", flat=True), key=lambda id: (id not in order, order.get(id, 0)))
@@ -72,17 +70,13 @@ def _results(match_ids: Sequence[str]) -> list[Result]:
     results: dict[str, Result] = {}
     for start in range(0, len(match_ids), _CHUNK_SIZE):
         seats = Seat.objects.filter(match__in=match_ids[start : start + _CHUNK_SIZE], rank__isnull=False)
-        seat_results = seats.order_by("match", "number").values_list(
-            "match", "match__ended_at", "player", "version", "rank"
-        )
-        results |= {result[0].match_id: result for result in _by_match(seat_results)}
+        rows = seats.order_by("match", "number").values_list("match", "match__ended_at", "player", "version", "rank")
+        results |= {result[0].match_id: result for result in _by_match(rows)}
     return [results[match_id] for match_id in match_ids if match_id in results]
 
 
 def _by_match(rows: Iterable[Sequence[object]]) -> Iterator[Result]:
-    return (
-        list(seat_results) for _, seat_results in groupby(map(SeatResult._make, rows), key=lambda seat: seat.match_id)
-    )
+    return (list(seats) for _, seats in groupby(map(SeatResult._make, rows), key=lambda seat: seat.match_id))
 
 
 def _append(game: str, results: Sequence[Result]) -> None:

@@ -17,9 +17,8 @@ from games.services import capacity
 from games.services.opening import Plan, lock_players, open_matches
 from players.models import Player
 from ratings import selectors
-from ratings.models import LadderBudget, LadderMatch
-from ratings.models.ladder_play import QUOTA_PERIOD
-from ratings.pairing import GameField, Pair, choose_pairs
+from ratings.models import QUOTA_PERIOD, LadderBudget, LadderMatch
+from ratings.pairing import GameField, choose_pairs
 
 from . import budget, strengths
 
@@ -44,7 +43,9 @@ def sweep() -> None:
             allowed = min(account.seconds, cores * budget.SAVED_SECONDS - _seconds_queued())
             room = _lock_bots([player for game in unplaced for player in entrants[game] if player.is_bot])
             pairs = choose_pairs(ladders, room, allowed)
-            _open(pairs, clock)
+            for pair, match in zip(pairs, open_matches(list(map(_plan, pairs)), clock), strict=True):
+                pair.match = match
+            LadderMatch.objects.bulk_create(pairs)
             LadderMatch.objects.filter(created_at__lt=now - QUOTA_PERIOD).delete()
             account.seconds -= sum(pair.seconds for pair in pairs) + time.thread_time() - began
         account.save()
@@ -79,26 +80,11 @@ def _seconds_queued() -> float:
     )
 
 
-def _open(pairs: Sequence[Pair], now: uptime.Uptime) -> None:
-    plans = []
-    for pair in pairs:
-        game, players = get_game(pair.game), random.SystemRandom().sample([pair.player, pair.opponent], 2)
-        options = game.check_setup(2, game.rated_options)
-        # With a remote bot at the table, a race keeps the house's usual reaction time.
-        delay = 0 if all(player.is_house or player.hosted for player in players) else None
-        plans.append(
-            Plan(
-                game,
-                players,
-                options,
-                TOURNAMENT_CLOCK,
-                rated=True,
-                house_delay=delay,
-                staff_event=True,
-                low_priority=True,
-            )
-        )
-    LadderMatch.objects.bulk_create(
-        LadderMatch(match=match, game=pair.game, player=pair.player, opponent=pair.opponent, seconds=pair.seconds)
-        for pair, match in zip(pairs, open_matches(plans, now), strict=True)
+def _plan(pair: LadderMatch) -> Plan:
+    game, players = get_game(pair.game), random.SystemRandom().sample([pair.player, pair.opponent], 2)
+    options = game.check_setup(2, game.rated_options)
+    # With a remote bot at the table, a race keeps the house's usual reaction time.
+    delay = 0 if all(player.is_house or player.hosted for player in players) else None
+    return Plan(
+        game, players, options, TOURNAMENT_CLOCK, rated=True, house_delay=delay, staff_event=True, low_priority=True
     )

@@ -14,10 +14,9 @@ from common.enqueue import enqueue_on_commit
 from players.models import Player
 from ratings import matchmaker, selectors
 from ratings.all_play_all import BASE_BOT, AllPlayAll
-from ratings.models import HeadToHead, Ladder, LadderMatch, Strength
-from ratings.models.fitted import STALE, Fitted
+from ratings.models import STALE, Fitted, HeadToHead, Ladder, LadderMatch, Strength
 
-from . import budget, locks
+from . import budget
 
 Version = tuple[int, str]
 """A player's id, and one of its versions."""
@@ -55,7 +54,7 @@ def fit_ladder(game: str) -> None:
     strengths = _fit(game)
     placing = LadderMatch.objects.filter(game=game, revision__gt=seen.fitted_revision).exists()
     with transaction.atomic():
-        ladder = locks.ladder(game)
+        ladder = Ladder.lock(game)
         if ladder.fitted_revision < seen.revision:
             Strength.objects.filter(game=game).delete()
             Strength.objects.bulk_create(strengths, batch_size=1000)
@@ -81,10 +80,8 @@ def _fit(game: str) -> list[Strength]:
     entrants = selectors.entrants().get(game, [])
     field = {(player.pk, player.version) for player in selectors.field_of(game, entrants)}
     players = Player.objects.filter(ratings__game=game)
-    owners, house = (
-        dict(players.values_list("pk", "owner")),
-        dict(players.filter(kind=Player.Kind.HOUSE).values_list("pk", "name")),
-    )
+    owners = dict(players.values_list("pk", "owner"))
+    house = dict(players.filter(kind=Player.Kind.HOUSE).values_list("pk", "name"))
     matches: Counter[Version] = Counter()
     for one, other, won, lost in results:
         matches.update({one: round(won + lost) * (other in field), other: round(won + lost) * (one in field)})
@@ -99,11 +96,8 @@ def _fit(game: str) -> list[Strength]:
         if name and (name in slow or not has_bots):
             wanted, waits = max(0, matchmaker.HOUSE_MATCHES - matches[version]), False
         else:
-            wanted = (
-                base_wants
-                if version == base
-                else matchmaker.matches_wanted(matches[version], margin, fit.shared_margin)
-            )
+            own = matchmaker.matches_wanted(matches[version], margin, fit.shared_margin)
+            wanted = base_wants if version == base else own
             waits = base_wants > 0 and margin > matchmaker.TARGET_MARGIN  # the base bot's matches will narrow it
         strengths.append(
             Strength(

@@ -13,6 +13,8 @@ from cardhall.bots.runners import FunctionRunner
 from cardhall.bots.uno import tactician
 from cardhall.likeness import plays_like
 from cardhall.rules import GAMES
+from cardhall.sandbox import SandboxedSeat
+from tests.support.sandbox import house_code, python_program
 from training import rule_bots
 
 UNO_GAMES = [game for game in GAMES if game != "flip"]
@@ -95,6 +97,26 @@ def test_running_out_of_fuel_counts_neither_way_while_enough_answers_are_left(ev
             return super().ask(turn) if next(asks) % every else Answer(mistake=Mistake("out_of_fuel", "", ""))
 
     assert plays_like(lambda: ShortOfFuel(tactician.choose), ["uno"]) == expected
+
+
+@pytest.mark.parametrize("answers", [0, 30])
+def test_a_bot_that_begins_to_loop_is_asked_only_ten_more_questions(answers):
+    asked = []
+
+    class Looping(FunctionRunner):
+        def ask(self, turn):
+            asked.append(turn)
+            return super().ask(turn) if len(asked) <= answers else Answer(mistake=Mistake("out_of_fuel", "", ""))
+
+    assert plays_like(lambda: Looping(tactician.choose), ["uno"]) == {}
+    assert len(asked) == answers + 10
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)  # it may have the runner to build
+def test_a_hosted_wrapper_of_the_master_is_named_though_it_runs_out_of_fuel():
+    program = python_program(house_code("master"))
+    assert plays_like(lambda: SandboxedSeat(program), ["uno-flip"])["uno-flip"]["bot"] == "house:master"
 
 
 def test_mistakes_are_like_no_one_and_end_the_questions_early():

@@ -13,7 +13,7 @@ from cardhall.referee import Referee
 from cardhall.replay import Mismatch, replay, same_save
 from cardhall.rules import GAMES, OPEN, tell
 from cardhall.rules.additions import Addition
-from cardhall.rules.flip import Flip
+from cardhall.rules.flip.game import Flip
 from cardhall.rules.options import Option
 from cardhall.verify import verify
 

@@ -9,8 +9,7 @@ from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
 from cardhall.rules.words import words_of
 from cardhall.terminal.commands import read_move
-from cardhall.terminal.position import position
-from cardhall.terminal.story import TerminalNarrator
+from cardhall.terminal.position import TerminalNarrator, position
 
 UNO = ["catch", "draw", "play red-5", "play red-5 uno", "play wild blue", "play wild red"]
 FLIP = ["flip", "play 10s 1", "play 7h 0", "play 7h 1"]

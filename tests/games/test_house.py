@@ -9,7 +9,7 @@ from cardhall.rules import GAMES
 from cardhall.verify import verify
 from games.drivers import house
 from games.models import LogPack, LogRow, Match
-from games.services import house_moves, maintenance, staff_actions
+from games.services import house_moves, maintenance
 from games.storage import logs
 
 SEED = "01" * 32
@@ -142,5 +142,5 @@ def test_packing_an_old_log_changes_nothing_that_a_client_sees(api, ada, time, m
     assert api.ok("GET", f"/matches/{match['id']}/export") == export
     assert api.log(match, after=5, limit=3) == export["log"][5:]
     assert ada.move(first)["seq"] == match["seq"]
-    staff_actions.void(match["id"])
+    maintenance.void(match["id"])
     assert [entry["kind"] for entry in api.log(match)[-2:]] == ["move", "void"]

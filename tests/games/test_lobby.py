@@ -79,6 +79,22 @@ def test_a_token_guards_open_seats(ada, bob):
     assert act(bob, match, "join", token=match["invite_token"]).json()["status"] == "active"
 
 
+def test_an_outage_takes_nothing_from_the_day_that_a_match_waits(ada, bob, time, tasks):
+    ada.new_match("me", "house:eager")
+    time.passes_while_down(5 * DAY)
+    match = ada.new_match("open", "me", "open")
+    for action in ("join", "leave"):
+        bob.ok("POST", f"/matches/{match['id']}/{action}")
+    time.passes(DAY / 2)
+    time.passes_while_down(2 * DAY)
+    tasks.tick()
+    assert ada.match(match)["status"] == "waiting"
+    time.passes(DAY / 2 - 60)
+    assert ada.match(match)["status"] == "waiting"
+    time.passes(120)
+    assert ada.match(match)["void_reason"] == "expired"
+
+
 def test_a_match_that_waits_a_day_is_void(ada, time, tasks):
     match = ada.new_match("me", "open")
     time.passes(DAY - 1)

@@ -27,6 +27,11 @@ def test_a_move_sent_again_is_not_made_again(duel):
     problem(duel.post(mover, 1, "pass"), 409, "not_active")
 
 
+def test_a_blank_action_is_refused_as_an_empty_one_is(duel):
+    empty, blank = (duel.post(duel.mover, 0, action) for action in ("", "  "))
+    assert (blank.status_code, blank.json()) == (400, empty.json())
+
+
 def test_any_other_wrong_turn_is_stale(duel):
     mover = duel.mover
     problem(duel.post(mover, 1, "draw"), 409, "stale_turn")

@@ -38,6 +38,14 @@ def test_the_token_lets_one_watch_and_join(api, ada, bob):
     assert api.log(match, token=token) == api.ok("GET", f"{path}/export", token=token)["log"]
 
 
+def test_the_token_may_come_in_a_cookie(api, ada):
+    match = ada.new_match("me", "house:eager", private=True)
+    ada.ok("POST", f"/matches/{match['id']}/resign")
+    for path in (f"/matches/{match['id']}{route}" for route in ("", "/log", "/export")):
+        assert api.get(path, headers={"Cookie": f"invite={match['invite_token']}"}).status_code == 200
+        problem(api.get(path, headers={"Cookie": "invite=wrong"}), 404, "not_found")
+
+
 def test_a_private_match_is_never_rated(ada):
     body = {"game": "flip", "seats": ["me", "house:eager"], "private": True, "rated": True}
     assert list(problem(ada.post("/matches", json=body), 400, "invalid")["errors"]) == ["private"]

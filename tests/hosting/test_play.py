@@ -17,7 +17,7 @@ from hosting.services import holding, moves, programs
 from players.models import Player
 from tests.support.clients import problem
 from tests.support.hosting import host, upload
-from tests.support.sandbox import STARTER, doing
+from tests.support.sandbox import STARTER, after_the_check, doing
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]  # the first test may have to build the runner
 SHORT = {"max_moves": 60}
@@ -34,10 +34,6 @@ def choose(turn):
         return None
     return random.choice(turn.legal)
 """
-
-
-def after_the_check(body):
-    return doing(f"if turn.match != 'check':\n    {body}")
 
 
 def export(client, match):

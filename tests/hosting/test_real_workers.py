@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
+from runtime.roles import HOSTED_THREADS
 from tests.support.hosting import host_on_server
-from tests.support.sandbox import STARTER, doing
+from tests.support.sandbox import STARTER, after_the_check
 from tests.support.servers import CARDHALL, ROOT, clean_environment, serve, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
@@ -44,14 +45,18 @@ def test_a_scheduled_tournament_ends_through_a_killed_worker_and_its_matches_pla
         matches = admin.all("/matches", tournament=run, player="thinker", status="active")
         return [match for match in matches if match["seq"] > 20]
 
-    worker = server.child("bulk_hosted")
+    workers = server.children("bulk_hosted")
+    assert len(workers) == HOSTED_THREADS
     while True:
         wait_for(half_played, 300, "a match in mid-play")
-        worker.suspend()
+        for worker in workers:
+            worker.suspend()
         if interrupted := half_played():
             break
-        worker.resume()
-    worker.kill()
+        for worker in workers:
+            worker.resume()
+    for worker in workers:
+        worker.kill()
     wait_for(lambda: admin.ok("GET", f"/tournaments/{run}")["status"] == "finished", 600, "the tournament's end")
 
     matches = admin.all("/matches", tournament=run)
@@ -81,7 +86,7 @@ def test_bots_that_misbehave_hurt_only_themselves_and_a_person_plays_on_meanwhil
         "snoop": "open('/proc/self/environ')",
     }
     for name, body in bodies.items():
-        host_on_server(owner, name, doing(f"if turn.match != 'check':\n    {body}", "kept = []"))
+        host_on_server(owner, name, after_the_check(body, "kept = []"))
     host_on_server(person, "friend")
 
     short = {"options": {"max_moves": 20}}

@@ -126,6 +126,15 @@ def test_a_newcomer_meets_the_whole_field_evenly_in_its_first_game_first(ladder,
     assert not {"sibling", "remote"} & {pair.opponent.name for pair in pairs}
 
 
+def test_a_newcomer_is_placed_first_in_the_game_that_most_bots_play(hosted):
+    hosted("new", "aa")
+    entrants = selectors.entrants()
+    entrants["uno"] = [each for each in entrants["uno"] if each.name != "aa"]
+    new = Player.objects.get(name="new")
+    ladders = [GameField(game, players, [new]) for game, players in entrants.items()]
+    assert [pair.game for pair in choose_pairs(ladders, {new.pk: 3}, 99)] == ["flip"] * 3
+
+
 def test_newcomers_meet_each_other_as_often_as_the_house_while_that_is_being_placed_too(hosted):
     hosted(*(names := ("aa", "bb", "cc")))
     everyone = selectors.entrants()["uno"]

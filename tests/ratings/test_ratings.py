@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from ratings.models import HeadToHead, LedgerRow, Rating, ratings
+from ratings.models import HeadToHead, LedgerRow, Rating
 from tests.support.clients import problem
 from workflows.matches import count
 
@@ -29,7 +29,7 @@ def books(hall):
 
 
 def test_ratings_follow_the_formula_with_a_lower_k_once_settled(hall, monkeypatch):
-    monkeypatch.setattr(ratings, "PROVISIONAL_MATCHES", 2)
+    monkeypatch.setattr("ratings.models.PROVISIONAL_MATCHES", 2)
     hall.bots("aa", "bb", "cc")
     play(hall, "aa bb", "bb aa", "aa cc")
     upset = 64 / (1 + 10 ** (-64 / 400))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from cardhall.rules import GAMES
 from games import audit
 from games.models import LogPack, LogRow, Match, Seat
-from games.services import staff_actions
+from games.services import maintenance
 from games.storage import logs
 from ratings.models import Rating
 from tests.support.clients import Api
@@ -36,8 +36,8 @@ def test_matches_in_every_state_are_in_order(ada, time, tasks):
     ada.new_match("me", "open")
     ada.ok("POST", f"/matches/{ada.new_match('me', 'open')['id']}/resign")
     ada.ok("POST", f"/matches/{begin(ada, seats=('me', 'house:eager', 'house:random'), moves=0)['id']}/resign")
-    staff_actions.void(begin(ada)["id"])
-    staff_actions.void(begin(ada, moves=100)["id"])
+    maintenance.void(begin(ada)["id"])
+    maintenance.void(begin(ada, moves=100)["id"])
     assert run_audit() == "Matches: 13. Tournaments: 0. All is in order.\n"
     for _ in range(3):
         time.passes(200)

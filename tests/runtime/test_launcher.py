@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("first-run"), league=True) as server:
+    with serve(tmp_path_factory.mktemp("first-run"), league=True, first_start=True) as server:
         yield server
 
 

@@ -88,6 +88,13 @@ def test_no_secret_is_logged_even_from_an_exception(api, log, monkeypatch, setti
     assert [secret for secret in [*quoted, PASSWORD, "hunter2", "red-5"] if secret in str(log())] == []
 
 
+def test_an_address_that_django_quotes_loses_its_query(db, log):
+    visitor = Client(enforce_csrf_checks=True)
+    visitor.post("/login", secure=True, headers={"Referer": "https://other.example/cup?page=2&code=sesame"})
+    assert "https://other.example/cup?[hidden]" in str(log())
+    assert "sesame" not in str(log())
+
+
 def test_a_failed_task_is_logged_with_its_match_and_an_outage_only_once(transactional_db, log, monkeypatch):
     for error in (RuntimeError("odd"), OperationalError("away"), OperationalError("away")):
         monkeypatch.setattr(house_moves, "play", raising(error))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -12,6 +13,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
+from common.database import pool
 from runtime import environment
 from runtime.data_folder import locked
 from tests.support.servers import CARDHALL, ROOT, clean_environment, free_port, manage
@@ -26,6 +28,7 @@ WRONG = [
     ("CARDHALL_DEBUG", "maybe"),
     ("CARDHALL_HOSTS", "https://cards.example.org"),
     ("CARDHALL_HOSTS", "cards.example.org:8000"),
+    ("CARDHALL_LADDER_CPU", "101"),
     ("CARDHALL_LOG_FORMAT", "xml"),
     ("CARDHALL_LOG_LEVEL", "loud"),
     ("CARDHALL_METRICS_TOKEN", "hunter2"),
@@ -62,9 +65,10 @@ def load(monkeypatch, tmp_path):
                 if name.isupper() and name != "NAMES":
                     patch.setattr(environment, name, value)
             parts = [
-                ROOT / f"config/settings/{part}.py" for part in ("base", "logs", "security", "storage", "accounts")
+                runpy.run_path(ROOT / f"config/settings/{part}.py", run_name="config.settings.part")
+                for part in ("base", "logs", "security", "storage", "accounts")
             ]
-            return {name: value for part in parts for name, value in runpy.run_path(part).items() if name.isupper()}
+            return {name: value for part in parts for name, value in part.items() if name.isupper()}
 
     return load
 
@@ -187,10 +191,29 @@ def test_a_second_serve_on_a_data_folder_is_told_who_has_it(tmp_path):
     assert second.stderr.startswith(f"The data folder {tmp_path} is already in use by the first.")
 
 
-def test_the_launcher_loads_no_settings_for_its_children_to_inherit(tmp_path):
-    code = "import sys, runtime.launcher as l; l.supervisor.preload(); sys.exit('config.settings' in sys.modules)"
-    env = clean_environment(CARDHALL_DATA=str(tmp_path), DJANGO_SETTINGS_MODULE="config.settings")
-    assert subprocess.run([sys.executable, "-c", code], env=env, cwd=ROOT).returncode == 0
+def test_the_launcher_shares_the_apps_with_its_children_but_no_thread_connection_or_view(tmp_path):
+    code = """if True:
+        import sys, psutil
+        from config import launcher
+        from django.db import connection
+
+        launcher.preload()
+        assert "hosting.tasks" in sys.modules and "config.urls" not in sys.modules
+        assert (psutil.Process().num_threads(), connection.connection) == (1, None)
+    """
+    subprocess.run(
+        [sys.executable, "-c", code], env=clean_environment(CARDHALL_DATA=str(tmp_path)), cwd=ROOT, check=True
+    )
+
+
+@pytest.mark.parametrize(("variables", "size"), [({}, 7), ({"CARDHALL_DATABASE_POOL": "2"}, 2)])
+def test_only_a_process_with_threads_has_a_pool_and_the_setting_gives_its_size(load, monkeypatch, variables, size):
+    given = load(DATABASE_URL="postgresql://db/cards", **variables)
+    database = given["DATABASES"]["default"]
+    assert "pool" not in database["OPTIONS"]
+    monkeypatch.setattr(pool, "settings", SimpleNamespace(**given))
+    pool.use(7)
+    assert (database["OPTIONS"]["pool"]["max_size"], database["CONN_MAX_AGE"]) == (size, 0)
 
 
 def test_sessions_that_have_expired_are_cleared(db, tasks):

@@ -41,7 +41,7 @@ def test_a_pool_process_that_is_still_starting_ends_with_its_worker(tmp_path):
     code = """if True:
         import os, time
         from config.celery import app
-        from runtime import worker
+        from config import worker
 
         def fork_and_stop(arguments):
             if pid := os.fork():

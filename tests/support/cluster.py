@@ -1,5 +1,6 @@
 """Cardhall as it is deployed: PostgreSQL, Redis, two web processes, and a process for each worker role."""
 
+import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
@@ -9,7 +10,19 @@ from runtime.roles import PROCESSES
 
 from .clients import Api
 from .postgres import Postgres, program
-from .servers import Process, Redis, admin_client, answers, clean_environment, free_port, manage, unique, wait_for
+from .servers import (
+    Process,
+    Redis,
+    admin_client,
+    answers,
+    clean_environment,
+    free_port,
+    fresh_database,
+    manage,
+    migrated_once,
+    unique,
+    wait_for,
+)
 
 TEST_SETTINGS = {"CARDHALL_RATE_LIMITS": "off", "CARDHALL_WEBHOOK_ALLOW": "127.0.0.1/32"}
 
@@ -58,13 +71,26 @@ class Cluster:
         return manage(self.env, *arguments)
 
 
+def copy_migrated_tables(postgres):
+    def make(folder):
+        with fresh_database(postgres.url) as url:
+            manage(clean_environment(CARDHALL_DATA=str(folder), DATABASE_URL=url), "migrate")
+            subprocess.run([program("pg_dump"), "--file", folder / "dump", url], check=True)
+        return folder / "dump"
+
+    restore = ["--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file", migrated_once(".sql", make), postgres.url]
+    subprocess.run([program("psql"), *restore], check=True, stdout=subprocess.DEVNULL)
+
+
 @contextmanager
 def start_cluster(folder, workers=PROCESSES, postgres=None, **settings):
     """A cluster with a PostgreSQL and a Redis of its own, whatever the suite runs on, so any part may be killed."""
     program("redis-server")
     with ExitStack() as stack:
-        postgres, redis = postgres or stack.enter_context(Postgres(folder)), stack.enter_context(Redis(folder))
-        yield Cluster(stack, folder, postgres, redis, settings, workers)
+        if postgres is None:
+            postgres = stack.enter_context(Postgres(folder))
+            copy_migrated_tables(postgres)
+        yield Cluster(stack, folder, postgres, stack.enter_context(Redis(folder)), settings, workers)
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db.models.signals import post_migrate
 from django.utils import timezone
 
 from .clients import Api
@@ -82,6 +83,12 @@ def _empty_tables_by_deleting():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _make_no_permissions():
+    """Django would write its permissions again after each test that empties the tables, and we use none of them."""
+    assert post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
 @pytest.fixture
 def tasks(monkeypatch):
     from common import enqueue
@@ -131,5 +138,7 @@ def staff(api):
 def server(tmp_path_factory):
     """One real `cardhall serve` for the tests that need not kill it. Give players names with `unique`."""
     settings = {"CARDHALL_RATE_LIMITS": "off", "CARDHALL_WEBHOOK_ALLOW": "127.0.0.1/32"}
-    with serve(tmp_path_factory.mktemp("server"), **settings) as running:
+    with serve(
+        tmp_path_factory.mktemp("server"), DJANGO_SETTINGS_MODULE="tests.server_settings", **settings
+    ) as running:
         yield running

@@ -15,7 +15,11 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parents[1] / "data" / "releases"
 RELEASES = sorted(FOLDER.glob("*.sqlite3.xz"))
-GAMES_OF = {"1.0.0": ["uno-flip", "uno-power-grab", "flip"], "1.1.0": ["uno", "uno-flip", "uno-power-grab", "flip"]}
+GAMES_OF = {
+    "1.0.0": ["uno-flip", "uno-power-grab", "flip"],
+    "1.1.0": ["uno", "uno-flip", "uno-power-grab", "flip"],
+    "1.2.0": ["uno", "uno-flip", "uno-power-grab", "flip"],
+}
 
 # Long ago, so that from the first day the tests open a database that has lain for years.
 MADE_AT = datetime(2020, 1, 1, tzinfo=UTC)
@@ -55,6 +59,13 @@ def _use_what_came_after_the_first_release(ada, zed):
     versions.activate(Version.objects.get())
     course = {"name": "Course", "game": "uno", "format": "swiss", "private": True, "hosted_only": True}
     ada.ok("POST", "/tournaments", {**course, "entrants": ["yan"], "max_entries_per_owner": 1})
+
+
+def _use_what_came_after_the_second_release(ada):
+    ada.ok("GET", f"/matches/{ada.all('/matches', player='ada', game='uno', status='finished')[-1]['id']}/review")
+    terms = {"game": "uno", "format": "gauntlet", "options": {"max_moves": 20}, "matches_per_pairing": 2}
+    marks = ada.ok("POST", "/tournaments", {"name": "Marks", **terms, "opponents": HOUSE[:1], "entrants": HOUSE})
+    ada.ok("POST", f"/tournaments/{marks['id']}/start")
 
 
 def _fill(traveller):
@@ -102,7 +113,9 @@ def _fill(traveller):
         begin(zed, game, 5)
     ada.ok("POST", f"/matches/{ada.new_match('me', 'open')['id']}/resign")
     _use_what_came_after_the_first_release(ada, zed)
-    tasks.tick()
+    _use_what_came_after_the_second_release(ada)
+    for _ in range(3):
+        tasks.tick()
     # This one is left running, with its tasks lost.
     ada.ok("POST", "/schedules", {"name": "Yearly", "cron": "0 0 1 6 *", "tournament": cup("flip")})
     uptime.in_request()

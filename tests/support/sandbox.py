@@ -12,6 +12,7 @@ from cardhall.bots import house_bots
 from cardhall.bots.asking import ask
 from cardhall.bots.match import BotMatch
 from cardhall.bots.turn import turn_at
+from cardhall.gauntlet import SHARED_DEAL
 from cardhall.referee import Referee
 from cardhall.rules import get_game
 from cardhall.sandbox import SandboxedSeat, load_program, read_files
@@ -34,6 +35,11 @@ def doing(body, before=""):
     """A bot's file that runs `body` on each turn, and then plays its first legal action."""
     body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
     return f"{textwrap.dedent(before)}\ndef choose(turn):\n{body}\n    return turn.legal[0]\n"
+
+
+def after_the_check(body, before=""):
+    """It also behaves when asked whom it plays like, since a loop in each of those questions would take seconds."""
+    return doing(f"if turn.match not in ('check', {SHARED_DEAL!r}):\n    {body}", before)
 
 
 def zipped(files, compression=zipfile.ZIP_DEFLATED):

@@ -1,11 +1,14 @@
 """Real Cardhall processes on loopback, for tests and benchmarks."""
 
+import hashlib
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,6 +17,7 @@ from pathlib import Path
 import httpx
 import psutil
 import psycopg
+from filelock import FileLock
 
 from .clients import Api
 
@@ -154,6 +158,27 @@ def manage(env, *arguments):
     return done.stdout
 
 
+def migrated_once(suffix, make):
+    """A file that `make(folder)` gives of a new database. Migrating takes eight seconds, so it is kept between runs."""
+    inputs = [*sorted(ROOT.glob("*/migrations/*.py")), ROOT / "requirements.lock"]
+    digest = hashlib.sha256(sys.prefix.encode() + b"".join(file.read_bytes() for file in inputs)).hexdigest()
+    kept = ROOT / ".pytest_cache" / "migrated" / f"{digest}{suffix}"
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{kept}.lock"), tempfile.TemporaryDirectory(dir=kept.parent) as folder:
+        if not kept.exists():
+            make(Path(folder)).replace(kept)
+    return kept
+
+
+def copy_migrated_sqlite(data_folder):
+    def make(folder):
+        manage(clean_environment(CARDHALL_DATA=str(folder)), "migrate")
+        return folder / "cardhall.sqlite3"
+
+    Path(data_folder).mkdir(mode=0o700)
+    shutil.copyfile(migrated_once(".sqlite3", make), Path(data_folder, "cardhall.sqlite3"))
+
+
 def answers(url):
     with suppress(httpx.TransportError):
         return httpx.get(url, trust_env=False, verify=False).is_success
@@ -191,10 +216,13 @@ class Server(Process):
                 return db.execute(ours).fetchone()[0]
         return sum(file.path.endswith(".sqlite3") for file in self.child("web").open_files())
 
+    def children(self, name):
+        """The launcher's processes of one role."""
+        return [child for child in psutil.Process(self.popen.pid).children() if child.name() == f"cardhall {name}"[:15]]
+
     def child(self, name):
-        """The launcher's web, main, bulk, webhooks or beat process."""
-        children = psutil.Process(self.popen.pid).children()
-        return next(child for child in children if child.name() == f"cardhall {name}"[:15])
+        (only,) = self.children(name)
+        return only
 
     @property
     def admin_password(self):
@@ -225,6 +253,10 @@ def unique(name):
 
 
 @contextmanager
-def serve(folder, league=False, **settings):
-    with backing_services(folder) as services, Server(folder, services | settings, league) as server:
-        yield server
+def serve(folder, league=False, first_start=False, **settings):
+    """On SQLite the server finds its tables made, unless the test is about its first start."""
+    with backing_services(folder) as services:
+        if not first_start and "DATABASE_URL" not in services:
+            copy_migrated_sqlite(services["CARDHALL_DATA"])
+        with Server(folder, services | settings, league) as server:
+            yield server

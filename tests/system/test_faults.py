@@ -13,7 +13,7 @@ from redis import Redis as Store
 from runtime.roles import PROCESSES
 from tests.support.clients import Api, problem
 from tests.support.cluster import TEST_SETTINGS, start_cluster
-from tests.support.servers import Server, manage, wait_for
+from tests.support.servers import Server, copy_migrated_sqlite, manage, wait_for
 from tests.support.witnesses import Patient, WebhookBot, Witness
 
 pytestmark = [pytest.mark.deployment, pytest.mark.timeout(900)]
@@ -168,6 +168,7 @@ def test_nothing_is_lost_when_each_part_of_a_cluster_hangs(cluster):
 
 
 def test_nothing_is_lost_when_cardhall_serve_is_killed_whole(tmp_path):
+    copy_migrated_sqlite(tmp_path / "data")
     with ExitStack() as stack:
         server = stack.enter_context(Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data"), **TEST_SETTINGS}))
         hall, chance = Hall(stack, [server.url]), random.Random(SEED)

@@ -1,5 +1,6 @@
 """The kit, installed by itself in a clean environment."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -19,20 +20,37 @@ def library_files(names):
     return {name for name in names if name.startswith("cardhall/")}
 
 
-def test_the_kit_installs_from_a_git_url_with_no_server_in_it_and_follows_the_bot_guide(tmp_path):
-    source, venv, author = tmp_path / "source", tmp_path / "venv", tmp_path / "author"
-    author.mkdir()
-    run(sys.executable, "-m", "venv", venv, cwd=author)
-    url = f"{git_url(source)}#subdirectory=kit"
-    run(venv / "bin/pip", "install", "--constraint", ROOT / "requirements.lock", url, cwd=author)
-    shutil.rmtree(source)
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    """With the kit in it, from a git URL."""
+    folder = tmp_path_factory.mktemp("kit")
+    run(sys.executable, "-m", "venv", "venv", cwd=folder)
+    url = f"{git_url(folder / 'source')}#subdirectory=kit"
+    run("venv/bin/pip", "install", "--constraint", ROOT / "requirements.lock", url, cwd=folder)
+    shutil.rmtree(folder / "source")
+    return folder / "venv"
 
+
+def test_the_kit_plays_a_gauntlet_and_reviews_it_with_no_server_in_it(venv, tmp_path):
     installed = {path.name for path in venv.glob("lib/*/site-packages/*")}
     assert "cardhall" in installed
     assert not installed & {"django", "celery", "psycopg", "config", "common", "games", "players", "tournaments"}
+    cardhall = venv / "bin/cardhall"
     for command in ("serve", "manage"):
-        refused = subprocess.run([venv / "bin/cardhall", command], env=clean_environment(), capture_output=True)
+        refused = subprocess.run([cardhall, command], env=clean_environment(PYTHONPATH=""), capture_output=True)
         assert (refused.returncode, b"pip install ." in refused.stderr) == (1, True)
+
+    run(cardhall, "new", "mybot", cwd=tmp_path)
+    terms = ["--game", "uno", "--option", "target_score=1", "--matches", "2", "--seed", "5e" * 32, "--save", "matches"]
+    (mark,) = json.loads(run(cardhall, "gauntlet", "mybot.py", *terms, "--json", cwd=tmp_path))["bots"]
+    assert mark["played"] == len(list((tmp_path / "matches").iterdir())) == 10
+    (reviewed,) = json.loads(run(cardhall, "review", "matches", "--bot", "mybot", "--json", cwd=tmp_path))["bots"]
+    assert reviewed["loss"] > 0
+    assert reviewed["kinds"]
+
+
+def test_the_kit_follows_the_bot_guide(venv, tmp_path):
+    (author := tmp_path / "author").mkdir()
     with serve(tmp_path, **SERVER_SETTINGS) as server:
         follow_guide(server, author, venv / "bin")
 

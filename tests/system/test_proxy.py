@@ -54,3 +54,18 @@ def test_the_proxy_stops_without_waiting_for_open_streams(site):
         wait_for(lambda: caddy.popen.poll() is not None, 20, "Caddy to stop")  # the stream would stay for minutes
     caddy.start()
     caddy.wait_until_ready(url)
+
+
+def test_neither_the_proxy_nor_the_server_logs_a_query(tmp_path):
+    """The API takes a match's token and an entry code there."""
+    url = f"http://localhost:{free_port()}"
+    address = f"{url}/api/v1/tournaments/none?entry_code=sesame&token=sesame"
+    with serve(tmp_path, CARDHALL_LOG_LEVEL="info") as server, Caddy(tmp_path, url, server.port) as caddy:
+        caddy.wait_until_ready(url)
+        assert httpx.get(address, headers={"Referer": address}, trust_env=False).status_code == 404
+        assert "/api/v1/tournaments/" in server.output
+        server.kill()
+        assert httpx.get(address, headers={"Referer": address}, trust_env=False, timeout=30).status_code == 503
+        caddy.popen.terminate()
+        caddy.popen.wait(20)  # so that its log is whole
+    assert "sesame" not in caddy.output + server.output

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support.postgres import program
-from tests.support.servers import ROOT, Process, Server, clean_environment, free_port, wait_for
+from tests.support.servers import ROOT, Process, Server, clean_environment, copy_migrated_sqlite, free_port, wait_for
 
 pytestmark = pytest.mark.deployment
 
@@ -66,6 +66,7 @@ def test_a_certificate_must_be_trusted_and_for_that_host(redis, tmp_path, host, 
 
 def test_a_whole_server_runs_on_it(redis, tmp_path):
     url = address("localhost", redis[0], f"ssl_ca_certs={redis[1]}")
+    copy_migrated_sqlite(tmp_path / "data")
     with Server(tmp_path, {"CARDHALL_DATA": str(tmp_path / "data"), "REDIS_URL": url}) as server:
         ada = server.person()
         match = ada.play_out(ada.new_match("me", "house:searcher", options={"max_moves": 6}, seed="01" * 32))

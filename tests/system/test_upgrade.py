@@ -8,9 +8,26 @@ from django.apps import apps
 from cardhall.verify import verify
 from tests.support.clients import PASSWORD, Api
 from tests.support.releases import GAMES_OF, RELEASES, key_of, unpack
-from tests.support.servers import Server, wait_for
+from tests.support.servers import Server, clean_environment, manage, wait_for
 
 pytestmark = pytest.mark.slow
+
+# The columns that migrations have renamed, dropped or worked out again since each release.
+_IN_BOTH = {"games_match.tournament", "tournaments_headtohead.evidence", "tournaments_ladder.revision"}
+MEANT_TO_CHANGE = {
+    "1.0.0": {
+        *_IN_BOTH,
+        "django_content_type.app_label",
+        "django_content_type.model",
+        "games_match.chairs",
+        "games_match.handed_at",
+        "tournaments_entry.record",
+        "tournaments_pairing.wave",
+        "tournaments_tournament.wave",
+    },
+    "1.1.0": {*_IN_BOTH, "players_player.hosted_version_id", "tournaments_strength.information"},
+    "1.2.0": set(),
+}
 
 
 def drift(database):
@@ -23,6 +40,31 @@ def drift(database):
                 x.name for x in (*meta.indexes, *meta.constraints)
             ]
             yield from (f"{meta.db_table}.{name}" for name in names if f'"{name}"' not in (schema[0] or ""))
+
+
+def cells(database):
+    """Each column's values, by their row's key."""
+    with closing(sqlite3.connect(database)) as db:
+        columns = db.execute(
+            "SELECT tables.name, columns.name, columns.pk FROM sqlite_master tables, pragma_table_info(tables.name) "
+            "columns WHERE tables.type = 'table' AND tables.name NOT LIKE 'sqlite%'"
+        ).fetchall()
+        keys = {table: column for table, column, is_key in columns if is_key}
+        return {
+            f"{table}.{column}": dict(db.execute(f'SELECT "{keys[table]}", "{column}" FROM "{table}"'))
+            for table, column, _ in columns
+        }
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_an_upgrade_keeps_every_stored_value_but_those_that_it_means_to_change(release, tmp_path):
+    unpack(release, tmp_path / "data")
+    before = cells(tmp_path / "data/cardhall.sqlite3")
+    manage(clean_environment(CARDHALL_DATA=str(tmp_path / "data")), "migrate")
+    after = cells(tmp_path / "data/cardhall.sqlite3")
+    assert before["games_match.id"]
+    changed = {column for column, values in before.items() if not values.items() <= after.get(column, {}).items()}
+    assert changed == MEANT_TO_CHANGE[release.name.removesuffix(".sqlite3.xz")]
 
 
 def test_this_release_has_left_its_database():
@@ -64,4 +106,9 @@ def test_a_database_of_a_past_release_migrates_replays_and_plays_on_years_later(
             assert (guest["display_name"], table["private"], table["metadata"]) == ("Mo", True, {"room": 1})
             notes = [ada.all(f"/matches/{each['id']}/notes") for each in ada.all("/matches", player="zed")]
             assert [note["note"] for of_a_match in notes for note in of_a_match] == ["Nothing fits."]
+        if not release.name.startswith(("1.0.0", "1.1.0")):
+            oldest = ada.all("/matches", player="ada", game="uno", status="finished")[-1]
+            assert ada.ok("GET", f"/matches/{oldest['id']}/review")["chances"]
+            (marks,) = [each for each in api.all("/tournaments", status="finished") if each["format"] == "gauntlet"]
+            assert [row["played"] for row in api.all(f"/tournaments/{marks['id']}/standings")] == [2, 2]
         assert "All is in order" in server.manage("audit")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.support.browser import check_page, click, downloaded
 from tests.support.clients import PASSWORD, Api
 from tests.support.mail import mail_server
-from tests.support.servers import Server, backing_services, wait_for
+from tests.support.servers import serve, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 PLAYING_MS = 300_000
@@ -31,8 +31,7 @@ accounts.register(teacher)
 def school(tmp_path):
     with (
         mail_server() as mailbox,
-        backing_services(tmp_path) as settings,
-        Server(tmp_path, settings | {"EMAIL_URL": mailbox.url, "CARDHALL_SIGN_UP": "off"}) as server,
+        serve(tmp_path, EMAIL_URL=mailbox.url, CARDHALL_SIGN_UP="off") as server,
     ):
         server.manage("shell", "-c", MAKE_TEACHER)
         yield server, mailbox
@@ -95,7 +94,7 @@ def test_a_class_goes_from_a_spreadsheet_to_marks(school, new_page):
     click(teacher, "Save the list")
 
     ann = join("ann", "ann")
-    expect(ann.locator("#turn-reference [data-game=uno]")).to_be_visible()
+    expect(ann.locator("#turn-reference [data-is=uno]")).to_be_visible()
     check_page(ann, "editor")
     editor = ann.url
     ann.goto(mailed_link("ann", 2))

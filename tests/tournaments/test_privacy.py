@@ -117,6 +117,12 @@ def test_the_entry_code_shows_the_terms_but_no_results(hall, api):
         problem(api.get(path, params={"entry_code": wrong}), 404, "not_found")
 
 
+def test_the_entry_code_may_come_in_a_cookie(hall, api):
+    path = hall.open(private=True, entry_code="7 b;é")
+    assert api.get(path, headers={"Cookie": "code=7%20b%3B%C3%A9"}).json()["private"]
+    problem(api.get(path, headers={"Cookie": "code=7"}), 404, "not_found")
+
+
 def test_a_public_final_does_not_name_its_private_qualifier(hall, visit):
     league = hall.organiser.ok(
         "POST", "/tournaments", {"name": SECRET, "game": "flip", "format": "swiss", "private": True}

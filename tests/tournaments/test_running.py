@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from common import enqueue, limits
 from games.models import Match
-from games.services import staff_actions
+from games.services import house_moves, maintenance
 from tournaments.formats import round_robin
 from tournaments.services import dealing, results, runner
 from workflows.matches import count
@@ -91,6 +91,19 @@ def test_a_tournament_keeps_only_a_few_house_matches_in_play_and_the_quick_go_fi
         "house:eager",
         "house:random",
     }
+
+
+def test_a_small_tournament_of_house_bots_is_counted_once_half_of_its_matches_have_ended(hall):
+    path = hall.open("house:eager", "house:random", matches_per_pairing=8, options=SHORT)
+    hall.organiser.ok("POST", f"{path}/start")
+    runner.run_due()
+    plays, counts = [args for task, args, _ in hall.tasks.sent if task == "games.play_house"], []
+    hall.tasks.sent.clear()
+    for args in plays:
+        house_moves.play(*args)
+        counts.append(any(task == "workflows.count" for task, *_ in hall.tasks.sent))
+    assert counts == [False] * 3 + [True] * 5
+    hall.tasks.run()
 
 
 def test_a_batch_takes_the_same_few_queries_whatever_its_size(hall):
@@ -191,7 +204,7 @@ def test_a_fault_is_played_again_a_bounded_number_of_times_and_costs_no_one(hall
     hall.bots("aa", "bb")
     path = hall.start("aa", "bb", matches_per_pairing=1)
     while live := hall.live():
-        staff_actions.void(live[0].id, Match.VoidReason.FAULT)
+        maintenance.void(live[0].id, Match.VoidReason.FAULT)
         hall.tasks.run()
     assert Match.objects.count() == results.MOST_DEALS
     assert (hall.get(path)["status"], statuses(hall, path)) == ("finished", {"void": 1})

@@ -10,8 +10,8 @@ from common.admin.display import url_of
 from games.models import Match
 from players.models import Player
 from tests.support.clients import problem
-from tournaments import selectors
 from tournaments.models import Schedule, Tournament
+from tournaments.selectors import lists
 from workflows import accounts
 
 
@@ -142,7 +142,7 @@ def test_walkovers_are_named_wherever_they_count(hall, visit):
     page = words(visit().read(path))
     for said in ("4 lost by walkover", "4 won by walkover", "Walkover: away was offline", "No cards have been dealt"):
         assert said in page
-    (entry,) = selectors.walkovers(Player.objects.get(name="away"), None)
+    (entry,) = lists.walkovers(Player.objects.get(name="away"), None)
     assert (entry.tournament.name, entry.absences) == ("Cup", 4)
 
 

@@ -26,6 +26,6 @@ def test_nothing_but_the_manual_is_served(visit):
 
 def test_the_editor_has_a_real_turn_of_each_game_beside_it(ada, visit):
     ada.new_bot("zed")
-    examples = re.findall(r'data-game="([\w-]+)" hidden>.*?<pre>(.*?)</pre>', visit(ada).read("/bots/zed"), re.DOTALL)
+    examples = re.findall(r'data-is="([\w-]+)" hidden>.*?<pre>(.*?)</pre>', visit(ada).read("/bots/zed"), re.DOTALL)
     assert [game for game, _ in examples] == list(GAMES)
     assert all(len(ast.literal_eval(html.unescape(legal))) > 2 for _, legal in examples)

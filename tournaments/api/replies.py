@@ -7,8 +7,8 @@ from rest_framework import serializers as s
 
 from games.api.replies import Clock, Shape
 from ratings.api.replies import Estimate, OrNull, PlaysLike
-from tournaments import forecast, models, selectors, slots
-from tournaments.formats import knockout
+from tournaments import forecast, models, slots
+from tournaments.selectors import access, lists, standings
 
 
 class Entrant(s.CharField):
@@ -51,7 +51,7 @@ class Terms(Shape):
     entry_code = s.SerializerMethodField(help_text="Shown to the organiser alone.")
 
     def get_entry_code(self, competition: models.Competition) -> str | None:
-        return competition.entry_code or None if selectors.manages(self.context["viewer"], competition) else None
+        return competition.entry_code or None if access.manages(self.context["viewer"], competition) else None
 
     def get_needs_entry_code(self, competition: models.Competition) -> bool:
         return bool(competition.entry_code)
@@ -97,7 +97,7 @@ class TournamentSummary(Terms):
     def get_qualify(self, tournament: models.Tournament) -> Any:
         if (qualifier := tournament.qualify_from) is None:
             return None
-        shown = qualifier.pk if selectors.can_see(self.context["viewer"], qualifier) else None
+        shown = qualifier.pk if access.can_see(self.context["viewer"], qualifier) else None
         return {"from": shown, "top": tournament.qualify_top}
 
 
@@ -131,19 +131,19 @@ class Tournament(TournamentSummary):
     forecast = s.SerializerMethodField(help_text="Shown to its organisers, until it starts.")
 
     def get_seed(self, tournament: models.Tournament) -> str | None:
-        return selectors.seed_shown_to(self.context["viewer"], tournament)
+        return access.seed_shown_to(self.context["viewer"], tournament)
 
     @extend_schema_field(Forecast(allow_null=True))
     def get_forecast(self, tournament: models.Tournament) -> Any:
-        shown = selectors.manages(self.context["viewer"], tournament) and forecast.while_open(tournament)
+        shown = access.manages(self.context["viewer"], tournament) and forecast.while_open(tournament)
         return Forecast(shown).data if shown else None
 
     def get_entrants(self, tournament: models.Tournament) -> list[str]:
-        return selectors.entrant_names(tournament)
+        return lists.entrant_names(tournament)
 
     @extend_schema_field(Duel(allow_null=True))
     def get_duel(self, tournament: models.Tournament) -> Any:
-        course = selectors.duel(tournament)
+        course = standings.duel_course(tournament)
         return Duel(course[-1]).data if course else None
 
 
@@ -203,10 +203,10 @@ class Standing(_Totals):
     clearly_above = s.ListField(child=s.CharField(), allow_null=True, help_text="In a gauntlet: yardsticks, by name.")
     too_close = s.SerializerMethodField(help_text="Once a gauntlet is over: those that it can't be told apart from.")
 
-    def get_too_close(self, standing: selectors.Standing) -> list[str] | None:
+    def get_too_close(self, standing: standings.Standing) -> list[str] | None:
         return None if standing.too_close is None else [other.entry.name for other in standing.too_close]
 
-    def get_seed(self, standing: selectors.Standing) -> int:
+    def get_seed(self, standing: standings.Standing) -> int:
         return standing.seed + 1
 
 
@@ -255,11 +255,6 @@ class BracketRound(Shape):
 
     round = s.IntegerField()
     series = Series(many=True)
-
-
-def bracket_rounds(bracket: list[list[knockout.Series]], names: list[str]) -> Any:
-    rounds = [{"round": number, "series": series} for number, series in enumerate(bracket, 1)]
-    return BracketRound(rounds, many=True, context={"names": names}).data
 
 
 class ScheduledTerms(Terms):

@@ -3,9 +3,11 @@
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import Any
+from urllib.parse import unquote
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from cardhall.rules import GAMES
 from cardhall.sandbox.limits import FUEL_ALLOWANCE
@@ -14,15 +16,17 @@ from common.api.inputs import Choice, Count, Input, Number, Text
 from common.api.paging import PageQuery
 from games.api.requests import ClockInput
 from games.models.clock import TOURNAMENT_CLOCK
-from ratings.api.requests import GameFilter
+from ratings.api.requests import GameFilter, player_name
 from tournaments.models import Pairing, Tournament
 
 _YEAR_MINUTES = 366 * 24 * 60
-ENTRY_CODE = OpenApiParameter("entry_code", description="Shows a private one to someone who has not entered yet.")
+ENTRY_CODE = OpenApiParameter(
+    "entry_code", description="Shows a private one before you enter. `Cookie: code=CODE` keeps it out of logs."
+)
 
 
-def _name(**kwargs: Any) -> serializers.CharField:
-    return serializers.CharField(max_length=100, **kwargs)
+def entry_code_in(request: Request) -> str:
+    return request.query_params.get("entry_code") or unquote(request.COOKIES.get("code", ""))
 
 
 def _entry_code(help_text: str) -> Text:
@@ -93,7 +97,7 @@ class TermsInput(Input):
         help_text="In a round robin or Swiss, choose the matches at the start to give each share to ± this, as 0.05.",
     )
     opponents = serializers.ListField(
-        child=_name(),
+        child=player_name(),
         max_length=limits.GAUNTLET_OPPONENTS,
         required=False,
         allow_null=True,
@@ -128,7 +132,7 @@ class TermsInput(Input):
         required=False, help_text="Only hosted bots enter, and the organiser can download the code that plays."
     )
     organisers = serializers.ListField(
-        child=_name(),
+        child=player_name(),
         max_length=limits.ORGANISERS,
         required=False,
         help_text="Other people who may do all that you may, but for changing this list.",
@@ -146,7 +150,7 @@ class TermsAndEntrants(TermsInput):
     """Terms, and the first entrants."""
 
     entrants = serializers.ListField(
-        child=_name(),
+        child=player_name(),
         max_length=limits.ENTRANTS,
         required=False,
         help_text="Your own bots, and house bots. In a duel, `BOT@3` is version 3 of a hosted bot.",
@@ -192,7 +196,7 @@ class TournamentChange(TermsChange, _Timing):
 class NewEntry(Input):
     """A bot to enter."""
 
-    bot = _name()
+    bot = player_name()
     entry_code = _entry_code("If the organiser set one.")
 
 
@@ -220,8 +224,8 @@ class ScheduleChange(NewSchedule):
 class TournamentFilter(GameFilter):
     status = Choice(Tournament.Status.values, required=False)
     schedule = serializers.CharField(max_length=40, required=False)
-    player = _name(required=False, help_text="An entrant.")
-    creator = _name(required=False)
+    player = player_name(required=False, help_text="An entrant.")
+    creator = player_name(required=False)
 
 
 class PairingFilter(PageQuery):

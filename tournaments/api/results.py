@@ -9,14 +9,13 @@ from rest_framework.response import Response
 from common.api.paging import page_of
 from common.spreadsheet import csv_download
 from players.api.base import PublicView
-from tournaments import selectors
 from tournaments.formats.gauntlet import opponent_seed
+from tournaments.selectors import access, lists, standings
 from tournaments.spreadsheet import season_csv, standings_csv
 
 from . import replies, requests
 
 
-@extend_schema(tags=["tournaments"])
 class Standings(PublicView):
     @extend_schema(
         operation_id="get_standings",
@@ -25,15 +24,14 @@ class Standings(PublicView):
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The standings. Every entrant is in one page, best first. For organisers, the CSV has the class list too."""
-        query, tournament = requests.StandingsQuery.query(request), selectors.tournament(id, self.viewer)
-        table = selectors.standings(tournament)
+        query, tournament = requests.StandingsQuery.query(request), access.tournament(id, self.viewer)
+        table = standings.of(tournament)
         if query["format"] == "json":
             return self.show_all(list(replies.Standing(table, many=True).data))
-        students = tournament.students.order_by("name", "id") if selectors.organises(self.viewer, tournament) else ()
+        students = tournament.students.order_by("name", "id") if access.organises(self.viewer, tournament) else ()
         return csv_download(standings_csv(table, list(students)), f"standings-{tournament.pk}.csv", bom=query["bom"])
 
 
-@extend_schema(tags=["schedules"])
 class Season(PublicView):
     @extend_schema(
         operation_id="get_season_standings",
@@ -42,19 +40,18 @@ class Season(PublicView):
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The season table. It adds up each bot's results in all the runs so far: best first, in one page."""
-        query, schedule = requests.StandingsQuery.query(request), selectors.schedule(id, self.viewer)
-        table = selectors.season(schedule)
+        query, schedule = requests.StandingsQuery.query(request), access.schedule(id, self.viewer)
+        table = standings.season(schedule)
         if query["format"] == "json":
             return self.show_all(list(replies.SeasonStanding(table, many=True).data))
         return csv_download(season_csv(table), f"season-{schedule.pk}.csv", bom=query["bom"])
 
 
-@extend_schema(tags=["tournaments"])
 class CrossTable(PublicView):
     @extend_schema(operation_id="get_cross_table", responses=page_of(replies.Meetings))
     def get(self, request: Request, id: str) -> Response:
         """Each entrant's record against each opponent that it has met here."""
-        table = selectors.standings(selectors.tournament(id, self.viewer))
+        table = standings.of(access.tournament(id, self.viewer))
         names = {row.seed: row.entry.name for row in table}
         rows = [
             {"player": names[row.seed], "opponent": names[seed], "wins": m.wins, "draws": m.draws, "losses": m.losses}
@@ -64,7 +61,6 @@ class CrossTable(PublicView):
         return self.show_all(rows)
 
 
-@extend_schema(tags=["tournaments"])
 class Pairings(PublicView):
     @extend_schema(
         operation_id="list_pairings", parameters=[requests.PairingFilter], responses=page_of(replies.Pairing)
@@ -74,27 +70,29 @@ class Pairings(PublicView):
 
         Until a gauntlet has finished, they are listed only for its organisers.
         """
-        query, tournament = requests.PairingFilter.query(request), selectors.tournament(id, self.viewer)
+        query, tournament = requests.PairingFilter.query(request), access.tournament(id, self.viewer)
         found = tournament.pairings.filter(**{name: query[name] for name in ("round", "status") if name in query})
-        if selectors.is_sealed_from(self.viewer, tournament):
+        if access.is_sealed_from(self.viewer, tournament):
             found = found.none()
-        names = dict(enumerate(selectors.entrant_names(tournament)))
+        names = dict(enumerate(lists.entrant_names(tournament)))
         names |= {opponent_seed(place): name for place, name in enumerate(tournament.opponents)}
         return self.show_page(replies.Pairing, query, found, "id", names=names)
 
 
-@extend_schema(tags=["tournaments"])
 class Bracket(PublicView):
     @extend_schema(operation_id="get_bracket", responses=page_of(replies.BracketRound))
     def get(self, request: Request, id: str) -> Response:
         """A knockout's rounds, to the final. Empty before the start, and for other formats."""
-        tournament = selectors.tournament(id, self.viewer)
-        return self.show_all(replies.bracket_rounds(selectors.bracket(tournament), selectors.entrant_names(tournament)))
+        tournament = access.tournament(id, self.viewer)
+        rounds = [{"round": number, "series": series} for number, series in enumerate(standings.bracket(tournament), 1)]
+        names = lists.entrant_names(tournament)
+        return self.show_all(list(replies.BracketRound(rounds, many=True, context={"names": names}).data))
 
 
-@extend_schema(tags=["tournaments"])
 class DuelCourse(PublicView):
     @extend_schema(operation_id="get_duel_course", responses=page_of(replies.Duel))
     def get(self, request: Request, id: str) -> Response:
         """A duel's test from the start until now, to plot. Empty before the start, and for other formats."""
-        return self.show_all(list(replies.Duel(selectors.duel(selectors.tournament(id, self.viewer)), many=True).data))
+        return self.show_all(
+            list(replies.Duel(standings.duel_course(access.tournament(id, self.viewer)), many=True).data)
+        )

@@ -19,10 +19,10 @@ from common.errors import Invalid
 from games.api.replies import Shape
 from players.api.base import ApiView
 from ratings.api.replies import OrNull
-from tournaments import class_list, selectors
-from tournaments.links import link_of
+from tournaments import class_list
 from tournaments.models import Tournament
-from tournaments.selectors.roster import Progress, check_organises, progress
+from tournaments.selectors import access
+from tournaments.selectors.roster import Progress, check_organises, link_of, progress
 from tournaments.services import roster
 
 from .requests import Moment
@@ -81,7 +81,7 @@ class Roster(ApiView):
     @extend_schema(operation_id="get_roster", summary="Get the class list", responses=page_of(Student))
     def get(self, request: Request, id: str) -> Response:
         """Every student, by name, in one page."""
-        tournament = check_organises(self.caller, selectors.tournament(id, self.caller))
+        tournament = check_organises(self.caller, access.tournament(id, self.caller))
         return self.show_all(_rows(request, tournament))
 
     @extend_schema(
@@ -95,7 +95,7 @@ class Roster(ApiView):
 
         Uploading again updates the list. A student who is missing from the file is removed, unless they have joined.
         """
-        check_organises(self.caller, selectors.tournament(id, self.caller))
+        check_organises(self.caller, access.tournament(id, self.caller))
         data = request.FILES["file"].read() if "file" in request.FILES else request.data.get("body")
         if not isinstance(data, bytes):
             raise Invalid({"file": "Send a CSV as the body, or as the multipart field `file`."})

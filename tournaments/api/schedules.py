@@ -7,19 +7,18 @@ from rest_framework.response import Response
 from common.api.paging import PageQuery, page_of
 from players.api.base import IDEMPOTENCY_KEY, PublicView
 from ratings.api.requests import GameFilter
-from tournaments import selectors
+from tournaments.selectors import access
 from tournaments.services import entries, schedules
 
 from . import replies, requests
 
 
-@extend_schema(tags=["schedules"])
 class Schedules(PublicView):
     @extend_schema(operation_id="list_schedules", parameters=[GameFilter], responses=page_of(replies.Schedule))
     def get(self, request: Request) -> Response:
         """Schedules, oldest first. A private one is listed only for its organiser, its entrants' owners and staff."""
         query = GameFilter.query(request)
-        found = selectors.visible_schedules(self.viewer).select_related("creator")
+        found = access.visible_schedules(self.viewer).select_related("creator")
         if "game" in query:
             found = found.filter(game=query["game"])
         return self.show_page(replies.Schedule, query, found, "created_at", "id")
@@ -34,15 +33,14 @@ class Schedules(PublicView):
         """Create a recurring tournament. Any person may have a few."""
         given = requests.NewSchedule.read(request.data)
         created = self.create_once(lambda: schedules.create(self.caller, **given).pk)
-        return self.show(replies.Schedule, selectors.schedule(created, self.caller), status=201)
+        return self.show(replies.Schedule, access.schedule(created, self.caller), status=201)
 
 
-@extend_schema(tags=["schedules"])
 class OneSchedule(PublicView):
     @extend_schema(operation_id="get_schedule", parameters=[requests.ENTRY_CODE], responses=replies.Schedule)
     def get(self, request: Request, id: str) -> Response:
         """A schedule. GET /tournaments?schedule=ID lists its runs."""
-        found = selectors.schedule(id, self.viewer, request.query_params.get("entry_code"))
+        found = access.schedule(id, self.viewer, requests.entry_code_in(request))
         return self.show(replies.Schedule, found)
 
     @extend_schema(operation_id="change_schedule", request=requests.ScheduleChange, responses=replies.Schedule)
@@ -58,7 +56,6 @@ class OneSchedule(PublicView):
         return Response(status=204)
 
 
-@extend_schema(tags=["schedules"])
 class Pause(PublicView):
     @extend_schema(operation_id="pause_schedule", request=None, responses=replies.Schedule)
     def post(self, request: Request, id: str) -> Response:
@@ -66,7 +63,6 @@ class Pause(PublicView):
         return self.show(replies.Schedule, schedules.pause(self.caller, id))
 
 
-@extend_schema(tags=["schedules"])
 class Resume(PublicView):
     @extend_schema(operation_id="resume_schedule", request=None, responses=replies.Schedule)
     def post(self, request: Request, id: str) -> Response:
@@ -74,7 +70,6 @@ class Resume(PublicView):
         return self.show(replies.Schedule, schedules.resume(self.caller, id))
 
 
-@extend_schema(tags=["schedules"])
 class RunNow(PublicView):
     @extend_schema(operation_id="run_schedule", request=None, responses={201: replies.Tournament})
     def post(self, request: Request, id: str) -> Response:
@@ -82,14 +77,13 @@ class RunNow(PublicView):
         return self.show(replies.Tournament, schedules.run_now(self.caller, id), status=201)
 
 
-@extend_schema(tags=["schedules"])
 class StandingEntries(PublicView):
     @extend_schema(
         operation_id="list_standing_entries", parameters=[PageQuery], responses=page_of(replies.StandingEntry)
     )
     def get(self, request: Request, id: str) -> Response:
         """The bots that are entered in every run."""
-        found = selectors.schedule(id, self.viewer).entries.select_related("player__owner")
+        found = access.schedule(id, self.viewer).entries.select_related("player__owner")
         return self.show_page(replies.StandingEntry, PageQuery.query(request), found, "id")
 
     @extend_schema(operation_id="enter_schedule", request=requests.NewEntry, responses={201: replies.StandingEntry})
@@ -99,7 +93,6 @@ class StandingEntries(PublicView):
         return self.show(replies.StandingEntry, entry, status=201)
 
 
-@extend_schema(tags=["schedules"])
 class OneStandingEntry(PublicView):
     @extend_schema(operation_id="withdraw_from_schedule", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:

@@ -9,14 +9,14 @@ from rest_framework.response import Response
 from common.api.paging import PageQuery, page_of
 from games.api.batch import read_id
 from players.api.base import IDEMPOTENCY_KEY, ApiView, PublicView
-from tournaments import code_archive, selectors
+from tournaments import code_archive
 from tournaments.models import Tournament
+from tournaments.selectors import access
 from tournaments.services import entries, tournaments
 
 from . import replies, requests
 
 
-@extend_schema(tags=["tournaments"])
 class Tournaments(PublicView):
     @extend_schema(
         operation_id="list_tournaments",
@@ -27,7 +27,7 @@ class Tournaments(PublicView):
         """Tournaments, newest first. A private one is listed only for its organiser, its entrants' owners and staff."""
         query = requests.TournamentFilter.query(request)
         found = (
-            selectors.visible_tournaments(self.viewer)
+            access.visible_tournaments(self.viewer)
             .select_related("creator", "qualify_from")
             .prefetch_related("organisers")
             .defer(*Tournament.BULKY)
@@ -49,15 +49,14 @@ class Tournaments(PublicView):
         """Create a tournament. It is open for entries until it is started, or until `starts_at`."""
         given = requests.NewTournament.read(request.data)
         created = self.create_once(lambda: tournaments.create(self.caller, **given).pk)
-        return self.show(replies.Tournament, selectors.tournament(created, self.caller), status=201)
+        return self.show(replies.Tournament, access.tournament(created, self.caller), status=201)
 
 
-@extend_schema(tags=["tournaments"])
 class OneTournament(PublicView):
     @extend_schema(operation_id="get_tournament", parameters=[requests.ENTRY_CODE], responses=replies.Tournament)
     def get(self, request: Request, id: str) -> Response:
         """A tournament, with its progress and entrants, and a duel's test as it stands."""
-        found = selectors.tournament(id, self.viewer, request.query_params.get("entry_code"))
+        found = access.tournament(id, self.viewer, requests.entry_code_in(request))
         return self.show(replies.Tournament, found)
 
     @extend_schema(operation_id="change_tournament", request=requests.TournamentChange, responses=replies.Tournament)
@@ -67,7 +66,6 @@ class OneTournament(PublicView):
         return self.show(replies.Tournament, tournaments.change(self.caller, id, **changes))
 
 
-@extend_schema(tags=["tournaments"])
 class Start(PublicView):
     @extend_schema(operation_id="start_tournament", request=None, responses=replies.Tournament)
     def post(self, request: Request, id: str) -> Response:
@@ -78,7 +76,6 @@ class Start(PublicView):
         return self.show(replies.Tournament, tournaments.start(self.caller, id))
 
 
-@extend_schema(tags=["tournaments"])
 class Cancel(PublicView):
     @extend_schema(operation_id="cancel_tournament", request=None, responses=replies.Tournament)
     def post(self, request: Request, id: str) -> Response:
@@ -86,15 +83,12 @@ class Cancel(PublicView):
         return self.show(replies.Tournament, tournaments.cancel(self.caller, id))
 
 
-@extend_schema(tags=["tournaments"])
 class Entries(PublicView):
     @extend_schema(operation_id="list_entries", parameters=[PageQuery], responses=page_of(replies.TournamentEntry))
     def get(self, request: Request, id: str) -> Response:
         """A tournament's entries, oldest first."""
         found = (
-            selectors.tournament(id, self.viewer)
-            .entries.select_related("player__owner", "hosted_version")
-            .defer("record")
+            access.tournament(id, self.viewer).entries.select_related("player__owner", "hosted_version").defer("record")
         )
         return self.show_page(replies.TournamentEntry, PageQuery.query(request), found, "id")
 
@@ -105,7 +99,6 @@ class Entries(PublicView):
         return self.show(replies.TournamentEntry, entry, status=201)
 
 
-@extend_schema(tags=["tournaments"])
 class OneEntry(PublicView):
     @extend_schema(operation_id="withdraw_from_tournament", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:
@@ -114,12 +107,11 @@ class OneEntry(PublicView):
         return Response(status=204)
 
 
-@extend_schema(tags=["tournaments"])
 class Code(ApiView):
     @extend_schema(operation_id="download_tournament_code", responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, id: str) -> FileResponse:
         """Every entrant's code as one zip, once it is frozen. For the organiser of a `hosted_only` tournament."""
-        tournament = selectors.tournament(id, self.caller)
+        tournament = access.tournament(id, self.caller)
         return FileResponse(
             code_archive.build(self.caller, tournament),
             as_attachment=True,

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
-from cardhall.stats import Pairs
+from cardhall.stats import Estimate, Pairs, Sprt, elo_difference
 
 from .format import PlannedMatch, Progress, Setup
 from .records import Record
@@ -11,6 +13,38 @@ from .seating import rotated
 
 # The test is read only between stages. Reading it as each match ends would favour short matches.
 SMALLEST_STAGE, LARGEST_STAGE = 8, 64
+
+
+@dataclass(frozen=True, slots=True)
+class Duel:
+    """A duel's test, of its first entrant against its second."""
+
+    sprt: Sprt
+    points: float
+    opponent_points: float
+    pairs: Pairs | None = None
+    """What the test goes by, if each deal is played from both seats."""
+
+    @classmethod
+    def of(cls, setup: Setup, records: Sequence[Record]) -> Self:
+        points, _, opponent_points = evidence(records)
+        return cls(setup.sprt, points, opponent_points, _pairs(records) if setup.paired else None)
+
+    @property
+    def matches(self) -> int:
+        return round(self.points + self.opponent_points)
+
+    @property
+    def llr(self) -> float:
+        return self.sprt.llr_of_pairs(self.pairs) if self.pairs else self.sprt.llr(self.points, 0, self.opponent_points)
+
+    @property
+    def elo(self) -> Estimate:
+        return self.pairs.elo if self.pairs else elo_difference(self.points, 0, self.opponent_points)
+
+    @property
+    def verdict(self) -> str | None:
+        return self.sprt.verdict_at(self.llr)
 
 
 def most_matches(setup: Setup) -> int:
@@ -22,22 +56,18 @@ def evidence(records: Sequence[Record]) -> tuple[float, float, float]:
     return records[0].versus(1).evidence, 0, records[1].versus(0).evidence
 
 
-def pairs(records: Sequence[Record]) -> Pairs:
+def _pairs(records: Sequence[Record]) -> Pairs:
     """The first bot's results in the deals that were played from both seats. Legs 1 and 2 share a deal, and so on."""
     points = records[0].points_by_leg
     return Pairs.of(won + points[leg + 1] for leg, won in points.items() if leg % 2 == 0 and leg + 1 in points)
 
 
-def llr(setup: Setup, records: Sequence[Record]) -> float:
-    return setup.sprt.llr_of_pairs(pairs(records)) if setup.paired else setup.sprt.llr(*evidence(records))
-
-
 def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    so_far = llr(setup, progress.records)
-    if setup.sprt.verdict_at(so_far) or progress.withdrawn or any(each.absences for each in progress.records):
+    test = Duel.of(setup, progress.records)
+    if test.verdict or progress.withdrawn or any(each.absences for each in progress.records):
         return []
     played = progress.records[0].versus(1).met
-    last = min(played + _stage_size(setup, so_far), setup.matches_per_pairing)
+    last = min(played + _stage_size(setup, test.llr), setup.matches_per_pairing)
     return [PlannedMatch(progress.round + 1, 1, leg, rotated((0, 1), leg)) for leg in range(played + 1, last + 1)]
 
 

@@ -1,1 +1,1 @@
-"""Form fields that the site and the admin share. The API's inputs and the services validate their values."""
+"""The site's forms for tournaments and schedules. The API's inputs and the services validate their values."""

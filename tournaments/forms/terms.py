@@ -1,8 +1,9 @@
-"""A tournament's terms as form fields."""
+"""What the forms of a tournament and of a schedule share: the terms, the first entrants, and the forecast."""
 
 import re
-from collections.abc import Collection, Mapping
-from typing import Any, ClassVar
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from rest_framework.exceptions import ValidationError
@@ -14,10 +15,15 @@ from cardhall.sandbox.limits import FUEL_ALLOWANCE
 from common import limits
 from common.api.inputs import Input
 from common.api.problems import as_problem
+from common.errors import Invalid, Problem, for_page
+from common.pages.forms import Form
 from games.models.clock import TOURNAMENT_CLOCK
 from players.models import Player
+from tournaments import forecast
+from tournaments.api.requests import TermsInput
 from tournaments.forecast import USEFUL_MARGIN, USEFUL_SERIES
-from tournaments.models import Terms
+from tournaments.models import Competition, Terms
+from tournaments.terms import UNRATED_BY_CHOICE, WITH_MARGIN, check_size, validate
 
 Format = Terms.Format
 OPTIONS = {option.name: option for game in GAMES.values() for option in game.known_options}
@@ -27,21 +33,38 @@ _SAME_AS_IN_THE_API = (
     *("max_entrants", "max_entries_per_owner", "entry_code", "opponents"),
 )
 _MILLION = 1_000_000
-NOT_A_DUEL = ("format", [each for each in Format if each != Format.DUEL])
-MAY_BE_RATED = ("format", [Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT])
+_EXPECTED = 30
+_FIRST_ENTRANTS = ("first", "second", "entrants")
+_NOT_A_DUEL = ("format", [each for each in Format if each != Format.DUEL])
 ONLY_WHEN: dict[str, tuple[str, Collection[str]]] = {
     "table_size": ("format", [Format.ROUND_ROBIN, Format.SWISS, Format.GAUNTLET]),
     "opponents": ("format", [Format.GAUNTLET]),
     "hosted_only": ("format", [each for each in Format if each != Format.GAUNTLET]),
     "rounds": ("format", [Format.SWISS]),
-    "max_entrants": NOT_A_DUEL,
-    **dict.fromkeys(SPRT, ("format", [Format.DUEL])),
+    "unrated": ("format", [Format.ROUND_ROBIN, Format.SWISS, Format.KNOCKOUT]),
+    **dict.fromkeys(("entrants", "expected", "max_entrants"), _NOT_A_DUEL),
+    **dict.fromkeys(("first", "second", *SPRT), ("format", [Format.DUEL])),
     **{
         name: ("game", [slug for slug, game in GAMES.items() if name in (each.name for each in game.known_options)])
         for name in OPTIONS
     },
 }
 """Fields that apply only while another field has one of some values."""
+
+
+class Section(NamedTuple):
+    title: str
+    names: Sequence[str]
+    folded: bool = False
+
+
+PLAY = Section("Play", ["game", "format", "matches_per_pairing", "rounds", "table_size", "opponents", "expected"])
+ENTRANTS = Section(
+    "Entrants",
+    ["first", "second", "entrants", "private", "hosted_only", "entry_code", "max_entries_per_owner", "max_entrants"],
+)
+GAME_OPTIONS = Section("Game options and house rules", list(OPTIONS), folded=True)
+CLOCK = Section("Clock, fuel and rating", ["move_seconds", "bank_seconds", "fuel", *SPRT, "unrated"], folded=True)
 
 
 def count_field(label: str, help_text: str = "", initial: int | None = None) -> forms.IntegerField:
@@ -58,6 +81,18 @@ def option_value(option: Option, value: object) -> str:
     return option.choice_labels.get(str(value), str(value).capitalize())
 
 
+def options_in_words(competition: Competition) -> list[tuple[str, str]]:
+    """The game's options that are not the standard ones. The target score has a line of its own."""
+    if not competition.game_installed:
+        return []
+    unusual = competition.unusual_options()
+    return [
+        (option_label(option), option_value(option, value))
+        for option in competition.rules.known_options
+        if option.name != "target_score" and (value := unusual.get(option.name)) is not None
+    ]
+
+
 def _option_field(option: Option) -> forms.Field:
     if type(option.default) is int:
         return count_field(option_label(option), f"{option.help} Standard if empty.")
@@ -67,7 +102,7 @@ def _option_field(option: Option) -> forms.Field:
     )
 
 
-class TermsFields(forms.Form):
+class TermsForm(Form):
     name = forms.CharField(max_length=limits.TITLE_LENGTH)
     description = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}), help_text="Shown on its page.")
 
@@ -113,17 +148,55 @@ class TermsFields(forms.Form):
     max_entries_per_owner = count_field("Bots for each owner", "No limit if empty.")
     max_entrants = count_field("Most entrants", f"{limits.ENTRANTS} if empty.")
 
-    only_when: ClassVar[Mapping[str, tuple[str, Collection[str]]]]
+    first = forms.ChoiceField(label="Bot on trial", required=False, help_text="The new one. Is it stronger?")
+    second = forms.ChoiceField(label="Against", required=False, help_text="The old one.")
+    entrants = forms.MultipleChoiceField(
+        label="Enter now", required=False, widget=forms.CheckboxSelectMultiple, help_text="Others enter their own bots."
+    )
+    unrated = forms.BooleanField(required=False, help_text="Otherwise it is rated if its terms allow.")
+    expected = forms.IntegerField(
+        label="Entrants expected",
+        required=False,
+        min_value=1,
+        max_value=limits.ENTRANTS,
+        initial=_EXPECTED,
+        help_text="Only for the estimate below.",
+    )
 
-    def __init__(self, *args: Any, organiser: Player, editing: Terms | None, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.organiser = organiser
-        hosted = organiser.bots.filter(is_active=True, hosted=True).order_by("handle").values_list("name", flat=True)
-        house = (name for game in GAMES for name in house_bots(game))
+    sections: ClassVar[Sequence[Section]]
+    only_when = ONLY_WHEN
+
+    def __init__(self, *args: Any, organiser: Player, editing: Competition | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, saved=self.saved_values(editing) if editing else None, **kwargs)
+        self.organiser, self.editing = organiser, editing
+        own = organiser.bots.filter(is_active=True).order_by("handle")
+        house = dict.fromkeys(name for game in GAMES for name in house_bots(game))
+        hosted = (bot.name for bot in own if bot.hosted)
         opponents = dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])
         self.set_choices("opponents", [(name, re.sub("^house:(.*)", r"\1 (house)", name)) for name in opponents])
         for name, (other, values) in self.only_when.items():
             self.fields[name].widget.attrs |= {"data-when": other, "data-is": " ".join(values)}
+        bots = [(name, name) for name in (*(bot.name for bot in own), *house)]
+        for name in _FIRST_ENTRANTS:
+            if editing:
+                del self.fields[name]
+            else:
+                self.set_choices(name, bots if name == "entrants" else [("", "Leave open"), *bots])
+
+    @classmethod
+    def saved_values(cls, competition: Any) -> dict[str, Any]:
+        """The values that show stored terms in the form."""
+        return {
+            **competition.terms(),
+            **(competition.sprt or {}),
+            **competition.unusual_options(),
+            "name": competition.name,
+            "timezone": competition.timezone,
+            "organisers": ", ".join(person.name for person in competition.organisers.order_by("handle")),
+            "matches_per_pairing": None if competition.margin else competition.matches_per_pairing,
+            "fuel": competition.fuel and competition.fuel // _MILLION,
+            "unrated": competition.unrated_reason == UNRATED_BY_CHOICE,
+        }
 
     def set_choices(self, name: str, choices: list[tuple[str, str]]) -> None:
         field: Any = self.fields[name]
@@ -140,36 +213,83 @@ class TermsFields(forms.Form):
     def clean(self) -> None:
         for name in self.out_of_sight():
             self.cleaned_data.pop(name, None)
+        if self.cleaned_data.get("second") and not self.cleaned_data.get("first"):
+            self.add_error("first", "Choose the bot on trial too, or it would be the other one.")
+
+    def forecast(self) -> str:
+        """In words, for the values that the form shows."""
+        shown = {name: self[name].value() for name in self.fields if name not in _FIRST_ENTRANTS}
+        shown["game"] = shown["game"] or next(iter(GAMES))
+        shown["format"] = shown["format"] or Format.values[0]
+        return ForecastForm(shown, organiser=self.organiser).words()
+
+    def by_section(self) -> Iterator[tuple[Section, list[forms.BoundField]]]:
+        """A folded section is opened if it has an error."""
+        for section in self.sections:
+            fields = [self[name] for name in section.names if name in self.fields]
+            yield section._replace(folded=section.folded and not any(field.errors for field in fields)), fields
+
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        """Errors are named by their paths in the API, such as `tournament.clock.move_seconds`."""
+        with super().showing_problems():
+            try:
+                yield
+            except Invalid as invalid:
+                raise Invalid({self._field_of(path): why for path, why in invalid.errors.items()}) from None
+
+    def _field_of(self, path: str) -> str:
+        parts = path.split(".")
+        if "entrants" in parts and "second" in self.cleaned_data:
+            return "second"
+        # An error must not go to a field that is out of sight.
+        shown = self.fields.keys() - self.out_of_sight()
+        return next((part for part in reversed(parts) if part in shown), f"form.{path}")
+
+    def terms(self) -> dict[str, Any]:
+        """Every term as the API takes it."""
+        given = self.cleaned_data
+        matches = given.get("matches_per_pairing")
+        by_margin = matches is None and given["format"] in WITH_MARGIN
+        terms = {name: given.get(name) for name in _SAME_AS_IN_THE_API} | {
+            "matches_per_pairing": USEFUL_SERIES if matches is None and given["format"] == Format.KNOCKOUT else matches,
+            "margin": (given.get("margin") or USEFUL_MARGIN) if by_margin else None,
+            "fuel": given.get("fuel") and given["fuel"] * _MILLION,
+            "hosted_only": bool(given.get("hosted_only")),
+            "table_size": 2 if given.get("table_size") is None else given["table_size"],
+            "organisers": (given.get("organisers") or "").replace(",", " ").split(),
+            "rated": False if given.get("unrated") else None,
+            "clock": filled(given, "move_seconds", "bank_seconds"),
+            "options": filled(given, *OPTIONS),
+            "sprt": filled(given, *SPRT) or None,
+        }
+        if not self.editing:
+            terms["entrants"] = given.get("entrants", list(filled(given, "first", "second").values()))
+        return terms
 
 
-TermsFields.declared_fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
+TermsForm.declared_fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
 
 
-def enterable(person: Player) -> list[str]:
-    """The bots that an organiser may enter: their own, and the house's."""
-    own = person.bots.filter(is_active=True).order_by("handle").values_list("name", flat=True)
-    return [*own, *dict.fromkeys(name for game in GAMES for name in house_bots(game))]
+class ForecastForm(TermsForm):
+    """Reads the terms from either form, however much else is still to be filled in."""
+
+    def words(self) -> str:
+        self.is_valid()
+        if "game" not in self.cleaned_data or "format" not in self.cleaned_data:
+            return ""
+        expected = self.cleaned_data.get("expected") or _EXPECTED
+        try:
+            body = {name: value for name, value in self.terms().items() if name not in ("organisers", "entrants")}
+            planned = validate(**read_as(TermsInput, body))
+            check_size(planned, 2 if planned.format == Format.DUEL else expected)
+        except Problem as problem:
+            return for_page(problem)
+        return forecast.of(planned, expected).words
 
 
 def filled(given: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return {name: given[name] for name in names if given.get(name) not in (None, "")}
-
-
-def as_api_terms(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Every term as the API takes it, from a form's cleaned data."""
-    matches = given.get("matches_per_pairing")
-    by_margin = matches is None and given["format"] in (Format.ROUND_ROBIN, Format.SWISS)
-    return {name: given.get(name) for name in _SAME_AS_IN_THE_API} | {
-        "matches_per_pairing": USEFUL_SERIES if matches is None and given["format"] == Format.KNOCKOUT else matches,
-        "margin": (given.get("margin") or USEFUL_MARGIN) if by_margin else None,
-        "fuel": given.get("fuel") and given["fuel"] * _MILLION,
-        "hosted_only": bool(given.get("hosted_only")),
-        "table_size": 2 if given.get("table_size") is None else given["table_size"],
-        "organisers": (given.get("organisers") or "").replace(",", " ").split(),
-        "clock": filled(given, "move_seconds", "bank_seconds"),
-        "options": filled(given, *OPTIONS),
-        "sprt": filled(given, *SPRT) or None,
-    }
 
 
 def read_as(shape: type[Input], body: dict[str, Any]) -> dict[str, Any]:
@@ -178,14 +298,3 @@ def read_as(shape: type[Input], body: dict[str, Any]) -> dict[str, Any]:
         return shape.read(body)
     except ValidationError as error:
         raise as_problem(error) or error from None
-
-
-def saved_terms(terms: Terms) -> dict[str, Any]:
-    """The values that show stored terms in the form."""
-    organisers = ", ".join(person.name for person in terms.organisers.order_by("handle"))
-    shown = {
-        "organisers": organisers,
-        "matches_per_pairing": None if terms.margin else terms.matches_per_pairing,
-        "fuel": terms.fuel and terms.fuel // _MILLION,
-    }
-    return {**terms.terms(), **(terms.sprt or {}), **terms.unusual_options(), **shown}

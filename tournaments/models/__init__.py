@@ -1,6 +1,4 @@
-from .entry import Entry
-from .kept_code import KeptCode
-from .opponent import Opponent
+from .entry import Entry, KeptCode, Opponent
 from .pairing import Pairing
 from .schedule import Schedule, StandingEntry
 from .student import Student

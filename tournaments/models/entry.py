@@ -88,3 +88,34 @@ class Entry(models.Model):
         self.record = record.dump()
         for name in self.TOTALS:
             setattr(self, name, getattr(record, name))
+
+
+class Opponent(models.Model):
+    """A bot that every entrant of a gauntlet plays, as it was frozen at the start."""
+
+    in_server = True
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="frozen_opponents")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    hosted_version = models.ForeignKey(Version, models.PROTECT, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.player.name
+
+
+class KeptCode(models.Model):
+    """Code that was handed in, and that the organisers keep for a time after its bot or its owner has left."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="kept_code", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    owner_name = models.CharField(max_length=100, help_text="Deleting an account takes its name away.")
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "version"], name="code_kept_once")]
+
+    def __str__(self) -> str:
+        return f"{self.version} in {self.tournament}"

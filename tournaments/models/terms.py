@@ -104,6 +104,6 @@ class Terms(models.Model):
     def terms(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in Terms._meta.fields}
 
-    def set_terms(self, terms: dict[str, Any]) -> None:
-        for name, value in terms.items():
+    def set_terms(self, other: "Terms") -> None:
+        for name, value in other.terms().items():
             setattr(self, name, value)

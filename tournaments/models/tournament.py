@@ -10,7 +10,7 @@ from cardhall.gauntlet import Gauntlet
 from common import limits
 from common.fields import ID_LENGTH, JSONText, new_id
 from players.models import Player
-from ratings.models.fitted import STALE, Fitted
+from ratings.models import STALE, Fitted
 from tournaments import formats
 
 from .schedule import Schedule

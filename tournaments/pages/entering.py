@@ -1,7 +1,9 @@
 """Entering and withdrawing bots. `kind` is "tournament" or "schedule", which is also the name of its page's URL."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -10,27 +12,38 @@ from django.urls import reverse
 
 from cardhall.bots import house_bots
 from common.errors import Invalid, NotFound
-from common.pages.forms import flashing_problems
+from common.pages.forms import Form, flashing_problems
 from common.pages.invitations import link_with, secret_in
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import member, members_only, viewer
-from tournaments import selectors
+from tournaments.forms.terms import options_in_words
 from tournaments.models import Competition, Schedule, Tournament
+from tournaments.selectors import access, lists
+from tournaments.selectors.rated import rated_in_words
 from tournaments.services import entries
 
-from . import terms
-from .forms import EntryForm
+
+class EntryForm(Form):
+    """The service checks the bot's name, so that a bot which is entered already gets a plain answer."""
+
+    bot = forms.CharField(max_length=100)
+    entry_code = forms.CharField(max_length=200, required=False, widget=forms.TextInput({"autocomplete": "off"}))
+
+    def offer(self, bots: Sequence[str], *, needs_code: bool) -> None:
+        self.fields["bot"].widget = forms.Select(choices=[(name, name) for name in bots])
+        if not needs_code:
+            self.fields["entry_code"].widget = forms.HiddenInput()
 
 
 def context_of(request: HttpRequest, competition: Competition, form: EntryForm | None = None) -> dict[str, Any]:
     """What the panels of terms, entrants and the visitor's own bots need."""
     person = member(request)
     if isinstance(competition, Tournament):
-        entered: list[Any] = selectors.entries(competition, with_records=False)
+        entered: list[Any] = lists.entries(competition, with_records=False)
     else:
         entered = list(competition.entries.select_related("player__owner").order_by("id"))
-    bots, manages = [entry.player for entry in entered], selectors.manages(person, competition)
+    bots, manages = [entry.player for entry in entered], access.manages(person, competition)
     playing = [entry for entry in entered if not getattr(entry, "withdrawn", False)]
     offered = _offered(person, competition, bots, manages) if person else []
     form = form or EntryForm(label_suffix="")
@@ -47,11 +60,11 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
         "at_limit": not manages and len(own) >= (competition.max_entries_per_owner or len(own) + 1),
         "entry_form": form,
         "manages": manages,
-        "organises": selectors.organises(person, competition),
+        "organises": access.organises(person, competition),
         "takes_entries": takes_entries,
         "invitation": link_with(link, "code", competition.entry_code) if manages else "",
-        "rated": terms.rated_in_words(competition, bots),
-        "options": terms.options_in_words(competition),
+        "rated": rated_in_words(competition, bots),
+        "options": options_in_words(competition),
     }
 
 
@@ -77,7 +90,7 @@ def enter(request: HttpRequest, id: str, kind: str) -> HttpResponse:
         competition = _find(kind, id, viewer(request), code)
     except NotFound:
         return ask_for_code(request, kind, id, code)
-    known = {"entry_code": code} if selectors.knows_code(competition, code) else {}
+    known = {"entry_code": code} if access.knows_code(competition, code) else {}
     form = EntryForm.of(request, initial=known | {"bot": request.GET.get("bot")})
     if request.method == "POST" and person is None:
         return redirect_to_login(request.get_full_path())
@@ -85,7 +98,7 @@ def enter(request: HttpRequest, id: str, kind: str) -> HttpResponse:
         with form.showing_problems():
             messages.success(request, _enter(person, competition, **form.cleaned_data))
             return redirect(kind, competition.pk)
-    context = context_of(request, competition, form) | {"can_see": selectors.can_see(person, competition)}
+    context = context_of(request, competition, form) | {"can_see": access.can_see(person, competition)}
     return render(request, "tournaments/invitation.html", context)
 
 
@@ -114,11 +127,10 @@ def withdraw(request: HttpRequest, person: Player, id: str, kind: str) -> HttpRe
         context = {"competition": competition, "bot": bot, "warning": warning, "own": bot.owner_id == person.pk}
         return render(request, "tournaments/withdraw.html", context)
     with flashing_problems(request):
-        (entries.withdraw if isinstance(competition, Tournament) else entries.withdraw_from_schedule)(
-            person, id, bot.name
-        )
+        service = entries.withdraw if isinstance(competition, Tournament) else entries.withdraw_from_schedule
+        service(person, id, bot.name)
         messages.success(request, f"{bot.name} is withdrawn.")
-    return redirect(kind, competition.pk) if selectors.can_see(person, competition) else redirect("tournaments")
+    return redirect(kind, competition.pk) if access.can_see(person, competition) else redirect("tournaments")
 
 
 def _withdrawal_warning(competition: Competition) -> str:
@@ -133,4 +145,4 @@ def _withdrawal_warning(competition: Competition) -> str:
 
 
 def _find(kind: str, id: str, person: Player | None, code: str | None = None) -> Competition:
-    return selectors.tournament(id, person, code) if kind == "tournament" else selectors.schedule(id, person, code)
+    return access.tournament(id, person, code) if kind == "tournament" else access.schedule(id, person, code)

@@ -1,22 +1,22 @@
-"""A tournament's results, laid out for its page: the standings, and a cross table, a bracket or a duel's plot."""
+"""A tournament's results, laid out for its page: standings or marks, and a cross table, a bracket or a duel's plot."""
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import Q
 
 from games.models import Match
 from ratings.pages import charts
-from tournaments import selectors
 from tournaments.formats import knockout, swiss
 from tournaments.formats.records import Meetings
 from tournaments.models import Pairing, Tournament
-from tournaments.selectors import Standing
-
-from . import gauntlet
+from tournaments.selectors import standings
+from tournaments.selectors.standings import Standing
 
 CROSS_TABLE_SIZE = 24
+_NAMES_SHOWN = 3
 _LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 # The figures that rank entrants: each one's heading, and what it means.
 _FIGURES = {
@@ -39,16 +39,16 @@ class Side(NamedTuple):
 
 def context_of(tournament: Tournament) -> dict[str, Any]:
     if tournament.is_gauntlet:
-        return gauntlet.context_of(tournament)
-    standings = selectors.standings(tournament)
-    by_seed = sorted(standings, key=lambda standing: standing.seed)
+        return _gauntlet_context(tournament)
+    table = standings.of(tournament)
+    by_seed = sorted(table, key=lambda standing: standing.seed)
     context: dict[str, Any] = {
-        "standings": list(zip(standings, charts.bars([s.strength for s in standings]), strict=True)),
-        "figures": [(name, *_FIGURES[name]) for name in standings[0].tie_breaks],
-        "any_walkover": any(standing.record.absences for standing in standings),
-        "any_share": any(standing.share for standing in standings),
-        "any_yardstick": any(standing.yardstick for standing in standings),
-        "any_bye": any(standing.record.byes for standing in standings),
+        "standings": list(zip(table, charts.bars([s.strength for s in table]), strict=True)),
+        "figures": [(name, *_FIGURES[name]) for name in table[0].tie_breaks],
+        "any_walkover": any(standing.record.absences for standing in table),
+        "any_share": any(standing.share for standing in table),
+        "any_yardstick": any(standing.yardstick for standing in table),
+        "any_bye": any(standing.record.byes for standing in table),
     }
     if tournament.format == Tournament.Format.KNOCKOUT:
         return context | {"bracket": _bracket(tournament, by_seed)}
@@ -56,7 +56,7 @@ def context_of(tournament: Tournament) -> dict[str, Any]:
         return context | {"duel": _duel(tournament, by_seed)}
     if tournament.format == Tournament.Format.SWISS:
         context["round_count"] = swiss.round_count(tournament.setup)
-    return context | {"cross_table": _cross_table(standings[:CROSS_TABLE_SIZE])}
+    return context | {"cross_table": _cross_table(table[:CROSS_TABLE_SIZE])}
 
 
 def _cross_table(leaders: Sequence[Standing]) -> list[tuple[Standing, list[Meetings | None]]]:
@@ -101,7 +101,7 @@ def _bracket(tournament: Tournament, by_seed: Sequence[Standing]) -> list[tuple[
 
 
 def _duel(tournament: Tournament, by_seed: Sequence[Standing]) -> dict[str, Any]:
-    trace = selectors.duel(tournament)
+    trace = standings.duel_course(tournament)
     points = [charts.Point(test.matches, test.llr, f"After {test.matches} matches: {test.llr:+.2f}") for test in trace]
     lower, upper = trace[-1].sprt.bounds
     first = by_seed[0].record
@@ -112,3 +112,40 @@ def _duel(tournament: Tournament, by_seed: Sequence[Standing]) -> dict[str, Any]
         "plot": charts.plot(points, {"Stronger": upper, "Not stronger": lower}),
         "outdated": max(0, first.played - first.absences - first.walkover_wins - trace[-1].matches),
     }
+
+
+def _gauntlet_context(tournament: Tournament) -> dict[str, Any]:
+    """The template calls `marks` only if it has none cached. Their key changes 200 times as the gauntlet runs."""
+    progress = tournament.revision if tournament.over else 200 * tournament.done // max(1, tournament.total)
+    return {"marks": partial(_marks, tournament), "marks_key": (tournament.status, tournament.entrant_count, progress)}
+
+
+def _marks(tournament: Tournament) -> dict[str, Any]:
+    table = standings.of(tournament)
+    ranked = [row for row in table if not row.yardstick]
+    # How many of the entrants are clearly better than each opponent, and than each yardstick.
+    references = [
+        ("clearly beat", name, sum(row.against[name].clearly_beaten for row in ranked if row.against))
+        for name in tournament.opponents
+    ]
+    references += [
+        ("clearly scored above", name, sum(name in (row.clearly_above or ()) for row in ranked))
+        for name in (row.entry.name for row in table if row.yardstick)
+    ]
+    return {
+        "rows": [(row, _too_close_in_words(row, len(ranked))) for row in table],
+        "ranked_count": len(ranked),
+        "references": references,
+    }
+
+
+def _too_close_in_words(row: Standing, ranked: int) -> str:
+    if row.too_close is None or (ranked == 1 and not row.yardstick):
+        return ""
+    if not row.too_close:
+        return "Told apart from every other bot"
+    if len(row.too_close) <= _NAMES_SHOWN:
+        return f"Can't be told apart from {', '.join(other.entry.name for other in row.too_close)}"
+    best, worst = row.too_close[0].rank, row.too_close[-1].rank
+    ranks = f"{best} to {worst}" if best < worst else best
+    return f"Can't be told apart from {len(row.too_close)} others, ranked {ranks}"

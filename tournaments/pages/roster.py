@@ -14,18 +14,16 @@ from django.views.decorators.http import require_POST
 
 from common.errors import Invalid
 from common.pages.forms import Form, flashing_problems
-from common.spreadsheet import as_text, csv_download
+from common.spreadsheet import as_csv, as_text, csv_download
 from players.models import Player
 from players.pages.visitors import members_only
-from tournaments import class_list, selectors
-from tournaments.links import link_of
+from tournaments import class_list
+from tournaments.forms.tournament import time_field
 from tournaments.models import Tournament
-from tournaments.selectors.roster import check_organises, progress
+from tournaments.selectors import access, lists
+from tournaments.selectors.roster import check_organises, link_of, progress
 from tournaments.selectors.roster import student as find_student
 from tournaments.services import roster
-from tournaments.spreadsheet import as_csv
-
-from .forms import time_field
 
 
 class UploadForm(Form):
@@ -41,7 +39,7 @@ class ExtensionForm(Form):
 
 
 def _find(person: Player, id: str) -> Tournament:
-    return check_organises(person, selectors.tournament(id, person))
+    return check_organises(person, access.tournament(id, person))
 
 
 @never_cache
@@ -54,7 +52,7 @@ def show(request: HttpRequest, person: Player, id: str) -> HttpResponse:
             return _preview(request, tournament, _read(form.cleaned_data["file"].read()))
     rows = progress(tournament)
     listed = {row.student.owner_id for row in rows}
-    entered = selectors.entries(tournament, with_records=False)
+    entered = lists.entries(tournament, with_records=False)
     context = {
         "competition": tournament,
         "form": form,

@@ -7,25 +7,21 @@ from typing import NamedTuple
 from django.db.models import F
 
 from games.models import Match
-from tournaments import selectors
 from tournaments.formats import Record
 from tournaments.formats.records import count_bye, count_match
 from tournaments.models import Entry, Pairing, Tournament
+from tournaments.selectors import lists
 
 _MOST_MATCHES = 1000
 Status = Pairing.Status
-
-
-class Leg(NamedTuple):
-    words: str
-    match_id: str | None
 
 
 class Meeting(NamedTuple):
     """The matches of one table in one round."""
 
     points: list[tuple[str, float]]
-    legs: list[Leg]
+    legs: list[tuple[str, str | None]]
+    """The outcome of each in words, and the id of its match."""
 
 
 class Round(NamedTuple):
@@ -42,7 +38,7 @@ def shown(tournament: Tournament, typed: str) -> Round | None:
     if not 1 <= number <= tournament.round:
         begun = tournament.pairings.exclude(status=Status.PENDING).order_by("-round").values_list("round", flat=True)
         number = begun.first() or 1
-    entries = selectors.entries(tournament, with_records=False)
+    entries = lists.entries(tournament, with_records=False)
     found = tournament.pairings.filter(round=number).annotate(match_status=F("match__status")).order_by("table", "leg")
     pairings = list(found[:_MOST_MATCHES])
     tables = groupby(pairings, key=lambda pairing: pairing.table)
@@ -59,7 +55,7 @@ def _meeting(tournament: Tournament, pairings: Sequence[Pairing], entries: Seque
             count_match(records, pairing.seeds, pairing.ranks)
     return Meeting(
         [(entries[seed].name, record.points) for seed, record in records.items()],
-        [Leg(_outcome(each, entries), each.match_id) for each in pairings],
+        [(_outcome(each, entries), each.match_id) for each in pairings],
     )
 
 

@@ -5,31 +5,32 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from common.errors import Forbidden, NotFound
+from common.errors import NotFound
 from common.pages.forms import flashing_problems
 from players.models import Player
 from players.pages.idempotency import create_once
 from players.pages.visitors import members_only, viewer
-from tournaments import forecast, selectors, slots
+from tournaments import forecast, slots
+from tournaments.forms.schedule import ScheduleForm
+from tournaments.selectors import access, lists, standings
 from tournaments.services import schedules
 
 from . import entering
-from .forms import ScheduleForm
 from .tournaments import PAGE
 
 
 def show(request: HttpRequest, id: str) -> HttpResponse:
     try:
-        schedule = selectors.schedule(id, viewer(request))
+        schedule = access.schedule(id, viewer(request))
     except NotFound:
         return entering.ask_for_code(request, "schedule", id)
-    runs, cursor = selectors.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), schedule=schedule)
+    runs, cursor = lists.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), schedule=schedule)
     context = {
         "tournaments": runs,
         "cursor": cursor,
-        "season": selectors.season(schedule),
+        "season": [(standing, None) for standing in standings.season(schedule)],
         "forecast": schedule.game_installed
-        and selectors.manages(viewer(request), schedule)
+        and access.manages(viewer(request), schedule)
         and forecast.of(schedule, schedule.entries.count()),
         "when": slots.describe(schedule.cron),
     }
@@ -49,9 +50,7 @@ def create(request: HttpRequest, person: Player) -> HttpResponse:
 
 @members_only
 def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
-    schedule = selectors.schedule(id, person)
-    if not selectors.manages(person, schedule):
-        raise Forbidden("Only the schedule's organiser, or staff, may edit it.")
+    schedule = access.check_manages(person, access.schedule(id, person))
     form = ScheduleForm.of(request, organiser=person, editing=schedule)
     if form.is_valid():
         with form.showing_problems():

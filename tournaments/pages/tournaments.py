@@ -1,36 +1,46 @@
 """The pages of a tournament: following it, and organising it."""
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from common.errors import Forbidden, NotFound
-from common.pages.forms import flashing_problems
-from games.pages import lists
+from common.errors import NotFound
+from common.pages.forms import Form, flashing_problems
+from games.selectors import newest as newest_matches
 from players.models import Player
 from players.pages.idempotency import create_once
 from players.pages.visitors import member, members_only, viewer
-from tournaments import forecast, selectors
+from tournaments import forecast
+from tournaments.forms.terms import ForecastForm
+from tournaments.forms.tournament import TournamentForm, final_of, regrade_of
 from tournaments.models import Tournament
-from tournaments.selectors.access import organised_tournaments
+from tournaments.selectors import access, lists
+from tournaments.selectors.waiting import waiting_for
 from tournaments.services import freezing, tournaments
 
 from . import entering, results, rounds
-from .forms import ForecastForm, TournamentForm, VersionDuelForm, final_of, regrade_of
 
 PAGE = 20
+
+
+class VersionDuelForm(Form):
+    bot = forms.RegexField(r"^[^/@]+$", max_length=100)
+    game = forms.CharField(max_length=32)
+    first = forms.IntegerField(min_value=1, max_value=10**8)
+    second = forms.IntegerField(min_value=1, max_value=10**8)
 
 
 def index(request: HttpRequest) -> HttpResponse:
     status, person = request.GET.get("status", ""), member(request)
     wanted = {"status": status} if status in Tournament.Status.values else {}
-    found, cursor = selectors.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), **wanted)
-    own_tournaments, own_schedules = selectors.own_competitions(person, PAGE) if person else ([], [])
+    found, cursor = lists.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), **wanted)
+    own_tournaments, own_schedules = lists.own_competitions(person, PAGE) if person else ([], [])
     context = {
         "tournaments": found,
         "cursor": cursor,
-        "schedules": [each for each in selectors.next_schedules(viewer(request), PAGE) if each not in own_schedules],
+        "schedules": [each for each in lists.next_schedules(viewer(request), PAGE) if each not in own_schedules],
         "own_tournaments": own_tournaments,
         "own_schedules": own_schedules,
         "statuses": Tournament.Status.choices,
@@ -41,21 +51,21 @@ def index(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, id: str) -> HttpResponse:
     person = viewer(request)
     try:
-        tournament = selectors.tournament(id, person)
+        tournament = access.tournament(id, person)
     except NotFound:
         return entering.ask_for_code(request, "tournament", id)
     qualifier, schedule = tournament.qualify_from, tournament.schedule
-    finals = selectors.visible_tournaments(person).filter(qualify_from=tournament).defer(*Tournament.BULKY)
+    finals = access.visible_tournaments(person).filter(qualify_from=tournament).defer(*Tournament.BULKY)
     context = entering.context_of(request, tournament) | {
-        "qualifier": qualifier if qualifier and selectors.can_see(person, qualifier) else None,
-        "schedule": schedule if schedule and selectors.can_see(person, schedule) else None,
+        "qualifier": qualifier if qualifier and access.can_see(person, qualifier) else None,
+        "schedule": schedule if schedule and access.can_see(person, schedule) else None,
         "finals": finals.exclude(status=Tournament.Status.CANCELLED).order_by("created_at"),
-        "seed": selectors.seed_shown_to(person, tournament),
-        "sealed": selectors.is_sealed_from(person, tournament),
+        "seed": access.seed_shown_to(person, tournament),
+        "sealed": access.is_sealed_from(person, tournament),
     }
     if context["manages"]:
         context["forecast"] = forecast.while_open(tournament)
-        context["waiting"] = selectors.waiting_for(tournament) if tournament.running else []
+        context["waiting"] = waiting_for(tournament) if tournament.running else []
     if tournament.admits_late_entries:
         context["last_extension"] = freezing.last_extension(tournament)
     if tournament.open:
@@ -65,7 +75,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         context["cancelling"] = tournaments.cancel_confirmation(tournament)
     if tournament.started_at:
         context |= results.context_of(tournament) | {
-            "matches": lists.newest(8, viewer=person, tournament=tournament.pk)[0],
+            "matches": newest_matches(8, viewer=person, tournament=tournament.pk)[0],
             "round": rounds.shown(tournament, request.GET.get("round", "")),
         }
     return render(request, "tournaments/tournament.html", context)
@@ -73,7 +83,8 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
 
 @members_only
 def create(request: HttpRequest, person: Player) -> HttpResponse:
-    qualifier = organised_tournaments(person).filter(pk=request.GET.get("final-of", "").replace("\0", "")).first()
+    qualifier_id = request.GET.get("final-of", "").replace("\0", "")
+    qualifier = access.organised_tournaments(person).filter(pk=qualifier_id).first()
     like = regrade_of if "regrade" in request.GET and qualifier and qualifier.is_gauntlet else final_of
     form = TournamentForm.of(request, organiser=person, initial=qualifier and like(qualifier))
     if form.is_valid():
@@ -107,9 +118,7 @@ def duel_versions(request: HttpRequest, person: Player) -> HttpResponse:
 
 @members_only
 def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
-    tournament = selectors.tournament(id, person)
-    if not selectors.manages(person, tournament):
-        raise Forbidden("Only the tournament's organiser, or staff, may edit it.")
+    tournament = access.check_manages(person, access.tournament(id, person))
     if not tournament.open and request.method != "POST":
         messages.error(request, f"This tournament is {tournament.status}, so its terms can't be changed.")
         return redirect("tournament", tournament.pk)

@@ -1,11 +1,11 @@
 """Who may see and who may manage a tournament or a schedule. Every route and page finds them through this module."""
 
 import secrets
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from common.errors import NotFound
+from common.errors import Forbidden, NotFound
 from players.models import Player
 from tournaments.models import Competition, Entry, Schedule, StandingEntry, Student, Tournament
 
@@ -21,11 +21,6 @@ def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
 
 def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
     return Schedule.objects.filter(_visible(viewer, Schedule, StandingEntry.objects.filter(schedule=OuterRef("pk"))))
-
-
-def private_tournament_ids(viewer: Player) -> QuerySet[Any, Any]:
-    """Those whose matches a player may see."""
-    return visible_tournaments(viewer).filter(private=True).values("id")
 
 
 def _visible(viewer: Player | None, model: type[Competition], entries: QuerySet[Entry] | QuerySet[StandingEntry]) -> Q:
@@ -65,6 +60,13 @@ def manages(player: Player | None, competition: Competition) -> bool:
     return player.is_staff or (not belongs_to_server and organises(player, competition))
 
 
+def check_manages(caller: Player | None, competition: C) -> C:
+    """A `caller` of None is the operator."""
+    if caller and not manages(caller, competition):
+        raise Forbidden(f"Only the {competition.kind}'s organiser, or staff, may do this.")
+    return competition
+
+
 def knows_code(competition: Competition, typed: str | None) -> bool:
     """Letter case and spaces don't matter."""
     given, wanted = ("".join(code.split()).casefold().encode() for code in (typed or "", competition.entry_code))
@@ -72,30 +74,20 @@ def knows_code(competition: Competition, typed: str | None) -> bool:
 
 
 def tournament(typed_id: str, viewer: Player | None, entry_code: str | None = None) -> Tournament:
-    return check_visible(by_id(Tournament.objects.all(), typed_id), typed_id, viewer, entry_code)
+    return find(Tournament.objects.all(), typed_id, viewer, entry_code)
 
 
 def schedule(typed_id: str, viewer: Player | None, entry_code: str | None = None) -> Schedule:
-    return check_visible(by_id(Schedule.objects.all(), typed_id), typed_id, viewer, entry_code)
+    return find(Schedule.objects.all(), typed_id, viewer, entry_code)
 
 
-def by_id(among: QuerySet[C], typed_id: str) -> C:
-    """Private ones too."""
-    if found := among.filter(pk=typed_id.strip().lower()).first():
-        return found
-    raise _not_found(among.model, typed_id)
-
-
-def check_visible(competition: C, typed_id: str, viewer: Player | None, entry_code: str | None = None) -> C:
+def find(among: QuerySet[C], typed_id: str, viewer: Player | None, code: str | None, *, operator: bool = False) -> C:
     """To an outsider, a private one is the same as one that does not exist."""
-    if not (knows_code(competition, entry_code) or can_see(viewer, competition)):
-        raise _not_found(type(competition), typed_id)
-    return competition
-
-
-def _not_found(model: type[Competition], typed_id: str) -> NotFound:
+    found = among.filter(pk=typed_id.strip().lower()).first()
+    if found and (operator or knows_code(found, code) or can_see(viewer, found)):
+        return found
     advice = "Check its id. A private one needs its entry code."
-    return NotFound(f"There is no {model._meta.verbose_name} {typed_id[:40]!r}. {advice}")
+    raise NotFound(f"There is no {among.model.kind} {typed_id[:40]!r}. {advice}")
 
 
 def sealed_from(viewer: Player | None) -> QuerySet[Tournament]:

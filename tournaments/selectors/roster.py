@@ -2,8 +2,13 @@
 
 from typing import NamedTuple
 
+from django.http import HttpRequest
+from django.urls import reverse
+
 from common.errors import Forbidden, NotFound
+from common.pages.invitations import link_with
 from players.models import Player
+from players.services import mail
 from tournaments.models import Entry, Student, Tournament
 
 from .access import organises
@@ -57,3 +62,9 @@ def invited(tournament_id: str, token: str) -> Student:
     if token.isalnum() and (found := students.filter(token=token.lower()).first()):
         return found
     raise NotFound("This link doesn't work. Open the whole link that you were sent, or ask your teacher for a new one.")
+
+
+def link_of(request: HttpRequest, student: Student) -> str:
+    return mail.link(
+        request, link_with(reverse("tournament-join", args=[student.tournament_id]), "code", student.token)
+    )

@@ -1,16 +1,19 @@
-"""Standings and brackets. They are computed from the entrants' records, whatever the number of matches."""
+"""Standings, brackets, duels and seasons. They come from the entrants' records, whatever the number of matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.core.cache import cache
+from django.db.models import Count, Sum
 
 from cardhall import gauntlet
-from cardhall.stats import Estimate, win_interval
+from cardhall.stats import Estimate, Pairs, win_interval
+from players.models import Player
 from tournaments.formats import Record, knockout
+from tournaments.formats.duel import Duel
 from tournaments.formats.tie_breaks import ranking
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Schedule, Tournament
 
 from .lists import entries
 
@@ -46,7 +49,7 @@ class Standing:
     """The yardsticks that it is clearly ahead of."""
 
 
-def standings(tournament: Tournament) -> list[Standing]:
+def of(tournament: Tournament) -> list[Standing]:
     by_seed = entries(tournament)
     records = [Record.load(entry.record) for entry in by_seed]
     figures = tournament.format_rules.tie_breaks(tournament.setup_for(len(by_seed)), records)
@@ -58,7 +61,7 @@ def standings(tournament: Tournament) -> list[Standing]:
         rank = shared_ranks.setdefault(record.parts, ranked + 1) if tournament.is_gauntlet else ranked + 1
         ranked += not is_yardstick
         row = Standing(rank, seed, entry, record, figures[seed], is_yardstick, entry.plays_like(tournament.game))
-        if (fitted := tournament.strengths.get(str(seed))) and measures_present_version(tournament, entry):
+        if (fitted := tournament.strengths.get(str(seed))) and _measures_present_version(tournament, entry):
             row.strength = Estimate(*fitted)
         if tournament.format == Format.ROUND_ROBIN and record.played:
             row.share = Estimate(record.points / record.played, *win_interval(record.points, record.played))
@@ -104,6 +107,59 @@ def bracket(tournament: Tournament) -> list[list[knockout.Series]]:
     return knockout.bracket(tournament.setup, [Record.load(entry.record) for entry in entries(tournament)])
 
 
-def measures_present_version(tournament: Tournament, entry: Entry) -> bool:
+def _measures_present_version(tournament: Tournament, entry: Entry) -> bool:
     """A tournament that is over keeps the figures of the version that played it."""
     return tournament.over or not entry.outdated
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonStanding:
+    rank: int
+    player: Player
+    runs: int
+    record: Record
+    plays_like: dict[str, Any] | None
+    """Of the latest of its versions here that plays like another bot."""
+
+
+def season(schedule: Schedule) -> list[SeasonStanding]:
+    """The results of all its runs, added up, by points and then wins. Bots that are level on both share a rank."""
+    entered = Entry.objects.filter(tournament__schedule=schedule)
+    if not schedule.private:  # a run from when the schedule was private stays private
+        entered = entered.filter(tournament__private=False)
+    sums = {f"all_{name}": Sum(name) for name in Entry.TOTALS}
+    rows = list(
+        entered.values("player").annotate(runs=Count("*"), **sums).order_by("-all_parts", "-all_wins", "player")
+    )
+    players = Player.objects.select_related("owner").in_bulk([row["player"] for row in rows])
+    versions = entered.exclude(hosted_version=None).order_by("id")
+    copies = {
+        player_id: like[game]
+        for player_id, game, like in versions.values_list("player", "tournament__game", "hosted_version__plays_like")
+        if game in like
+    }
+    ranks: dict[tuple[int, int], int] = {}
+    table = []
+    for place, row in enumerate(rows, 1):
+        record = Record(**{name: row[f"all_{name}"] for name in Entry.TOTALS})
+        rank = ranks.setdefault((record.parts, record.wins), place)
+        table.append(SeasonStanding(rank, players[row["player"]], row["runs"], record, copies.get(row["player"])))
+    return table
+
+
+def duel_course(tournament: Tournament) -> list[Duel]:
+    """The test at its start, after each stage, and last as it stands now. Empty unless this is a duel that has begun.
+
+    The test starts again when a bot changes version, so only the matches of the present versions are in it.
+    """
+    if tournament.format != Tournament.Format.DUEL or not tournament.started_at:
+        return []
+    both, setup = entries(tournament), tournament.setup
+    if not all(_measures_present_version(tournament, entry) for entry in both):
+        return [Duel(setup.sprt, 0, 0)]
+    course = [Duel.of(setup, [Record.load(entry.record) for entry in both])]
+    for _, points, opponent_points, *counts in reversed([[0, 0, 0], *tournament.trace]):
+        earlier = Duel(setup.sprt, points, opponent_points, Pairs(*counts) if setup.paired else None)
+        if earlier.matches < course[-1].matches:
+            course.append(earlier)
+    return course[::-1]

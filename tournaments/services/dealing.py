@@ -1,106 +1,116 @@
 """Turns a tournament's pending pairings into matches, as bots and workers have room, or else into walkovers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from itertools import combinations
 
 from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 
-from cardhall.bots import house_bots
 from cardhall.gauntlet import deal_seed
 from common import limits, sql
+from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
 from games import selectors as matches
-from games.services import capacity
+from games.services import capacity, webhook_schedule
 from games.services.opening import Plan, lock_players, open_matches
 from games.services.rating_rules import unrated_reason_in_seats
 from players.models import Player
-from tournaments import selectors
+from ratings.selectors import slow_house_bots
 from tournaments.models import Entry, Opponent, Pairing, Tournament
+from tournaments.selectors import lists
 
-from . import grace, records
+from . import records
 
 # The load that one tournament may put on the workers, in matches among house and hosted bots. More is dealt when half
 # has ended, so the workers never run dry and no long queue builds up ahead of others. Most matches weigh 1.
 WORKER_LOAD, SEARCHER_LOAD = 32, 11
+NEXT_SWEEP = timedelta(seconds=0.5)
+# How long an offline bot is waited for before it loses by walkover. Grace runs only while the server is up.
+GRACE_MS = 30_000
 _BATCH_SIZE = 100
 _LOOK_AHEAD = 200
 # Updates 16 rows in 0.4 ms on SQLite and 0.8 on PostgreSQL, where bulk_update holds the lock for 19 and 30.
-_PAIRINGS = sql.Rows(Pairing)
+PAIRINGS = sql.Rows(Pairing)
 
 
-@dataclass(slots=True)
-class Backlog:
-    waiting: bool = False
-    """Some pairing waits for a bot to come online or to have room. Neither sends a signal, so the sweep must poll."""
-    ready: bool = False
-    """The batch was full, and more could be dealt at once."""
+def deal(tournament: Tournament, now: Uptime, *, thorough: bool) -> datetime | None:
+    """Deal one batch for a locked tournament. It gives the time to look again, or None to wait for a result.
 
-
-def deal(tournament: Tournament, now: Uptime, *, thorough: bool) -> Backlog:
-    """Deal one batch for a locked tournament. Unless `thorough`, look only a little past pairings that wait."""
-    dealer, backlog, passed = _Dealer(tournament, now), Backlog(), 0
-    for pairing in _pending(tournament):
+    Unless `thorough`, it looks only a little past pairings that wait.
+    """
+    dealer, passed, full = _Dealer(tournament, now), 0, False
+    pending = tournament.pairings.filter(status=Pairing.Status.PENDING).order_by("id")
+    for pairing in pending.iterator(chunk_size=_BATCH_SIZE):
         passed += not dealer.offer(pairing)
-        backlog.ready = len(dealer.taken) >= _BATCH_SIZE
-        if backlog.ready or (passed and dealer.all_busy()) or (passed >= _LOOK_AHEAD and not thorough):
+        full = len(dealer.taken) >= _BATCH_SIZE
+        if full or (passed and dealer.all_busy()) or (passed >= _LOOK_AHEAD and not thorough):
             break
     dealer.save()
-    backlog.waiting = passed > 0 and (bool(dealer.remote) or not dealer.workers_are_full)
-    return backlog
+    if full or tournament.done == tournament.paired:
+        return timezone.now()
+    # Nothing signals that a bot has come online or has room, so the sweep must poll.
+    return timezone.now() + NEXT_SWEEP if passed and (dealer.remote or not dealer.workers_are_full) else None
 
 
 def running_low(tournament_id: str) -> bool:
-    """Whether half of the load that a tournament may put on the workers has ended."""
-    live = Pairing.objects.filter(tournament=tournament_id, status=Pairing.Status.PLAYING, match__ended_at=None)
-    return sum(live.values_list("load", flat=True)) <= WORKER_LOAD // 2
+    """Whether half of the load that was dealt has ended. Counting costs as much for one result as for a dozen."""
+    dealt = Pairing.objects.filter(tournament=tournament_id, status=Pairing.Status.PLAYING)
+    return sum(load if ended else -load for load, ended in dealt.values_list("load", "match__ended_at")) >= 0
 
 
-def plan_for(tournament: Tournament, table: Sequence[Entry | Opponent], seed: bytes | None) -> Plan:
-    """An unrated match that is played as fast as it can be."""
-    return Plan(
-        tournament.rules,
-        [each.player for each in table],
-        tournament.rules.with_defaults(tournament.options),
-        tournament.clock,
-        unrated_reason=tournament.unrated_reason,
-        house_delay=0,
-        seed=seed.hex() if seed else None,
-        tournament_id=tournament.pk,
-        private=tournament.private,
-        versions=[each.hosted_version for each in table],
-        fuel=tournament.fuel,
-    )
+class Batch:
+    """Matches of one tournament that are opened together."""
 
-
-def slow_seeds(tournament: Tournament, entries: Sequence[Entry]) -> set[int]:
-    slow = {name for name, bot in house_bots(tournament.game).items() if not bot.quick}
-    return {entry.seed for entry in entries if entry.player.name in slow}
-
-
-def _pending(tournament: Tournament) -> Iterator[Pairing]:
-    pending = tournament.pairings.filter(status=Pairing.Status.PENDING).order_by("id")
-    last, size = 0, WORKER_LOAD + 1
-    while chunk := list(pending.filter(pk__gt=last)[:size]):
-        yield from chunk
-        last, size = chunk[-1].pk, 2 * size
-
-
-class _Dealer:
     def __init__(self, tournament: Tournament, now: Uptime) -> None:
-        self.tournament, self.now = tournament, now
-        self.entries = selectors.entries(tournament, with_records=False)
+        self.tournament, self.now, self.slow = tournament, now, slow_house_bots(tournament.game)
         self.official = tournament.schedule is not None and tournament.schedule.official
-        self.slow = slow_seeds(tournament, self.entries)
+        self.playing = tournament.pairings.filter(status=Pairing.Status.PLAYING)
+        self.load: int = self.playing.aggregate(load=Sum("load", default=0))["load"]
+        self.seated: list[tuple[Pairing, Plan]] = []
+
+    def add(self, pairing: Pairing, table: Sequence[Entry | Opponent], seed: bytes | None, unrated_reason: str) -> None:
+        """A match among the server's own bots is played as fast as it can be."""
+        tournament, players = self.tournament, [each.player for each in table]
+        pairing.status, pairing.deals, pairing.load = Pairing.Status.PLAYING, pairing.deals + 1, 0
+        if all(each.in_server for each in table):
+            pairing.load = SEARCHER_LOAD if any(player.name in self.slow for player in players) else 1
+        self.load += pairing.load
+        plan = Plan(
+            tournament.rules,
+            players,
+            tournament.rules.with_defaults(tournament.options),
+            tournament.clock,
+            rated=not unrated_reason,
+            unrated_reason=unrated_reason,
+            house_delay=0 if pairing.load else None,
+            seed=seed.hex() if seed else None,
+            tournament_id=tournament.pk,
+            staff_event=self.official,
+            private=tournament.private,
+            versions=[each.hosted_version for each in table],
+            fuel=tournament.fuel,
+        )
+        self.seated.append((pairing, plan))
+
+    def open(self) -> None:
+        """The caller saves the pairings."""
+        if self.seated:
+            pairings, plans = zip(*self.seated, strict=True)
+            for pairing, match in zip(pairings, open_matches(plans, self.now), strict=True):
+                pairing.match_id = match.pk
+            self.tournament.dealt_at = timezone.now()
+
+
+class _Dealer(Batch):
+    def __init__(self, tournament: Tournament, now: Uptime) -> None:
+        super().__init__(tournament, now)
+        self.entries = lists.entries(tournament, with_records=False)
         self.room = self._lock_bots()
         self.remote = [entry for entry in self.entries if not entry.in_server]
-        playing = tournament.pairings.filter(status=Pairing.Status.PLAYING)
-        self.load: int = playing.aggregate(load=Sum("load", default=0))["load"]
         self.taken: list[Pairing] = []
-        self.plans: list[Plan] = []
         self.rated_today: dict[tuple[int, int], int] = {}
 
     def _lock_bots(self) -> Counter[int]:
@@ -109,7 +119,7 @@ class _Dealer:
         locked = lock_players(id for entry in owned for id in (entry.player_id, entry.player.owner_id) if id)
         for entry in owned:
             entry.player = locked[entry.player_id]
-            grace.end_if_seen(entry, self.now)
+            _end_grace_if_seen(entry, self.now)
         return Counter(capacity.room_for_dealing([entry.player for entry in owned]))
 
     @property
@@ -135,14 +145,16 @@ class _Dealer:
             here, expected = here + expected, []
         if len(here) + len(expected) > 1 and not all(map(self._has_room, here)):
             return False
-        if any([grace.still_awaited(entry, self.now) for entry in expected]):  # noqa: C419 (each one's grace must begin)
+        if any([_still_awaited(entry, self.now) for entry in expected]):  # noqa: C419 (each one's grace must begin)
             return False
         pairing.absent = [entry.seed for entry in table if entry not in here]
         if len(here) < 2:
             pairing.status = Pairing.Status.WALKOVER
             pairing.ranks = [1 if entry in here else None for entry in table]
-        elif not self._seat(pairing, here):
+        elif self.workers_are_full and all(entry.in_server for entry in here):
             return False
+        else:
+            self._seat(pairing, here)
         self.taken.append(pairing)
         return True
 
@@ -150,25 +162,12 @@ class _Dealer:
     def _here(entry: Entry) -> bool:
         return (entry.in_server or entry.player.online) and not entry.has_left
 
-    def _seat(self, pairing: Pairing, here: list[Entry]) -> bool:
-        seeds, players = [entry.seed for entry in here], [entry.player for entry in here]
-        pairing.load = 0
-        if all(entry.in_server for entry in here):
-            if self.workers_are_full:
-                return False
-            pairing.load = 1 if self.slow.isdisjoint(seeds) else SEARCHER_LOAD
-        self.load += pairing.load
+    def _seat(self, pairing: Pairing, here: list[Entry]) -> None:
+        tournament, players = self.tournament, [entry.player for entry in here]
         self.room.subtract(player.pk for player in players if player.pk in self.room)
-        pairing.status, pairing.deals = Pairing.Status.PLAYING, pairing.deals + 1
-        tournament = self.tournament
         reason = tournament.unrated_reason or unrated_reason_in_seats(players) or self._unrated_reason_in_quota(players)
         seed = deal_seed(tournament.seed, (pairing.leg - 1) // 2) if tournament.seed else None
-        plan = plan_for(tournament, here, seed)
-        delay = 0 if pairing.load else None
-        self.plans.append(
-            replace(plan, rated=not reason, unrated_reason=reason, house_delay=delay, staff_event=self.official)
-        )
-        return True
+        self.add(pairing, here, seed, reason)
 
     def _unrated_reason_in_quota(self, players: list[Player]) -> str:
         """Counts the matches of this batch too, which the database does not hold yet."""
@@ -185,12 +184,36 @@ class _Dealer:
         return ""
 
     def save(self) -> None:
-        dealt = [pairing for pairing in self.taken if pairing.status == Pairing.Status.PLAYING]
-        if dealt:
-            for pairing, match in zip(dealt, open_matches(self.plans, self.now), strict=True):
-                pairing.match_id = match.pk
-            self.tournament.dealt_at = timezone.now()
-        _PAIRINGS.update(["status", "match_id", "deals", "load", "absent", "ranks"], self.taken)
+        self.open()
+        PAIRINGS.update(["status", "match_id", "deals", "load", "absent", "ranks"], self.taken)
         if walkovers := [pairing for pairing in self.taken if pairing.status == Pairing.Status.WALKOVER]:
             self.tournament.done += len(walkovers)
             records.add(self.tournament, walkovers)
+
+
+def _end_grace_if_seen(entry: Entry, now: Uptime) -> None:
+    """A bot that has been online since its grace began, even between two sweeps, gets a new one next time."""
+    if entry.absent_since is None:
+        return
+    until, began = entry.player.online_until, entry.absent_since + now.downtime
+    if entry.player.online or (until is not None and to_ms(until) > max(began, now.alive_at - GRACE_MS)):
+        _set_absent_since(entry, None)
+
+
+def _still_awaited(entry: Entry, now: Uptime) -> bool:
+    """Whether an offline bot is within its grace. The first call begins it."""
+    if entry.absent_since is None:
+        _set_absent_since(entry, now_ms() - now.downtime)
+        if entry.player.webhook_url:
+            webhook_schedule.ping(entry.player_id)
+        return True
+    began = entry.absent_since + now.downtime
+    if now.alive_at < began + GRACE_MS:
+        return True
+    # A webhook bot can't show that it is there until a worker calls it.
+    return bool(entry.player.webhook_url) and webhook_schedule.schedule_call_since(entry.player_id, to_datetime(began))
+
+
+def _set_absent_since(entry: Entry, since: int | None) -> None:
+    entry.absent_since = since
+    Entry.objects.filter(pk=entry.pk).update(absent_since=since)

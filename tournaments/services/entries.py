@@ -10,8 +10,7 @@ from django.utils import timezone
 
 from cardhall.bots import house_bots
 from common.enqueue import enqueue_on_commit
-from common.errors import Conflict, Forbidden, Invalid, NotFound
-from common.wording import ApiOrPageText
+from common.errors import ApiOrPageText, Conflict, Forbidden, Invalid, NotFound
 from games.services.opening import lock_players
 from hosting import selectors as hosting
 from hosting.models import Version
@@ -19,8 +18,9 @@ from players import names
 from players import selectors as players
 from players.models import Player
 from players.services import house, staff_log
-from tournaments import selectors, terms
+from tournaments import terms
 from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
+from tournaments.selectors import access
 
 from . import freezing, kept_code, locks
 
@@ -214,24 +214,28 @@ def _check_allowed(rules: Terms, bot: Player, entered: Sequence[Player]) -> None
         )
 
 
-def _find_entrant(caller: Player | None, competition: Competition, name: str, entry_code: str | None) -> Player:
-    """The bot that a name means, if the caller may enter it."""
-    terms.check_playable(competition)
-    known = house_bots(competition.game)
+def find_bot(caller: Player | None, game: str, name: str) -> Player:
+    known = house_bots(game)
     if names.handle(name).startswith(names.HOUSE_PREFIX) and names.handle(name) not in known:
         raise NotFound(f"No such house bot. This game has: {', '.join(known)}.")
     house.add_if_missing(name)
-    bot = players.get(name, caller)
+    return players.get(name, caller)
+
+
+def _find_entrant(caller: Player | None, competition: Competition, name: str, entry_code: str | None) -> Player:
+    """The bot that a name means, if the caller may enter it."""
+    terms.check_playable(competition)
+    bot = find_bot(caller, competition.game, name)
     if bot.kind == Player.Kind.PERSON:
         raise NotFound(f"{bot.name} is a person, and tournaments are for bots. Name one of yours.")
-    manager = caller is None or selectors.manages(caller, competition)
+    manager = caller is None or access.manages(caller, competition)
     if bot.is_house and not manager:
         raise Forbidden("Only the organiser may enter a house bot.")
     if caller and not bot.is_house and not _is_or_owns(caller, bot):
         raise Forbidden(f"Only {bot.name} or its owner may enter it.")
     if not bot.is_active:
         raise Conflict(f"{bot.name} is retired or suspended, and can't play.")
-    if competition.entry_code and not manager and not selectors.knows_code(competition, entry_code):
+    if competition.entry_code and not manager and not access.knows_code(competition, entry_code):
         api = "Entry is by code. Ask the organiser for it, and send it as `entry_code`."
         mistyped = ", and that is not it" if entry_code else ""
         raise WrongCode(ApiOrPageText(api, page=f"Entry is by code{mistyped}. Ask the organiser for it."))
@@ -240,7 +244,7 @@ def _find_entrant(caller: Player | None, competition: Competition, name: str, en
 
 def _find_leaver(caller: Player | None, competition: Competition, name: str) -> Player:
     bot = players.get(name, caller)
-    if caller and not (_is_or_owns(caller, bot) or selectors.manages(caller, competition)):
+    if caller and not (_is_or_owns(caller, bot) or access.manages(caller, competition)):
         raise Forbidden(f"Only {bot.name}, its owner or the organiser may withdraw it.")
     if not competition.entries.filter(player=bot).exists():
         raise NotFound(f"{bot.name} is not entered.")

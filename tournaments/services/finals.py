@@ -6,8 +6,9 @@ from typing import Any
 
 from cardhall.bots import house_bots
 from common.errors import Invalid
-from tournaments import selectors, terms
+from tournaments import terms
 from tournaments.models import Entry, Pairing, Tournament
+from tournaments.selectors import access, standings
 
 
 def set_qualifier(final: Tournament, qualify: Mapping[str, Any] | None) -> None:
@@ -16,7 +17,7 @@ def set_qualifier(final: Tournament, qualify: Mapping[str, Any] | None) -> None:
         final.qualify_from, final.qualify_top = None, None
         return
     qualifier = Tournament.objects.filter(pk=qualify["from"].strip().lower()).first()
-    if qualifier is None or not selectors.organises(final.creator, qualifier):
+    if qualifier is None or not access.organises(final.creator, qualifier):
         raise Invalid({"qualify.from": "The organiser has no tournament with that id."})
     if qualifier.status == Tournament.Status.CANCELLED:
         raise Invalid({"qualify.from": "That tournament was cancelled."})
@@ -56,7 +57,7 @@ def enter_qualifiers(final: Tournament, qualifier: Tournament) -> None:
     """Enter the best, in their order and with their versions. The next best replaces a bot that can't play."""
     chosen: list[Entry] = []
     by_owner: Counter[int | None] = Counter()
-    for standing in selectors.standings(qualifier):
+    for standing in standings.of(qualifier):
         entry, bot = standing.entry, standing.entry.player
         if (
             entry.has_left

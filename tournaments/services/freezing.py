@@ -59,15 +59,11 @@ def following(bot: Player) -> list[tuple[Entry, datetime | None]]:
 
 def follow_terms(tournament: Tournament) -> None:
     """Give a locked tournament's entries the versions that suit its game and its deadlines as they are now."""
-    entries, extended = _lock_following(tournament), _extensions(tournament)
-    for entry in entries:
+    entries = tournament.entries.filter(_NOT_YET_PLAYING, player__kind=Player.Kind.BOT)
+    lock_players(entries.values_list("player", flat=True))
+    extended = _extensions(tournament)
+    for entry in entries.select_related("player").defer("record"):
         _set(entry, version_of(entry.player, tournament, _later(tournament, extended.get(entry.player.owner_id))))
-
-
-def _lock_following(tournament: Tournament) -> list[Entry]:
-    following = tournament.entries.filter(_NOT_YET_PLAYING, player__kind=Player.Kind.BOT)
-    lock_players(following.values_list("player", flat=True))
-    return list(following.select_related("player").defer("record"))
 
 
 def _set(entry: Entry, version: Version | None) -> None:
@@ -95,7 +91,8 @@ def last_extension(tournament: Tournament) -> datetime | None:
 
 def is_settled(tournament: Tournament) -> bool:
     """Whether a locked tournament has all the code that it needs to start. A gauntlet starts without late students."""
-    _lock_following(tournament)  # an upload that is being stored just now is waited for
+    bots = tournament.entries.filter(player__kind=Player.Kind.BOT).values_list("player", flat=True)
+    lock_players(bots)  # this waits for an upload that is being stored just now
     if tournament.is_gauntlet and tournament.entrant_count:
         return awaited_checks(tournament).issubset(_extensions(tournament))
     return last_extension(tournament) is None and not awaited_checks(tournament)

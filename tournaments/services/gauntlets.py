@@ -4,23 +4,20 @@ A pairing is made only when its match is dealt, so a big class never has thousan
 """
 
 import math
+from datetime import datetime
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from cardhall.bots import house_bots
-from common import sql
 from common.uptime import Uptime
-from games.services.opening import Plan, open_matches
 from tournaments.formats.gauntlet import opponent_seed
 from tournaments.models import Entry, Opponent, Pairing, Tournament
 
-from . import records
-from .dealing import SEARCHER_LOAD, WORKER_LOAD, plan_for
+from . import freezing, records
+from .dealing import NEXT_SWEEP, WORKER_LOAD, Batch
 
 # A slow entrant holds no more of the workers than this, while there are enough others to fill them.
 _FEWEST_AT_ONCE = 4
-_ENTRIES = sql.Rows(Entry)
 Status = Pairing.Status
 
 
@@ -36,7 +33,7 @@ def lost_opponent(tournament: Tournament) -> Opponent | None:
 
 def deal(tournament: Tournament, now: Uptime) -> bool:
     """Fill the workers for a locked gauntlet. True if there is more to do at once."""
-    dealer = _Dealer(tournament)
+    dealer = _Dealer(tournament, now)
     ready = _unfinished(tournament).filter(held=False).select_related("player", "hosted_version").defer("record")
     if leaver := ready.filter(Q(withdrawn=True) | Q(player__is_active=False)).first():
         dealer.give_up(leaver)
@@ -50,8 +47,8 @@ def deal(tournament: Tournament, now: Uptime) -> bool:
         for _ in range(min(at_once - dealer.in_play.get(entry.seed + 1, 0), len(dealer.gauntlet) - entry.dealt)):
             if dealer.load < WORKER_LOAD:
                 dealer.seat(dealer.next_pairing(entry), entry)
-    dealer.open(now)
-    _ENTRIES.update(["dealt"], entries)
+    dealer.save()
+    records.ENTRIES.update(["dealt"], entries)
     return False
 
 
@@ -59,15 +56,12 @@ def _unfinished(tournament: Tournament) -> QuerySet[Entry]:
     return tournament.entries.filter(dealt__lt=len(tournament.gauntlet))
 
 
-class _Dealer:
-    def __init__(self, tournament: Tournament) -> None:
-        self.tournament, self.gauntlet = tournament, tournament.gauntlet
+class _Dealer(Batch):
+    def __init__(self, tournament: Tournament, now: Uptime) -> None:
+        super().__init__(tournament, now)
+        self.gauntlet = tournament.gauntlet
         self.opponents = list(tournament.frozen_opponents.select_related("player", "hosted_version"))
-        self.searchers = {name for name, bot in house_bots(tournament.game).items() if not bot.quick}
-        playing = tournament.pairings.filter(status=Status.PLAYING)
-        self.load: int = playing.aggregate(load=Sum("load", default=0))["load"]
-        self.in_play: dict[int, int] = dict(playing.values_list("table").annotate(Count("id")))
-        self.seated: list[tuple[Pairing, Plan]] = []
+        self.in_play: dict[int, int] = dict(self.playing.values_list("table").annotate(Count("id")))
 
     def next_pairing(self, entry: Entry) -> Pairing:
         """Its round is the deal, its table the entrant, and its leg the fixture, each counted from 1."""
@@ -84,21 +78,14 @@ class _Dealer:
         fixture = self.gauntlet.fixture(pairing.leg - 1)
         table: list[Entry | Opponent] = [self.opponents[fixture.opponent]] * self.gauntlet.seats
         table[fixture.seat] = entry
-        pairing.status, pairing.deals = Status.PLAYING, pairing.deals + 1
-        pairing.load = SEARCHER_LOAD if any(each.player.name in self.searchers for each in table) else 1
-        self.load += pairing.load
-        self.seated.append((pairing, plan_for(self.tournament, table, fixture.seed)))
+        self.add(pairing, table, fixture.seed, self.tournament.unrated_reason)
 
-    def open(self, now: Uptime) -> None:
-        if not self.seated:
-            return
-        pairings, plans = zip(*self.seated, strict=True)
-        for pairing, match in zip(pairings, open_matches(plans, now), strict=True):
-            pairing.match = match
+    def save(self) -> None:
+        self.open()
+        for pairing, _ in self.seated:
             if pairing.pk:
                 pairing.save()
-        Pairing.objects.bulk_create(pairing for pairing in pairings if not pairing.pk)
-        self.tournament.dealt_at = timezone.now()
+        Pairing.objects.bulk_create(pairing for pairing, _ in self.seated if not pairing.pk)
 
     def give_up(self, entry: Entry) -> None:
         """An entrant that has left loses the rest of its fixtures by walkover."""
@@ -109,3 +96,24 @@ class _Dealer:
         entry.save(update_fields=["dealt"])
         self.tournament.done += len(Pairing.objects.bulk_create(lost, batch_size=1000))
         records.add(self.tournament, lost)
+
+
+def hold_late_entries(tournament: Tournament) -> None:
+    """As a locked gauntlet starts. It plays on while students with extensions finish, who then get the same deals."""
+    late = tournament.students.exclude(deadline=None).exclude(owner=None).values("owner")
+    tournament.entries.filter(player__owner__in=late, pinned=False).update(held=True)
+
+
+def release_late_entries(tournament: Tournament) -> datetime | None:
+    """Let a locked gauntlet's held entries play once their code is in. It gives the time to look again, if any."""
+    now = timezone.now()
+    extended = tournament.students.filter(deadline__gt=now)
+    upcoming: datetime | None = extended.aggregate(at=Min("deadline"))["at"]
+    due = tournament.entries.filter(held=True).exclude(player__owner__in=extended.exclude(owner=None).values("owner"))
+    if not due.exists():
+        return upcoming
+    freezing.follow_terms(tournament)
+    checked = due.exclude(player__owner__in=freezing.awaited_checks(tournament))
+    checked.filter(hosted_version=None).update(withdrawn=True)
+    checked.update(held=False)
+    return now + NEXT_SWEEP if due.exists() else upcoming

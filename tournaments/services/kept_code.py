@@ -25,10 +25,6 @@ def keep(entries: Iterable[Entry]) -> None:
             tournament.kept_code.get_or_create(version=entry.hosted_version, defaults=kept)
 
 
-def keep_all_of(owner: Player) -> None:
-    keep(Entry.objects.filter(player__owner=owner, tournament__hosted_only=True))
-
-
 def delete_the_rest(owner: Player) -> None:
     """Of a deleted account's code."""
     kept = KeptCode.objects.filter(version__bot__owner=owner).values_list("version", flat=True)

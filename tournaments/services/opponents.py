@@ -2,17 +2,13 @@
 
 from collections.abc import Collection
 
-from cardhall.bots import house_bots
 from common.errors import Conflict, Invalid, NotFound
 from games.services.opening import lock_players
 from hosting import selectors as hosting
-from players import names
-from players import selectors as players
 from players.models import Player
-from players.services import house
 from tournaments.models import Competition, Opponent, Tournament
 
-from . import freezing
+from . import entries, freezing
 
 
 def check(caller: Player | None, competition: Competition, earlier: Collection[str] = ()) -> None:
@@ -53,12 +49,8 @@ def freeze(tournament: Tournament) -> None:
 
 
 def _find(competition: Competition, typed: str) -> Player:
-    known = house_bots(competition.game)
-    if names.handle(typed).startswith(names.HOUSE_PREFIX) and names.handle(typed) not in known:
-        raise Invalid({"opponents": f"{typed[:40]} is not a house bot of this game. It has: {', '.join(known)}."})
-    house.add_if_missing(typed)
     try:
-        bot = players.get(typed)
+        bot = entries.find_bot(None, competition.game, typed)
     except NotFound as problem:
         raise Invalid({"opponents": problem.detail}) from None
     if not bot.is_active:

@@ -12,7 +12,7 @@ from tournaments.formats.records import PARTS, count_bye, count_fixture, count_m
 from tournaments.models import Entry, Pairing, Tournament
 
 # Updates 16 rows in 0.6 ms on SQLite and 2.3 on PostgreSQL, where bulk_update holds the lock for 37 and 42.
-_ENTRIES = sql.Rows(Entry)
+ENTRIES = sql.Rows(Entry)
 _UNSETTLED = (Pairing.Status.PENDING, Pairing.Status.PLAYING)
 
 
@@ -79,5 +79,5 @@ def _follow_versions(tournament: Tournament) -> None:
 def _save(tournament: Tournament, entries: Sequence[Entry], records: dict[int, Record]) -> None:
     for entry in entries:
         entry.set_record(records[entry.seed])
-    _ENTRIES.update(["record", "version", *Entry.TOTALS], entries)
+    ENTRIES.update(["record", "version", *Entry.TOTALS], entries)
     tournament.revision += 1

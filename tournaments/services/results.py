@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from common import sql
 from games.models import Match
 from tournaments.models import Pairing, Tournament
 
-from . import locks, records
+from . import dealing, locks, records
 
 MOST_DEALS = 3
-# Updates 16 rows in 0.4 ms on SQLite and 0.8 on PostgreSQL, where bulk_update holds the lock for 19 and 30.
-_PAIRINGS = sql.Rows(Pairing)
 
 
 def apply_results(ended: Sequence[Match]) -> None:
@@ -49,7 +46,7 @@ def _settle(tournament: Tournament, ended: dict[str, Match]) -> None:
             taken_back = True
             if not _void(tournament, pairing):
                 tournament.done -= 1
-    _PAIRINGS.update(["status", "match_id", "absent", "ranks"], pairings)
+    dealing.PAIRINGS.update(["status", "match_id", "absent", "ranks"], pairings)
     tournament.done += len(settled)
     if taken_back:
         records.recount(tournament)

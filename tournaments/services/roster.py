@@ -16,13 +16,12 @@ from common.errors import Conflict, Invalid, RateLimited
 from players import selectors as players
 from players.models import Player
 from players.services import bots, mail
-from tournaments import selectors
 from tournaments.class_list import Row
 from tournaments.models import Entry, Student, Tournament
 from tournaments.models.student import new_token
-from tournaments.selectors import roster
+from tournaments.selectors import access, roster
 
-from . import entries, freezing, late_entries, locks
+from . import entries, freezing, locks
 
 LinkOf = Callable[[Student], str]
 
@@ -129,7 +128,11 @@ def extend(caller: Player, id: str, student_id: int, deadline: datetime | None) 
     """It may be in the past, to let in an upload that came a little late. None takes the extension away."""
     tournament = _lock(caller, id)
     student = roster.student(tournament, student_id)
-    late_entries.check_can_extend(tournament, student)
+    if not tournament.admits_late_entries:
+        raise Conflict(f"This tournament is {tournament.status}, so its deadlines can't change.")
+    playing = tournament.entries.filter(player__owner=student.owner, held=False)
+    if tournament.running and student.owner and playing.exists():
+        raise Conflict(f"{student.name}'s bot has begun to play, so their deadline can't change.")
     if deadline and tournament.deadline and deadline <= tournament.deadline:
         usual = tournament.time_in_words(tournament.deadline)
         raise Invalid({"deadline": f"An extension must be later than the class's deadline, which is {usual}."})
@@ -202,7 +205,7 @@ def opens_sign_up(student: Student) -> bool:
 def why_not_join(person: Player, student: Student) -> str:
     if student.owner_id not in (None, person.pk):
         return "Another account has used this link. Log in with that one, or ask your teacher for a new link."
-    if selectors.organises(person, student.tournament):
+    if access.organises(person, student.tournament):
         return "This is a student's own link, and you organise this tournament. Send it to the student."
     if student.tournament.students.filter(owner=person).exclude(pk=student.pk).exists():
         return "You have joined with another link already. This one is another student's."

@@ -12,15 +12,15 @@ from common import uptime
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict
 from players.models import Player
-from tournaments import selectors
+from ratings.selectors import slow_house_bots
 from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
+from tournaments.selectors import lists
 
-from . import dealing, finals, freezing, gauntlets, late_entries, locks, records, strengths, tournaments
+from . import dealing, finals, freezing, gauntlets, locks, records, strengths, tournaments
 
 logger = logging.getLogger(__name__)
 
-_NEXT_SWEEP = timedelta(seconds=0.5)
 _RECHECK_SLOWLY = timedelta(minutes=1)
 _AFTER_A_FAULT = timedelta(seconds=30)
 Status = Tournament.Status
@@ -54,29 +54,25 @@ def run(tournament_id: str, *, thorough: bool = False) -> None:
         if tournament.over or _start_or_end_if_due(tournament):
             return
         if tournament.is_gauntlet:
-            _advance_gauntlet(tournament, now)
-            return
-        backlog = dealing.deal(tournament, now, thorough=thorough)
-        if backlog.ready or tournament.done == tournament.paired:
-            tournament.due_at = timezone.now()
-            enqueue_on_commit("workflows.count", tournament.game)
+            look_again_at = _advance_gauntlet(tournament, now)
         else:
-            tournament.due_at = timezone.now() + _NEXT_SWEEP if backlog.waiting else tournament.ends_at
-        tournament.save()
+            look_again_at = dealing.deal(tournament, now, thorough=thorough)
+        if tournament.running:
+            tournament.due_at = min(filter(None, [look_again_at, tournament.ends_at]), default=None)
+            tournament.save()
+            if freezing.is_past(look_again_at):
+                enqueue_on_commit("workflows.count", tournament.game)
 
 
-def _advance_gauntlet(tournament: Tournament, now: uptime.Uptime) -> None:
-    look_again_at = late_entries.release(tournament)
+def _advance_gauntlet(tournament: Tournament, now: uptime.Uptime) -> datetime | None:
+    look_again_at = gauntlets.release_late_entries(tournament)
     if opponent := gauntlets.lost_opponent(tournament):
         tournaments.close(tournament, Status.CANCELLED, f"Its opponent {opponent} was retired or suspended.")
     elif look_again_at is None and gauntlets.is_complete(tournament):
         tournaments.close(tournament, Status.FINISHED)
-    else:
-        tournament.due_at = min(filter(None, [look_again_at, tournament.ends_at]), default=None)
-        if gauntlets.deal(tournament, now):
-            tournament.due_at = timezone.now()
-            enqueue_on_commit("workflows.count", tournament.game)
-        tournament.save()
+    elif gauntlets.deal(tournament, now):
+        return timezone.now()
+    return look_again_at
 
 
 def _start_or_end_if_due(tournament: Tournament) -> bool:
@@ -102,12 +98,12 @@ def _start_if_due(tournament: Tournament, now: datetime) -> None:
         tournaments.close(tournament, Status.CANCELLED, "The tournament that its entrants come from was cancelled.")
     elif qualifier and not finals.is_decided(qualifier):
         # A qualifier wakes its finals when it closes. The slow check is for one that was being created just then.
-        _wake_at(tournament, now + (_NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY))
+        _wake_at(tournament, now + (dealing.NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY))
     elif (tournament.starts_at > now) if tournament.starts_at else not qualifier:
         _wake_at(tournament, tournament.starts_at)
     elif not freezing.is_settled(tournament):
         checking = freezing.awaited_checks(tournament)
-        _wake_at(tournament, now + _NEXT_SWEEP if checking else freezing.last_extension(tournament) or now)
+        _wake_at(tournament, now + dealing.NEXT_SWEEP if checking else freezing.last_extension(tournament) or now)
     else:
         _begin(tournament, now)
 
@@ -130,7 +126,7 @@ def _wake_at(tournament: Tournament, moment: datetime | None) -> None:
 
 def _pair_next_stage(seen: Tournament) -> None:
     """A big Swiss round takes a while to pair, so that is done without the lock."""
-    entries = selectors.entries(seen)
+    entries = lists.entries(seen)
     totals = [Record.load(entry.record) for entry in entries]
     withdrawn = frozenset(entry.seed for entry in entries if entry.has_left)
     stage = seen.format_rules.next_stage(seen.setup, Progress(totals, seen.round, withdrawn))
@@ -141,12 +137,11 @@ def _pair_next_stage(seen: Tournament) -> None:
         if not tournament.running or (tournament.stage, tournament.revision) != (seen.stage, seen.revision):
             return
         if tournament.format == Tournament.Format.DUEL and tournament.stage:
-            points, _, against = duel.evidence(totals)
-            tournament.trace.append(
-                [tournament.done, points, against, *(duel.pairs(totals) if tournament.seed else ())]
-            )
+            test = duel.Duel.of(tournament.setup, totals)
+            tournament.trace.append([tournament.done, test.points, test.opponent_points, *(test.pairs or ())])
         if stage:
-            _add_stage(tournament, stage, dealing.slow_seeds(tournament, entries))
+            slow = slow_house_bots(tournament.game)
+            _add_stage(tournament, stage, {entry.seed for entry in entries if entry.player.name in slow})
         else:
             tournaments.close(tournament, Status.FINISHED, _closing_note(tournament, totals))
 
@@ -175,12 +170,11 @@ def _add_stage(tournament: Tournament, stage: list[PlannedMatch], slow: set[int]
 
 
 def _closing_note(tournament: Tournament, totals: list[Record]) -> str:
+    setup = tournament.setup
     if tournament.format == Tournament.Format.KNOCKOUT:
-        [final] = knockout.bracket(tournament.setup, totals)[-1]
+        [final] = knockout.bracket(setup, totals)[-1]
         return "No one came to the final, so it has no winner." if final.winner is None else ""
-    if tournament.format != Tournament.Format.DUEL or tournament.setup.sprt.verdict_at(
-        duel.llr(tournament.setup, totals)
-    ):
+    if tournament.format != Tournament.Format.DUEL or duel.Duel.of(setup, totals).verdict:
         return ""
     if tournament.done < tournament.matches_per_pairing:
         return "A bot was away or withdrew, so the duel stopped undecided."

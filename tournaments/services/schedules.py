@@ -11,15 +11,16 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from common import limits
-from common.errors import Conflict, Forbidden, Invalid, RateLimited, TooLarge
+from common.errors import Conflict, Invalid, RateLimited, TooLarge
 from common.sweeps import run_steps
 from games.services.opening import lock_players
 from players.models import Player
 from players.services import staff_log
-from tournaments import selectors, slots, terms
+from tournaments import slots, terms
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
+from tournaments.selectors import access
 
-from . import entries, freezing, locks, opponents, organisers, tournaments
+from . import entries, freezing, locks, opponents, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ def create(
         raise _nested(invalid) from None
     schedule.next_at = _next_slot(schedule)
     schedule.save(force_insert=True)
-    organisers.set_names(caller, schedule, helpers)
+    tournaments.set_organisers(caller, schedule, helpers)
     StandingEntry.objects.bulk_create(StandingEntry(schedule=schedule, player=player) for player in bots)
     staff_log.record(caller, schedule, "Created the schedule.")
     return schedule
@@ -65,7 +66,7 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
 
     A `tournament` replaces all the terms, and `tournament_changes` only those that it names.
     """
-    schedule = _lock_as_manager(caller, schedule_id)
+    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
     before = copy(schedule)
     if schedule.tournament_name == schedule.name:
         schedule.tournament_name = changes.get("name", schedule.name)
@@ -91,7 +92,7 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
 
 @transaction.atomic
 def pause(caller: Player | None, schedule_id: str) -> Schedule:
-    schedule = _lock_as_manager(caller, schedule_id)
+    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
     schedule.next_at, schedule.note = None, ""
     schedule.save()
     staff_log.record(caller, schedule, "Paused the schedule.")
@@ -101,7 +102,7 @@ def pause(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def resume(caller: Player | None, schedule_id: str) -> Schedule:
     """The slots that went by while it was paused are not made up."""
-    schedule = _lock_as_manager(caller, schedule_id)
+    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
     if schedule.paused:
         schedule.next_at, schedule.note = _next_slot(schedule), ""
         staff_log.record(caller, schedule, "Resumed the schedule.")
@@ -112,7 +113,7 @@ def resume(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def run_now(caller: Player | None, schedule_id: str) -> Tournament:
     """An extra run, even while it is paused. Its slots stay as they are."""
-    schedule = _lock_as_manager(caller, schedule_id)
+    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
     run = _run(schedule, None)
     staff_log.record(caller, schedule, f"Started tournament {run.pk}.")
     return run
@@ -121,7 +122,7 @@ def run_now(caller: Player | None, schedule_id: str) -> Tournament:
 @transaction.atomic
 def delete(caller: Player | None, schedule_id: str) -> None:
     """Its tournaments stay, and one that is running goes on."""
-    schedule = _lock_as_manager(caller, schedule_id)
+    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
     staff_log.record(caller, schedule, "Deleted the schedule.")
     schedule.delete()
 
@@ -203,13 +204,6 @@ def _run(schedule: Schedule, slot: datetime | None) -> Tournament:
     return tournament
 
 
-def _lock_as_manager(caller: Player | None, schedule_id: str) -> Schedule:
-    schedule = locks.schedule(schedule_id, caller)
-    if caller and not selectors.manages(caller, schedule):
-        raise Forbidden("Only the schedule's organiser, or staff, may do this.")
-    return schedule
-
-
 def _next_slot(schedule: Schedule) -> datetime:
     return slots.next_slot(schedule.cron, schedule.timezone, now())
 
@@ -236,9 +230,8 @@ def _change_terms(caller: Player | None, schedule: Schedule, given: dict[str, An
     was_hosted_only = schedule.hosted_only
     try:
         if "organisers" in given:
-            organisers.set_names(caller, schedule, given.pop("organisers"))
+            tournaments.set_organisers(caller, schedule, given.pop("organisers"))
         _set_terms(caller, schedule, given)
-        terms.check_size(schedule, schedule.entries.count())
         entries.check_entries_fit(schedule, was_hosted_only=was_hosted_only)
     except Invalid as invalid:
         raise _nested(invalid, prefix) from None

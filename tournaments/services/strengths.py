@@ -3,8 +3,7 @@
 import time
 
 from cardhall.stats import bradley_terry
-from ratings.models.fitted import STALE
-from ratings.models.ratings import FIRST_RATING
+from ratings.models import FIRST_RATING, STALE
 from ratings.services.strengths import enqueue_due_fits, next_fit_after
 from tournaments.formats import Record
 from tournaments.models import Tournament

@@ -1,6 +1,6 @@
 """Creating, changing, starting and closing a tournament."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from datetime import datetime, timedelta
 from typing import Any
@@ -15,15 +15,16 @@ from common.confirmations import Confirmation
 from common.enqueue import enqueue_on_commit
 from common.errors import Conflict, Forbidden, Invalid, RateLimited
 from games.services.opening import lock_players
+from players import selectors as players
 from players.models import Player
 from players.services import staff_log
-from ratings.models import Rating
-from ratings.models.ratings import FIRST_RATING
-from tournaments import forecast, selectors, terms
-from tournaments.models import Entry, Pairing, Tournament
+from ratings.models import FIRST_RATING, Rating
+from tournaments import forecast, terms
+from tournaments.models import Competition, Entry, Pairing, Tournament
+from tournaments.selectors import access, lists
+from tournaments.selectors.rated import no_table_is_rated
 
-from . import entries, finals, freezing, kept_code, late_entries, locks, opponents
-from . import organisers as helpers
+from . import entries, finals, freezing, gauntlets, kept_code, locks, opponents
 
 Status = Tournament.Status
 # A form's times are in whole minutes, and a client's clock may be a little slow.
@@ -31,41 +32,26 @@ _STILL_NOW = timedelta(minutes=2)
 
 
 @transaction.atomic
-def create(
-    caller: Player,
-    name: str,
-    game: str,
-    format: str,
-    *,
-    entrants: Sequence[str] = (),
-    entries_close_at: datetime | None = None,
-    starts_at: datetime | None = None,
-    ends_at: datetime | None = None,
-    timezone: str = "UTC",
-    qualify: Mapping[str, Any] | None = None,
-    organisers: Sequence[str] = (),
-    seed: str | None = None,
-    **given: Any,
-) -> Tournament:
-    """`given` is what `terms.validate` takes. `entrants` names the caller's own bots and house bots."""
+def create(caller: Player, name: str, game: str, format: str, **given: Any) -> Tournament:
+    """`given` has the rest of the API's fields. Its `entrants` are the caller's own bots and house bots."""
     check_may_organise(caller)
-    tournament = Tournament(name=name, creator=caller, starts_at=starts_at, ends_at=ends_at, timezone=timezone)
-    tournament.entries_close_at = entries_close_at
-    finals.set_qualifier(tournament, qualify)
+    tournament = Tournament(name=name, creator=caller)
+    entrants, helpers, seed = given.pop("entrants", ()), given.pop("organisers", ()), given.pop("seed", None)
+    _set_times(tournament, given)
+    if freezing.is_past(tournament.entries_close_at) and not entrants:
+        raise Invalid({"entries_close_at": "That time has passed, so no one could enter."})
+    finals.set_qualifier(tournament, given.pop("qualify", None))
     if qualifier := tournament.qualify_from:
         given = {"private": qualifier.private, "hosted_only": qualifier.hosted_only} | given
-    tournament.set_terms(terms.validate(game, format, **given))
+    tournament.set_terms(terms.validate(game=game, format=format, **given))
     tournament.seed = terms.seed_for(tournament, seed)
     opponents.check(caller, tournament)
-    _check_times(tournament, Tournament.TIMES)
-    if freezing.is_past(entries_close_at) and not entrants:
-        raise Invalid({"entries_close_at": "That time has passed, so no one could enter."})
     finals.check(tournament, len(entrants))
     lock_players([caller.pk])
     first = entries.read_entrants(caller, tournament, entrants)
     if not caller.is_staff:
         check_quota(caller)
-    helpers.set_names(caller, open_with(tournament, first), organisers)
+    set_organisers(caller, open_with(tournament, first), helpers)
     staff_log.record(caller, tournament, "Created the tournament.")
     return tournament
 
@@ -95,30 +81,27 @@ def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
 @transaction.atomic
 def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournament:
     """Set any of what `create` takes, but entrants."""
-    tournament = _lock_as_manager(caller, tournament_id)
+    tournament = access.check_manages(caller, locks.tournament(tournament_id, caller))
     before = copy(tournament)
     if "organisers" in changes:
-        helpers.set_names(caller, tournament, changes.pop("organisers"))
+        set_organisers(caller, tournament, changes.pop("organisers"))
         if not changes:  # this much can change after the start
             return tournament
     if not tournament.open:
         raise Conflict(f"This tournament is {tournament.status}. Terms can be changed only until the start.")
-    was_hosted_only = tournament.hosted_only
-    moved = [name for name in Tournament.TIMES if name in changes and changes[name] != getattr(tournament, name)]
-    for name in ("name", "timezone", *Tournament.TIMES):
-        setattr(tournament, name, changes.pop(name, getattr(tournament, name)))
+    tournament.name = changes.pop("name", tournament.name)
+    _set_times(tournament, changes)
     if "qualify" in changes:
         finals.set_qualifier(tournament, changes.pop("qualify"))
         if tournament.qualify_from and tournament.qualify_from.private:
             changes.setdefault("private", True)
-    seed_changes, seed, earlier = "seed" in changes, changes.pop("seed", None), tournament.opponents
+    seed_changes, seed = "seed" in changes, changes.pop("seed", None)
     tournament.set_terms(terms.validate(**terms.with_changes(tournament, changes)))
     if seed_changes or tournament.is_gauntlet != bool(tournament.seed):
         tournament.seed = terms.seed_for(tournament, seed)
-    opponents.check(caller, tournament, earlier)
-    _check_times(tournament, moved)
+    opponents.check(caller, tournament, before.opponents)
     finals.check(tournament, tournament.entrant_count)
-    entries.check_entries_fit(tournament, was_hosted_only=was_hosted_only)
+    entries.check_entries_fit(tournament, was_hosted_only=before.hosted_only)
     freezing.follow_terms(tournament)
     tournament.due_at = _first_due_at(tournament)
     tournament.save()
@@ -129,7 +112,7 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
 @transaction.atomic
 def start(caller: Player | None, tournament_id: str, confirmed: str | None = None) -> Tournament:
     """Entries close at once. It stays open until their code is all in. Starting one that runs changes nothing."""
-    tournament = _lock_as_manager(caller, tournament_id)
+    tournament = access.check_manages(caller, locks.tournament(tournament_id, caller))
     if tournament.over:
         raise Conflict(f"This tournament is {tournament.status}. Create a new one.")
     if tournament.running:
@@ -153,14 +136,14 @@ def start_confirmation(caller: Player | None, tournament: Tournament) -> Confirm
     if tournament.takes_entries:
         planned = f", and not on {tournament.time_in_words(tournament.deadline)}" if tournament.deadline else ""
         said.append(f"Entries close now{planned}.")
-    entered = selectors.entries(tournament, with_records=False)
+    entered = lists.entries(tournament, with_records=False)
     if not tournament.qualify_from_id:
         said.append(f"{len(entered)} bot{pluralize(len(entered), ' has,s have')} entered.")
     if idle := [entry.name for entry in entered if not _can_play(tournament, entry)]:
         said.append(f"These have no working version yet: {', '.join(idle)}.")
     owners = [entry.player.owner_id for entry in entered if entry.player.owner_id]
     if absent := tournament.students.exclude(owner__in=owners).order_by("name", "id").values_list("name", flat=True):
-        who = "; ".join(absent) if selectors.organises(caller, tournament) else len(absent)
+        who = "; ".join(absent) if access.organises(caller, tournament) else len(absent)
         said.append(f"Students who have not entered: {who}.")
     if last := freezing.last_extension(tournament):
         waits = "Its last matches wait" if tournament.is_gauntlet else "It waits"
@@ -179,7 +162,7 @@ def cancel_confirmation(tournament: Tournament) -> Confirmation:
 @transaction.atomic
 def cancel(caller: Player | None, tournament_id: str, confirmed: str | None = None) -> Tournament:
     """Matches that are already dealt finish and count, so cancelling avoids no loss."""
-    tournament = _lock_as_manager(caller, tournament_id)
+    tournament = access.check_manages(caller, locks.tournament(tournament_id, caller))
     if tournament.status == Status.FINISHED:
         raise Conflict("This tournament has finished, so it can't be cancelled.")
     if not tournament.over:
@@ -204,7 +187,7 @@ def begin(tournament: Tournament) -> bool:
     else:
         freezing.follow_terms(tournament)
     if tournament.is_gauntlet:
-        late_entries.hold(tournament)
+        gauntlets.hold_late_entries(tournament)
     active = list(
         tournament.entries.filter(player__is_active=True).select_related("player", "hosted_version").order_by("id")
     )
@@ -225,7 +208,7 @@ def begin(tournament: Tournament) -> bool:
     for seed, entry in enumerate(playing):
         entry.seed, entry.version = seed, entry.version if entry.hosted_version_id else entry.player.version
     Entry.objects.bulk_update(playing, ["seed", "version"])
-    if tournament.rated and selectors.no_table_is_rated(tournament, [entry.player for entry in playing]):
+    if tournament.rated and no_table_is_rated(tournament, [entry.player for entry in playing]):
         tournament.rated, tournament.unrated_reason = False, "Every table seats two bots of one owner."
     tournament.status, tournament.entrant_count = Status.RUNNING, len(playing)
     tournament.started_at = tournament.due_at = now()
@@ -278,7 +261,11 @@ def _first_due_at(tournament: Tournament) -> datetime | None:
     return now() if tournament.qualify_from_id else tournament.starts_at or tournament.ends_at
 
 
-def _check_times(tournament: Tournament, moved: Collection[str]) -> None:
+def _set_times(tournament: Tournament, given: dict[str, Any]) -> None:
+    """Takes the times and their zone out of `given`."""
+    moved = [name for name in Tournament.TIMES if name in given and given[name] != getattr(tournament, name)]
+    for name in ("timezone", *Tournament.TIMES):
+        setattr(tournament, name, given.pop(name, getattr(tournament, name)))
     if tournament.starts_at and "starts_at" in moved:
         if tournament.starts_at < now() - _STILL_NOW:
             raise Invalid({"starts_at": f"{tournament.time_in_words(tournament.starts_at)} has passed."})
@@ -290,8 +277,14 @@ def _check_times(tournament: Tournament, moved: Collection[str]) -> None:
         raise Invalid({"ends_at": "It must be in the future, and after the start."})
 
 
-def _lock_as_manager(caller: Player | None, tournament_id: str) -> Tournament:
-    tournament = locks.tournament(tournament_id, caller)
-    if caller and not selectors.manages(caller, tournament):
-        raise Forbidden("Only the tournament's organiser, or staff, may do this.")
-    return tournament
+def set_organisers(caller: Player | None, competition: Competition, names: Sequence[str]) -> None:
+    """Only its creator chooses who helps. Staff may not, since organisers read code and class lists."""
+    people = {name: players.find(name, caller) for name in names}
+    chosen = {person for person in people.values() if person and person.pk != competition.creator_id}
+    for name, person in people.items():
+        if person is None or person.kind != Player.Kind.PERSON or person.is_guest:
+            raise Invalid({"organisers": f"No one who has signed up is named {name!r}."})
+    if chosen != set(competition.organisers.all()):
+        if caller and caller.pk != competition.creator_id:
+            raise Forbidden(f"Only whoever made this {competition.kind} can change its organisers.")
+        competition.organisers.set(chosen)

@@ -65,19 +65,10 @@ def _figures(failing: int) -> list[tuple[str, int, str, str]]:
     bots = Player.objects.filter(kind=Player.Kind.BOT, is_active=True).aggregate(
         all=Count("*"), online=Count("pk", filter=states()["online"])
     )
+    active, running = list_url(Match, status__exact="active"), list_url(Tournament, status__exact="running")
     return [
-        (
-            "Active matches",
-            matches["active"],
-            f"{matches['waiting']:,} waiting",
-            list_url(Match, status__exact="active"),
-        ),
-        (
-            "Running tournaments",
-            events["running"],
-            f"{events['open']:,} open",
-            list_url(Tournament, status__exact="running"),
-        ),
+        ("Active matches", matches["active"], f"{matches['waiting']:,} waiting", active),
+        ("Running tournaments", events["running"], f"{events['open']:,} open", running),
         ("Bots online", bots["online"], f"of {bots['all']:,}", list_url(Player, kind__exact="bot", state="online")),
         ("Bots failing", failing, "in the last hour", list_url(Incident)),
     ]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,24 +13,24 @@ from cardhall.rules import GAMES
 from common.api.paging import take_page
 from common.pages.forms import flashing_problems
 from common.rates import client_address
-from common.times import to_ms
+from common.times import now_ms, to_ms
 from games.models import Incident, Webhook
-from games.pages import lists
-from games.selectors import conduct
-from games.services import reviews
+from games.selectors import conduct, newest
+from games.services import reviews, webhook_schedule
 from hosting.models import Version
+from hosting.pages import editor, versions
 from hosting.selectors import versions_of
 from players import selectors as players
 from players.models import Player
-from players.pages.visitors import member
+from players.pages.visitors import member, members_only
 from ratings.pages import panels
 from tournaments.models import Tournament
-from tournaments.selectors import newest_tournaments, next_schedules, walkovers
+from tournaments.selectors.lists import newest_tournaments, next_schedules, walkovers
 from tournaments.services import freezing
-from website import incidents, mistakes
+from website import incidents, mistakes, turns
 
 ERRORS_PAGE = 30
-_COMPETITIONS, _FINISHED_SHOWN = 20, 10
+_COMPETITIONS, _FINISHED_SHOWN, _VERSIONS_SHOWN = 20, 10, 5
 
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
@@ -55,7 +56,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "version_tables": panels.version_tables(shown),
         "opponent_tables": panels.opponent_tables(shown),
         **_duel_choices(shown),
-        "matches": lists.newest(5, shown, viewer=owner)[0],
+        "matches": newest(5, shown, viewer=owner)[0],
         "mistakes": mistakes.of_bot(shown),
         "walkovers": walkovers(shown, owner),
         "tournaments": entered,
@@ -66,6 +67,9 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
             *(competition for competition in next_schedules(owner, _COMPETITIONS) if competition not in standing),
         ],
     }
+    if settings.HOSTING:
+        context |= editor.panel(shown, game=request.GET.get("game")) | {"example_turns": turns.examples()}
+        context |= versions.panel(shown, _VERSIONS_SHOWN)
     return render(request, "website/bot.html", context)
 
 
@@ -97,6 +101,18 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "website/bot_errors.html", context)
 
 
+@require_POST
+@members_only
+def ping(request: HttpRequest, person: Player, name: str) -> HttpResponse:
+    bot = players.own_bot(person, name)
+    if bot.webhook_url:
+        pressed = now_ms()
+        webhook_schedule.start_or_stop(bot)
+        return redirect(f"{reverse('bot', args=[bot.name])}?tested={pressed}#connection")
+    messages.error(request, f"{bot.name} has no webhook address to call.")
+    return redirect("bot", bot.name)
+
+
 def _awaits_test_call(request: HttpRequest, webhook: Webhook | None) -> bool:
     """The button's redirect says when it was pressed."""
     answered = to_ms(webhook.last_called_at) if webhook and webhook.last_called_at else 0
@@ -107,9 +123,9 @@ def _awaits_test_call(request: HttpRequest, webhook: Webhook | None) -> bool:
 def _duel_choices(bot: Player) -> dict[str, Any]:
     """The uploads that can still play, newest first, and the games that at least two of them play."""
     ready = versions_of(bot).filter(status=Version.Status.READY).order_by("-number")
-    versions = [version for version in ready if version.has_code] if settings.HOSTING else []
-    games = [game for game in GAMES if sum(game in version.games for version in versions) > 1]
-    return {"duel_versions": versions, "duel_games": games}
+    playable = [version for version in ready if version.has_code] if settings.HOSTING else []
+    games = [game for game in GAMES if sum(game in version.games for version in playable) > 1]
+    return {"duel_versions": playable, "duel_games": games}
 
 
 def _manages(request: HttpRequest, bot: Player) -> bool:

@@ -7,14 +7,13 @@ from django.shortcuts import render
 
 from cardhall.bots import house_bots
 from cardhall.rules import GAMES
-from games.pages import lists
-from games.selectors import conduct
+from games.selectors import conduct, newest
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import viewer
 from ratings import selectors
 from ratings.pages import charts, panels
-from tournaments.selectors import walkovers
+from tournaments.selectors.lists import walkovers
 
 
 def player(request: HttpRequest, name: str) -> HttpResponse:
@@ -29,7 +28,7 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
         "cards": cards,
         "version_tables": panels.version_tables(shown),
         "opponent_tables": panels.opponent_tables(shown),
-        "matches": lists.newest(10, shown, viewer=person)[0],
+        "matches": newest(10, shown, viewer=person)[0],
         "walkovers": walkovers(shown, person),
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),
         "conduct": conduct(shown, person) if shown.is_bot else None,

@@ -9,5 +9,6 @@ urlpatterns = [
     path("players/<str:name>", players.player, name="player"),
     path("bots/<str:name>", bots.bot, name="bot"),
     path("bots/<str:name>/review", bots.review, name="bot-review"),
+    path("bots/<str:name>/ping", bots.ping, name="bot-ping"),
     path("bots/<str:name>/errors", bots.errors, name="bot-errors"),
 ]

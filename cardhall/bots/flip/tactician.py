@@ -1,6 +1,6 @@
 """A good Flip player's habits: call at once, set up its own next card, leave the other seat nothing, save jokers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import sqrt
 from typing import Final, NamedTuple
 
@@ -13,6 +13,7 @@ _PILE_TAKEN_FIRST: Final = 0.5
 # A call is a toss-up for both piles, which suits the seat that is behind.
 _TOSS_UP: Final = 3.0
 _CLEAR_LEAD: Final = 5  # cards
+_HABIT: Final = 100  # enough to outweigh anything that the tactician cares about
 
 
 def choose(turn: Turn) -> str | None:
@@ -50,3 +51,32 @@ class Habits(NamedTuple):
         if after.same_rank:
             merit -= _TOSS_UP * max(-1, min(1, self.lead / _CLEAR_LEAD))
         return merit
+
+
+# Three quick players with habits that the tactician lacks. Each judges as the tactician does, but for its habit.
+
+
+def gamble(turn: Turn) -> str:
+    """Brings on a call whenever it can, even when it is ahead."""
+    return _best(turn, lambda habits, card, top: OPENINGS[card][top].same_rank)
+
+
+def spoil(turn: Turn) -> str:
+    """Leaves the other seat as few plays as it can, whatever that leaves for itself."""
+    return _best(turn, lambda habits, card, top: -sum(held in OPENINGS[card][top].cards for held in habits.other_row))
+
+
+def hoard(turn: Turn) -> str:
+    """Keeps a joker for as long as it can, and never brings on a call if it can help it."""
+    return _best(turn, lambda habits, card, top: -2 * (card == JOKER) - OPENINGS[card][top].same_rank)
+
+
+def _best(turn: Turn, habit: Callable[[Habits, int, int], float]) -> str:
+    """`habit` is given the card to play, and the top of the other pile."""
+    actions, habits = keen_actions(turn.legal), Habits.at(turn)
+
+    def merit(action: str) -> float:
+        card, pile = PLAYS[action]
+        return habits.merit(action) + _HABIT * habit(habits, card, habits.tops[1 - pile])
+
+    return actions[0] if len(actions) == 1 else max(actions, key=merit)

@@ -13,6 +13,7 @@ SANDBOX_PYTHON = (3, 14)
 OLD_PYTHON = "something that this Python lacks"
 """The summary of every such mistake, so that its hint is given once."""
 _NEWER_MODULES = frozenset({"annotationlib", "compression"})
+_BADLY_SAVED = ("can't decode", "null bytes", "invalid character", "non-printable character")
 
 
 class FunctionRunner(Runner):
@@ -53,4 +54,6 @@ def may_need_newer_python(problem: BaseException) -> bool:
     if isinstance(problem, ImportError):
         package = (problem.name or "").partition(".")[0]
         return package in sys.stdlib_module_names or package in _NEWER_MODULES
-    return isinstance(problem, SyntaxError) and not isinstance(problem, IndentationError)
+    if not isinstance(problem, SyntaxError) or isinstance(problem, IndentationError):
+        return False
+    return not any(sign in str(problem) for sign in _BADLY_SAVED)

@@ -8,7 +8,10 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from multiprocessing.connection import wait
 
 from ..answers import Answer, Mistake
 from ..messages import message_of, read_answer, write_message
@@ -46,11 +49,15 @@ class ProgramRunner(Runner):
         self._running_program()
 
     def ask(self, turn: Turn) -> Answer:
+        if self._program and self._program.is_late:
+            self._drop_late_answer(self._program, turn)
         program, key = self._running_program(), (turn.match, turn.seat)
         message = write_message(message_of(turn, self._sent.get(key, 0)))
         self._sent[key] = len(turn.log)
         seconds = time_limit(turn, self._move_seconds)
-        line = program.exchange(message.encode() + b"\n", seconds)
+        line = program.exchange(message.encode() + b"\n", seconds, shared=len(self._sent) > 1)
+        if program.is_late:
+            return hung(seconds)
         if line.endswith(b"\n") and not program.timed_out:
             self._has_answered = True
             return read_answer(line.decode("utf-8-sig", errors="replace"))
@@ -79,6 +86,16 @@ class ProgramRunner(Runner):
         if program := self._program:
             program.stop(0 if program.busy else EXIT_SECONDS)
 
+    def _drop_late_answer(self, program: "_Program", turn: Turn) -> None:
+        """A restart costs all its matches their memory, so this turn gives up to half of its time to avoid one."""
+        began = time.monotonic()
+        line = program.exchange(b"", min(time_limit(turn, self._move_seconds) / 2, EXIT_SECONDS))
+        if program.timed_out or not line.endswith(b"\n"):
+            self._program = None
+            program.stop(0)
+        if turn.time_left is not None:
+            turn.time_left = max(0, turn.time_left - (time.monotonic() - began))
+
     def _running_program(self) -> "_Program":
         if self._closed:
             raise LoadError("The bot has been shut down.")
@@ -96,7 +113,7 @@ class _Program:
     """Pipes have no timeout on Windows, so a thread watches the deadline, and ends a wait by killing the program."""
 
     def __init__(self, arguments: list[str]) -> None:
-        self.timed_out = False
+        self.timed_out = self.is_late = False
         self._deadline: float | None = None
         self._stopped = threading.Event()
         self._process = subprocess.Popen(
@@ -111,17 +128,22 @@ class _Program:
 
     @property
     def busy(self) -> bool:
-        return self._deadline is not None
+        return self.is_late or self._deadline is not None
 
-    def exchange(self, line: bytes, seconds: float) -> bytes:
-        """The answer, which lacks its line end if the program died or was killed."""
+    def exchange(self, line: bytes, seconds: float, shared: bool = False) -> bytes:
+        """The answer, which lacks its line end if the program died or was killed.
+
+        One that other matches share is left running when its time is up, and `is_late` until its answer is read.
+        """
         assert self._process.stdin
         assert self._process.stdout
-        self._deadline = time.monotonic() + seconds
+        spared = shared and sys.platform != "win32"
+        self._deadline = time.monotonic() + seconds + (EXIT_SECONDS if spared else 0)
         try:
             self._process.stdin.write(line)
             self._process.stdin.flush()
-            answer = self._process.stdout.readline(MAX_ANSWER_BYTES)
+            self.is_late = spared and not wait([self._process.stdout.fileno()], seconds)
+            answer = b"" if self.is_late else self._process.stdout.readline(MAX_ANSWER_BYTES)
         except (OSError, ValueError):
             answer = b""
         self._deadline = None
@@ -158,3 +180,43 @@ class _Program:
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
+
+
+class RunnerPool(Runner):
+    """Several copies of a program, so that it can play several matches at once.
+
+    A match stays with one copy, which may remember it. A copy starts only when the earlier ones have matches.
+    """
+
+    def __init__(self, runners: Sequence[Runner]) -> None:
+        self._runners = runners
+        self._in_use = [threading.Lock() for _ in runners]
+        self._assigned: dict[tuple[str, int], int] = {}
+        self._assigning = threading.Lock()
+
+    def start(self) -> None:
+        self._runners[0].start()
+
+    def ask(self, turn: Turn) -> Answer:
+        began, index = time.monotonic(), self._assign((turn.match, turn.seat))
+        with self._in_use[index]:
+            if turn.time_left is not None:
+                turn.time_left = max(0, turn.time_left - (time.monotonic() - began))
+            return self._runners[index].ask(turn)
+
+    def forget(self, match: str, seat: int) -> None:
+        with self._assigning:
+            index = self._assigned.pop((match, seat), None)
+        if index is not None:
+            self._runners[index].forget(match, seat)
+
+    def close(self) -> None:
+        for runner in self._runners:
+            runner.close()
+
+    def _assign(self, key: tuple[str, int]) -> int:
+        with self._assigning:
+            if key not in self._assigned:
+                matches = Counter(self._assigned.values())
+                self._assigned[key] = min(range(len(self._runners)), key=matches.__getitem__)
+            return self._assigned[key]

@@ -2,7 +2,7 @@
 
 Turns come over pipes, one for each thread, which leaves standard input and output to the bot and its debugger.
 The first reply is empty if the bot loaded, or says why not. Then each request is `[seats to forget, turn message]`.
-One more pipe asks for a hung thread to be replaced.
+One more pipe asks for a hung turn to be stopped.
 """
 
 import ctypes
@@ -46,10 +46,10 @@ def main(file: Path, pipes: Sequence[Connection], control: Connection, debuggabl
     threads = _Threads(bot)
     for pipe in pipes[1:]:
         threads.start(pipe)
-    replacing = threading.Thread(target=threads.replace_hung, args=(control,), daemon=True)
-    replacing.start()
+    stopping = threading.Thread(target=threads.stop_hung, args=(control,), daemon=True)
+    stopping.start()
     threads.answer_turns(pipes[0])
-    replacing.join()  # this thread may have been replaced, and the others play on
+    stopping.join()  # this thread may have been replaced, and the others play on
 
 
 def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
@@ -59,6 +59,7 @@ def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
     faulthandler.enable()
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, chain=True)  # shows where a hung bot is, and then ends it
+        signal.signal(signal.SIGUSR2, lambda *_: sys.exit())
     if print_to_stderr:
         os.dup2(2, 1)
     # Opened afresh, since the old stream still takes itself for the file or terminal that it was at the start.
@@ -105,8 +106,8 @@ class _Threads:
                 self._thinking.pop(threading.get_ident(), None)
                 pipe.send_bytes(write_answer(answer).encode())
 
-    def replace_hung(self, control: Connection) -> None:
-        """A thread can't be killed. It is sent SystemExit, which it gets when it next runs any Python."""
+    def stop_hung(self, control: Connection) -> None:
+        """If a pipe comes with the request, a new thread takes over on it. Otherwise the same thread plays on."""
         with suppress(EOFError, ConnectionError):
             while True:
                 key, pipe = control.recv()
@@ -115,6 +116,15 @@ class _Threads:
                     if self._thinking.get(thread) == key and self._thinking.pop(thread, None):
                         where = traceback.format_stack(frame, limit=4)
                         print(f"Stopped in match {key[0]}, at:\n", *where, sep="", end="", file=sys.stderr)
-                        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
-                self.start(pipe)
+                        _interrupt(thread)
+                if pipe:
+                    self.start(pipe)
                 control.send_bytes(b"")
+
+
+def _interrupt(thread: int) -> None:
+    """A thread can't be killed. It is sent SystemExit, which it gets when it next runs any Python."""
+    if sys.platform != "win32" and thread == threading.main_thread().ident:
+        signal.pthread_kill(thread, signal.SIGUSR2)  # which also ends a sleep, or a wait for the network
+    else:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))

@@ -26,6 +26,8 @@ def load_choose(file: Path) -> Choose:
             sys.path.insert(0, folder)
         exec(compile(source, module.__file__, "exec"), module.__dict__)
     except (Exception, SystemExit) as problem:
+        if "cannot contain null bytes" in str(problem):
+            problem.add_note("The file may be in UTF-16, which Python can't read. Save it as UTF-8.")
         raise LoadError(f"{file} could not be loaded.\n{authors_traceback(problem)}") from None
     choose = getattr(module, "choose", None)
     if not callable(choose):

@@ -149,24 +149,34 @@ class _Child:
         return taken
 
     def _stop_thinking(self, key: tuple[str, int], pipe: Connection) -> Connection:
-        """Replace the hung thread, so that the other matches lose nothing. Gives the pipe to use from now on.
+        """Stop the hung turn alone, so that the other matches lose nothing. Gives the pipe to use from now on.
 
-        The whole process ends if it has no other match, if the bot isn't safe for threads, or if no thread can run.
+        The whole process ends if it has no other match, or if the turn won't stop.
         """
         self._sent.pop(key, None)
-        if len(self._pipes) > 1:
-            ours, theirs = multiprocessing.Pipe()
-            with self._replacing, theirs, suppress(TimeoutError, EOFError, OSError):
-                self._control.send((key, theirs))
+        with self._replacing, suppress(TimeoutError, EOFError, OSError):
+            if len(self._pipes) > 1:
+                return self._replace_thread(key, pipe)
+            if self._sent:
+                # The bot may not be safe for threads, so its only one must come out of `choose` before it plays on.
+                self._control.send((key, None))
                 _receive(self._control, EXIT_SECONDS)
-                self._pipes[self._pipes.index(pipe)] = ours
-                pipe.close()
-                if not self._sent:
-                    self._killed = True
-                    self._stop(0)
-                return ours
+                _receive(pipe, EXIT_SECONDS)
+                return pipe
         self._kill_hung()
         return pipe
+
+    def _replace_thread(self, key: tuple[str, int], pipe: Connection) -> Connection:
+        ours, theirs = multiprocessing.Pipe()
+        with theirs:
+            self._control.send((key, theirs))
+            _receive(self._control, EXIT_SECONDS)
+        self._pipes[self._pipes.index(pipe)] = ours
+        pipe.close()
+        if not self._sent:
+            self._killed = True
+            self._stop(0)
+        return ours
 
     def _kill_hung(self) -> None:
         self._killed = True

@@ -1,12 +1,8 @@
 """The house bots that know the UNO games."""
 
-from cardhall.bots.house import habit_bots, master_bot, searcher_bot, tactician_bot
+from cardhall.bots.house import usual_bots
 
-from . import habits, master, searcher, tactician
+from . import master, searcher, tactician
+from .tactician import gamble, hoard, spoil
 
-BOTS = (
-    *habit_bots(habits.gamble, habits.hoard, habits.spoil),
-    tactician_bot(tactician.choose),
-    searcher_bot(searcher.choose),
-    master_bot(master.choose, master.load),
-)
+BOTS = usual_bots(gamble, hoard, spoil, tactician.choose, searcher.choose, master.choose, master.load)

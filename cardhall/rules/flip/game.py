@@ -50,7 +50,6 @@ class Flip(Table):
     showcase = ("9c", "10d", "joker", "qs", "kh")
     bots_path = "cardhall.bots.flip:BOTS"
     observer_path = "cardhall.rules.flip.observer:FlipObserver"
-    secrets_path = "cardhall.conformance.flip:FlipSecrets"
     judge_path = "cardhall.review.flip:FlipJudge"
     words_path = "cardhall.rules.flip.words:FlipWords"
 

@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 from ..engine import MatchEnded
+from ..events import events_in
 
 
 class FlipView(TypedDict):
@@ -82,14 +83,4 @@ class BeatResolved(TypedDict):
     order: list[int]
 
 
-FLIP_EVENTS: tuple[type, ...] = (
-    Refilled,
-    Laid,
-    Placed,
-    Missed,
-    FlipCalled,
-    RowSwapped,
-    Chose,
-    BeatResolved,
-    MatchEnded,
-)
+FLIP_EVENTS = (*events_in(__name__), MatchEnded)

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from ..engine import MatchEnded
+from ..events import events_in
 
 
 class UnoView(TypedDict):
@@ -171,24 +172,4 @@ class RoundEnded(TypedDict):
     hands: list[list[str]]
 
 
-UNO_EVENTS: tuple[type, ...] = (
-    RoundStarted,
-    Dealt,
-    Opened,
-    Played,
-    Drew,
-    Passed,
-    ColorNamed,
-    Skipped,
-    Reversed,
-    Reshuffled,
-    Accepted,
-    Challenged,
-    HandShown,
-    UnoCalled,
-    Caught,
-    Stacked,
-    JumpedIn,
-    RoundEnded,
-    MatchEnded,
-)
+UNO_EVENTS = (*events_in(__name__), MatchEnded)

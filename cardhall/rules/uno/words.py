@@ -10,7 +10,7 @@ from ..words import Line, Piece, Position, Words
 from . import rulebook
 from .actions import Play
 from .game import CAUGHT_PENALTY, Uno
-from .house_rules.stacking import stacks
+from .house_rules import stacks
 from .rulebook import count_cards
 
 _STYLES: Final = {

@@ -9,10 +9,10 @@ import posixpath
 import stat
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any
 
 from .streams import DEVICES, Device, Output
 
@@ -139,21 +139,13 @@ class _Entry:
         return getattr(Path(self.path), name)
 
 
-class _Listing:
+class _Listing(closing[Any], Iterator[_Entry]):
     def __init__(self, path: Any = ".") -> None:
-        self._entries: Iterator[_Entry] = iter([_Entry(path, name) for name in _listdir(path)])
-
-    def __iter__(self) -> Self:
-        return self
+        super().__init__(self)
+        self._entries = iter([_Entry(path, name) for name in _listdir(path)])
 
     def __next__(self) -> _Entry:
         return next(self._entries)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
-        self._entries = iter(())
+        self._entries = iter([])

@@ -89,8 +89,7 @@ class _Seat:
 
 def _traceback(problem: BaseException) -> str:
     """As Python prints it, but with none of the runner's own frames."""
-    if isinstance(problem, ModuleNotFoundError):
-        modules.explain(problem)
+    modules.explain(problem)
     report = traceback.TracebackException.from_exception(problem, limit=-40)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_FILES)]
     return "".join(report.format()).rstrip()[-4000:]

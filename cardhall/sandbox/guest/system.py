@@ -1,7 +1,9 @@
 """Stand-ins for the rest of the system: randomness, and a plain refusal for whatever is left."""
 
 import builtins
+import cProfile
 import errno
+import io
 import logging
 import os
 import posix
@@ -11,13 +13,14 @@ import sys
 import threading
 import time
 import timeit
+from asyncio.selector_events import BaseSelectorEventLoop
 from collections.abc import Callable
+from pathlib import Path
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
-from . import files, shelf
+from . import files, modules
 from .clock import Clock
-from .modules import replace_everywhere
 from .streams import Output
 
 _NEED_NO_SYSTEM = {"fspath", "strerror", "getpid", "cpu_count", "uname", "putenv", "unsetenv"}
@@ -40,15 +43,16 @@ def install(clock: Clock, output: Output) -> None:
     }
     os.environ.clear()
     harmless = {os.urandom: _entropy.randbytes, os._exit: sys.exit, os.isatty: lambda _: False, os.write: output.write}
-    replace_everywhere(refusals | harmless | files.replacements(output) | clock.replacements())
+    _supply_time_zones()
+    _replace_everywhere(refusals | harmless | files.replacements(output) | clock.replacements())
     _replace_kept_references()
     _seed_without_the_system()
-    threading.Condition.wait = _wait_alone  # type: ignore[method-assign]
+    _loop_without_sockets()
+    threading.Condition.wait = _wait_alone  # type: ignore[method-assign, assignment]
     output.install()
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     sys.breakpointhook = lambda *_, **__: print("breakpoint() does nothing in the sandbox.")
-    sys.path, sys.dont_write_bytecode = [shelf.ROOT], True
-    sys.path_hooks.insert(0, shelf.Finder)
+    sys.path, sys.dont_write_bytecode = [modules.ROOT], True
     sys.path_importer_cache.clear()
     sys.addaudithook(_refuse_from_c)
 
@@ -60,12 +64,50 @@ def _refusal(name: str) -> Callable[..., NoReturn]:
     return refuse
 
 
+def _replace_everywhere(replacements: dict[Any, Any]) -> None:
+    """Swap functions in every module, so also where one has said `from time import monotonic`."""
+    by_id = {id(old): new for old, new in replacements.items()}
+    for module in list(sys.modules.values()):
+        names = getattr(module, "__dict__", {})
+        for name, value in list(names.items()):
+            if id(value) in by_id:
+                names[name] = by_id[id(value)]
+
+
 def _replace_kept_references() -> None:
-    """Those that classes and default arguments hold, which `replace_everywhere` doesn't reach."""
+    """Those that classes and default arguments hold, which `_replace_everywhere` doesn't reach."""
     logging.Formatter.converter = staticmethod(time.gmtime)
     for function in (timeit.timeit, timeit.repeat, timeit.Timer.__init__):
         defaults = function.__defaults__ or ()
         function.__defaults__ = tuple(time.perf_counter if callable(value) else value for value in defaults)
+    with_timer = cProfile.Profile.__init__
+
+    def profile(self: cProfile.Profile, timer: Any = None, *more: Any, **named: Any) -> None:
+        with_timer(self, timer or time.perf_counter, *more, **named)
+
+    cProfile.Profile.__init__ = profile  # type: ignore[method-assign, assignment]
+
+
+def _supply_time_zones() -> None:
+    zoneinfo, folder = sys.modules["zoneinfo"], Path(__file__).parents[1] / "tzdata"
+    zones = {key: (folder / "zoneinfo" / key).read_bytes() for key in (folder / "zones").read_text().split()}
+
+    def load(key: str) -> io.BytesIO:
+        if key not in zones:
+            raise zoneinfo.ZoneInfoNotFoundError(f"No time zone found with key {key}")
+        return io.BytesIO(zones[key])
+
+    _replace_everywhere({zoneinfo._common.load_tzdata: load, zoneinfo.available_timezones: lambda: set(zones)})
+
+
+def _loop_without_sockets() -> None:
+    """An event loop has a pair of them only so that other threads can wake it. Here it waits by sleeping."""
+
+    def start(loop: Any) -> None:
+        loop._selector.select = lambda timeout: _wait_alone(loop, timeout) or []
+        loop._close_self_pipe = loop._write_to_self = lambda: None
+
+    BaseSelectorEventLoop._make_self_pipe = start  # type: ignore[attr-defined]
 
 
 def _seed_without_the_system() -> None:
@@ -78,8 +120,8 @@ def _seed_without_the_system() -> None:
     random.seed = vars(random)["_inst"].seed
 
 
-def _wait_alone(self: threading.Condition, timeout: float | None = None) -> bool:
-    """Events and queues wait through this, and there is no other thread to wake them."""
+def _wait_alone(_: object, timeout: float | None = None) -> bool:
+    """Events, queues and event loops wait through this, and there is no other thread to wake them."""
     if timeout is None:
         raise RuntimeError("A hosted bot has no other threads, so this would wait for ever")
     time.sleep(timeout)

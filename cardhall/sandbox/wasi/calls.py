@@ -110,7 +110,7 @@ class System:
             opened = self._open.file(fd)
             opened.position += self._fill(buffers_at, count, opened.node.data, opened.position, size_at)
             return
-        may_wait = not self._open.get(fd).flags & _NONBLOCK
+        may_wait = not self._open[fd].flags & _NONBLOCK
         if not self._turns.input and any(length for _, length in self._records("<II", buffers_at, count)):
             if not (may_wait or self._turns.answered):
                 raise Refusal(Errno.AGAIN)  # as when one goroutine reads ahead while another thinks
@@ -163,17 +163,18 @@ class System:
         self.fd_seek(fd, 0, 1, result_at)
 
     def fd_close(self, fd: int) -> None:
-        self._open.close(fd)
+        if self._open.pop(fd, None) is None:
+            raise Refusal(Errno.BADF)
 
     def fd_fdstat_get(self, fd: int, result_at: int) -> None:
-        opened = self._open.get(fd)
+        opened = self._open[fd]
         self.memory.pack("<BxH4xQQ", result_at, opened.node.type, opened.flags, _ALL_RIGHTS, _ALL_RIGHTS)
 
     def fd_fdstat_set_flags(self, fd: int, flags: int) -> None:
-        self._open.get(fd).flags = flags & _NONBLOCK
+        self._open[fd].flags = flags & _NONBLOCK
 
     def fd_filestat_get(self, fd: int, result_at: int) -> None:
-        self._describe(self._open.get(fd).node, result_at)
+        self._describe(self._open[fd].node, result_at)
 
     def _describe(self, node: Node, result_at: int) -> None:
         self.memory.pack("<8xQB7xQQ24x", result_at, node.inode, node.type, 1, len(node.data))

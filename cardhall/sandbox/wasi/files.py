@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from .memory import Errno, Refusal
 
@@ -58,33 +58,27 @@ class OpenFile:
     flags: int = 0
 
 
-class Descriptors:
+class Descriptors(dict[int, OpenFile]):
     def __init__(self, root: Node) -> None:
-        self._open = {fd: OpenFile(Node(FileType.STREAM, fd)) for fd in (STDIN, STDOUT, STDERR)}
-        self._open[ROOT] = OpenFile(root)
+        super().__init__({fd: OpenFile(Node(FileType.STREAM, fd)) for fd in (STDIN, STDOUT, STDERR)})
+        self[ROOT] = OpenFile(root)
 
-    def get(self, fd: int) -> OpenFile:
-        if fd not in self._open:
-            raise Refusal(Errno.BADF)
-        return self._open[fd]
+    def __missing__(self, fd: int) -> NoReturn:
+        raise Refusal(Errno.BADF)
 
     def file(self, fd: int) -> OpenFile:
-        if (kind := self.get(fd).node.type) != FileType.FILE:
+        if (kind := self[fd].node.type) != FileType.FILE:
             raise Refusal(Errno.ISDIR if kind == FileType.FOLDER else Errno.SPIPE)
-        return self._open[fd]
+        return self[fd]
 
     def folder(self, fd: int) -> Node:
-        if self.get(fd).node.type != FileType.FOLDER:
+        if self[fd].node.type != FileType.FOLDER:
             raise Refusal(Errno.NOTDIR)
-        return self._open[fd].node
+        return self[fd].node
 
     def open(self, node: Node) -> int:
         for fd in range(ROOT + 1, _MOST_OPEN):
-            if fd not in self._open:
-                self._open[fd] = OpenFile(node)
+            if fd not in self:
+                self[fd] = OpenFile(node)
                 return fd
         raise Refusal(Errno.MFILE)
-
-    def close(self, fd: int) -> None:
-        self.get(fd)
-        del self._open[fd]

@@ -23,11 +23,6 @@ class _Driver:
 class DatabaseWrapper(base.DatabaseWrapper):
     Database = _Driver()
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if pool := self.settings_dict["OPTIONS"].get("pool"):
-            pool["connection_class"] = Connection
-
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         if outage.unreachable and not outage.probing.get():
             raise psycopg.OperationalError("PostgreSQL did not answer the last heartbeat.")

@@ -1,18 +1,19 @@
 // Keeps each region with data-live and an id up to date, until the server stops marking it.
+// The attribute may give the seconds between looks. A page's #stale is shown while they fail.
 
 import { Idiomorph } from "./vendor/idiomorph/idiomorph.min.js";
 
-const REFRESH_MS = 3000;
+const REFRESH_MS = 1000 * (document.querySelector("[data-live]")?.dataset.live || 3);
 
-async function refresh() {
+export async function refresh() {
   const regions = document.querySelectorAll("[data-live]");
-  if (!regions.length) return;
-  const newer = document.hidden ? null : await fetchPage();
+  if (!regions.length || document.hidden) return;
+  const newer = await fetchPage();
   for (const region of regions) {
     const fresh = newer?.getElementById(region.id);
     if (fresh) update(region, fresh);
+    document.getElementById("stale")?.toggleAttribute("hidden", Boolean(fresh));
   }
-  setTimeout(refresh, REFRESH_MS);
 }
 
 async function fetchPage() {
@@ -30,7 +31,7 @@ function update(region, fresh) {
     form.id ||= `${region.id}:${form.getAttribute("action")}`;
   }
   const callbacks = {
-    beforeNodeMorphed: (old) => !(old.matches?.("dialog[open]") || edited.has(old)),
+    beforeNodeMorphed: (old) => !(old.matches?.("dialog[open], play-card") || edited.has(old)),
     beforeAttributeUpdated: (name) => name !== "open",
   };
   Idiomorph.morph(region, fresh, { callbacks });
@@ -40,4 +41,5 @@ function update(region, fresh) {
 const edited = new WeakSet();
 document.addEventListener("input", ({ target }) => edited.add(target.form ?? target));
 
-setTimeout(refresh, REFRESH_MS);
+const refreshLater = () => setTimeout(() => refresh().finally(refreshLater), REFRESH_MS);
+refreshLater();

@@ -1,15 +1,14 @@
 // Playing or watching a match that is not over. Only what the stream sends is drawn, so it is always in order.
 
 import { fill } from "../common/dom.js";
+import { refresh } from "../common/refresh.js";
 import { Stream, post } from "./api.js";
 import { onKey } from "./input.js";
 import { LOG_LINES } from "./log.js";
 import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
-import { watchForRematch } from "./rematch.js";
 import { SeatNames } from "./seat_names.js";
 import { rememberHash } from "./seed.js";
 import { matchSummary } from "./summary.js";
-import { showWaitingRoom } from "./waiting_room.js";
 
 // A move that the stream hasn't shown after this long means that the stream is dead.
 const ECHO_MS = 1500;
@@ -30,7 +29,6 @@ let sent = null;
 let queued = null;
 
 const ownSeat = () => match.seats.find((seat) => seat.seated && seat.player === player);
-const hasOpenSeat = () => match.seats.some((seat) => !seat.player);
 
 const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
   query,
@@ -40,18 +38,16 @@ const stream = new Stream(match.id, Math.max(0, match.seq - LOG_LINES), {
 });
 
 function onMatch(latest, news) {
-  const [seenBefore, hadOpenSeat] = [match.seq, hasOpenSeat()];
+  const seenBefore = match.seq;
   match = latest;
   const own = ownSeat();
   // A seat was taken or given up in another tab, or the match ended before the deal.
   if ((player ? !own : match.you) || (!match.view && match.status !== "waiting")) return location.reload();
-  // A visitor is offered a seat only while one is open.
-  if (!own && match.status === "waiting" && hasOpenSeat() !== hadOpenSeat) return location.reload();
   if (own && !own.left && own.seat !== match.you?.seat) return showLoggedOut();
   entries = [...entries, ...news].slice(-LOG_LINES);
   showError(null);
   if (match.view) showTable(news.filter(({ seq }) => seq > seenBefore).flatMap(({ events }) => events));
-  else showWaitingRoom(match);
+  else refresh();
   showStatus();
   if (queued && match.you?.turn !== sent?.turn) act(queued);
 }
@@ -81,7 +77,6 @@ function showTable(events) {
   if (over) {
     const lastRound = roundEnd(entries.at(-1).events);
     view.showOverlay(matchSummary(match.result, lastRound, view.names, view.board.scoring, fromTemplate("afterwards")));
-    watchForRematch();
   } else if (ended) {
     view.showRoundEnd(ended);
   } else if (me === null && events.length) {
@@ -143,9 +138,7 @@ async function send(route, body) {
   return ok ? null : reply;
 }
 
-for (const button of document.querySelectorAll("[data-post]")) {
-  button.addEventListener("click", () => send(button.dataset.post, {}));
-}
+document.addEventListener("click", ({ target }) => target.dataset.post && send(target.dataset.post, {}));
 onKey((key, event) => view?.press(key, event));
 setInterval(showClocks, 250);
 

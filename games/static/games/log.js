@@ -1,11 +1,26 @@
 // The list of moves beside the table.
 
 import { el, fill, patch } from "../common/dom.js";
-import { fuelOf } from "./fuel.js";
 import { game } from "./game.js";
 
 export const LOG_LINES = 300;
 const NEAR_THE_END = 60;
+const fuelBySeat = JSON.parse(document.getElementById("fuel")?.textContent ?? "[]");
+
+const millions = (fuel) => (fuel / 1e6).toLocaleString("en", { maximumFractionDigits: fuel < 1e8 ? 1 : 0 });
+
+/** In a replay, the fuel that a hosted bot's move used. */
+function fuelOf(entry) {
+  const { allowance, thousands } = fuelBySeat[entry.seat] ?? {};
+  const used = 1000 * thousands?.[entry.turn];
+  if (Number.isNaN(used)) return null;
+  return el(
+    "span",
+    { class: "fuel" },
+    el("meter", { value: used, max: allowance, "aria-hidden": "true" }),
+    `${millions(used)} of ${millions(allowance)} million fuel${used > allowance ? ", drawing on its bank" : ""}`,
+  );
+}
 
 export class Log {
   /** In a replay, a click on a line calls `goTo` with its move, and `notes` maps a seq to a bot's note on it. */

@@ -7,7 +7,6 @@ import { onKey } from "./input.js";
 import { LOG_LINES } from "./log.js";
 import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
 import { Positions } from "./positions.js";
-import { watchForRematch } from "./rematch.js";
 import { ReviewPanel } from "./review/panel.js";
 import { SeatNames } from "./seat_names.js";
 import { checkSeed } from "./seed.js";
@@ -188,4 +187,3 @@ if (source.review) {
   if (query.has("review")) review.open(match.seats[query.get("review")]?.seat ?? match.you?.seat ?? 0);
 }
 checkSeed(match);
-watchForRematch();

@@ -1,5 +1,7 @@
 // The form for a new table: it shows only the chosen game's options, and sets the house rules with one click.
 
+import "../common/conditional_fields.js";
+
 const form = document.getElementById("table-form");
 const presets = JSON.parse(document.getElementById("presets").textContent);
 const buttons = form.querySelectorAll("[data-preset]");
@@ -11,13 +13,9 @@ const holds = (input, value) => (input.type === "checkbox" ? input.checked === v
 const written = (value) => (typeof value === "boolean" ? (value ? "True" : "False") : String(value));
 
 function update() {
-  for (const option of form.querySelectorAll("[data-games]")) {
-    option.hidden = !option.dataset.games.split(" ").includes(game());
-    option.querySelector("input, select").disabled = option.hidden;
-  }
-  for (const group of form.querySelectorAll(".option-group")) {
-    group.hidden = !group.querySelector("[data-games]:not([hidden])");
-  }
+  // A hidden field that is out of range must not stop the form.
+  for (const input of form.querySelectorAll("[data-when]")) input.disabled = input.closest(".field").hidden;
+  for (const group of form.querySelectorAll(".option-group")) group.hidden = !group.querySelector(".field:not([hidden])");
   for (const button of buttons) {
     const values = Object.entries(presetOf(button) ?? {});
     button.hidden = !values.length;
@@ -34,7 +32,7 @@ function apply(button) {
 }
 
 for (const button of buttons) button.addEventListener("click", () => (apply(button), update()));
-form.addEventListener("change", ({ target }) => {
+addEventListener("change", ({ target }) => {
   // Another game has other family rules, so a preset that was chosen is chosen again.
   const chosen = [...buttons].find((button) => !button.hidden && button.ariaPressed === "true");
   if (target.name === "game" && chosen && presetOf(chosen)) apply(chosen);

@@ -1,5 +1,3 @@
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-export const listed = (items) => new Intl.ListFormat("en-GB").format(items);

@@ -7,8 +7,9 @@ from django.db import DatabaseError, connection
 from redis import RedisError
 
 from common import redis
-from players.services import first_admin, house
+from players.services import accounts, house
 from runtime import environment
+from tournaments.league import ensure_house_league
 
 
 class Command(BaseCommand):
@@ -28,17 +29,14 @@ class Command(BaseCommand):
                 if connection.settings_dict["NAME"] == environment.EMBEDDED_DATABASE:
                     environment.EMBEDDED_DATABASE.touch(mode=0o600)  # it will hold the seeds of running matches
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-            admin = first_admin.create_if_missing()
+            admin = accounts.create_first_admin()
         except DatabaseError as error:
             raise CommandError(f"The database is not ready: {error}\nCheck DATABASE_URL, or add --migrate.") from None
         if admin:
             self.stdout.write(f"Admin name: {admin[0]}\nAdmin password: {admin[1]}\nThis is shown once. Keep it.")
         house.add_all()
-        if not no_league:
-            from tournaments.league import ensure_house_league
-
-            if ensure_house_league():
-                self.stdout.write("A house league is scheduled for each game, and its first tournament has begun.")
+        if not no_league and ensure_house_league():
+            self.stdout.write("A house league is scheduled for each game, and its first tournament has begun.")
 
     def _check_redis(self) -> None:
         try:

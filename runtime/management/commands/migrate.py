@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from runtime.sqlite_transfer import back_up
+from .backup import back_up
 
 
 class Command(migrate.Command):

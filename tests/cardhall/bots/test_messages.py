@@ -4,9 +4,8 @@ import pytest
 
 from cardhall.bots import house_bots
 from cardhall.bots.answers import Answer, Mistake
-from cardhall.bots.match import BotMatch
+from cardhall.bots.match import BotMatch, seats_to_ask
 from cardhall.bots.messages import MessageReader, message_of, read_answer, write_answer, write_message
-from cardhall.bots.order import seats_to_ask
 from cardhall.bots.runners import FunctionRunner
 from cardhall.bots.turn import MAX_NOTE_LENGTH, turn_at
 from cardhall.referee import Referee

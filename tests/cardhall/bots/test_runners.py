@@ -13,6 +13,7 @@ from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.slow
 
+PROGRAM = f"cmd:{shlex.quote(sys.executable)} a.py"
 BOT = """\
 import json, pathlib, sys, time
 def act(match, notes):
@@ -30,7 +31,7 @@ if __name__ == "__main__":
 """
 
 
-@pytest.fixture(params=["a.py", f"cmd:{shlex.quote(sys.executable)} a.py"], ids=["python", "program"])
+@pytest.fixture(params=["a.py", PROGRAM], ids=["python", "program"])
 def runner(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.py").write_text(BOT)
@@ -78,3 +79,29 @@ def test_a_hung_thread_is_stopped_and_replaced_and_the_other_match_is_asked_only
         assert ask(bot.runner, "slow-for-ever").action == "slow-for-ever 1"
     shown = capfd.readouterr().err
     assert shown.count("Stopped in match slow-for-ever") == shown.count("in act") == 3
+
+
+@pytest.mark.parametrize("wait", ["time.sleep(600)", "pass"], ids=["asleep", "busy"])
+def test_with_one_thread_a_hang_is_stopped_and_the_other_match_keeps_its_notes(tmp_path, monkeypatch, wait):
+    monkeypatch.chdir(tmp_path)
+    only_one_thread = "import sqlite3\ndatabase = sqlite3.connect(':memory:')\n"
+    code = BOT.replace("time.sleep(0.01)", wait).replace("return act(", "return database.cursor() and act(")
+    (tmp_path / "a.py").write_text(only_one_thread + code)
+    with closing(load_bot("a.py", RunSettings(threads=1))) as bot:
+        for asked in (1, 2, 3):
+            assert ask(bot.runner, "quick").action == f"quick {asked}"
+            assert ask(bot.runner, "slow", time_left=0).mistake.kind == "hung"
+        (tmp_path / "slow-go").touch()
+        assert ask(bot.runner, "slow").action == "slow 1"
+
+
+@pytest.mark.parametrize(("answers_late", "then"), [(True, "quick 2"), (False, "quick 1")])
+def test_a_shared_program_is_restarted_only_if_its_late_answer_never_comes(tmp_path, monkeypatch, answers_late, then):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text(BOT)
+    with closing(load_bot(PROGRAM, RunSettings(threads=1))) as bot:
+        assert ask(bot.runner, "quick").action == "quick 1"
+        assert ask(bot.runner, "slow", time_left=0).mistake.kind == "hung"
+        if answers_late:
+            (tmp_path / "slow-go").touch()
+        assert ask(bot.runner, "quick").action == then

@@ -25,6 +25,7 @@ def test_a_new_bot_plays_every_game_and_its_saved_matches_verify(cardhall, slug)
     assert [match["seats"][0]["player"] for match in saved] == ["ada", "house:random"]
     assert report["moves"] == sum(match["seq"] - 1 for match in saved)
     assert report["options"].items() >= GAMES[slug].rated_options.items()
+    Path("kept/match-00001.json").rename("kept/MATCH-00001.JSON")
     assert cardhall("verify", "kept").out.count("Verified") == 2
 
 

@@ -39,6 +39,34 @@ def test_a_login_is_saved_for_its_owner_alone_until_logout(cardhall, server):
     assert cardhall("whoami").out.startswith(name)
 
 
+def saved_key(server):
+    return json.loads(Path("config/logins.json").read_text())["servers"][server.url]["key"]
+
+
+def test_logout_revokes_the_key_that_login_made_and_no_other(cardhall, server, me):
+    cardhall("login", me.name, stdin=PASSWORD)
+    made = Api(server.url, me.name, saved_key(server))
+    assert f"Revoked the key {made.key[:9]}" in cardhall("logout").out
+    assert made.get("/me").status_code == 401
+    cardhall("login", me.name, stdin=PASSWORD)
+    cardhall("login", "--key", me.key)
+    cardhall("logout")
+    assert me.get("/me").status_code == 200
+
+
+def test_logout_warns_if_the_server_is_away_but_not_if_the_key_is_revoked_already(cardhall, server, me):
+    cardhall("login", me.name, stdin=PASSWORD)
+    key, file, away = saved_key(server), Path("config/logins.json"), f"http://127.0.0.1:{free_port()}"
+    saved = file.read_text()
+    file.write_text(saved.replace(server.url, away))
+    assert f"{key[:9]} was not revoked. Revoke it at {away}/account" in " ".join(cardhall("logout").err.split())
+    assert key not in file.read_text()
+    for revoked_now in (True, False):
+        file.write_text(saved)
+        said = cardhall("logout")
+        assert ("Revoked" in said.out, said.err) == (revoked_now, "")
+
+
 def test_the_ladder_shows_a_pinned_strength_as_fixed(cardhall, monkeypatch):
     row = {"rank": 1, "player": "any", "rating": 1500, "matches": 40, "provisional": False}
     rows = [row | {"strength": {"low": low, "high": 1500.0}} for low in (1500.0, 1380.2)]
@@ -198,6 +226,21 @@ def test_under_run_with_one_thread_a_hang_and_a_crash_each_cost_one_move(cardhal
     assert "no answer in 3 s" in said
     assert "died of SIGSEGV" in said
     assert not [entry for match in matches for entry in me.log(match) if entry["by"] == "clock"]
+
+
+def test_under_run_each_match_of_a_program_has_its_own_process(cardhall, me, bot):
+    Path("own.py").write_text(
+        "import json, os, pathlib, sys, time\n"
+        "for turn in map(json.loads, sys.stdin):\n"
+        "    pathlib.Path(f'{os.getpid()}.pid').touch()\n"
+        "    while len(list(pathlib.Path().glob('*.pid'))) < 9:\n        time.sleep(0.05)\n"
+        "    print(turn['legal'][-1])\n"
+    )
+    for _ in range(9):  # one more than a Python bot has threads
+        me.new_match(bot.name, "house:eager", options={"max_moves": 30})
+    said = cardhall("run", f"cmd:{sys.executable} own.py", "--as", bot.name, "--matches", 9).err
+    assert "made a mistake" not in said
+    assert len(list(Path().glob("*.pid"))) == 9
 
 
 def test_export_saves_the_matches_that_its_filters_choose_and_goes_on_where_it_stopped(cardhall, me):

@@ -67,6 +67,22 @@ def test_a_file_that_is_no_bot_says_why(tmp_path, source, named):
 
 
 @pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        ("x = 'é'".encode("utf-16"), "Save it as UTF-8"),
+        ("x = 'é'".encode("cp1252"), "can't decode"),
+        ("x = “a”".encode(), "invalid character"),
+        ("x =\xa01".encode(), "non-printable character"),
+    ],
+)
+def test_a_badly_saved_file_is_not_put_down_to_an_old_python(tmp_path, saved, named):
+    (tmp_path / "a.py").write_bytes(saved)
+    with pytest.raises(LoadError, match=named) as refusal:
+        load_bot("a.py")
+    assert "--sandbox" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
     ("typed", "named"),
     [
         ("nope.py", "cardhall new"),

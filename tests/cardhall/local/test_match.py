@@ -2,6 +2,7 @@ import pytest
 
 from cardhall.local.loading import Bot, house_choose
 from cardhall.local.match import LocalMatch
+from cardhall.match_json import Match, Seat, You
 from cardhall.rules import GAMES
 
 EAGER = house_choose("house:eager")
@@ -65,3 +66,16 @@ def test_neither_seat_is_favoured_in_live_flip():
         if match.referee.to_act == [0, 1]:
             firsts.append(match.next_to_ask([0, 1]))
     assert 0.35 < sum(firsts) / len(firsts) < 0.65
+
+
+def test_a_local_match_has_every_field_of_a_servers_and_keeps_its_secrets_until_the_end():
+    match = LocalMatch("1", GAMES["uno"], ["a", "b", "c"], bytes(32), {})
+    match.resign(0)
+    told = match.describe(0)
+    assert set(told) == set(Match.__annotations__)
+    assert set(told["seats"][0]) == set(Seat.__annotations__) - {"hosted", "text"}
+    assert set(told["you"]) == set(You.__annotations__) - {"text"}
+    assert (told["seed"], told["view"]["hand"], told["seats"][0]["left"]) == (None, None, "resign")
+    assert match.describe(1)["view"]["hand"]
+    match.resign(1)
+    assert match.describe(0)["seed"] == bytes(32).hex()

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from cardhall.conformance.matches import made_up, position, recorded
+from cardhall.conformance.base import made_up, position, recorded
 from cardhall.rules import GAMES
 
 __all__ = ["VECTORS", "matches", "moves", "position"]

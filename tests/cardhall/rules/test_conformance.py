@@ -11,7 +11,8 @@ from tests.cardhall.rules.matches import matches
 
 class TestEveryGame(Conformance):
     @pytest.fixture(autouse=True, params=GAMES)
-    def _each_game(self, request):
+    def _each_game(self, request, monkeypatch):
+        monkeypatch.setattr(GAMES["flip"], "secrets_path", "tests.cardhall.rules.flip_secrets:FlipSecrets")
         self.game = GAMES[request.param]
 
     def matches(self):

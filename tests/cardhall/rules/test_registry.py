@@ -3,7 +3,7 @@
 import pytest
 
 from cardhall.rules import registry
-from cardhall.rules.flip import Flip
+from cardhall.rules.flip.game import Flip
 
 
 class Snap(Flip):

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from cardhall.rules import OPEN
-from cardhall.rules.uno.flip import DARK, LIGHT
+from cardhall.rules.uno.flip.game import DARK, LIGHT
 from tests.cardhall.rules.positions import hand, of_type, play, table, uno_flip
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from cardhall.rules import tell
-from cardhall.rules.uno.power_grab import FRONT
+from cardhall.rules.uno.power_grab.game import FRONT
 from tests.cardhall.rules.positions import hand, of_type, play, power_grab, table
 
 THREE = {"u": 0, "n": 0, "o": 0}

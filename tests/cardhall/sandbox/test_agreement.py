@@ -1,6 +1,7 @@
 """The arena and the sandbox agree: the same student's folder gives the same results in both."""
 
 import encodings
+import hashlib
 import pkgutil
 import shutil
 import subprocess
@@ -72,6 +73,35 @@ PROGRAMS = {
     ".execute('insert into t values (1) returning a').fetchall()",
     "waiting": "import threading; result = threading.Event().wait(0.001), open('helper.py', 'rb').peek()[:3]",
     "dates": "import datetime as d; result = d.datetime.strptime('2 Mar 2031', '%d %b %Y').isoformat()",
+    "time zones": """
+        import datetime as d, zoneinfo
+        paris = zoneinfo.ZoneInfo("Europe/Paris")
+        result = [d.datetime(2031, month, 1, tzinfo=paris).isoformat() for month in (1, 7)]
+        result += ["Asia/Tokyo" in zoneinfo.available_timezones()]
+        try: zoneinfo.ZoneInfo("Nowhere")
+        except KeyError as error: result += [type(error).__name__]
+    """,
+    "an event loop": """
+        import asyncio
+        result = []
+        async def later(seconds): result.append(await asyncio.sleep(seconds, seconds))
+        async def main():
+            await asyncio.gather(later(0.2), later(0))
+            try: await asyncio.wait_for(asyncio.Queue().get(), 0.01)
+            except TimeoutError: result.append("late")
+        asyncio.run(main())
+    """,
+    "profiling": """
+        import cProfile, pstats
+        def work(): pass
+        with cProfile.Profile() as profile: work(), work()
+        result = pstats.Stats(profile).get_stats_profile().func_profiles["work"].ncalls
+    """,
+    "hashes": """
+        import hashlib
+        names = sorted(hashlib.algorithms_guaranteed - {"shake_128", "shake_256"})
+        result = [hashlib.new(name, b"a").hexdigest()[:8] for name in names], hashlib.shake_128().hexdigest(4)
+    """,
     "names of characters": r"result = '\N{BLACK SPADE SUIT}', 'é'.encode('ascii', 'namereplace')",
     "futures": "import concurrent.futures as c; f = c.Future(); f.set_result(1); result = f.result()",
     "scheduling": "import sched; s = sched.scheduler(); result = []; s.enter(0.001, 1, result.append, [1]); s.run()",
@@ -109,15 +139,14 @@ PRINTING = {
 }
 
 NEED_A_SYSTEM = """
-    antigravity crypt ctypes curses dbm ensurepip fcntl grp idlelib mmap nis ossaudiodev pty pwd readline resource
-    spwd ssl syslog termios tkinter tty turtle turtledemo pydoc_data
+    crypt ctypes curses ensurepip fcntl grp idlelib mmap nis ossaudiodev pty pwd readline resource
+    spwd syslog termios tkinter tty turtle turtledemo pydoc_data
 """
-NEED_A_C_LIBRARY = "bz2 lzma"
+NEED_A_C_LIBRARY = "bz2 lzma ssl"
 GONE_FROM_NEWER_PYTHON = """
     aifc asynchat asyncore audioop cgi cgitb chunk distutils imghdr imp lib2to3 mailcap nntplib pipes smtpd sndhdr
     sunau telnetlib uu xdrlib
 """
-LEFT_OUT = f"{NEED_A_SYSTEM} {NEED_A_C_LIBRARY} {GONE_FROM_NEWER_PYTHON}".split()
 _matches = count()
 
 
@@ -168,16 +197,39 @@ def test_every_way_of_printing_prints(folder, hosted, capfd):
             assert run(hosted, f"import io, os, sys; {line}") == f"{capfd.readouterr().err}None" == "hé\nNone", name
 
 
-def test_every_standard_module_that_needs_no_system_imports(hosted):
-    here = [name for name in sys.stdlib_module_names if name[0] != "_" and name not in LEFT_OUT and find_spec(name)]
+def test_exactly_the_listed_standard_modules_are_lacking_and_each_says_so(hosted):
+    names = sys.stdlib_module_names - {"antigravity", *GONE_FROM_NEWER_PYTHON.split()}  # the first opens a browser
+    here = {name for name in names if name[0] != "_" and find_spec(name)}
     assert len(here) > 150
     failed = {name: said for name in sorted(here) if not isinstance(said := run(hosted, f"import {name}"), str)}
-    assert {name: mistake.detail[-300:] for name, mistake in failed.items()} == {}
+    assert set(failed) == here & set(f"{NEED_A_SYSTEM} {NEED_A_C_LIBRARY}".split())
+    assert [name for name, mistake in failed.items() if "A hosted bot can't use" not in mistake.detail] == []
 
 
-@pytest.mark.parametrize("name", ["lzma", "ctypes", "tkinter"])
-def test_a_module_that_is_left_out_says_so(hosted, name):
-    assert "A hosted bot can't use" in run(hosted, f"import {name}").detail
+def test_hashlib_lacks_exactly_what_only_openssl_has(plain, hosted):
+    public = [name for name in dir(hashlib) if name[0] != "_"]
+    program = f"import hashlib; result = [name for name in {public} if not hasattr(hashlib, name)]"
+    assert (run(plain, program), run(hosted, program)) == ("[]", "['pbkdf2_hmac', 'scrypt']")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("import bz2", "bz2, lzma or zstd"),
+        ("import compression.zstd", "bz2, lzma or zstd"),
+        ("import io, zipfile; zipfile.ZipFile(io.BytesIO(), 'w', zipfile.ZIP_LZMA)", "bz2, lzma or zstd"),
+        ("import io, tarfile; tarfile.open(fileobj=io.BytesIO(), mode='w:xz')", "bz2, lzma or zstd"),
+        ("import ssl", "OpenSSL"),
+        ("from hashlib import scrypt", "OpenSSL"),
+        ("import hashlib; hashlib.pbkdf2_hmac", "OpenSSL"),
+        ("import hashlib; hashlib.new('sha512_256')", "OpenSSL"),
+        ("import asyncio; asyncio.run(asyncio.to_thread(print))", "threads"),
+        ("import multiprocessing; multiprocessing.Pool(2)", "processes"),
+        ("import signal; signal.alarm(1)", "signals"),
+    ],
+)
+def test_what_the_sandbox_lacks_is_named(hosted, line, cause):
+    assert f"A hosted bot can't use {cause}" in run(hosted, line).detail
 
 
 def test_every_codec_gives_the_same_bytes(plain, hosted):

@@ -64,7 +64,7 @@ def test_the_limits_hold_for_a_bot_that_calls_the_host_itself():
         ("os.mkdir('x')", "can't use os.mkdir"),
         ("import socket; socket.socket()", "can't use the network"),
         ("import subprocess; subprocess.run('ls')", "does not support processes"),
-        ("import asyncio; asyncio.run(asyncio.sleep(0))", "can't use"),
+        ("import asyncio; asyncio.run(asyncio.Event().wait())", "would wait for ever"),
         ("import threading; threading.Thread().start()", "can't start new thread"),
         ("import _random; _random.Random()", "It crashed"),
     ],

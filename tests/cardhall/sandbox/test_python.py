@@ -144,7 +144,7 @@ def test_a_traceback_has_the_authors_lines_and_none_of_ours():
         ("import numpy as np", "A hosted bot can't use numpy"),
         ("def choose(turn)\n    pass", "def choose(turn)\n                    ^\nSyntaxError: expected ':'"),
         ("return 1", "'return' outside function"),
-        ("x = 1".encode("utf-16"), "SyntaxError"),
+        ("x = 1".encode("utf-16"), "Save it as UTF-8"),
         ("def chose(turn): pass", "no function `choose(turn)`"),
         ("async def choose(turn): pass", "not `async`"),
         ("def choose(turn): return 3", "not a string"),

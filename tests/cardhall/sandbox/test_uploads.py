@@ -18,8 +18,9 @@ FILES = {"bot.py": b"import helper\n", "data/weights.json": b"[]", "helper.py": 
         {"__MACOSX/v2/._bot.py": b"\0", "v2/.DS_Store": b"\0", **{f"v2/{name}": text for name, text in FILES.items()}},
         {f"v2\\{name}".replace("/", "\\"): content for name, content in reversed(FILES.items())},
         {"./": b"", ".env": b"KEY=1", "__pycache__/bot.pyc": b"", **{f"./{n}": text for n, text in FILES.items()}},
+        {name.replace("bot.py", "Bot.PY"): content for name, content in FILES.items()},
     ],
-    ids=["flat", "a folder on top", "macOS", "Windows", "clutter"],
+    ids=["flat", "a folder on top", "macOS", "Windows", "clutter", "capitals"],
 )
 def test_a_zip_gives_the_same_files_however_it_was_packed(packed):
     upload = read_upload("Bot.ZIP", zipped(packed))

@@ -42,7 +42,7 @@ def test_the_unbeaten_and_the_unconnected_stay_finite():
 
 def test_sampled_variances_see_a_club_that_barely_meets_the_rest():
     clubs = [(one, other, 5.0) for one, other in combinations(range(60), 2) if one // 10 == other // 10]
-    precision = Precision(60, [*clubs, (0, 10, 0.25), (10, 20, 0.25)], prior=0.12)
+    precision = Precision(60, [*clubs, (0, 10, 0.25), (10, 20, 0.25)], [0.12] * 60)
     for sampled, exact in zip(precision.sampled_variances(), precision.exact_variances(), strict=True):
         assert math.sqrt(sampled / exact) == pytest.approx(1, abs=0.3)
         assert exact > 10 / max(precision.diagonal)

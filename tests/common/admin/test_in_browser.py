@@ -16,9 +16,11 @@ def test_an_operator_creates_a_schedule_and_runs_it(server, new_page):
     page.get_by_role("button", name="Log in").click()
     expect(page.get_by_text("Active matches")).to_be_visible()
     assert_accessible(page)
-    first = page.locator("#dashboard").element_handle()
+    active = page.get_by_role("link", name="Active matches").locator("strong")
+    active.evaluate("figure => (figure.textContent = 'old')")
     page.clock.fast_forward(10_000)
-    first.wait_for_element_state("hidden")
+    expect(active).not_to_have_text("old")
+    expect(page.locator("#stale")).to_be_hidden()
     expect(page.get_by_text("Active matches")).to_be_visible()
 
     page.get_by_role("link", name="Create a schedule").click()
@@ -52,3 +54,8 @@ def test_an_operator_creates_a_schedule_and_runs_it(server, new_page):
     expect(page.get_by_text("2 of 2")).to_be_visible()
     assert page.locator("img[src=x]").count() == 0
     assert [url for url in requested if not url.startswith(server.url)] == []
+
+    page.goto("/admin/")
+    page.context.clear_cookies()
+    page.clock.fast_forward(10_000)
+    expect(page.get_by_text("These figures have stopped updating")).to_be_visible()

@@ -8,7 +8,7 @@ from django.contrib import admin
 
 from common.admin.display import list_url, url_of
 from games.models import Incident, LogPack, LogRow, Match, Webhook
-from games.services import staff_actions
+from games.services import maintenance
 from games.storage import logs
 from players.models import Key, Player
 
@@ -64,7 +64,7 @@ def test_no_page_holds_a_secret_and_no_search_or_lookup_finds_one(admin_site, ad
         for lookup in (f"{field}{how}" for field in fields for how in ("", "__startswith", "__gte")):
             assert admin_site.get(list_url(model), {lookup: "a"}).status_code == 400, lookup
 
-    staff_actions.void(running.pk)
+    maintenance.void(running.pk)
     shown = "".join(pages(admin_site, Match, Incident))
     assert running.seed in shown
     assert "held-a-wild" in shown
@@ -106,7 +106,7 @@ def test_the_deal_is_told_as_to_a_spectator(admin_site, api, ada):
     assert private
     shown = html.unescape("".join(pages(admin_site, Match, LogRow)))
     assert [card for card in private if f'"{card}"' in shown] == []
-    staff_actions.void(match["id"])
+    maintenance.void(match["id"])
     shown = html.unescape("".join(pages(admin_site, LogRow)))
     assert all(f'"{card}"' in shown for card in private)
 

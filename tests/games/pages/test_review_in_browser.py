@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.games.test_reviews import drawn_out
@@ -37,6 +38,17 @@ def test_a_mistake_is_found_and_tried_again_by_keyboard(server, people, new_page
     expect(page).to_have_url(re.compile(f"move={worst['move'] - 1}&review=0"))
     page.reload()
     expect(page.locator("#remark")).to_contain_text("It was better to play")
+
+
+@pytest.mark.parametrize("game", ["uno", "uno-flip"])
+def test_on_a_laptop_the_graph_leaves_room_for_the_table_and_the_log(server, people, new_page, game):
+    page = new_page(server.url, viewport={"width": 1200, "height": 850})
+    sit(page, drawn_out(people[0], game=game), "?review=0")
+    expect(page.locator("#play-and-luck")).to_be_visible(timeout=60_000)
+    name, controls = (page.locator(part).bounding_box() for part in (".near .name-plate", ".replay-controls"))
+    assert name["y"] + name["height"] <= controls["y"]
+    expect(page.locator("#run")).to_be_in_viewport(ratio=1)
+    assert page.locator("#log").bounding_box()["height"] > 150
 
 
 def test_a_file_is_reviewed_on_a_phone(server, people, new_page):

@@ -135,7 +135,7 @@ def test_a_private_match_is_on_no_page_of_a_stranger_but_opens_with_its_link(ada
 
     def assert_hidden():
         for visitor in (stranger, visit()):
-            for route in ("", "?invite=wrong", "/positions", "/rematch"):
+            for route in ("", "?invite=wrong", "/positions"):
                 assert visitor.get(path + route).status_code == 404, route
             for route in ("join", "leave", "start", "again"):
                 assert visitor.submit(f"{path}/{route}").status_code == 404, route
@@ -158,12 +158,17 @@ def test_the_others_are_told_of_a_rematch_until_it_is_cancelled(ada, bob, visit)
     past = deal([ada, bob], {})
     bob.ok("POST", f"/matches/{past['id']}/resign")
     path, asker, other = f"/matches/{past['id']}", visit(bob), visit(ada)
-    assert other.get(f"{path}/rematch").json() == {"waiting": []}
+
+    def waiting(visitor):
+        return visitor.get(path).context["waiting_to_play_again"]
+
+    assert waiting(other) == []
     first = shown(asker.submit(f"{path}/again"))
-    assert [visitor.get(f"{path}/rematch").json()["waiting"] for visitor in (other, asker)] == [["bob"], []]
+    assert [waiting(visitor) for visitor in (other, asker, visit())] == [["bob"], [], []]
+    assert "bob wants to play again." in other.read(path)
     assert shown(asker.submit(f"{path}/again"))["id"] == first["id"]
     bob.ok("POST", f"/matches/{first['id']}/resign")
-    assert other.get(f"{path}/rematch").json() == {"waiting": []}
+    assert waiting(other) == []
     assert shown(other.submit(f"{path}/again"))["id"] != first["id"]
 
 

@@ -28,7 +28,7 @@ def use_provider(settings, url):
         "secret": "s",
         "settings": {"server_url": url},
     }
-    settings.OIDC_NAME = "School"
+    settings.OIDC_NAME, settings.OIDC_URL = "School", url
     settings.SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [app], "OAUTH_PKCE_ENABLED": True}}
 
 
@@ -38,7 +38,7 @@ def school(settings, provider_url):
     use_provider(settings, provider_url)
 
     def log_in(visitor, sub="s1", query="?next=/bots", action=None, **claims):
-        httpx.put(f"{provider_url}/users/{sub}", json=claims, trust_env=False).raise_for_status()
+        httpx.put(f"{settings.OIDC_URL}/users/{sub}", json=claims, trust_env=False).raise_for_status()
         there = visitor.get(f"/login/oidc{query}").url
         answer = httpx.post(there, data={"action": action} if action else {"sub": sub}, trust_env=False)
         return visitor.get(answer.headers["location"], follow=True)
@@ -134,6 +134,27 @@ def test_a_member_connects_the_provider_with_their_password(ada, visit, school):
     Player.objects.update(is_active=False)
     assert "suspended" in school(visitor := visit()).text
     assert visitor.name is None
+
+
+def test_the_same_id_at_another_provider_is_another_person(ada, visit, school, settings, provider_url):
+    def connect(sub):
+        member = visit(ada)
+        assert "Connect your School log-in" in member.read("/account")
+        member.submit(school(member, sub, query="?process=connect").redirect_chain[-1][0], password=PASSWORD)
+        assert "You can log in with School" in member.read("/account")
+
+    def name_of(sub):
+        school(visitor := visit(), sub)
+        return visitor.name
+
+    connect("s1")
+    with run_server_in_thread() as other:
+        use_provider(settings, f"http://localhost:{other.server_port}")
+        assert name_of("s1") is None
+        connect("s2")
+        assert name_of("s2") == "ada"
+    use_provider(settings, provider_url)
+    assert (name_of("s1"), name_of("s2")) == ("ada", None)
 
 
 def test_someone_without_a_password_can_delete_their_account_and_begin_again(visit, school):

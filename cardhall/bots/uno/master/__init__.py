@@ -2,8 +2,8 @@
 
 from cardhall.bots.turn import Turn
 from cardhall.rules import get_game
-from cardhall.rules.uno.classic import ClassicUno
-from cardhall.rules.uno.power_grab import UnoPowerGrab
+from cardhall.rules.uno.classic.game import ClassicUno
+from cardhall.rules.uno.power_grab.game import UnoPowerGrab
 
 from . import hidden_search, open_search, table_network, table_search
 

@@ -1,5 +1,1 @@
 """Classic UNO."""
-
-from .game import ClassicUno
-
-__all__ = ["ClassicUno"]

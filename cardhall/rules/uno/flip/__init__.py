@@ -1,5 +1,1 @@
 """UNO Flip."""
-
-from .game import DARK, LIGHT, UnoFlip
-
-__all__ = ["DARK", "LIGHT", "UnoFlip"]

@@ -31,7 +31,7 @@ export class Graph {
       svg("polyline", { class: "own", points: points(seat) }),
     );
     const marks = mistakes.map((mistake, place) => {
-      const mark = el("span", { class: "mark", onclick: () => this.onMark(mistake) }, String(place + 1));
+      const mark = el("span", { class: "rank mark", onclick: () => this.onMark(mistake) }, String(place + 1));
       mark.style.top = `${100 * (1 - this.chance(seat, mistake.move - 1))}%`;
       return this.place(mark, mistake.move - 1);
     });

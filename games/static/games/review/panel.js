@@ -82,7 +82,7 @@ export class ReviewPanel {
     return el(
       "li",
       {},
-      el("b", {}, el("span", { class: "mark" }, String(place + 1)), `${capital(mistake.kind)}, costing ${cost(mistake.loss)}`),
+      el("b", {}, el("span", { class: "rank mark" }, String(place + 1)), `${capital(mistake.kind)}, costing ${cost(mistake.loss)}`),
       el("p", {}, this.advice(mistake)),
       el(
         "div",
@@ -109,7 +109,7 @@ export class ReviewPanel {
     const next = this.mistakes.get(move + 1);
     this.graph.point(move);
     part("slider").setAttribute("aria-valuetext", `Move ${move}. ${chance}`);
-    const warning = next && ` Next, ${this.names.labels[next.seat]} gave away ${cost(next.loss)}. ${this.advice(next)}`;
+    const warning = next && ` Next, by what ${this.names.labels[next.seat]} could see, a mistake cost ${cost(next.loss)}. ${this.advice(next)}`;
     this.remark([el("b", {}, chance), warning], next && button("Try it again", () => this.tryAgain(next)));
   }
 

@@ -10,7 +10,7 @@ const PLAIN = { draw: "draw a card", uno: "call UNO", flip: "call Flip", catch: 
 export const percent = (chance) => `${points(chance)}%`;
 
 /** A loss of chance, in percentage points. */
-export const cost = (loss) => (loss < 0.01 ? "under 1 percentage point" : counted(points(loss), "percentage point"));
+export const cost = (loss) => counted(points(loss), "percentage point");
 
 /** Such as "play Wild, naming red". A number is a pile in a game that has two, and otherwise a seat. */
 export function actionWords(action, names, hasPiles) {

@@ -1,1 +1,0 @@
-from . import schedules, tournaments  # noqa: F401 (registers their models)
