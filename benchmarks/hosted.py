@@ -109,7 +109,7 @@ class Gauntlet:
 
 
 def peak_memory(server: Server, pair: Pair, matches: int) -> float:
-    workers, seen = [server.child(role) for role in ("hosted", "bulk_hosted")], []
+    workers, seen = [server.child("hosted"), *server.children("bulk_hosted")], []
     pair.play(matches, lambda: seen.append(sum(map(rig.memory_mb, workers))))
     return max(seen)
 

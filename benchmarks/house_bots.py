@@ -15,9 +15,8 @@ from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from cardhall.bots import house_bots
-from cardhall.local.loading import Bot
+from cardhall.local.loading import Bot, Report
 from cardhall.local.match import LocalMatch
-from cardhall.local.mistakes import Report
 from cardhall.rules import GAMES, Options
 from cardhall.stats import pair_score, win_interval
 

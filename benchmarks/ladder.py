@@ -3,6 +3,7 @@
 - `fresh`: a new server places its house bots and goes quiet, while a person plays.
 - `servers`: two new servers are given the same eight bots in opposite orders, and their UNO ladders are compared. The
   second then has a dozen bots or more on its ladder, and one more upload is timed.
+- `upload`: only that upload, on one server, which is quicker.
 """
 
 import argparse
@@ -160,15 +161,19 @@ def new_server(league: bool) -> Iterator[Server]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=["fresh", "servers"])
+    parser.add_argument("--only", choices=["fresh", "servers", "upload"])
     only = parser.parse_args().only
-    if only != "servers":
+    last, *eight = SOURCES
+    if only in (None, "fresh"):
         print("A fresh server's house bots, on SQLite")
         with new_server(league=True) as server:
             fresh_server(server)
-    if only != "fresh":
+    if only == "upload":
+        with new_server(league=False) as server:
+            place(server, eight)
+            time_upload(server, last)
+    if only in (None, "servers"):
         print("The same eight bots on two fresh servers")
-        last, *eight = SOURCES
         with new_server(league=False) as first, new_server(league=False) as second, ThreadPoolExecutor() as threads:
             compare(*threads.map(place, [first, second], [eight, eight[::-1]]))
             time_upload(second, last)

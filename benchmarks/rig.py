@@ -102,18 +102,6 @@ def web_processes(server: Server, count: int) -> Iterator[list[int]]:
         yield ports
 
 
-@contextmanager
-def workers(server: Server, role: str, count: int) -> Iterator[None]:
-    """As many workers of a role, with the server's own."""
-    with ExitStack() as stack, scratch() as folder:
-        files = [folder / f"{number}.alive" for number in range(1, count)]
-        for file in files:
-            command = [server.command[0], "-m", "config.worker", role, "--alive", file]
-            stack.enter_context(Process(command, server.env, server.log, server.cwd))
-        wait_for(lambda: all(file.exists() for file in files), 300)
-        yield
-
-
 def both_set_ups() -> Iterator[tuple[str, Server]]:
     with cardhall(None) as server:
         yield SQLITE, server

@@ -1,83 +1,152 @@
-"""Does the advice work? Three bots each have a few bad habits. The one that the review finds costliest is taken out."""
+"""Does the advice work? Three bots each have three bad habits. The one that the review finds costliest is taken out.
 
+If the costliest kind points to none of a bot's habits, the bot gets a new rule, written from the review's reason.
+"""
+
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from cardhall.bots import Turn
-from cardhall.bots.uno import tactician
+from cardhall.bots import Choose, Turn, house_bots
+from cardhall.bots.simple import keen_actions
+from cardhall.bots.uno.tactician import SHORT_HAND
 from cardhall.review import Totals
 from cardhall.rules import GAMES
-from cardhall.stats import win_interval
+from cardhall.rules.flip.cards import CARDS, JOKER, OPENINGS, PLAYS
+from cardhall.rules.uno.cards import Face
 
-from .table import Table
+from .table import Table, mean_of_groups
 
 REVIEWED = 50  # rounds
-DUEL = 2000
+DUEL = 4000
+
+Habit = Callable[[Turn, str], bool]  # whether the bot likes an action
 
 
-def _wilds_first(turn: Turn) -> list[str]:
-    return [action for action in turn.legal if action.startswith("play wild ")]
+def _face(turn: Turn, action: str) -> Face | None:
+    play = GAMES[turn.game].plays.get(action)
+    return play.face if play else None
 
 
-def _wild_draws_first(turn: Turn) -> list[str]:
-    return [action for action in turn.legal if action.startswith("play wild-draw")]
+def _flips_at_once(turn: Turn, action: str) -> bool:
+    face = _face(turn, action)
+    return face is not None and face.kind == "flip"
 
 
-def _numbers_first(turn: Turn) -> list[str]:
-    return [action for action in turn.legal if action.startswith("play") and action.split()[1].split("-")[-1].isdigit()]
+def _changes_color(turn: Turn, action: str) -> bool:
+    face = _face(turn, action)
+    return face is not None and face.color not in (None, turn.view["color"])
 
 
-def _any_color(turn: Turn) -> list[str]:
-    colors = ("blue", "green", "red", "yellow")
-    unwanted = set(colors) - {turn.rng.choice(colors)}
-    return [action for action in turn.legal if unwanted.isdisjoint(action.split())]
+def _always_challenges(turn: Turn, action: str) -> bool:
+    return action == "challenge"
 
 
-def _forgets_to_call(turn: Turn) -> list[str]:
-    return [action for action in turn.legal if not action.endswith("uno")]
+def _never_challenges(turn: Turn, action: str) -> bool:
+    return action == "accept"
 
 
-def _keeps_drawn_cards(turn: Turn) -> list[str]:
-    return ["pass"] if "pass" in turn.legal and turn.rng.random() < 0.5 else []
+def _saves_tower_cards(turn: Turn, action: str) -> bool:
+    face = _face(turn, action)
+    return face is not None and face.color is not None and not face.icon
 
 
-# Each habit narrows what the tactician may choose from. It is filed under the kind of mistake that would point to it.
-HABITS = {
-    "played a wild too early": _wilds_first,
-    "made a risky bluff": _wild_draws_first,
-    "played a number instead of an action card": _numbers_first,
-    "named the wrong colour": _any_color,
-    "did not call UNO": _forgets_to_call,
-    "kept a drawn card instead of playing it": _keeps_drawn_cards,
+def _attacks_at_once(turn: Turn, action: str) -> bool:
+    face = _face(turn, action)
+    return face is not None and face.color is not None and not face.is_number
+
+
+def _jokers_first(turn: Turn, action: str) -> bool:
+    return action in PLAYS and PLAYS[action][0] == JOKER
+
+
+def _brings_on_calls(turn: Turn, action: str) -> bool:
+    if action not in PLAYS:
+        return False
+    card, pile = PLAYS[action]
+    return OPENINGS[card][CARDS[turn.view["tops"][1 - pile]]].same_rank
+
+
+def _first_card_that_fits(turn: Turn, action: str) -> bool:
+    fitting = {PLAYS[each][0] for each in turn.legal if each in PLAYS}
+    row = [CARDS[name] for name in turn.view["rows"][turn.seat]]
+    return action in PLAYS and PLAYS[action][0] == next(card for card in row if card in fitting)
+
+
+# Each habit is filed under the kinds of mistake that would point an author to it.
+BOTS: dict[str, dict[Habit, tuple[str, ...]]] = {
+    "uno-flip": {
+        _flips_at_once: ("flipped at the wrong time",),
+        _changes_color: ("left the wrong colour in play",),
+        _always_challenges: ("made a bad challenge",),
+    },
+    "uno-power-grab": {
+        _attacks_at_once: ("played an action card too early",),
+        _saves_tower_cards: ("passed up a tower",),
+        _never_challenges: ("let a likely bluff go",),
+    },
+    "flip": {
+        _jokers_first: ("played a joker too early",),
+        _brings_on_calls: ("brought on a bad call",),
+        _first_card_that_fits: ("played the wrong card", "left too little to follow with"),
+    },
 }
-BOTS = (
-    ("uno", ("played a wild too early", "made a risky bluff", "named the wrong colour")),
-    ("uno-power-grab", ("did not call UNO", "named the wrong colour")),
-    ("uno", ("kept a drawn card instead of playing it", "played a number instead of an action card")),
-)
 
 
-def flawed(habits: tuple[str, ...], turn: Turn) -> str | None:
-    if turn.legal == ["uno"] and "did not call UNO" in habits:
-        return None  # or a late call would save it every time
-    for habit in habits:
-        turn.legal = HABITS[habit](turn) or turn.legal
-    return tactician.choose(turn)
+def flawed(habits: Iterable[Habit], turn: Turn) -> str | None:
+    """Each habit in turn narrows what the tactician may choose from."""
+    turn.legal = keen_actions(turn.legal)
+    for likes in habits:
+        turn.legal = [action for action in turn.legal if likes(turn, action)] or turn.legal
+    return house_bots(turn.game)["house:tactician"].choose(turn)
+
+
+def _waits(bot: Choose, turn: Turn) -> str | None:
+    """Draw, if by the backs a short hand is stuck now, and could follow the number that the bot would play."""
+    game, view, may_draw = GAMES[turn.game], turn.view, "draw" in turn.legal
+    front, back = sorted(game.sides, key=lambda side: side.name != view["side"])
+    backs, action = view["backs"][1 - turn.seat], bot(turn)
+    held, face = [front.faces[card] for name in backs for card in back.cards_named[name]], _face(turn, action)
+
+    def follows(color: str, kind: str) -> bool:
+        return any(each.color in (None, color) or each.kind == kind for each in held)
+
+    if may_draw and face and face.is_number and len(backs) <= SHORT_HAND and len(view["hand"]) > 1:
+        stuck = not follows(view["color"], front.by_name[view["top"]].kind)
+        return "draw" if stuck and follows(face.color, face.kind) else action
+    return action
+
+
+def _opens_fewest(bot: Choose, turn: Turn) -> str | None:
+    def opened(action: str) -> int:
+        card, pile = PLAYS[action]
+        after = OPENINGS[card][CARDS[turn.view["tops"][1 - pile]]]
+        return sum(CARDS[name] in after.cards for name in turn.view["rows"][1 - turn.seat])
+
+    if "flip" not in turn.legal:
+        fewest = min(map(opened, turn.legal))
+        turn.legal = [action for action in turn.legal if opened(action) == fewest]
+    return bot(turn)
+
+
+NEW_RULES = {"played when it was better to wait": _waits, "opened a play for the other side": _opens_fewest}
 
 
 def check() -> bool:
     met = True
-    for slug, habits in BOTS:
+    for slug, habits in BOTS.items():
         table, original, totals = Table(GAMES[slug], 2, {}), partial(flawed, habits), Totals()
         for number in range(REVIEWED):
             totals.add(table.play([original, table.bot("tactician")], f"a{number}").review(only=[0])["seats"][0], {})
-        print(f"{slug}:", "; ".join(f"{kind['kind']} {kind['loss']:.2f}" for kind in totals.kinds[:4]))
+        print(f"{slug}:", "; ".join(f"{kind['kind']} {kind['loss']:.2f}" for kind in totals.kinds[:6]))
         costliest = totals.kinds[0]["kind"]
-        fixed = partial(flawed, tuple(habit for habit in habits if habit != costliest))
-        points = sum(
-            table.play([fixed, original], f"d{deal}").wins[0] + table.play([original, fixed], f"d{deal}").wins[1]
+        fixed = partial(flawed, [habit for habit, kinds in habits.items() if costliest not in kinds])
+        if costliest in NEW_RULES:
+            fixed = partial(NEW_RULES[costliest], fixed)
+        pairs = [
+            (table.play([fixed, original], f"d{deal}").wins[0], table.play([original, fixed], f"d{deal}").wins[1])
             for deal in range(DUEL // 2)
-        )
-        low, high = win_interval(points, DUEL)
-        print(f"  with {costliest!r} fixed, it wins {points / DUEL:.1%} ({low:.1%} to {high:.1%}) of {DUEL:,} rounds")
-        met &= low > 0.5
+        ]
+        share, margin = mean_of_groups(pairs)  # as in a duel, the unit is a deal played from both seats
+        print(f"  with {costliest!r} fixed, it wins {share:.1%} ± {margin:.1%} of {DUEL:,} rounds", flush=True)
+        met &= share - margin > 0.5
     return met

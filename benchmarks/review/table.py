@@ -1,8 +1,10 @@
 """Single rounds between functions, and their reviews."""
 
 import hashlib
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from functools import partial
+from math import hypot
+from random import Random
 from typing import Any, NamedTuple
 
 from cardhall.bots import Choose, house_bots
@@ -12,6 +14,7 @@ from cardhall.referee import Referee
 from cardhall.replay import Step, replay
 from cardhall.review import Findings, Review
 from cardhall.rules import Game
+from cardhall.rules.uno.game import Uno
 
 
 class Table(NamedTuple):
@@ -25,12 +28,15 @@ class Table(NamedTuple):
     def bot(self, name: str) -> Choose:
         return house_bots(self.game.slug)[f"house:{name}"].choose
 
-    def play(self, bots: Sequence[Choose], deal: str) -> "Round":
+    def play(self, bots: Sequence[Choose], deal: str, watch: Callable[[Referee], None] | None = None) -> "Round":
         seed = hashlib.sha256(deal.encode()).digest()
         options = {**self.game.rated_options, **self.rules, **({"target_score": 1} if self.game.has_rounds else {})}
         referee, dealt = Referee.deal(self.game, self.seats, seed, options)
+        if watch:
+            watch(referee)
         entries = play_on(referee, [dealt], bots, seed)
-        return Round(self, seed, options, entries, wins(referee))
+        assert referee.result is not None
+        return Round(self, seed, options, entries, wins(referee.result.ranks))
 
 
 class Round(NamedTuple):
@@ -66,7 +72,21 @@ def play_on(referee: Referee, entries: list[Entry], bots: Sequence[Choose], seed
     return entries
 
 
-def wins(referee: Referee) -> list[float]:
-    assert referee.result is not None
-    ranks = referee.result.ranks
+def reshuffled(game: Uno, rng: Random) -> Uno:
+    """A copy with the true hands, new lots, and the cards to be drawn in a new order."""
+    twin = game.copy()
+    twin.seed = rng.randbytes(32)
+    hidden = len(game.draw_pile[:-1] if len(game.sides) > 1 else game.draw_pile)  # a back on show stays on top
+    twin.draw_pile[:hidden] = rng.sample(game.draw_pile[:hidden], hidden)
+    return twin
+
+
+def wins(ranks: Sequence[int]) -> list[float]:
     return [(rank == 1) / ranks.count(1) for rank in ranks]
+
+
+def mean_of_groups(groups: Collection[Sequence[float]]) -> tuple[float, float]:
+    """The mean of all the values, and its 95% margin. Only the groups are independent, such as rounds or deals."""
+    count = sum(map(len, groups))
+    mean = sum(map(sum, groups)) / count
+    return mean, 1.96 * hypot(*(sum(group) - mean * len(group) for group in groups)) / count
