@@ -1,6 +1,7 @@
 """The Elo ledger, and the ratings and head-to-head records that follow from it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby, permutations
 from typing import NamedTuple, TypeVar
@@ -17,7 +18,7 @@ from ratings.models import HeadToHead, Ladder, LedgerRow, Rating
 from . import strengths
 
 M = TypeVar("M", Rating, HeadToHead)
-_CHUNK_SIZE = 200
+_MOST_PLAYERS_PAIRED = 200
 _ROWS_PER_INSERT = 1000
 
 
@@ -39,7 +40,7 @@ def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
     entered = LedgerRow.objects.filter(match__in=[match.pk for match in ended])
     first_rows = dict(entered.values_list("match").annotate(Min("id")))
     voided = {match.pk for match in ended if not match.result} & set(first_rows)
-    new = [match.pk for match in ended if match.result and match.pk not in first_rows]
+    new = [match for match in ended if match.result and match.pk not in first_rows]
     if not (voided or new):
         return
     again = _remove_from(ladder.game, min(first_rows[match_id] for match_id in voided)) if voided else []
@@ -53,30 +54,26 @@ def rebuild(game: str, caller: Player | None = None) -> int:
     with transaction.atomic():
         ladder = Ladder.lock(game)
         order = dict(LedgerRow.objects.filter(game=game).values_list("match").annotate(Min("id")))
-        finished = Match.objects.filter(game=game, rated=True, status=Match.Status.FINISHED).order_by("ended_at", "id")
-        match_ids = sorted(finished.values_list("id", flat=True), key=lambda id: (id not in order, order.get(id, 0)))
+        results = _results(Match.objects.filter(game=game, rated=True, status=Match.Status.FINISHED))
+        results.sort(key=lambda result: order.get(result[0].match_id, math.inf))
         for model in (LedgerRow, Rating, HeadToHead):
             model.objects.filter(game=game).delete()
-        _append(game, _results(match_ids))
+        _append(game, results)
         ladder.revision += 1
         ladder.save()
-        staff_log.record(caller, ladder, f"Rebuilt the ratings from {len(match_ids):,} matches.")
+        staff_log.record(caller, ladder, f"Rebuilt the ratings from {len(results):,} matches.")
     strengths.fit_ladder(game)
-    return len(match_ids)
+    return len(results)
 
 
-def _results(match_ids: Sequence[str]) -> list[Result]:
-    """The matches' results in the order given, leaving out any match that has just been voided."""
-    results: dict[str, Result] = {}
-    for start in range(0, len(match_ids), _CHUNK_SIZE):
-        seats = Seat.objects.filter(match__in=match_ids[start : start + _CHUNK_SIZE], rank__isnull=False)
-        rows = seats.order_by("match", "number").values_list("match", "match__ended_at", "player", "version", "rank")
-        results |= {result[0].match_id: result for result in _by_match(rows)}
-    return [results[match_id] for match_id in match_ids if match_id in results]
+def _results(matches: Iterable[Match]) -> list[Result]:
+    """The matches' results, oldest end first, leaving out any match that has just been voided."""
+    seats = Seat.objects.filter(match__in=matches, rank__isnull=False).order_by("match__ended_at", "match", "number")
+    return _by_match(seats.values_list("match", "match__ended_at", "player", "version", "rank"))
 
 
-def _by_match(rows: Iterable[Sequence[object]]) -> Iterator[Result]:
-    return (list(seats) for _, seats in groupby(map(SeatResult._make, rows), key=lambda seat: seat.match_id))
+def _by_match(rows: Iterable[Sequence[object]]) -> list[Result]:
+    return [list(seats) for _, seats in groupby(map(SeatResult._make, rows), key=lambda seat: seat.match_id)]
 
 
 def _append(game: str, results: Sequence[Result]) -> None:
@@ -101,7 +98,7 @@ def _append(game: str, results: Sequence[Result]) -> None:
 def _remove_from(game: str, first_row: int) -> list[Result]:
     """Undo a row and all later ones. Returns their results, oldest first."""
     tail = LedgerRow.objects.filter(game=game, id__gte=first_row)
-    results = list(_by_match(tail.order_by("id").values_list("match", "at", "player", "version", "rank")))
+    results = _by_match(tail.order_by("id").values_list("match", "at", "player", "version", "rank"))
     totals = _Totals(game, results)
     for result in results:
         totals.tally(result, -1)
@@ -129,7 +126,7 @@ class _Totals:
     def _pairs(results: Sequence[Result], players: set[int]) -> Q:
         """A filter for the records of the pairs that met, or for all of their players' if there are too many."""
         opponents: dict[int, set[int]] = {player_id: set() for player_id in players}
-        if len(players) > _CHUNK_SIZE or not players:
+        if len(players) > _MOST_PLAYERS_PAIRED or not players:
             return Q(player__in=players)
         for result in results:
             for own, other in permutations(result, 2):
