@@ -16,8 +16,6 @@ def newest_tournaments(
 ) -> tuple[list[Tournament], str | None]:
     """One page, and the cursor of the next."""
     found = visible_tournaments(viewer).filter(**filters).defer(*Tournament.BULKY)
-    if any(name.startswith("entries__") for name in filters):
-        found = visible_tournaments(viewer).filter(pk__in=found.values("pk")).defer(*Tournament.BULKY)
     return take_page(found, ["-created_at", "-id"], cursor, limit)
 
 

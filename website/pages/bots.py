@@ -38,7 +38,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     if not _manages(request, shown):
         return redirect("player", shown.name)
     owner = shown.owner
-    entry: dict[str, Any] = {"entries__player": shown, "entries__withdrawn": False}
+    entry: dict[str, Any] = {"pk__in": shown.entries.filter(withdrawn=False).values("tournament")}
     entered = newest_tournaments(owner, _COMPETITIONS, status__in=Tournament.LIVE, **entry)[0]
     entered += newest_tournaments(owner, _FINISHED_SHOWN, status=Tournament.Status.FINISHED, **entry)[0]
     webhook = Webhook.objects.filter(player=shown).first()
