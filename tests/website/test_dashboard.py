@@ -1,8 +1,10 @@
+import re
 from datetime import timedelta
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from common import health
 from games.models import Incident, Match, Webhook
@@ -15,7 +17,12 @@ def figures(page):
 
 
 def bars(page):
-    return {chart["title"]: [bar["value"] for bar in chart["bars"]] for chart in page.context["charts"]}
+    return {chart["title"]: list(chart["bars"].values()) for chart in page.context["charts"]}
+
+
+def rows(page, title):
+    found = re.findall(r"<tr>(<td>.*?)</tr>", page.context["panels"][title])
+    return [tuple(map(strip_tags, re.findall(r"<td>(.*?)</td>", row))) for row in found]
 
 
 def test_it_counts_what_is_live_and_links_to_just_those_rows(admin_site, ada, cup, time):
@@ -30,17 +37,15 @@ def test_it_counts_what_is_live_and_links_to_just_those_rows(admin_site, ada, cu
 
     page = admin_site.page("/admin/")
     assert figures(page) == {"Active matches": 1, "Running tournaments": 1, "Bots online": 1, "Bots failing": 2}
-    assert [(bot["name"], bot["why"]) for bot in page.context["failing"]] == [
-        ("down", "It answered 500."),
-        ("slow", "Too slow."),
-    ]
+    assert rows(page, "Failing bots") == [("down", "It answered 500."), ("slow", "Too slow.")]
     assert "0 of 2 matches" in page.text
     for _, number, _, url in page.context["figures"][:3]:
         assert len(admin_site.get(url).context["cl"].result_list) == number
 
 
 def test_silence_and_overdue_work_are_called_out(admin_site, cup, time, tasks):
-    assert all(part["silent"] for part in admin_site.page("/admin/").context["parts"])
+    *parts, _wait, _disk = rows(admin_site.page("/admin/"), "Heartbeats")
+    assert [state for _, state in parts] == ["never"] * (1 + len(QUEUES))
     health.record("bulk queue")
     admin_site.do(cup, "start")
     time.passes(300)
@@ -49,8 +54,7 @@ def test_silence_and_overdue_work_are_called_out(admin_site, cup, time, tasks):
     page = admin_site.page("/admin/")
     assert "No worker has finished a task lately from these queues: bulk." in page.text
     assert "silent for 5 min" in page.text
-    late = [work for work in page.context["overdue"] if work["count"]]
-    assert late == [{"title": "Tournament steps", "count": 1, "oldest": "5 min"}]
+    assert [row for row in rows(page, "Overdue work") if row[1] != "0"] == [("Tournament steps", "1", "5 min")]
 
     health.record("bulk queue")
     assert "1 task is overdue" in admin_site.page("/admin/").text

@@ -181,6 +181,6 @@ def test_a_guest_is_found_by_its_display_name_with_its_owner(clerk, ada):
 def test_a_suspended_bot_is_not_failing(clerk, ada):
     ada.new_bot("robot")
     Incident.objects.create(player=player("robot"), kind="timeout")
-    assert len(clerk.page("/admin/").context["failing"]) == 1
+    assert "robot" in clerk.page("/admin/").context["panels"]["Failing bots"]
     clerk.do(player("robot"), "suspend")
-    assert not clerk.page("/admin/").context["failing"]
+    assert "robot" not in clerk.page("/admin/").context["panels"]["Failing bots"]

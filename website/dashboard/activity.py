@@ -50,9 +50,5 @@ def _totals(start: datetime, end: datetime, now: datetime) -> tuple[int, int]:
 
 
 def _chart(title: str, labels: list[str], values: tuple[int, ...]) -> dict[str, Any]:
-    most = max(values)
-    bars = [
-        {"label": label, "value": value, "percent": round(100 * value / (most or 1), 1)}
-        for label, value in zip(labels, values, strict=True)
-    ]
-    return {"title": title, "total": sum(values), "most": most, "bars": bars, "ticks": labels[:: len(labels) // 6]}
+    bars, ticks = dict(zip(labels, values, strict=True)), labels[:: len(labels) // 6]
+    return {"title": title, "total": sum(values), "most": max(values), "bars": bars, "ticks": ticks}

@@ -1,16 +1,19 @@
 """The admin's first page. Each query reads what is live or recent, by an index, so history does not slow it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import filesizeformat, truncatechars
 from django.utils import timezone
+from django.utils.html import format_html
 
 from common import health, lag
-from common.admin.display import list_url
+from common.admin.display import link, list_url, table
 from common.models import Heartbeat
 from games.models import LIVE, Incident, Match, Webhook
 from players.admin.model_admins import states
@@ -30,26 +33,25 @@ _LOW_DISK_BYTES = 2**30
 def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     now = timezone.now()
     span = activity.SPANS.get(request.GET.get("span", ""), activity.SPANS["day"])
-    state, overdue, failing = health.Health(), _overdue(now), _failing(now)
-    free_bytes = health.free_bytes()
-    running = Tournament.objects.filter(status=Tournament.Status.RUNNING).defer(*Tournament.BULKY)
+    state, overdue, failing = health.Health(), backlog.overdue(now - OVERDUE_AFTER), _failing(now)
+    waits = [(work.title, work.amount, work.since and _age(now - work.since)) for work in overdue]
+    coming = Schedule.objects.exclude(next_at=None).order_by("next_at")[:_SHOWN]
+    runs = [(link(Schedule, each.pk, each), each.next_at, each.note) for each in coming]
     return context | {
         "now": now,
+        "problems": state.problems(),
+        "late": sum(work.amount for work in overdue),
         "figures": _figures(len(failing)),
         "spans": activity.SPANS,
         "span": span,
         "charts": activity.charts(span, now),
-        "parts": _parts(state),
-        "lag_seconds": state.lag_ms / 1000,
-        "overloaded": state.lag_ms > lag.OVERLOADED_MS,
-        "free_bytes": free_bytes,
-        "disk_is_low": free_bytes < _LOW_DISK_BYTES,
-        "overdue": overdue,
-        "problems": state.problems(),
-        "late": sum(work["count"] for work in overdue),
-        "running": running.order_by("created_at")[:_SHOWN],
-        "coming": Schedule.objects.exclude(next_at=None).order_by("next_at")[:_SHOWN],
-        "failing": failing[:_SHOWN],
+        "panels": {
+            "Running tournaments": table(["Tournament", "Entrants", "Progress"], _running()),
+            "Next runs": table(["Schedule", "Starts", "Note"], runs),
+            "Heartbeats": table(["Part", "State"], _heartbeats(state)),
+            "Overdue work": table(["Work", "Overdue", "Longest wait"], waits),
+            "Failing bots": table(["Bot", "Last error"], failing[:_SHOWN]),
+        },
         "history": LogEntry.objects.select_related("user").order_by("-pk")[:_SHOWN],
     }
 
@@ -74,34 +76,38 @@ def _figures(failing: int) -> list[tuple[str, int, str, str]]:
     ]
 
 
-def _parts(state: health.Health) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": part.name.replace("_", " "),
-            "ago": part.age is not None and _age(abs(part.age)),
-            "silent": part.silent,
-        }
-        for part in (state.part(Heartbeat.SCHEDULER), *state.queues.values())
-    ]
+def _running() -> Iterator[tuple[str, int, str]]:
+    running = Tournament.objects.filter(status=Tournament.Status.RUNNING).defer(*Tournament.BULKY)
+    bar = '<progress value="{0}" max="{1}" aria-hidden="true"></progress>{0} of {1} matches'
+    for each in running.order_by("created_at")[:_SHOWN]:
+        yield link(Tournament, each.pk, each), each.entrant_count, format_html(bar, each.done, each.total)
 
 
-def _overdue(now: datetime) -> list[dict[str, Any]]:
-    return [
-        {"title": work.title, "count": work.amount, "oldest": work.since and _age(now - work.since)}
-        for work in backlog.overdue(now - OVERDUE_AFTER)
-    ]
+def _heartbeats(state: health.Health) -> Iterator[tuple[str, str]]:
+    for part in (state.part(Heartbeat.SCHEDULER), *state.queues.values()):
+        words = "silent for {}" if part.silent else "{} ago"
+        heard = "never" if part.age is None else words.format(_age(abs(part.age)))
+        yield part.name.replace("_", " ").capitalize(), _badge(heard, "bad" if part.silent else "good")
+    overloaded, wait = state.lag_ms > lag.OVERLOADED_MS, f"up to {state.lag_ms / 1000:.1f} s"
+    yield "Wait for a move", _badge(f"overloaded: {wait}", "warm") if overloaded else _badge(wait, "good")
+    free = health.free_bytes()
+    yield "Disk", _badge(f"{filesizeformat(free)} free", "warm" if free < _LOW_DISK_BYTES else "good")
 
 
-def _failing(now: datetime) -> list[dict[str, Any]]:
+def _badge(text: str, tone: str) -> str:
+    return format_html('<span class="ch-badge ch-{}">{}</span>', tone, text)
+
+
+def _failing(now: datetime) -> list[tuple[str, str]]:
     """Bots whose webhooks are down, then those with an incident lately. Each has the last thing that went wrong."""
     columns = ("player", "player__name")
     hooks = Webhook.objects.filter(failures__gt=0, player__is_active=True).order_by("-failures")
     recent = Incident.objects.filter(at__gt=now - _TROUBLE_WITHIN, draft=False, player__is_active=True).order_by("-at")
     troubles = [*hooks.values_list(*columns, "last_error"), *recent.values_list(*columns, "detail")[:_LATEST_INCIDENTS]]
-    bots: dict[int, dict[str, Any]] = {}
+    bots: dict[int, tuple[str, str]] = {}
     for pk, name, why in troubles:
-        bots.setdefault(pk, {"pk": pk, "name": name, "why": why})
-    return list(bots.values())
+        bots.setdefault(pk, (name, why))
+    return [(link(Player, pk, name), truncatechars(why, 160)) for pk, (name, why) in bots.items()]
 
 
 def _age(gap: timedelta) -> str:

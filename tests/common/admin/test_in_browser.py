@@ -23,6 +23,7 @@ def test_an_operator_creates_a_schedule_and_runs_it(server, new_page):
     expect(page.locator("#stale")).to_be_hidden()
     expect(page.get_by_text("Active matches")).to_be_visible()
 
+    page.get_by_role("link", name="Schedules").click()
     page.get_by_role("link", name="Create a schedule").click()
     page.get_by_label("Name", exact=True).fill(MARKUP)
     expect(page.get_by_label("On", exact=True)).to_be_hidden()
