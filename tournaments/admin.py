@@ -13,7 +13,7 @@ from common.admin.read_only import ReadOnlyAdmin
 from common.pages.forms import Line
 from games.models import Match
 from players.pages.idempotency import create_once
-from tournaments import forecast, slots
+from tournaments import slots
 from tournaments.models import Competition, Entry, Opponent, Pairing, Schedule, StandingEntry, Tournament
 from tournaments.services import entries, schedules, texts, tournaments
 
@@ -150,7 +150,7 @@ class RunNow(Operation[Schedule]):
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
         made = create_once(self.request, self.operator, lambda: schedules.run_now(self.operator, self.row.pk).pk)
-        return OperationResult(f"Started tournament {made}.")
+        return OperationResult(f"Started tournament {made}.", Tournament.objects.get(pk=made))
 
 
 class Pause(Operation[Schedule]):
@@ -204,7 +204,7 @@ class Withdraw(Operation[StandingEntry]):
 class Schedules(CompetitionAdmin):
     columns = ("name", "game", "format", "state", "when", "next_at")
     details = (
-        *("note", "outlook", "id", "creator", "official", "created_at"),
+        *("note", "id", "creator", "official", "created_at"),
         *("cron", "duration_minutes", "tournament_name", *TERMS),
     )
     search_fields = (*CompetitionAdmin.search_fields, "tournament_name")
@@ -218,17 +218,6 @@ class Schedules(CompetitionAdmin):
 
     def when(self, schedule: Schedule) -> str:
         return f"{slots.describe(schedule.cron)} ({schedule.timezone})"
-
-    @admin.display(description="Forecast")
-    def outlook(self, schedule: Schedule) -> str:
-        return forecast.of(schedule, schedule.entries.count()).words if schedule.game_installed else display.EMPTY
-
-    def panels(self, row: Schedule) -> dict[str, str]:
-        runs = [
-            [display.link(Tournament, t.pk, t), display.badge(t.status), t.entrant_count, t.done, t.started_at]
-            for t in row.tournaments.defer(*Tournament.BULKY).order_by("-created_at")[:10]
-        ]
-        return {"Latest runs": display.table(["Tournament", "Status", "Entrants", "Matches settled", "Started"], runs)}
 
     def related(self, row: Schedule) -> dict[str, str]:
         return {

@@ -46,7 +46,6 @@ def test_an_operator_creates_a_schedule_and_runs_it(server, new_page):
     page.get_by_role("link", name="Run now").click()
     expect(page.get_by_role("heading", name=f"Run now: {MARKUP}")).to_be_visible()
     page.get_by_role("button", name="Run now").click()
-    page.get_by_role("table").get_by_role("link", name=MARKUP).click()
     page.wait_for_url("**/tournament/*/")
 
     tournament = page.url.split("/")[-2]
