@@ -28,7 +28,7 @@ class FormOption(NamedTuple):
         if option.default is False:
             return forms.BooleanField(required=False, **common)
         if values := option.few_values():
-            choices = [(value, _value_label(option, value)) for value in values]
+            choices = [(value, value_label(option, value)) for value in values]
             return forms.TypedChoiceField(choices=choices, coerce=option.read, **common)
         return forms.IntegerField(min_value=option.least, max_value=option.most, **common)
 
@@ -68,14 +68,14 @@ def in_words(game: type[Game], options: Mapping[str, Any]) -> dict[str, Any]:
     """For a match's page: its `length`, and its `rules`, which are the other options that are not at their defaults."""
     target = options.get(LENGTH)
     rules = [
-        RuleInForce(option.label if value is True else f"{option.label}: {_value_label(option, value)}", option.help)
+        RuleInForce(option.label if value is True else f"{option.label}: {value_label(option, value)}", option.help)
         for option in game.known_options
         if option.name != LENGTH and (value := options.get(option.name, option.default)) != option.default
     ]
     return {"length": "one round" if target == 1 else target and f"first to {target}", "rules": rules}
 
 
-def _value_label(option: Option, value: bool | int | str) -> str:
+def value_label(option: Option, value: bool | int | str) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
     return option.choice_labels.get(str(value), str(value).capitalize())

@@ -27,7 +27,9 @@ def test_the_form_says_how_precise_each_format_will_be(ada, visit, fields, said)
 
 def test_a_form_that_leaves_the_matches_empty_gets_enough_for_those_who_came(ada, visit):
     organiser = visit(ada)
-    assert "Each bot plays 406 matches" in organiser.read("/tournaments/new")
+    blank = {field.name: field.value() or "" for field in organiser.get("/tournaments/new").context["form"]}
+    asked = blank | {"game": "uno-flip", "format": "round_robin"}
+    assert "Each bot plays 406 matches" in organiser.submit("/tournaments/forecast", **asked).text
     bots = ["house:random", "house:eager", "house:tactician"]
     path = organiser.submit("/tournaments/new", **CUP, format="round_robin", entrants=bots).request["PATH_INFO"]
     assert ada.ok("GET", path)["forecast"]["matches"] == 3 * 192

@@ -27,14 +27,6 @@ class ScheduleForm(terms.TermsForm):
     timezone = forms.CharField(label="Time zone", initial="UTC", help_text="Such as Europe/Paris.")
     duration_minutes = terms.count_field("Time limit in minutes", "No match is dealt after it. None if empty.")
 
-    sections = (
-        terms.Section("", ["name", "description", "tournament_name", "organisers"]),
-        terms.Section("When", ["repeat", "weekday", "at", "cron", "timezone", "duration_minutes"]),
-        terms.PLAY,
-        terms.ENTRANTS,
-        terms.GAME_OPTIONS,
-        terms.CLOCK,
-    )
     only_when = terms.ONLY_WHEN | {
         "weekday": ("repeat", ["weekly"]),
         "at": ("repeat", ["daily", "weekly"]),

@@ -1,9 +1,9 @@
 """What the forms of a tournament and of a schedule share: the terms, the first entrants, and the forecast."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ClassVar, NamedTuple
+from typing import Any
 
 from django import forms
 from rest_framework.exceptions import ValidationError
@@ -18,11 +18,12 @@ from common.api.problems import as_problem
 from common.errors import Invalid, Problem, for_page
 from common.pages.forms import Form
 from games.models.clock import TOURNAMENT_CLOCK
+from games.pages.options import LENGTH, value_label
 from players.models import Player
 from tournaments import forecast
 from tournaments.api.requests import TermsInput
 from tournaments.forecast import USEFUL_MARGIN, USEFUL_SERIES
-from tournaments.models import Competition, Terms
+from tournaments.models import Competition, Terms, Tournament
 from tournaments.terms import UNRATED_BY_CHOICE, WITH_MARGIN, check_size, validate
 
 Format = Terms.Format
@@ -51,34 +52,23 @@ ONLY_WHEN: dict[str, tuple[str, Collection[str]]] = {
 }
 """Fields that apply only while another field has one of some values."""
 
-
-class Section(NamedTuple):
-    title: str
-    names: Sequence[str]
-    folded: bool = False
-
-
-PLAY = Section("Play", ["game", "format", "matches_per_pairing", "rounds", "table_size", "opponents", "expected"])
-ENTRANTS = Section(
-    "Entrants",
-    ["first", "second", "entrants", "private", "hosted_only", "entry_code", "max_entries_per_owner", "max_entrants"],
-)
-GAME_OPTIONS = Section("Game options and house rules", list(OPTIONS), folded=True)
-CLOCK = Section("Clock, fuel and rating", ["move_seconds", "bank_seconds", "fuel", *SPRT, "unrated"], folded=True)
+_SECTIONS = {
+    "": ["name", "description", "tournament_name", "organisers"],
+    "Play": ["game", "format", "matches_per_pairing", "rounds", "table_size", "opponents", "expected", "seed"],
+    "Entrants": [
+        *(*_FIRST_ENTRANTS, "private", "hosted_only", "entry_code"),
+        *("max_entries_per_owner", "max_entrants", "qualify", "top"),
+    ],
+    "When": [*Tournament.TIMES, "repeat", "weekday", "at", "cron", "timezone", "duration_minutes"],
+}
+_FOLDED_SECTIONS = {
+    "Game options and house rules": list(OPTIONS),
+    "Clock, fuel and rating": ["move_seconds", "bank_seconds", "fuel", *SPRT, "unrated"],
+}
 
 
 def count_field(label: str, help_text: str = "", initial: int | None = None) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, help_text=help_text, initial=initial)
-
-
-def option_label(option: Option) -> str:
-    return option.label or option.name.replace("_", " ").capitalize()
-
-
-def option_value(option: Option, value: object) -> str:
-    if isinstance(value, bool):
-        return "Yes" if value else "No"
-    return option.choice_labels.get(str(value), str(value).capitalize())
 
 
 def options_in_words(competition: Competition) -> list[tuple[str, str]]:
@@ -87,18 +77,18 @@ def options_in_words(competition: Competition) -> list[tuple[str, str]]:
         return []
     unusual = competition.unusual_options()
     return [
-        (option_label(option), option_value(option, value))
+        (option.label, value_label(option, value))
         for option in competition.rules.known_options
-        if option.name != "target_score" and (value := unusual.get(option.name)) is not None
+        if option.name != LENGTH and (value := unusual.get(option.name)) is not None
     ]
 
 
 def _option_field(option: Option) -> forms.Field:
     if type(option.default) is int:
-        return count_field(option_label(option), f"{option.help} Standard if empty.")
-    choices = [(str(value), option_value(option, value)) for value in option.few_values()]
+        return count_field(option.label, f"{option.help} Standard if empty.")
+    choices = [(str(value), value_label(option, value)) for value in option.few_values()]
     return forms.ChoiceField(
-        label=option_label(option), choices=[("", "Standard"), *choices], required=False, help_text=option.help
+        label=option.label, choices=[("", "Standard"), *choices], required=False, help_text=option.help
     )
 
 
@@ -163,7 +153,6 @@ class TermsForm(Form):
         help_text="Only for the estimate below.",
     )
 
-    sections: ClassVar[Sequence[Section]]
     only_when = ONLY_WHEN
 
     def __init__(self, *args: Any, organiser: Player, editing: Competition | None = None, **kwargs: Any) -> None:
@@ -216,18 +205,11 @@ class TermsForm(Form):
         if self.cleaned_data.get("second") and not self.cleaned_data.get("first"):
             self.add_error("first", "Choose the bot on trial too, or it would be the other one.")
 
-    def forecast(self) -> str:
-        """In words, for the values that the form shows."""
-        shown = {name: self[name].value() for name in self.fields if name not in _FIRST_ENTRANTS}
-        shown["game"] = shown["game"] or next(iter(GAMES))
-        shown["format"] = shown["format"] or Format.values[0]
-        return ForecastForm(shown, organiser=self.organiser).words()
-
-    def by_section(self) -> Iterator[tuple[Section, list[forms.BoundField]]]:
-        """A folded section is opened if it has an error."""
-        for section in self.sections:
-            fields = [self[name] for name in section.names if name in self.fields]
-            yield section._replace(folded=section.folded and not any(field.errors for field in fields)), fields
+    def by_section(self) -> Iterator[tuple[str, bool, list[forms.BoundField]]]:
+        """Each title, whether it is folded, and those of its fields that this form has. An error unfolds it."""
+        for title, names in (_SECTIONS | _FOLDED_SECTIONS).items():
+            fields = [self[name] for name in names if name in self.fields]
+            yield title, title in _FOLDED_SECTIONS and not any(field.errors for field in fields), fields
 
     @contextmanager
     def showing_problems(self) -> Iterator[None]:

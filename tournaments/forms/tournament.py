@@ -13,7 +13,6 @@ from tournaments.models import Tournament
 from tournaments.selectors.access import organised_tournaments
 
 from . import terms
-from .terms import Section
 
 _QUALIFIERS_OFFERED = 50
 
@@ -37,14 +36,6 @@ class TournamentForm(terms.TermsForm):
     seed = forms.CharField(required=False, help_text="Random if empty. An earlier gauntlet's seed repeats its deals.")
 
     only_when = {**terms.ONLY_WHEN, "seed": terms.ONLY_WHEN["opponents"]}
-    sections = (
-        Section("", ["name", "description", "organisers"]),
-        terms.PLAY._replace(names=[*terms.PLAY.names, "seed"]),
-        terms.ENTRANTS._replace(names=[*terms.ENTRANTS.names, "qualify", "top"]),
-        Section("When", [*Tournament.TIMES, "timezone"]),
-        terms.GAME_OPTIONS,
-        terms.CLOCK,
-    )
 
     def __init__(self, *args: Any, organiser: Player, editing: Tournament | None = None, **kwargs: Any) -> None:
         super().__init__(*args, organiser=organiser, editing=editing, **kwargs)

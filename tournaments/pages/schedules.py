@@ -26,7 +26,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         return entering.ask_for_code(request, "schedule", id)
     runs, cursor = lists.newest_tournaments(viewer(request), PAGE, request.GET.get("cursor"), schedule=schedule)
     context = {
-        "tournaments": runs,
+        "competitions": runs,
         "cursor": cursor,
         "season": [(standing, None) for standing in standings.season(schedule)],
         "forecast": schedule.game_installed
@@ -44,8 +44,7 @@ def create(request: HttpRequest, person: Player) -> HttpResponse:
         with form.showing_problems():
             made = create_once(request, person, lambda: schedules.create(person, **form.arguments()).pk)
             return redirect("schedule", made)
-    context = {"form": form, "title": "New schedule", "own_zone": not form.is_bound}
-    return render(request, "tournaments/form.html", context)
+    return render(request, "tournaments/form.html", {"form": form, "title": "New schedule"})
 
 
 @members_only
@@ -57,8 +56,7 @@ def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
             schedules.change(person, id, **form.arguments())
             messages.success(request, "The schedule is saved. Changes hold from the next run on.")
             return redirect("schedule", schedule.pk)
-    context = {"form": form, "title": f"Edit {schedule.name}", "competition": schedule}
-    return render(request, "tournaments/form.html", context)
+    return render(request, "tournaments/form.html", {"form": form, "title": f"Edit {schedule.name}"})
 
 
 @require_POST

@@ -26,10 +26,10 @@ PAGE = 20
 
 
 class VersionDuelForm(Form):
-    bot = forms.RegexField(r"^[^/@]+$", max_length=100)
-    game = forms.CharField(max_length=32)
-    first = forms.IntegerField(min_value=1, max_value=10**8)
-    second = forms.IntegerField(min_value=1, max_value=10**8)
+    bot = forms.RegexField(r"^[^/@]+$", max_length=100, widget=forms.HiddenInput)
+    first = forms.IntegerField(label="Is version", min_value=1, max_value=10**8)
+    second = forms.IntegerField(label="stronger than", min_value=1, max_value=10**8)
+    game = forms.CharField(label="at", max_length=32)
 
 
 def index(request: HttpRequest) -> HttpResponse:
@@ -41,8 +41,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "tournaments": found,
         "cursor": cursor,
         "schedules": [each for each in lists.next_schedules(viewer(request), PAGE) if each not in own_schedules],
-        "own_tournaments": own_tournaments,
-        "own_schedules": own_schedules,
+        "own": [*own_tournaments, *own_schedules],
         "statuses": Tournament.Status.choices,
     }
     return render(request, "tournaments/index.html", context | wanted)
@@ -91,8 +90,7 @@ def create(request: HttpRequest, person: Player) -> HttpResponse:
         with form.showing_problems():
             made = create_once(request, person, lambda: tournaments.create(person, **form.arguments()).pk)
             return redirect("tournament", made)
-    context = {"form": form, "title": "New tournament", "own_zone": not (form.is_bound or qualifier)}
-    return render(request, "tournaments/form.html", context)
+    return render(request, "tournaments/form.html", {"form": form, "title": "New tournament"})
 
 
 @require_POST
@@ -128,8 +126,7 @@ def edit(request: HttpRequest, person: Player, id: str) -> HttpResponse:
             tournaments.change(person, id, **form.arguments())
             messages.success(request, "The terms are saved.")
             return redirect("tournament", tournament.pk)
-    context = {"form": form, "title": f"Edit {tournament.name}", "competition": tournament}
-    return render(request, "tournaments/form.html", context)
+    return render(request, "tournaments/form.html", {"form": form, "title": f"Edit {tournament.name}"})
 
 
 @require_POST

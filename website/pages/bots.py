@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.forms import Select
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -25,6 +26,7 @@ from players.models import Player
 from players.pages.visitors import member, members_only
 from ratings.pages import panels
 from tournaments.models import Tournament
+from tournaments.pages.tournaments import VersionDuelForm
 from tournaments.selectors.lists import newest_tournaments, next_schedules, walkovers
 from tournaments.services import freezing
 from website import incidents, mistakes, turns
@@ -55,13 +57,12 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "cards": panels.cards(shown),
         "version_tables": panels.version_tables(shown),
         "opponent_tables": panels.opponent_tables(shown),
-        **_duel_choices(shown),
+        "duel_form": _duel_form(shown),
         "matches": newest(5, shown, viewer=owner)[0],
         "mistakes": mistakes.of_bot(shown),
         "walkovers": walkovers(shown, owner),
-        "tournaments": entered,
+        "competitions": [*entered, *standing],
         "handed_in": [(entry, at) for entry, at in freezing.following(shown) if entry.tournament.hosted_only],
-        "schedules": standing,
         "open_competitions": [
             *(competition for competition in still_open if competition.takes_entries and competition not in entered),
             *(competition for competition in next_schedules(owner, _COMPETITIONS) if competition not in standing),
@@ -120,12 +121,18 @@ def _awaits_test_call(request: HttpRequest, webhook: Webhook | None) -> bool:
     return pressed.isdecimal() and answered < float(pressed)
 
 
-def _duel_choices(bot: Player) -> dict[str, Any]:
-    """The uploads that can still play, newest first, and the games that at least two of them play."""
+def _duel_form(bot: Player) -> VersionDuelForm | None:
+    """It offers the uploads that can still play, newest first, and the games that at least two of them play."""
     ready = versions_of(bot).filter(status=Version.Status.READY).order_by("-number")
     playable = [version for version in ready if version.has_code] if settings.HOSTING else []
-    games = [game for game in GAMES if sum(game in version.games for version in playable) > 1]
-    return {"duel_versions": playable, "duel_games": games}
+    games = [(slug, game.title) for slug, game in GAMES.items() if sum(slug in each.games for each in playable) > 1]
+    if not games:
+        return None
+    form = VersionDuelForm(auto_id="duel-%s", label_suffix="", initial={"second": playable[1].number})
+    uploads = [(version.number, version.name) for version in playable]
+    for name, choices in {"first": uploads, "second": uploads, "game": games}.items():
+        form.fields[name].widget = Select(choices=choices)
+    return form
 
 
 def _manages(request: HttpRequest, bot: Player) -> bool:

@@ -12,9 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 
-import website
-
-_PACKAGE = Path(website.__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the manual inside the package, and a checkout has it at the top.
 _ROOT = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parent
 _DOCS = _ROOT / "docs"

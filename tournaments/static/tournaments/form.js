@@ -24,3 +24,4 @@ if ("ownZone" in form.dataset && zone.value === zone.defaultValue) {
 }
 
 form.addEventListener("change", showForecast);
+showForecast();
