@@ -164,5 +164,8 @@ def test_two_versions_of_one_bot_duel(hall, submit, visit):
         problem(owner.post("/tournaments", json=terms | {"entrants": entrants, "format": format}), 400, "invalid")
 
     asked = {"bot": "rex", "game": "flip", "first": 3, "second": 1}
+    offered = visit(owner).get("/bots/rex").context["duel_form"]
+    assert '<option value="3">' in str(offered["first"])
+    assert " selected>" in str(offered["second"])
     assert "Is rex@3 stronger than rex@1?" in visit(owner).submit("/tournaments/version-duel", **asked).text
     assert "Only rex or its owner" in visit(hall.organiser).submit("/tournaments/version-duel", **asked).text

@@ -130,8 +130,8 @@ def _duel_form(bot: Player) -> VersionDuelForm | None:
         return None
     form = VersionDuelForm(auto_id="duel-%s", label_suffix="", initial={"second": playable[1].number})
     uploads = [(version.number, version.name) for version in playable]
-    for name, choices in {"first": uploads, "second": uploads, "game": games}.items():
-        form.fields[name].widget = Select(choices=choices)
+    form.fields["first"].widget = form.fields["second"].widget = Select(choices=uploads)
+    form.fields["game"].widget = Select(choices=games)
     return form
 
 
