@@ -7,8 +7,10 @@ if find_spec("pettingzoo") is None:
 
 from cardhall.bots.observation import WAIT
 
-from .environment import CardhallEnv, env
+from .environment import CardhallEnv
 from .observations import observation
 from .one_seat import OneSeatEnv
+
+env = CardhallEnv
 
 __all__ = ["WAIT", "CardhallEnv", "OneSeatEnv", "env", "observation"]

@@ -1,11 +1,13 @@
 """A game behind PettingZoo's agent-environment cycle."""
 
 import json
+from collections.abc import Iterator
 from random import Random
 from typing import Any, Final
 
 from gymnasium import spaces
 from pettingzoo import AECEnv
+from pettingzoo.utils.env_logger import EnvLogger
 
 from cardhall.bots.observation import WAIT, action_numbers
 from cardhall.rules import BadSetup, Event, IllegalAction, get_game, tell
@@ -13,18 +15,16 @@ from cardhall.rules.game import SEED_BYTES
 from cardhall.rules.observer import observer_for
 
 from .observations import Observation, as_arrays, observation_space, rewards_for
-from .wrapper import QuickOrderEnforcingWrapper
 
 _RENDER_MODES: Final = ("ansi", "human")
 
 
-def env(game: str, seats: int = 2, render_mode: str | None = None, **options: Any) -> Any:
-    """The environment of a game, with the options of rated play unless others are given."""
-    return QuickOrderEnforcingWrapper(CardhallEnv(game, seats, render_mode, **options))
-
-
 class CardhallEnv(AECEnv):  # type: ignore[misc]
-    """An episode is a match. Action number n is `actions[n]`, and `game` is the match being played."""
+    """An episode is a match. Action number n is `actions[n]`, and `game` is the match being played.
+
+    The options are those of rated play unless others are given. It is dealt when it is made, so it has no need of
+    PettingZoo's `OrderEnforcingWrapper`, which costs more on each step than a move does.
+    """
 
     def __init__(
         self,
@@ -51,12 +51,11 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         self._memory, self._round_rewards = memory, round_rewards
         self._observer = observer_for(rules, seats, self._options)
         self._rng = Random()
-
-        self.game, _ = rules.start(seats, bytes(SEED_BYTES), self._options)
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: observation_space(rules, seats, self._options, memory) for agent in self.possible_agents
         }
+        self.reset()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -74,10 +73,16 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, list[Event]]] = {agent: {"events": []} for agent in self.agents}
-        self._rewarded = False
+        self._rewarded, self._stepped = False, True
         self._trackers = [self._rules.tracker(seat, self._options) for seat in range(self.game.seats) if self._memory]
         self._unread: list[list[Event]] = [[] for _ in self._trackers]
         self._moved(0, events)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        for agent in super().agent_iter(max_iter):
+            assert self._stepped, "need to call step() or reset() in a loop over `agent_iter`"
+            self._stepped = False
+            yield agent
 
     def observe(self, agent: str) -> Observation:
         seat = self._seats[agent]
@@ -89,7 +94,10 @@ class CardhallEnv(AECEnv):  # type: ignore[misc]
         return as_arrays(vector, self._choices if agent == self.agent_selection else (), self._numbers)
 
     def step(self, action: int | None) -> None:
-        agent = self.agent_selection
+        agent, self._stepped = self.agent_selection, True
+        if not self.agents:
+            EnvLogger.warn_step_after_terminated_truncated()
+            return
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return

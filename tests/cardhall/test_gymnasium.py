@@ -119,11 +119,9 @@ def test_memory_follows_the_released_vector_and_counts_the_discards():
     assert long[len(short) :][: len(faces)].tolist() == [discards.count(face) for face in faces]
 
 
-def test_calls_out_of_order_are_still_refused():
+def test_a_match_is_dealt_from_the_start_and_a_loop_that_never_steps_is_refused():
     table = env("uno")
-    with pytest.raises(AssertionError, match="reset"):
-        table.step(0)
-    table.reset()
+    table.step(last_legal(table.last()[0]))
     with pytest.raises(AssertionError, match="need to call step"):
         list(table.agent_iter(2))
 
