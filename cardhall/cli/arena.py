@@ -11,40 +11,34 @@ from cardhall.local.results import BotResults, SeriesResults
 from cardhall.local.series import Series
 from cardhall.rules import get_game
 
-from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
+from .options import rated_options
 from .output import say, show_json, show_table
-from .series import JobsOption, SaveOption, SeedOption, SeriesRun, seed_or_random
+from .series import SeedOption, SeriesOptions, SeriesRun, seed_or_random
 
 
 def arena(
+    given: SeriesOptions,
     bots: Annotated[
         list[str],
         typer.Argument(
             metavar="BOT...", help="Files, folders, cmd:PROGRAM or house:NAME. One alone meets house:eager."
         ),
     ],
-    game: GameOption = DEFAULT_GAME,
     matches: Annotated[int, typer.Option("--matches", "-n", min=1, metavar="N", help="How many to play.")] = 200,
     seats: Annotated[int | None, typer.Option(metavar="N", help="Seats at a table; by default all who fit.")] = None,
-    option: RuleOptions = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    save: SaveOption = None,
-    move_seconds: MoveSecondsOption = None,
-    sandbox: SandboxOption = False,
-    as_json: JsonOption = False,
 ) -> None:
     """Play bots against each other with no server, and show their win rates."""
     sources = bots if len(bots) > 1 else [*bots, "house:eager"]
-    rules, settings = get_game(game), RunSettings(move_seconds, sandbox=sandbox)
+    rules, settings = get_game(given.game), RunSettings(given.move_seconds, sandbox=given.sandbox)
     seats = min(len(sources), rules.max_seats) if seats is None else seats
-    options = rated_options(rules, seats, option)
+    options = rated_options(rules, seats, given.option)
     if seats > len(sources):
         raise KitError(f"{seats} seats need {seats} bots, not {len(sources)}. A bot may be named more than once.")
-    run = SeriesRun(Series(rules.slug, options, sources, seats, seed_or_random(seed), save, settings))
-    run.play(matches, jobs, lambda: _leader(run.results))
+    run = SeriesRun(Series(rules.slug, options, sources, seats, seed_or_random(seed), given.save, settings))
+    run.play(matches, given.jobs, lambda: _leader(run.results))
     records = sorted(run.results.records, key=lambda record: -record.win_rate)
-    if as_json:
+    if given.as_json:
         show_json(run.describe())
     else:
         headings = ["Bot", "Won", "Drawn", "Lost", "Win rate", "95% interval", "Mistakes", "Slowest"]

@@ -12,41 +12,36 @@ from cardhall.local.series import DuelSeries
 from cardhall.rules import get_game
 from cardhall.stats import Pairs, Sprt
 
-from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
+from .options import rated_options
 from .output import say, show_json
-from .series import JobsOption, SaveOption, SeedOption, SeriesRun, seed_or_random
+from .series import SeedOption, SeriesOptions, SeriesRun, seed_or_random
 
 
 def duel(
+    given: SeriesOptions,
     new: Annotated[str, typer.Argument(metavar="A", help="The bot that you hope is better.")],
     old: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.")],
-    game: GameOption = DEFAULT_GAME,
     elo0: Annotated[float, typer.Option(metavar="ELO", help="A lead this small is no gain.")] = 0,
     elo1: Annotated[float, typer.Option(metavar="ELO", help="A lead this large is a gain.")] = 20,
     alpha: Annotated[float, typer.Option(metavar="P", help="The risk of seeing a gain that isn't there.")] = 0.05,
     beta: Annotated[float, typer.Option(metavar="P", help="The risk of missing one that is.")] = 0.05,
     max_matches: Annotated[int, typer.Option(min=1, metavar="N", help="Give up undecided after this many.")] = 20_000,
     seats: Annotated[int, typer.Option(metavar="N", help="Seats at the table. The bots take alternate ones.")] = 2,
-    option: RuleOptions = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    save: SaveOption = None,
-    move_seconds: MoveSecondsOption = None,
-    sandbox: SandboxOption = False,
-    as_json: JsonOption = False,
 ) -> None:
     """Find out whether A is better than B: with no server, play each deal from both seats until that is clear."""
     try:
         test = Sprt(elo0, elo1, alpha, beta)
     except ValueError as problem:
         raise KitError(str(problem)) from None
-    rules, settings = get_game(game), RunSettings(move_seconds, sandbox=sandbox, told_match=SHARED_DEAL)
-    options = rated_options(rules, seats, option)
-    run = SeriesRun(DuelSeries(rules.slug, options, [new, old], seats, seed_or_random(seed), save, settings))
+    rules = get_game(given.game)
+    settings = RunSettings(given.move_seconds, sandbox=given.sandbox, told_match=SHARED_DEAL)
+    options = rated_options(rules, seats, given.option)
+    run = SeriesRun(DuelSeries(rules.slug, options, [new, old], seats, seed_or_random(seed), given.save, settings))
     evidence = _Evidence(test)
-    run.play(2 * max(1, max_matches // 2), jobs, evidence.describe, evidence.add)
+    run.play(2 * max(1, max_matches // 2), given.jobs, evidence.describe, evidence.add)
     (ours, theirs), pairs, verdict = run.results.records, evidence.pairs, test.verdict_at(evidence.llr)
-    if as_json:
+    if given.as_json:
         elo, low, high = pairs.elo
         asked = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta, "bounds": test.bounds}
         found = {"llr": evidence.llr, "elo": elo, "elo_interval": [low, high], "pairs": pairs._asdict()}

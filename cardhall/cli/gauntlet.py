@@ -23,49 +23,41 @@ from cardhall.local.loading import RunSettings, load_bot
 from cardhall.local.series import GauntletSeries
 from cardhall.rules import get_game
 
-from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, RuleOptions, SandboxOption, rated_options
+from .options import rated_options
 from .output import Cell, say, show_json, show_table
-from .series import JobsOption, SaveOption, SeriesRun
+from .series import SeriesOptions, SeriesRun
 
 
 def gauntlet(
+    given: SeriesOptions,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="Files, folders, cmd:PROGRAM or house:NAME.")],
     against: Annotated[
         list[str] | None,
         typer.Option(metavar="BOT", help="An opponent. Repeatable. By default, the quick house bots but house:random."),
     ] = None,
-    game: GameOption = DEFAULT_GAME,
     matches: Annotated[
         int | None,
         typer.Option("--matches", "-n", min=1, metavar="N", help="Against each opponent. By default, 400 in all."),
     ] = None,
     seats: Annotated[int, typer.Option(metavar="N", help="Seats at a table. The opponent has all but one.")] = 2,
-    option: RuleOptions = None,
     seed: Annotated[str | None, typer.Option(metavar="HEX", help="64 hex digits, which fix the deals.")] = None,
-    jobs: JobsOption = None,
-    save: SaveOption = None,
-    move_seconds: MoveSecondsOption = None,
-    sandbox: SandboxOption = False,
     fuel: Annotated[
         int | None,
         typer.Option(
             min=1, max=10**12, metavar="N", help="A turn's fuel, if a tournament lowers it. Implies --sandbox."
         ),
     ] = None,
-    as_json: JsonOption = False,
 ) -> None:
     """Mark bots with no server: each plays the same opponents on the same deals, from every seat."""
-    rules, settings = (
-        get_game(game),
-        RunSettings(move_seconds, sandbox=sandbox or bool(fuel), fuel=fuel, told_match=SHARED_DEAL),
-    )
-    options, opponents = rated_options(rules, seats, option), against or default_opponents(rules.slug)
+    rules = get_game(given.game)
+    settings = RunSettings(given.move_seconds, sandbox=given.sandbox or bool(fuel), fuel=fuel, told_match=SHARED_DEAL)
+    options, opponents = rated_options(rules, seats, given.option), against or default_opponents(rules.slug)
     try:
         seed = new_seed() if seed is None else read_seed(seed)
         plan = Gauntlet(seed, len(opponents), matches or default_matches(len(opponents), seats), seats)
     except ValueError as problem:
         raise KitError(str(problem)) from None
-    series = GauntletSeries(rules.slug, options, [*bots, *opponents], seats, seed, save, settings, gauntlet=plan)
+    series = GauntletSeries(rules.slug, options, [*bots, *opponents], seats, seed, given.save, settings, gauntlet=plan)
     run = SeriesRun(series)
     if not settings.sandbox:
         for spec in series.specs[1 : len(bots)]:
@@ -76,9 +68,9 @@ def gauntlet(
         entrant, index = divmod(run.results.matches - 1, len(plan))
         points[entrant][index] = plan.fixture(index).points(played.ranks)
 
-    run.play(len(bots) * len(plan), jobs, lambda: series.names[(run.results.matches - 1) // len(plan)], take)
+    run.play(len(bots) * len(plan), given.jobs, lambda: series.names[(run.results.matches - 1) // len(plan)], take)
     rows = _rows(run, [plan.mark(each) for each in points])
-    if as_json:
+    if given.as_json:
         show_json(run.describe() | {"matches_per_opponent": plan.matches, "bots": rows})
     else:
         show_marks(sorted(rows, key=lambda row: row["rank"]), {"Mistakes": "mistakes"})

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ from cardhall.local.results import SeriesResults
 from cardhall.local.series import Series
 from cardhall.wording import printable
 
+from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, OptionGroup, RuleOptions, SandboxOption
 from .output import console, slow_sandbox_notice, warn
 
 SeedOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The same seed plays the same matches.")]
@@ -27,7 +29,17 @@ JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, max=512, metavar="N", help="Processes; by default one a core. Use 1 to debug."),
 ]
-SaveOption = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each match here, to replay or verify.")]
+
+
+@dataclass
+class SeriesOptions(OptionGroup):
+    game: GameOption = DEFAULT_GAME
+    option: RuleOptions = None
+    jobs: JobsOption = None
+    save: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each match here, to replay.")] = None
+    move_seconds: MoveSecondsOption = None
+    sandbox: SandboxOption = False
+    as_json: JsonOption = False
 
 
 def _reports_of(summary: str) -> int:
@@ -70,7 +82,7 @@ class SeriesRun:
         # One job is for debugging, and a debugger's prompt can't share the screen with a bar.
         progress = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal or jobs == 1)
         task = progress.add_task("", total=matches)
-        began = shown = time.perf_counter()
+        began = time.perf_counter()
         before = signal.signal(signal.SIGTERM, self._terminate)
         try:
             with progress, closing(play_series(self.series, matches, jobs or all_cores())) as series:
@@ -82,9 +94,7 @@ class SeriesRun:
                             warn(f"{report}\n")
                     if take and take(played):
                         break
-                    if time.perf_counter() - shown > 0.05:
-                        shown = time.perf_counter()
-                        progress.update(task, completed=self.results.matches, description=printable(status()))
+                    progress.update(task, advance=1, description=printable(status()))
         except KeyboardInterrupt:
             self._stopped_by = self._stopped_by or signal.SIGINT
         finally:
