@@ -29,7 +29,7 @@ from cardhall.wording import names_at
 from .logins import Logins
 from .options import JsonOption, SandboxOption, ServerOption
 from .output import say, show_json, show_lines, show_table, slow_sandbox_notice, warn
-from .records import check_move, exports_in, is_named, list_seats, read_seat, use_each, verified, was_dealt
+from .records import check_move, exports_in, is_named, list_seats, read_seat, use_each, was_dealt
 
 
 def rerun(
@@ -50,38 +50,29 @@ def rerun(
     spec = read_spec(bot)
     if debug and (move is None or spec.kind != "python" or sandbox):
         raise KitError("--debug needs --move, and a Python bot outside the sandbox.")
-    if file.is_dir():
-        if move is not None:
-            raise KitError("--move needs one file, and not a folder.")
-        return _rerun_folder(file, spec, seat, sandbox, server, as_json)
-    with verified(file) as match:
+    if move is not None and file.is_dir():
+        raise KitError("--move needs one file, and not a folder.")
+    answers: list[dict[str, Any]] = []
+
+    def ask_again(saved: Path, match: dict[str, Any]) -> None:
         if not was_dealt(match):
+            if file.is_dir():
+                return
             raise KitError("The match was never dealt, so it has no moves.")
         if move is not None:
             check_move(match, move, least=1)
         own = _default_seat(match, spec, move) if seat is None else read_seat(match, seat)
         turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
-        with closing(_load(spec, sandbox)) as loaded:
+        with closing(_load(spec, sandbox)) as loaded:  # afresh for each match
             if move is None:
-                return _show_changes(_ask_each(loaded, turns), as_json)
-            return _rerun_move(match, loaded, _turns_until(turns, own, move), debug, as_json)
+                with _quietly():
+                    answers.extend({"file": str(saved)} | _compare(past, _ask(loaded, past)) for past in turns)
+            else:
+                past, changed = _ask_until(loaded, turns, own, move)
+                _rerun_move(match, loaded, past, changed, debug, as_json)
 
-
-def _rerun_folder(
-    folder: Path, spec: BotSpec, seat: str | None, sandbox: bool, server: str | None, as_json: bool
-) -> None:
-    """The bot is loaded afresh for each match."""
-    answers: list[dict[str, Any]] = []
-
-    def ask_again(file: Path, match: dict[str, Any]) -> None:
-        if was_dealt(match):
-            own = _default_seat(match, spec, None) if seat is None else read_seat(match, seat)
-            turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
-            with closing(_load(spec, sandbox)) as loaded:
-                answers.extend({"file": str(file)} | answer for answer in _ask_each(loaded, turns))
-
-    all_well = use_each(exports_in(folder), ask_again)
-    if answers or all_well:
+    all_well = use_each(exports_in(file), ask_again)
+    if move is None and (answers or all_well):
         _show_changes(answers, as_json)
     if not all_well:
         raise typer.Exit(1)
@@ -142,16 +133,20 @@ def _load(spec: BotSpec, sandbox: bool) -> Bot:
         return load_bot(spec, RunSettings(sandbox=sandbox))
 
 
-def _turns_until(turns: Iterable[PastTurn], seat: int, move: int) -> list[PastTurn]:
-    earlier = []
+@_quietly()
+def _ask_until(bot: Bot, turns: Iterable[PastTurn], seat: int, move: int) -> tuple[PastTurn, list[int]]:
+    """Rebuild the bot's memory. Gives the turn at `move`, and the earlier moves that it now answers differently."""
+    seen = []
+    changed: list[int] = []
     for past in turns:
-        earlier.append(past)
         if past.move == move:
-            return earlier
+            return past, changed
+        seen.append(str(past.move))
         if past.move > move:
             break
-    near = [str(past.move) for past in earlier[-2:]]
-    hint = f"The nearest moves where it was: {' and '.join(near)}." if near else "It had no turn in this match."
+        if _ask(bot, past).action != past.action:
+            changed.append(past.move)
+    hint = f"The nearest moves where it was: {' and '.join(seen[-2:])}." if seen else "It had no turn in this match."
     raise KitError(f"Seat {seat} was not asked at move {move}. {hint}")
 
 
@@ -159,11 +154,6 @@ def _ask(bot: Bot, past: PastTurn, on_mistake: OnMistake = lambda _: None) -> De
     """Parameters that are typed now take the place of those that the seat had."""
     past.turn.params |= bot.params
     return bot.ask(past.turn, on_mistake)
-
-
-def _ask_each(bot: Bot, turns: Iterable[PastTurn]) -> list[dict[str, Any]]:
-    with _quietly():
-        return [_compare(past, _ask(bot, past)) for past in turns]
 
 
 def _compare(past: PastTurn, now: Decision) -> dict[str, Any]:
@@ -181,19 +171,15 @@ def _show_changes(answers: list[dict[str, Any]], as_json: bool) -> None:
     changes = [answer for answer in answers if answer["action"] != answer["played"] or answer["mistake"]]
     if as_json:
         return show_json({"turns": len(answers), "changes": changes})
-    rows = [(one["move"], _show(one["played"]), _show(one["action"]), _remark(one)[:80]) for one in changes]
-    if rows and "file" in changes[0]:
-        by_file = [(one["file"], *row) for one, row in zip(changes, rows, strict=True)]
-        show_table(("File", "Move", "Played", "Now", "Note"), by_file)
-    elif rows:
-        show_table(("Move", "Played", "Now", "Note"), rows)
+    rows = [(one["file"], one["move"], _show(one["played"]), _show(one["action"]), _remark(one)) for one in changes]
+    if rows:
+        show_table(("File", "Move", "Played", "Now", "Note"), rows)
     return say(f"It answers {len(answers) - len(changes):,} of its {len(answers):,} turns as before.")
 
 
-def _rerun_move(match: dict[str, Any], bot: Bot, turns: list[PastTurn], debug: bool, as_json: bool) -> None:
-    past = turns.pop()
-    earlier = _ask_each(bot, _emptying(turns))
-    changed = [answer["move"] for answer in earlier if answer["action"] != answer["played"]]
+def _rerun_move(
+    match: dict[str, Any], bot: Bot, past: PastTurn, changed: list[int], debug: bool, as_json: bool
+) -> None:
     turn, names = past.turn, names_at(match)
     if not as_json:
         say(f"Move {past.move}, as {names[turn.seat]} (seat {turn.seat}) saw it:\n")
@@ -213,15 +199,8 @@ def _rerun_move(match: dict[str, Any], bot: Bot, turns: list[PastTurn], debug: b
     return None
 
 
-def _emptying(turns: list[PastTurn]) -> Iterator[PastTurn]:
-    """Let go of each turn once it is asked, since it then holds a copy of the log."""
-    turns.reverse()
-    while turns:
-        yield turns.pop()
-
-
 def _remark(answer: dict[str, Any]) -> str:
-    return f"Mistake: {answer['mistake']}." if answer["mistake"] else answer["note"] or ""
+    return (f"Mistake: {answer['mistake']}." if answer["mistake"] else answer["note"] or "")[:80]
 
 
 def _show(action: str | None) -> str:
