@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Json, path
@@ -17,7 +16,7 @@ from cardhall.online.client import Client, Json, path
 from .bots import bot_name
 from .logins import Logins
 from .options import GameFilter, game_slug
-from .output import console, say, show_json, show_kit_log
+from .output import say, show_json, show_kit_log, with_progress
 
 
 def export(
@@ -80,13 +79,11 @@ def _save(client: Client, ids: list[str], folder: Path) -> None:
     if odd := [one for one in ids if not re.fullmatch(r"[\w-]+", one, re.ASCII)]:
         raise KitError(f"{odd[0]!r} is not a match's id.")
     missing = [one for one in ids if not (folder / f"{one}.json").exists()]
-    screen, columns = console(stderr=True), (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as progress:
-        for one in progress.track(missing):
-            match = _with_notes(client, client.call_with_retries("GET", path("matches", one, "export")))
-            draft = folder / f"{one}.part"
-            draft.write_text(json.dumps(match) + "\n")
-            draft.replace(folder / f"{one}.json")
+    for one in with_progress(missing, "Saving"):
+        match = _with_notes(client, client.call_with_retries("GET", path("matches", one, "export")))
+        draft = folder / f"{one}.part"
+        draft.write_text(json.dumps(match) + "\n")
+        draft.replace(folder / f"{one}.json")
     skipped = f" {len(ids) - len(missing):,} were there already." if len(missing) < len(ids) else ""
     say(f"Saved {len(missing):,} {'match' if len(missing) == 1 else 'matches'} in {folder}.{skipped}")
 

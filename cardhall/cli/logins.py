@@ -90,10 +90,9 @@ class Logins(OptionGroup):
     def save_person(self, name: str, key: str, *, made_here: bool) -> None:
         self._write(self._saved | {"name": name, "key": key, "made_here": made_here}, make_default=True)
 
-    def save_bot(self, name: str, **secrets: str | None) -> None:
-        known = {field: secret for field, secret in secrets.items() if secret}
+    def save_bot(self, name: str, **secrets: str) -> None:
         saved = self._saved
-        saved.setdefault("bots", {})[name.lower()] = self.bot(name) | known
+        saved.setdefault("bots", {})[name.lower()] = self.bot(name) | secrets
         self._write(saved)
 
     def forget(self) -> dict[str, Any]:

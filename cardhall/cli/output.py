@@ -11,6 +11,7 @@ from typing import Any
 
 from rich import box
 from rich.console import Console
+from rich.progress import track
 from rich.segment import Segments
 from rich.table import Table
 from rich.text import Text
@@ -58,6 +59,11 @@ def slow_sandbox_notice(sandboxed: bool = True) -> Iterator[None]:
         yield
     finally:
         notice.cancel()
+
+
+def with_progress(items: Sequence[Any], doing: str) -> Iterable[Any]:
+    screen = console(stderr=True)
+    return track(items, doing, console=screen, transient=True, disable=not screen.is_terminal)
 
 
 def show_json(data: object) -> None:

@@ -1,5 +1,6 @@
 """Playing a hosted match again on this machine."""
 
+import hashlib
 from functools import partial
 from typing import Annotated
 
@@ -24,7 +25,8 @@ def reproduce(
     """Play a hosted match again in the sandbox, and check that the bots make the same moves with the same fuel."""
     # Imported late: wasmtime takes longer to load than most commands take to run.
     from cardhall.local import reproducing
-    from cardhall.local.sandboxed import read_code
+    from cardhall.local.sandboxed import as_load_error, read_code
+    from cardhall.sandbox import PythonRunner
 
     with verified(file) as match:
         if not (was_dealt(match) and (seats := reproducing.hosted_seats(match))):
@@ -42,9 +44,9 @@ def reproduce(
             if seat.code_hash not in paths:
                 say(f"{label}: its code was not given, so its moves are taken from the record.")
                 continue
-            with slow_sandbox_notice():
+            with slow_sandbox_notice(), as_load_error(f"The runner {seat.runner}"):
                 download = partial(_download_runner, logins, seat.runner)
-                python = reproducing.fetch_runner(seat.runner, download) if seat.runner else None
+                python = PythonRunner.from_hash(seat.runner, download) if seat.runner else None
             moves, fuel, difference = reproducing.reproduce(match, seat, paths[seat.code_hash], python)
             say(f"{label}: {difference or f'the same {moves:,} moves, and the same {fuel:,} fuel'}.")
             same = same and not difference
@@ -55,6 +57,9 @@ def reproduce(
 def _download_runner(logins: Logins, sha256: str | None) -> bytes:
     client = logins.whoever()
     try:
-        return client.download(path("runners", sha256))
+        wasm = client.download(path("runners", sha256))
     except Refused as problem:
         raise KitError(f"{client.server} gave no runner {sha256}: {problem} Is --server the match's own?") from None
+    if hashlib.sha256(wasm).hexdigest() != sha256:
+        raise KitError(f"What the server sent is not the runner {sha256}: its SHA-256 differs.")
+    return wasm

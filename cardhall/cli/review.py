@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.progress import track
 
 from cardhall import review as coach
 from cardhall.errors import KitError
 from cardhall.wording import names_at
 
 from .options import JsonOption
-from .output import console, say, show_json, show_table
+from .output import say, show_json, show_table, with_progress
 from .records import exports_in, is_named, use_each, was_dealt
 
 
@@ -40,9 +39,7 @@ def review(
             for seat in seats:
                 totals[names[seat]].add(found["seats"][seat], {"file": str(file)})
 
-    screen = console(stderr=True)
-    with_progress = track(files, "Reviewing", console=screen, transient=True, disable=not screen.is_terminal)
-    failed = not use_each(with_progress, add)
+    failed = not use_each(with_progress(files, "Reviewing"), add)
     if totals:
         (_show_json if as_json else _show)(dict(sorted(totals.items(), key=lambda each: each[1].loss)), list(caveats))
     elif bot and players and not any(is_named(name, bot) for name in players):

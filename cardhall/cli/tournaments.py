@@ -168,12 +168,10 @@ def find(client: Client, kind: str, typed: str, entry_code: str | None = None) -
     link = _LINK.match(typed.strip())
     secret = {"Cookie": f"code={quote(entry_code, errors='replace')}"} if entry_code else None  # proxies log queries
     try:
-        found: Json = client.call("GET", path(kind, link[1] if link else typed), headers=secret)
+        return dict(client.call("GET", path(kind, link[1] if link else typed), headers=secret))
     except Refused as problem:
         if problem.code != "not_found":
             raise
-    else:
-        return found
     recent = itertools.islice(client.pages(path(kind)), _SEARCHED_BY_NAME)
     named = [one for one in recent if one["name"].casefold().split() == typed.casefold().split()]
     if not named:

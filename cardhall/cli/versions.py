@@ -19,7 +19,6 @@ from .options import JsonOption
 from .output import Columns, minute, say, show_json, show_kit_log, show_list, warn
 
 _POLL_SECONDS = 0.5
-_SLOW_CHECK_SECONDS = 15
 
 
 def upload(
@@ -42,8 +41,10 @@ def upload(
     _register_if_new(client, logins, name)
     version = client.upload(path("bots", name, "versions"), packed.filename, packed.data, label=label)
     if wait:
-        warn(f"Uploaded version {version['number']} of {name}. The server is checking it.")
-        version = _wait_for_check(client, name, version)
+        warn(f"Uploaded version {version['number']} of {name}. The server is checking it, even if you press Ctrl-C.")
+    while wait and version["status"] == "checking":
+        time.sleep(_POLL_SECONDS)
+        version = client.call_with_retries("GET", path("bots", name, "versions", version["number"]))
     if as_json:
         show_json(version)
     elif version["status"] != "rejected":
@@ -64,17 +65,6 @@ def _register_if_new(client: Client, logins: Logins, name: str) -> None:
         raise KitError(f"{name} can't be registered. {problem}\nChoose another name with --as NAME.") from None
     logins.save_bot(name, key=made["key"])
     warn(f"Registered {name} on {logins.server}.")
-
-
-def _wait_for_check(client: Client, name: str, version: Json) -> Json:
-    slow_at: float | None = time.monotonic() + _SLOW_CHECK_SECONDS
-    while version["status"] == "checking":
-        if slow_at and time.monotonic() > slow_at:
-            slow_at = None
-            warn(f"Still checking. It goes on if you press Ctrl-C, and `cardhall versions {name}` shows the result.")
-        time.sleep(_POLL_SECONDS)
-        version = client.call_with_retries("GET", path("bots", name, "versions", version["number"]))
-    return version
 
 
 def _describe(name: str, version: Json) -> str:

@@ -1,17 +1,15 @@
 """Playing the hosted seats of a saved match again in the sandbox, to the move and to the unit of fuel."""
 
-import hashlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cardhall import sandbox
 from cardhall.bots.asking import ask
-from cardhall.errors import KitError
 from cardhall.exports import hosted_fields, turns_of_verified
 from cardhall.mismatch import Mismatch, field
 
-from .sandboxed import SandboxRunner, as_load_error
+from .sandboxed import SandboxRunner
 
 _MAX_FUEL = 10**13
 _WASMTIME_OF_1_1_0 = "51.0.0"  # that release recorded no version
@@ -54,19 +52,6 @@ def _sha256(hosted: Mapping[str, Any], name: str, where: str) -> str:
     if not re.fullmatch("[0-9a-f]{64}", digest):
         raise Mismatch(f"{where}{name}: must be 64 hex digits.")
     return digest
-
-
-def fetch_runner(sha256: str, download: Callable[[], bytes]) -> sandbox.PythonRunner:
-    """`download` is called only if this machine has never compiled that runner."""
-
-    def checked() -> bytes:
-        wasm = download()
-        if hashlib.sha256(wasm).hexdigest() != sha256:
-            raise KitError(f"What the server sent is not the runner {sha256}: its SHA-256 differs.")
-        return wasm
-
-    with as_load_error(f"The runner {sha256}"):
-        return sandbox.PythonRunner.from_hash(sha256, checked)
 
 
 def reproduce(

@@ -22,10 +22,7 @@ class ServerConnection:
     def wait_for_entries(self, after: int) -> tuple[Json, list[Json]]:
         """Wait for the match to get past this seq. Gives it, and its entries since."""
         match = self._client.call_with_retries("GET", self._route, after=after, wait=20)
-        entries: list[Json] = []
-        while after < match["seq"]:
-            entries += self._client.call_with_retries("GET", f"{self._route}/log", after=after)["results"]
-            after = entries[-1]["seq"]
+        entries = self._client.pages(f"{self._route}/log", retry=True, after=after) if match["seq"] > after else ()
         return match, [entry for entry in entries if entry["seq"] <= match["seq"]]
 
     def move(self, turn: int, action: str) -> int:
@@ -72,14 +69,6 @@ class LocalConnection:
             return self._match.referee.seq
 
     def _run_bots(self) -> None:
-        try:
-            self._let_bots_play()
-        except LoadError as problem:
-            with self._changed:
-                self._failure = problem
-                self._changed.notify_all()
-
-    def _let_bots_play(self) -> None:
         match, seats = self._match, list(self._bots)
         while True:
             with self._changed:
@@ -90,13 +79,16 @@ class LocalConnection:
                     return
                 seq = match.referee.seq
                 # A bot that lets a chance go by takes no time.
-                while match.referee.seq == seq and (seat := match.next_to_ask(seats)) is not None:
-                    match.ask_seat(seat, self._bots[seat], lambda report: logger.error("%s", report.text))
+                try:
+                    while match.referee.seq == seq and (seat := match.next_to_ask(seats)) is not None:
+                        match.ask_seat(seat, self._bots[seat], lambda report: logger.error("%s", report.text))
+                except LoadError as problem:
+                    self._failure = problem
                 self._changed.notify_all()
 
     @property
     def _over(self) -> bool:
-        return self._resigned or self._match.referee.over
+        return self._resigned or self._failure is not None or self._match.referee.over
 
 
 MatchConnection = ServerConnection | LocalConnection
