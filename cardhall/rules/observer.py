@@ -4,17 +4,13 @@ from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from .errors import BadSetup
 from .game import Game, View
 from .options import Options
 
-if TYPE_CHECKING:
-    Vector = array[float]
-else:
-    Vector = array  # it takes no type argument at run time before Python 3.12
-
+Vector: TypeAlias = "array[float]"  # quoted, as it takes no type argument at run time before Python 3.12
 Kind = TypeVar("Kind")
 
 
