@@ -4,7 +4,7 @@ export const game = { Board: null, reading: null };
 
 /**
  * `new Board(names, act)` takes a SeatNames and a function that makes a move. It has `node`, `plates` (a NamePlate for
- * each seat), `scoring(score)`, `press(key)`, `tooLate()` and `show(position, events)`. The events are those that led to
+ * each seat), `scoring(score)`, `press(key)` and `show(position, events)`. The events are those that led to
  * the position, which is `{view, hands, toAct, legal, left, over, options, log}`. In a replay with every hand open, the
  * view is the game's `open_view`.
  *

@@ -126,7 +126,7 @@ async function act(action) {
   const refusal = await send("moves", sent);
   if (!refusal) return;
   sent = queued = null;
-  if (refusal.code === "illegal_action") view?.board.tooLate();
+  if (refusal.code === "illegal_action") view?.board.plates[view.names.me]?.say("Too late");
 }
 
 /** Gives the problem, if there is one. Most mean only that the table moved on first, which the stream will show. */

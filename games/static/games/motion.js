@@ -1,17 +1,7 @@
 // Animations that show where cards come from and go to. They are off under prefers-reduced-motion.
 
-import { el } from "../common/dom.js";
-
 const EASE = "cubic-bezier(.2, .8, .3, 1)";
-const BUBBLE_MS = 2500;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** The transform that puts what is in the box `from` on the box `to`. */
-function transformBetween(from, to, scale) {
-  const x = to.left + to.width / 2 - from.left - from.width / 2;
-  const y = to.top + to.height / 2 - from.top - from.height / 2;
-  return `translate(${x}px, ${y}px) scale(${scale})`;
-}
 
 export const boxOf = (node) => node?.getBoundingClientRect();
 
@@ -19,7 +9,9 @@ export const boxOf = (node) => node?.getBoundingClientRect();
 export function slideFrom(node, origin, delay = 0) {
   if (reducedMotion.matches || !node || !origin?.height) return;
   const here = boxOf(node);
-  const start = transformBetween(here, origin, Math.min(1.2, origin.height / here.height));
+  const x = origin.left + origin.width / 2 - here.left - here.width / 2;
+  const y = origin.top + origin.height / 2 - here.top - here.height / 2;
+  const start = `translate(${x}px, ${y}px) scale(${Math.min(1.2, origin.height / here.height)})`;
   const frames = [{ transform: start, opacity: delay ? 0 : 1 }, { opacity: 1, offset: 0.1 }, { transform: "none" }];
   node.animate(frames, { duration: 380, delay, easing: EASE, fill: "backwards" });
 }
@@ -34,12 +26,4 @@ export function turnOver(nodes) {
 
 export function shake(node) {
   if (!reducedMotion.matches) node.animate({ translate: ["0", "-5px", "5px", "-3px", "0"] }, 250);
-}
-
-/** A speech bubble at a seat. The log says the same, so it is hidden from screen readers. */
-export function showBubble(anchor, words) {
-  anchor.querySelector(".bubble")?.remove();
-  const bubble = el("span", { class: "bubble", "aria-hidden": "true" }, words);
-  anchor.append(bubble);
-  setTimeout(() => bubble.remove(), BUBBLE_MS);
 }

@@ -1,9 +1,10 @@
-// A seat's name plate, with its clock.
+// A seat's name plate, with its clock and its speech bubble.
 
 import { avatar } from "../common/avatar.js";
 import { el, fill } from "../common/dom.js";
 
 const HURRY_MS = 15_000;
+const BUBBLE_MS = 2500;
 const LEFT = { resign: "resigned", forfeit: "forfeited" };
 
 export class NamePlate {
@@ -13,7 +14,7 @@ export class NamePlate {
     const href = !document.body.matches(".from-file") && `/players/${encodeURIComponent(player)}`;
     const link = { class: "who", href, title: player };
     this.detail = el("span", { class: "detail" });
-    this.clock = el("span", { class: "clock", role: "timer", "aria-label": "Time left", hidden: true });
+    this.clock = el("span", { class: "badge clock", role: "timer", "aria-label": "Time left", hidden: true });
     this.node = el(
       "div",
       { class: "name-plate" },
@@ -30,6 +31,13 @@ export class NamePlate {
       due && el("span", { class: "unseen" }, "To play. "),
       [...details, LEFT[left]].filter(Boolean).join(" · "),
     );
+  }
+
+  /** The log says the same, so a bubble is hidden from screen readers. */
+  say(words) {
+    this.node.querySelector(".bubble")?.remove();
+    const bubble = this.node.appendChild(el("span", { class: "badge bubble", "aria-hidden": "true" }, words));
+    setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 
   /** Null while the clock isn't running. */

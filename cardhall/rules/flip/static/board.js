@@ -3,7 +3,7 @@
 import { el, fill } from "../../common/dom.js";
 import { card, spoken } from "../cards/card.js";
 import { setGame } from "../game.js";
-import { slideFrom, boxOf, showBubble, shake } from "../motion.js";
+import { slideFrom, boxOf, shake } from "../motion.js";
 import { Row } from "./row.js";
 
 const PILES = ["Left", "Right"];
@@ -43,7 +43,7 @@ class FlipBoard {
     for (const { type, seat, card: face, pile } of events) {
       if (type === "placed") landings.set(pile, boxOf(this.rows[seat].place(face)));
       if (type === "laid") landings.set(seat, boxOf(this.rows[seat].deck));
-      if (type in BUBBLES) showBubble(this.rows[seat].head, BUBBLES[type]);
+      if (type in BUBBLES) this.plates[seat].say(BUBBLES[type]);
     }
     const heldFace = this.rows[this.me]?.faces[this.held];
     for (const row of this.rows) {
@@ -124,10 +124,6 @@ class FlipBoard {
     else if (key === "f") this.act("flip");
     else return false;
     return true;
-  }
-
-  tooLate() {
-    showBubble(this.rows[this.me].head, BUBBLES.missed);
   }
 }
 

@@ -16,11 +16,10 @@ export class Row {
         : el("div", { class: "slot" }),
     );
     this.deck = el("div", { class: "slot deck", "aria-hidden": "true" });
-    this.head = el("div", { class: "seat-head" }, this.plate.node);
     this.node = el(
       "div",
       { class: "seat", "data-seat": seat },
-      this.head,
+      this.plate.node,
       el("div", { class: "cards" }, this.deck, this.slots),
     );
   }
@@ -37,7 +36,7 @@ export class Row {
     this.faces = SLOTS.map((slot) => kept[slot] ?? unplaced.shift() ?? null);
 
     this.plate.show({ due: toAct.includes(this.seat), left: left[this.seat] }, `${inDeck + row.length} to go`);
-    fill(this.deck, inDeck > 0 && [card(), el("span", { class: "count" }, String(inDeck))]);
+    fill(this.deck, inDeck > 0 && [card(), el("span", { class: "badge" }, String(inDeck))]);
     const changed = SLOTS.filter((slot) => !kept[slot]);
     for (const slot of changed) {
       const face = this.faces[slot];

@@ -2,7 +2,7 @@
 
 import { el } from "../../common/dom.js";
 import { setGame } from "../game.js";
-import { slideFrom, boxOf, showBubble, shake, turnOver } from "../motion.js";
+import { slideFrom, boxOf, shake, turnOver } from "../motion.js";
 import { Choices } from "./choices.js";
 import { readUno } from "./faces.js";
 import { Middle } from "./middle.js";
@@ -102,7 +102,7 @@ class UnoBoard {
       const words = BUBBLES[event.type]?.(event, events);
       if (words) said.set(event.seat, [...(said.get(event.seat) ?? []), words].slice(0, 2));
     }
-    for (const [seat, words] of said) showBubble(this.seats[seat].head, words.join(" "));
+    for (const [seat, words] of said) this.plates[seat].say(words.join(" "));
   }
 
   pick(face, node) {
@@ -122,10 +122,6 @@ class UnoBoard {
     const firstCard = stops.find((node) => node.matches(".playable")) ?? stops[0];
     (here < 0 ? firstCard : stops.at((here + step) % stops.length)).focus();
     return true;
-  }
-
-  tooLate() {
-    showBubble(this.seats[this.me].head, "Too late");
   }
 }
 

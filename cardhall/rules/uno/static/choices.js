@@ -31,7 +31,7 @@ export class Choices {
     Object.assign(this, { names, act, hold, picked: null, calling: false });
     this.prompt = el("p", { class: "prompt", role: "status" });
     this.buttons = el("div", { class: "row" });
-    this.node = el("div", { class: "choices" }, this.prompt, this.buttons);
+    this.node = el("div", { class: "row choices" }, this.prompt, this.buttons);
   }
 
   get playable() {

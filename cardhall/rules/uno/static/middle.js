@@ -14,11 +14,11 @@ export class Middle {
     this.drawPile = el("button", { class: "pick draw-pile", onclick: draw });
     this.drawCount = el("span", { class: "under" });
     this.discards = el("div", { class: "discards" });
-    this.color = el("span", { class: "under in-force" });
+    this.color = el("span", { class: "badge under in-force" });
     this.direction = el("span", { class: "direction", role: "img" });
     this.round = el("span", { class: "under" });
     this.towers = el("span", { class: "towers" });
-    this.owed = el("span", { class: "owed", hidden: true });
+    this.owed = el("span", { class: "badge owed", hidden: true });
     const area = (...parts) => el("div", { class: "pile-area" }, parts);
     this.node = el(
       "div",

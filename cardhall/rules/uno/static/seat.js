@@ -37,8 +37,8 @@ export class Seat {
     this.towers = el("span", { class: "towers" });
     this.cards = el("div", { class: "fan", role: "group" });
     this.backs = el("div", { class: "fan backs", role: "group", "aria-label": "The other sides", hidden: true });
-    this.head = el("div", { class: "seat-head" }, this.plate.node, this.towers);
-    this.node = el("div", { class: "seat", "data-seat": seat }, this.head, this.cards, this.backs);
+    const head = el("div", { class: "row seat-head" }, this.plate.node, this.towers);
+    this.node = el("div", { class: "seat", "data-seat": seat }, head, this.cards, this.backs);
   }
 
   /** Gives the cards that are new to it. */

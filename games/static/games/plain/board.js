@@ -2,7 +2,6 @@
 
 import { el, fill, patch } from "../../common/dom.js";
 import { setGame } from "../game.js";
-import { showBubble } from "../motion.js";
 import { NamePlate } from "../name_plate.js";
 import { capital } from "../text.js";
 
@@ -23,11 +22,10 @@ class PlainBoard {
   constructor(names, act) {
     Object.assign(this, { names, act });
     this.plates = names.players.map((_, seat) => new NamePlate(names, seat));
-    this.heads = this.plates.map((plate) => el("div", { class: "seat-head" }, plate.node));
     this.fields = el("dl", { class: "view-fields" });
     this.prompt = el("p", { class: "prompt", role: "status" });
     this.buttons = el("div", { class: "row actions" });
-    const seats = el("div", { class: "row" }, this.heads);
+    const seats = el("div", { class: "row" }, this.plates.map((plate) => plate.node));
     this.node = el("div", { class: "board plain" }, seats, this.fields, this.prompt, this.buttons);
   }
 
@@ -49,10 +47,6 @@ class PlainBoard {
 
   press() {
     return false;
-  }
-
-  tooLate() {
-    showBubble(this.heads[this.names.me], "Too late");
   }
 }
 
