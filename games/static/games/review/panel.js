@@ -3,7 +3,7 @@
 import { el, fill } from "../../common/dom.js";
 import { fetchFrom } from "../positions.js";
 import { capital, counted } from "../text.js";
-import { Graph } from "./graph.js";
+import { chanceAt, plot } from "./graph.js";
 import { actionWords, cost, percent, playAndLuck } from "./words.js";
 
 const WORST = 5;
@@ -18,7 +18,7 @@ export class ReviewPanel {
    * `changed()`, for when the address should follow `seat`. That is null until the review is opened.
    */
   constructor(match, source, names, replay) {
-    Object.assign(this, { match, source, names, replay, seat: null, move: 0 });
+    Object.assign(this, { match, source, names, replay, seat: null, move: 0, lastMove: match.seq - 1 });
     part("review-seat").append(...names.labels.map((label, seat) => new Option(label, seat)));
     part("review-seat").addEventListener("change", ({ target }) => this.showSeat(Number(target.value)));
     part("open-review").addEventListener("click", () => this.open(this.seat ?? match.you?.seat ?? 0, true));
@@ -37,7 +37,6 @@ export class ReviewPanel {
       return fill(part("review-body"), el("p", { class: "notice error", role: "alert" }, error.message));
     }
     this.mistakes = new Map(this.review.decisions.filter(({ kind }) => kind).map((each) => [each.move, each]));
-    this.graph = new Graph(part("graph"), this.review, this.match.seq - 1, ({ move }) => this.replay.goTo(move - 1));
     document.body.classList.add("reviewing");
     this.showSeat(this.seat);
   }
@@ -66,7 +65,8 @@ export class ReviewPanel {
     const own = [...this.mistakes.values()].filter((mistake) => mistake.seat === seat);
     const worst = own.sort((one, other) => other.loss - one.loss).slice(0, WORST);
     const count = `${own.length || "No"} clear ${own.length > 1 ? "mistakes" : "mistake"}`;
-    this.graph.draw(seat, worst);
+    const marks = worst.map((mistake, place) => this.mark(mistake, place));
+    fill(part("graph"), plot(this.review, seat, this.lastMove), marks.reverse());
     fill(
       part("review-body"),
       el("p", { id: "play-and-luck" }, playAndLuck(this.review, seat, this.names.labels[seat])),
@@ -76,6 +76,13 @@ export class ReviewPanel {
       this.review.caveats.map((caveat) => el("p", { class: "hint" }, caveat)),
     );
     if (!this.trying) this.showMove(this.move);
+  }
+
+  mark({ seat, move }, place) {
+    const mark = el("span", { class: "rank mark", onclick: () => this.replay.goTo(move - 1) }, String(place + 1));
+    mark.style.left = `${(100 * (move - 1)) / this.lastMove}%`;
+    mark.style.top = `${100 * (1 - chanceAt(this.review, seat, move - 1))}%`;
+    return mark;
   }
 
   item(mistake, place) {
@@ -105,9 +112,8 @@ export class ReviewPanel {
   showMove(move) {
     Object.assign(this, { move, trying: false });
     if (!this.review) return;
-    const chance = `${this.names.labels[this.seat]}'s chance: ${percent(this.graph.chance(this.seat, move))}.`;
+    const chance = `${this.names.labels[this.seat]}'s chance: ${percent(chanceAt(this.review, this.seat, move))}.`;
     const next = this.mistakes.get(move + 1);
-    this.graph.point(move);
     part("slider").setAttribute("aria-valuetext", `Move ${move}. ${chance}`);
     const warning = next && ` Next, by what ${this.names.labels[next.seat]} could see, a mistake cost ${cost(next.loss)}. ${this.advice(next)}`;
     this.remark([el("b", {}, chance), warning], next && button("Try it again", () => this.tryAgain(next)));
