@@ -23,7 +23,7 @@ class Form(EditableForm):
     def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
         """Bound if the request is a POST."""
         sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-        return cls(sent[0], **{"files": sent[1], "label_suffix": ""} | kwargs)
+        return cls(sent[0], files=sent[1], **kwargs)
 
     @contextmanager
     def showing_problems(self) -> Iterator[None]:

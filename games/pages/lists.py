@@ -31,7 +31,7 @@ def _played_by(name: str, asker: Player | None) -> dict[str, Any]:
 
 
 def matches(request: HttpRequest) -> HttpResponse:
-    form = MatchFilter(request.GET, label_suffix="")
+    form = MatchFilter(request.GET)
     found: list[Match] = []
     cursor = None
     if form.is_valid():

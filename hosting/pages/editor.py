@@ -57,7 +57,7 @@ def panel(bot: Player, form: Code | None = None, game: str | None = None) -> dic
     initial = {"code": starter if code is None else code, "base": newest and newest.number, "game": game}
     return {
         "bot": bot,
-        "form": form or Code(initial=initial, label_suffix=""),
+        "form": form or Code(initial=initial),
         "newest": newest,
         "editable": code is not None,
         "other_files": max(0, len(own) - 1),
@@ -92,7 +92,7 @@ def _with_other_files(bot: Player, base: int | None, code: str) -> Upload:
 
 def _ask_before_replacing(request: HttpRequest, bot: Player, newest: Version) -> HttpResponse:
     """Show the same code again, based now on the newest version, so that a second Submit goes through."""
-    form = Code(request.POST.dict() | {"base": newest.number}, label_suffix="")
+    form = Code(request.POST.dict() | {"base": newest.number})
     return render(request, "hosting/editor_page.html", panel(bot, form) | {"overtaken": True})
 
 

@@ -41,7 +41,7 @@ def panel(bot: Player, most: int | None = None, form: File | None = None) -> dic
         "fallbacks": [(game, version) for game, version in playing.items() if version != history[0]],
         "versions": listed,
         "checking": any(version.status == version.Status.CHECKING for version in listed),
-        "file_form": form or File(label_suffix=""),
+        "file_form": form or File(),
     }
 
 
