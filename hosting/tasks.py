@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from cardhall.sandbox import cache, enlarge_stacks
 from games.storage import matches
-from hosting.services import checks, holding, moves, versions
+from hosting.services import checks, holding, moves
 from players.models import Player
 
 from .fair_queue import FairQueue
@@ -53,13 +53,3 @@ def _owners(bots: QuerySet[Player]) -> set[int]:
 @shared_task(name="hosting.forget_compiled")
 def forget_compiled(sha256: str) -> None:
     cache.forget(sha256)
-
-
-@shared_task(name="hosting.sweep")
-def sweep() -> None:
-    checks.queue_lost()
-
-
-@shared_task(name="hosting.clean_up")
-def clean_up() -> None:
-    versions.delete_old_drafts()

@@ -1,5 +1,6 @@
-from celery import current_app, shared_task
-from django.conf import settings
+from functools import partial
+
+from celery import shared_task
 from django.core.management import call_command
 from django.db import transaction
 from django.utils import timezone
@@ -7,20 +8,36 @@ from django.utils import timezone
 from common.models import Heartbeat
 from common.sweeps import run_steps
 from games.models import Match, Webhook
+from games.services import maintenance, webhook_schedule
+from hosting.services import checks, versions
 from players.models import Player
 from players.services import presence
 from ratings.models import LadderBudget
+from ratings.services import placement
+from ratings.services import strengths as ladder_strengths
 from tournaments.models import Tournament
+from tournaments.services import kept_code, runner, schedules, strengths
+from workflows import matches
 
 
 @shared_task(name="runtime.sweep")
 def sweep() -> None:
     """One message serves every app, because on an idle server a message costs more CPU than the sweep it asks for."""
-    run_steps(*(current_app.tasks[name].run for name in settings.SWEEPS))
+    run_steps(
+        _catch_up,
+        maintenance.sweep,
+        webhook_schedule.sweep,
+        checks.queue_lost,
+        matches.count_all,
+        ladder_strengths.sweep,
+        placement.sweep,
+        partial(runner.run_due, thorough=True),
+        schedules.sweep,  # after the runner, which may have just ended a schedule's last run
+        strengths.sweep,
+    )
 
 
-@shared_task(name="runtime.catch_up")
-def catch_up() -> None:
+def _catch_up() -> None:
     """After the wall clock is set back, all planned work would be late by that much, so it becomes due now.
 
     Each sweep works out afresh what is really due, so looking too soon does no harm.
@@ -43,6 +60,6 @@ def heartbeat() -> None:
     """Gives an idle queue a task. The base class records the heartbeat."""
 
 
-@shared_task(name="runtime.clear_sessions")
-def clear_sessions() -> None:
-    call_command("clearsessions")
+@shared_task(name="runtime.clean_up")
+def clean_up() -> None:
+    run_steps(versions.delete_old_drafts, kept_code.delete_expired, partial(call_command, "clearsessions"))

@@ -24,22 +24,11 @@ CELERY_TASK_ROUTES = {
     "games.clean_up": {"queue": "bulk"},
 }
 
-# The tasks that find what is due in the database. They run each second, in this order, as steps of `runtime.sweep`.
-SWEEPS = [
-    "runtime.catch_up",
-    "games.sweep",
-    "hosting.sweep",
-    "workflows.sweep",
-    "ratings.sweep",
-    "tournaments.sweep",
-]
-# Other tasks that repeat, and the seconds between their runs.
+# The tasks that repeat, and the seconds between their runs.
 _PERIODIC = {
     "runtime.sweep": 1,
     "games.clean_up": 10,
-    "hosting.clean_up": 3600,
-    "tournaments.clean_up": 3600,
-    "runtime.clear_sessions": 3600,
+    "runtime.clean_up": 3600,
 }
 
 # A message that has waited for three periods is dropped, since newer ones are behind it.

@@ -23,7 +23,7 @@ def zed(ada):
 def sweep(tasks, time):
     def after(seconds):
         time.passes(seconds)
-        tasks.send("hosting.sweep", (), None)
+        checks.queue_lost()
         tasks.run()
 
     return after

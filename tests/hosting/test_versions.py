@@ -133,8 +133,7 @@ def test_a_check_that_was_lost_with_its_worker_is_queued_again(ada, tasks, time)
     upload(ada, "zed", "one")
     tasks.sent.clear()
     time.passes(checks.LOST_AFTER.total_seconds() + 1)
-    tasks.send("hosting.sweep", (), None)
-    tasks.run()
+    tasks.tick()
     assert playing(ada)[0]
 
 

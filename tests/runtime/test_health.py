@@ -12,8 +12,7 @@ from django.db import OperationalError
 from common import health, uptime
 from common.database import outage
 from config.celery import app
-from games import tasks as game_tasks
-from games.services import maintenance
+from games.services import maintenance, webhook_schedule
 from runtime import base_task, logs, scheduler
 from runtime import health as probes
 from runtime.roles import QUEUES
@@ -84,7 +83,7 @@ def test_a_failing_step_stops_no_other_and_is_reported(client, all_report, time,
     ran = []
     with monkeypatch.context() as patch:
         patch.setattr(maintenance, "sweep", lambda: 1 / 0)
-        patch.setattr(game_tasks.webhook_schedule, "sweep", lambda: ran.append("its own app's next step"))
+        patch.setattr(webhook_schedule, "sweep", lambda: ran.append("its own app's next step"))
         patch.setattr(schedules, "sweep", lambda: ran.append("another app's"))
         assert app.tasks["runtime.sweep"].apply().failed()
     assert ran == ["its own app's next step", "another app's"]
@@ -110,7 +109,7 @@ def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(beat, time, monkeyp
     for step in (0, -3600, 0, 7200, 0):
         time.passes_while_down(step)
         beat.now += beat.tick()
-    assert (sent.count("runtime.sweep"), sent.count("runtime.clear_sessions"), beat.now) == (5, 1, 1005)
+    assert (sent.count("runtime.sweep"), sent.count("runtime.clean_up"), beat.now) == (5, 1, 1005)
 
 
 def test_heartbeat_tasks_do_not_pile_up_in_a_queue_that_has_no_worker(beat, tmp_path):

@@ -219,7 +219,7 @@ def test_only_a_process_with_threads_has_a_pool_and_the_setting_gives_its_size(l
 def test_sessions_that_have_expired_are_cleared(db, tasks):
     for days in (-1, 1):
         Session.objects.create(session_key=f"in {days} days", expire_date=timezone.now() + timedelta(days=days))
-    tasks.send("runtime.clear_sessions", (), None)
+    tasks.send("runtime.clean_up", (), None)
     tasks.run()
     assert Session.objects.get().session_key == "in 1 days"
 

@@ -33,12 +33,7 @@ class Tasks:
 
     def tick(self):
         """What beat does each second, and all that follows from it."""
-        self.send("runtime.catch_up", (), None)
-        self.send("games.sweep", (), None)
-        self.send("hosting.sweep", (), None)
-        self.send("workflows.sweep", (), None)
-        self.send("ratings.sweep", (), None)
-        self.send("tournaments.sweep", (), None)
+        self.send("runtime.sweep", (), None)
         self.run()
 
 
