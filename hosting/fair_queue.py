@@ -29,7 +29,6 @@ _LOW_PRIORITY_SHARE = 0.2
 class _Job:
     owners: frozenset[int]
     low_priority: bool
-    renewed_at: float
     started: bool = False
     running: bool = False
     added_again: bool = False
@@ -64,7 +63,7 @@ class FairQueue(Generic[Key]):
 
     def add(self, key: Key, owners: Collection[int], *, low_priority: bool = False) -> None:
         with self._lock:
-            job = self._jobs.setdefault(key, _Job(frozenset(owners), low_priority, time.monotonic()))
+            job = self._jobs.setdefault(key, _Job(frozenset(owners), low_priority))
             job.added_again = job.running
             if not self._renewing:
                 self._renewing = True
@@ -126,16 +125,11 @@ class FairQueue(Generic[Key]):
 
     def _keep_renewing(self) -> None:
         while True:
-            time.sleep(self._renew_seconds / 2)
+            time.sleep(self._renew_seconds)
             with self._lock:
                 if not self._jobs:
                     self._renewing = False
                     return
-                now = time.monotonic()
-                if all(now - job.renewed_at < self._renew_seconds for job in self._jobs.values()):
-                    continue
-                for job in self._jobs.values():
-                    job.renewed_at = now
                 keys = list(self._jobs)
             try:
                 self._renew(keys)
