@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,16 +17,14 @@ from games.storage import logs
 
 from . import replies, requests
 from .batch import read_id
-from .matches import MatchView
+from .matches import MatchView, OpenMatchView
 
 _STREAM_SECONDS = 600
 _TOKEN = OpenApiParameter("token", description="The `invite_token` of a private match.")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="The last seq received.")
 
 
-class Log(MatchView):
-    permission_classes = (AllowAny,)
-
+class Log(OpenMatchView):
     @extend_schema(operation_id="get_log", parameters=[requests.LogQuery], responses=page_of(replies.Entry))
     def get(self, request: Request, id: str) -> Response:
         """The turn log, as you may see it. It is open to all once the match is over."""
@@ -39,9 +36,7 @@ class Log(MatchView):
 
 
 @in_lane(LaneName.ONE_MATCH)
-class Stream(MatchView):
-    permission_classes = (AllowAny,)
-
+class Stream(OpenMatchView):
     @extend_schema(
         operation_id="stream_match",
         parameters=[requests.StreamQuery, _LAST_EVENT_ID],
@@ -65,9 +60,7 @@ class Stream(MatchView):
         return respond(request, MatchStream(request, read_id(id), viewer, self.token(query), after), _STREAM_SECONDS)
 
 
-class Export(MatchView):
-    permission_classes = (AllowAny,)
-
+class Export(OpenMatchView):
     @extend_schema(operation_id="export_match", parameters=[_TOKEN], responses=replies.Export)
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """A match that is over, with its seed and whole log. `cardhall verify` checks it."""
@@ -88,9 +81,7 @@ class Notes(MatchView):
 
 
 @in_lane(LaneName.SLOW)
-class Review(MatchView):
-    permission_classes = (AllowAny,)
-
+class Review(OpenMatchView):
     @extend_schema(
         operation_id="get_review",
         parameters=[requests.WithToken],

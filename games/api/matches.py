@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -21,9 +21,7 @@ from games.models import Match
 from games.realtime.feeds import MatchPoll
 from games.services import creation, maintenance
 from games.workflows import workflows
-from players import names
-from players import selectors as players
-from players.api.base import IDEMPOTENCY_KEY, ApiView
+from players.api.base import IDEMPOTENCY_KEY, ApiView, PublicView
 from players.models import Player
 from players.services import guests
 
@@ -33,8 +31,8 @@ from .batch import read_id
 
 @extend_schema(tags=["matches"])
 class MatchView(ApiView):
-    def show(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
-        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
+    def show(self, match: Match, guest: Player | None = None) -> Response:
+        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime))
 
     def guest(self, given: dict[str, Any]) -> Player | None:
         """The caller's guest that a request names as `player`."""
@@ -50,6 +48,12 @@ class MatchView(ApiView):
 
     def read_match(self, id: str, given: dict[str, Any]) -> Match:
         return maintenance.current_for(self.viewer, read_id(id), uptime.in_request(), self.token(given))
+
+
+class OpenMatchView(MatchView):
+    """Needs no key."""
+
+    permission_classes = (AllowAny,)
 
 
 def _option(option: Option) -> dict[str, Any]:
@@ -77,17 +81,14 @@ def _game(game: type[Game]) -> dict[str, Any]:
     }
 
 
-class Games(MatchView):
-    permission_classes = (AllowAny,)
-
+class Games(OpenMatchView):
     @extend_schema(operation_id="list_games", responses=page_of(replies.Game))
     def get(self, request: Request) -> Response:
         """The games, with their seats, options and house bots."""
         return self.show_all([_game(game) for game in GAMES.values()])
 
 
-class Rules(MatchView):
-    permission_classes = (AllowAny,)
+class Rules(OpenMatchView):
     options_parameter = OpenApiParameter("options", dict, style="form", explode=True, description="As `stacking=same`.")
 
     @extend_schema(operation_id="get_rules", parameters=[options_parameter], responses=replies.Rules)
@@ -99,9 +100,8 @@ class Rules(MatchView):
         return Response({"game": game.slug, "options": options, "text": rules_text(game.slug, options)})
 
 
-class Matches(MatchView):
-    permission_classes = (IsAuthenticatedOrReadOnly,)
-
+@extend_schema(tags=["matches"])
+class Matches(PublicView):
     @extend_schema(operation_id="list_matches", parameters=[requests.MatchFilter], responses=page_of(replies.Match))
     def get(self, request: Request) -> Response:
         """List matches, newest first.
@@ -111,16 +111,11 @@ class Matches(MatchView):
         """
         query = requests.MatchFilter.query(request)
         wanted = {name: read_id(query[name]) for name in ("game", "status", "tournament") if name in query}
-        player = self._player(query["player"]) if "player" in query else None
+        player = self.player(query["player"]) if "player" in query else None
         asker = self.viewer if player or "tournament" in query else None
         found, cursor = selectors.newest(query["limit"], player, query.get("cursor"), viewer=asker, **wanted)
         shown = [present.Viewer(self.viewer).match(match, uptime.in_request().downtime) for match in found]
         return Response({"results": shown, "next": cursor and next_url(request, "cursor", cursor)})
-
-    def _player(self, name: str) -> Player:
-        if self.viewer is None and names.handle(name) == "me":
-            raise NotAuthenticated("`player=me` needs a key. Send `Authorization: Bearer KEY`.")
-        return players.get(name, self.viewer)
 
     @extend_schema(
         operation_id="create_match",
@@ -132,13 +127,12 @@ class Matches(MatchView):
         """Create a match. The cards are dealt as soon as everyone sits."""
         given, now = requests.NewMatch.read(request.data), uptime.in_request()
         match_id = self.create_once(lambda: creation.create(self.caller, **given).id)
-        return self.show(maintenance.current(match_id, now), status=201)
+        match = maintenance.current(match_id, now)
+        return Response(present.Viewer(self.caller).match(match, uptime.in_request().downtime), status=201)
 
 
 @in_lane(LaneName.ONE_MATCH)
-class OneMatch(MatchView):
-    permission_classes = (AllowAny,)
-
+class OneMatch(OpenMatchView):
     @extend_schema(operation_id="get_match", parameters=[requests.Poll], responses=replies.Match)
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The match as you may see it. With `after` and `wait`, as soon as there is something new."""

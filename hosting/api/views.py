@@ -2,7 +2,6 @@ import gzip
 import io
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from django.http import FileResponse, HttpResponse
 from drf_spectacular.types import OpenApiTypes
@@ -15,11 +14,11 @@ from rest_framework.response import Response
 
 from common import rates
 from common.api.json import AlwaysJSON, Parser
-from common.api.paging import PageQuery, page, page_of
+from common.api.paging import PageQuery, page_of
 from common.errors import Invalid, NotFound
 from common.uploads import body_limit
 from hosting import limits, selectors, uploads
-from hosting.models import Runner, Version
+from hosting.models import Runner
 from hosting.services import versions
 from players.api.base import IDEMPOTENCY_KEY, ApiView
 from players.selectors import own_bot
@@ -43,10 +42,6 @@ def _is_multipart(request: Request) -> bool:
     return request.content_type.lower().startswith("multipart/")
 
 
-def _show(version: Version) -> Any:
-    return serializers.Version(version).data
-
-
 @extend_schema(tags=["hosted bots"])
 @body_limit(uploads.BODY_BYTES)
 class Versions(ApiView):
@@ -57,7 +52,7 @@ class Versions(ApiView):
     def get(self, request: Request, name: str) -> Response:
         """List your bot's versions, oldest first."""
         listed = selectors.versions_of(own_bot(self.caller, name))
-        return page(request, PageQuery.query(request), listed, ["number"], _show)
+        return self.show_page(serializers.Version, PageQuery.query(request), listed, "number")
 
     @extend_schema(
         operation_id="upload_version",
@@ -88,7 +83,7 @@ class Versions(ApiView):
             [request.path_info, label, upload.sha256],
             lambda: str(versions.add(bot, upload, label).number),
         )
-        return Response(_show(selectors.get_version(bot, int(number))), status=201)
+        return Response(serializers.Version(selectors.get_version(bot, int(number))).data, status=201)
 
 
 @extend_schema(tags=["hosted bots"])
@@ -96,7 +91,7 @@ class OneVersion(ApiView):
     @extend_schema(operation_id="get_version", responses=serializers.Version)
     def get(self, request: Request, name: str, number: int) -> Response:
         """Read a version, and how its check went."""
-        return Response(_show(selectors.get_version(own_bot(self.caller, name), number)))
+        return Response(serializers.Version(selectors.get_version(own_bot(self.caller, name), number)).data)
 
 
 @extend_schema(tags=["hosted bots"])
@@ -133,7 +128,7 @@ class Activate(ApiView):
         """Go back to a version, for matches dealt from now on."""
         version = selectors.get_version(own_bot(self.caller, name), number)
         versions.activate(version)
-        return Response(_show(version))
+        return Response(serializers.Version(version).data)
 
 
 @extend_schema(tags=["hosted bots"])

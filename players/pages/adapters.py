@@ -20,7 +20,7 @@ from django.urls import reverse
 from requests import RequestException
 
 from common import limits, rates
-from common.errors import Forbidden, Invalid, Problem, for_page
+from common.errors import Forbidden, Problem, for_page
 from players import names
 from players.models import Player
 from players.services import accounts, keys, mail
@@ -35,8 +35,6 @@ logger = logging.getLogger(__name__)
 def _as_validation_errors() -> Iterator[None]:
     try:
         yield
-    except Invalid as invalid:
-        raise ValidationError(list(invalid.errors.values())) from None
     except Problem as problem:
         raise ValidationError(for_page(problem)) from None
 
