@@ -31,8 +31,8 @@ from .batch import read_id
 
 @extend_schema(tags=["matches"])
 class MatchView(ApiView):
-    def show(self, match: Match, guest: Player | None = None) -> Response:
-        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime))
+    def show(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
+        return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
 
     def guest(self, given: dict[str, Any]) -> Player | None:
         """The caller's guest that a request names as `player`."""
