@@ -123,11 +123,8 @@ def test_a_batch_takes_the_same_few_queries_whatever_its_size(hall):
 def test_an_idle_sweep_only_looks(hall, django_assert_num_queries):
     hall.start("house:random", "house:eager", options=SHORT)
     hall.wait(5)
-    hall.tasks.send("workflows.sweep", (), None)
-    hall.tasks.send("ratings.sweep", (), None)
-    hall.tasks.send("tournaments.sweep", (), None)
-    with django_assert_num_queries(5):
-        hall.tasks.run()
+    with django_assert_num_queries(9):
+        hall.tasks.tick()
 
 
 def test_an_offline_bot_gets_a_grace_and_then_loses_by_walkover(hall):
