@@ -4,13 +4,8 @@ from common import rates
 from common.sweeps import run_steps
 from players.services import idempotency
 
-from .services import house_moves, maintenance, reviews, webhook_schedule
+from .services import house_moves, maintenance, reviews
 from .webhooks import delivery
-
-
-@shared_task(name="games.sweep")
-def sweep() -> None:
-    run_steps(maintenance.sweep, webhook_schedule.sweep)
 
 
 @shared_task(name="games.play_house")

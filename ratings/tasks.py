@@ -1,13 +1,6 @@
 from celery import shared_task
 
-from common.sweeps import run_steps
-
-from .services import placement, strengths
-
-
-@shared_task(name="ratings.sweep")
-def sweep() -> None:
-    run_steps(strengths.sweep, placement.sweep)
+from .services import strengths
 
 
 @shared_task(name="ratings.fit_ladder")

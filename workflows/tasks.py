@@ -5,11 +5,6 @@ from tournaments.services import runner
 from . import matches
 
 
-@shared_task(name="workflows.sweep")
-def sweep() -> None:
-    matches.count_all()
-
-
 @shared_task(name="workflows.count")
 def count(game: str) -> None:
     matches.count(game)
