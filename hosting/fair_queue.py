@@ -61,6 +61,10 @@ class FairQueue(Generic[Key]):
         self._owed_to_low_priority = 0.0  # CPU seconds
         self._renewing = False
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._jobs
+
     def add(self, key: Key, owners: Collection[int], *, low_priority: bool = False) -> None:
         with self._lock:
             job = self._jobs.setdefault(key, _Job(frozenset(owners), low_priority))

@@ -1,5 +1,6 @@
 """The tasks, and this process's queues. A worker has more threads than these have slots, for taking messages."""
 
+from itertools import takewhile
 from typing import Any
 
 from celery import shared_task, signals
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from cardhall.sandbox import cache, enlarge_stacks
+from games.models import Match
 from games.storage import matches
 from hosting.services import checks, holding, moves
 from players.models import Player
@@ -32,13 +34,21 @@ def _make_threads_fit_for_bots(sender: Any, **_: object) -> None:
 @shared_task(name="hosting.play")
 def play(match_id: str) -> None:
     for match in matches.read([match_id]):
-        bots = [state.player_id for state in match.seat_states if state.mover == "hosted"]
-        owners = _owners(Player.objects.filter(pk__in=bots))
-        if any(state.mover == "person" for state in match.seat_states):
-            _with_people.add(match_id, owners)
-        else:
-            queue = _unattended if match.unattended else _with_remote_bots
-            queue.add(match_id, owners, low_priority=match.low_priority)
+        _add(match)
+        if match.unattended and settings.WORKER_QUEUE and _unattended.is_idle:
+            # Matches differ in length, so one worker runs out while another has several to go.
+            for waiting in takewhile(lambda _: _unattended.is_idle, holding.not_begun()):
+                _add(waiting)
+
+
+def _add(match: Match) -> None:
+    bots = [state.player_id for state in match.seat_states if state.mover == "hosted"]
+    owners = _owners(Player.objects.filter(pk__in=bots))
+    if any(state.mover == "person" for state in match.seat_states):
+        _with_people.add(match.id, owners)
+    else:
+        queue = _unattended if match.unattended else _with_remote_bots
+        queue.add(match.id, owners, low_priority=match.low_priority)
 
 
 @shared_task(name="hosting.check")

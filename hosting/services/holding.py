@@ -4,9 +4,11 @@ When a worker stops renewing a match, the sweep frees it, and the next worker to
 """
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import F, Q
+from django.utils import timezone
 
 from common.claims import claim
 from common.times import now_ms
@@ -14,6 +16,7 @@ from games.models import Match
 
 MOST_TRIES = 8
 """After this many workers in a row have died in a match without a move, the match itself is taken to kill them."""
+_LATELY, _MOST_TAKEN_OVER = timedelta(minutes=5), 32
 
 
 def hold(match: Match) -> bool:
@@ -30,6 +33,13 @@ def hold(match: Match) -> bool:
 def release(match_id: str) -> None:
     """Give up a match that failed here for a reason that will pass. This worker has lived, so no try is counted."""
     Match.objects.filter(pk=match_id, worker=settings.WORKER_QUEUE).update(worker="", worker_tries=0)
+
+
+def not_begun() -> list[Match]:
+    """Hosted bots' matches that wait in some worker's queue. The newest come first, since they would wait longest."""
+    recent = Match.objects.filter(status=Match.Status.ACTIVE, created_at__gt=timezone.now() - _LATELY)
+    waiting = recent.filter(worker="", task_queued_at__gt=0, house_delay=0).order_by("-created_at")[:_MOST_TAKEN_OVER]
+    return [match for match in waiting if match.unattended and any(s.mover == "hosted" for s in match.seat_states)]
 
 
 def renew(match_ids: Collection[str]) -> None:

@@ -46,6 +46,19 @@ def test_turns_go_to_the_worker_that_holds_the_match_until_it_loses_one(ada, tas
     assert Match.objects.filter(seq__gt=seq, worker="hosted.second", worker_tries=0).exists()
 
 
+def test_a_worker_that_has_run_out_takes_up_matches_that_wait_in_anothers_queue(ada, tasks, time, settings):
+    host(ada, tasks, "zed")
+    settings.WORKER_QUEUE = "bulk_hosted.idle"
+    own, waiting, begun = (ada.new_match("zed", "house:eager", **TERMS)["id"] for _ in range(3))
+    of_house_bots = ada.new_match("house:random", "house:eager", **TERMS)["id"]
+    Match.objects.filter(pk=begun).update(worker="bulk_hosted.busy")
+    while len(tasks.sent) > 1:
+        tasks.sent.pop()  # another worker took this message
+    tasks.run()
+    statuses = dict(Match.objects.values_list("id", "status"))
+    assert statuses == {own: "finished", waiting: "finished", begun: "active", of_house_bots: "active"}
+
+
 @pytest.mark.parametrize(("failure", "ending"), [(SystemExit, "void"), (moves.SandboxUnavailable, "active")])
 def test_a_match_that_kills_every_worker_is_void_but_one_that_must_wait_is_not(
     ada, tasks, time, settings, monkeypatch, failure, ending
