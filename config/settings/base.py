@@ -60,6 +60,7 @@ SEAT_DRIVERS = {
 MIDDLEWARE = [
     "runtime.middleware.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "runtime.keyed_moves.KeyedMoveMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "common.pages.security.ContentSecurityPolicy",

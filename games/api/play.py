@@ -32,7 +32,6 @@ MOVES_MADE, MATCH_IDS = "cardhall.moves_made", "cardhall.match_ids"
 
 def _play(view: ApiView, batch: list[moves.Move], now: uptime.Uptime) -> moves.Played:
     played = moves.play(view.caller, batch, now)
-    # Not the matches themselves: a request lives until the next garbage collection, and they would live with it.
     view.request.META.update({MOVES_MADE: played.applied, MATCH_IDS: list(played.matches)})
     view.count_unless_moved(played.applied > 0)
     return played

@@ -55,6 +55,11 @@ class ApiView(APIView):
                 exc = limited
         return super().handle_exception(exc)
 
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Response:
+        if request.parser_context:  # it points back at both, so they would wait for the garbage collector
+            request.parser_context.clear()
+        return super().finalize_response(request, response, *args, **kwargs)
+
     def count_unless_moved(self, moved: bool) -> None:
         self._uncounted = False
         if not moved:
