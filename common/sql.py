@@ -29,6 +29,13 @@ def among(column: str, sql_type: str = "text") -> str:
     return f"{column} IN (SELECT value FROM json_each(%s))"
 
 
+def for_update(*, wait: bool) -> str:
+    """Without `wait`, rows that another transaction has locked are left out. SQLite locks the whole database."""
+    if connections[DEFAULT_DB_ALIAS].vendor != "postgresql":
+        return ""
+    return "FOR NO KEY UPDATE" if wait else "FOR NO KEY UPDATE SKIP LOCKED"
+
+
 def rows(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
     with _cursor(connections[DEFAULT_DB_ALIAS]) as cursor:
         cursor.execute(sql, params)
@@ -74,14 +81,8 @@ class Rows(Generic[M]):
         self._batch = f"json_populate_recordset(NULL::{self.table}, %s::json)"
         self._converters: list[tuple[str, Callable[..., Any], Any]] | None = None
 
-    def select(
-        self, rest: str, params: Sequence[Any], *, also: Sequence[str] = (), lock: bool = False, wait: bool = True
-    ) -> list[M]:
-        """`rest` is what follows `FROM table`, and `also` names columns of joined tables to set on each instance.
-
-        Without `wait`, rows that another transaction has locked are left out. SQLite needs no row lock: its
-        transactions take the whole database.
-        """
+    def select(self, rest: str, params: Sequence[Any], *, also: Sequence[str] = ()) -> list[M]:
+        """`rest` is what follows `FROM table`, and `also` names columns of joined tables to set on each instance."""
         db = connections[DEFAULT_DB_ALIAS]
         if self._converters is None:
             columns = {name: field.get_col(self.table) for name, field in self._fields.items()}
@@ -90,8 +91,6 @@ class Rows(Generic[M]):
                 for name, column in columns.items()
                 for convert in db.ops.get_db_converters(column) + column.get_db_converters(db)
             ]
-        if lock and db.features.has_select_for_update:
-            rest += " FOR NO KEY UPDATE" if wait else " FOR NO KEY UPDATE SKIP LOCKED"
         found, names = [], [*self._fields, *also]
         for row in rows(f"{', '.join([self._select, *also])} FROM {self.table} {rest}", params):
             values = dict(zip(names, row, strict=True))

@@ -130,6 +130,6 @@ def _you(shown: Match, seat: int, deadline: int | None) -> match_json.You:
     return {
         "seat": seat,
         "turn": referee.turns[seat] if referee else 0,
-        "legal": referee.legal(seat) if referee and shown.movable >> seat & 1 else [],
+        "legal": shown.legal.get(seat, []) if shown.movable >> seat & 1 else [],
         "time_left_ms": time_left,
     }

@@ -113,7 +113,7 @@ class Match(models.Model):
             return None
         return Clock(self.move_seconds, self.bank_seconds)
 
-    @property
+    @cached_property
     def seed_hash(self) -> str:
         return hashlib.sha256(bytes.fromhex(self.seed)).hexdigest()
 
@@ -135,11 +135,20 @@ class Match(models.Model):
         """The server's own bots play it out among themselves, as fast as they can."""
         return not self.house_delay and all(state.in_server for state in self.seat_states)
 
+    @cached_property
+    def legal(self) -> dict[int, list[str]]:
+        """The actions of each remote seat that has any, as of the last save."""
+        return self.find_legal()
+
+    def find_legal(self) -> dict[int, list[str]]:
+        if not (self.active and (referee := self.referee)):
+            return {}
+        states = enumerate(self.seat_states)
+        return {seat: actions for seat, state in states if state.remote and (actions := referee.legal(seat))}
+
     def find_movable(self) -> int:
         """What `movable` should be."""
-        if not (self.active and (referee := self.referee)):
-            return 0
-        return sum(1 << seat for seat, state in enumerate(self.seat_states) if state.remote and referee.legal(seat))
+        return sum([1 << seat for seat in self.legal])
 
     def seat_of(self, player: Player | None) -> int | None:
         if player is not None:

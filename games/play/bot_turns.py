@@ -28,9 +28,8 @@ def ready_seat(session: MatchSession) -> int | None:
 
 def play_instant_moves(session: MatchSession) -> None:
     """A few moves that take no thought, so that a player's request can come back with the replies."""
-    if session.match.unattended:
-        return
     for _ in range(_MOVES_UNDER_LOCK):
-        seat = ready_seat(session)
-        if seat is None or not driver_for(session.seat_states[seat].mover).move_at_once(session, seat):
+        if (seat := ready_seat(session)) is None or session.match.unattended:
+            return
+        if not driver_for(session.seat_states[seat].mover).move_at_once(session, seat):
             return

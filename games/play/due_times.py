@@ -9,14 +9,15 @@ from .session import MatchSession
 
 def schedule(session: MatchSession) -> int | None:
     """Have each driver request the moves that it owes, and give the time to look at the match again."""
-    _forget_times_from_before_a_clock_step(session)
     states = session.seat_states
     times = [driver_for(state.driver).send_news(session, seat) for seat, state in enumerate(states)]
     if session.match.over:
         return None
     times += [at for at, _ in session.deadlines()]
     times.append(timeouts.expiry(session))
-    for seat in bot_turns.waiting_seats(session):
+    if waiting := bot_turns.waiting_seats(session):
+        _forget_times_from_before_a_clock_step(session)
+    for seat in waiting:
         if states[seat].ready_at <= session.now:
             times.append(driver_for(states[seat].mover).request_move(session, seat))
             break

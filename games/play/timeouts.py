@@ -15,9 +15,9 @@ IDLE_MS = 7 * _DAY_MS
 
 def apply(session: MatchSession) -> None:
     """Act on every deadline that passed while the server was up to take a move."""
-    for seat in late_seats(session):
+    for seat in (late := late_seats(session)):
         driver_for(session.seat_states[seat].driver).deadline_passed(session, seat)
-    while session.match.active and (late := late_seats(session)):
+    while late and session.match.active and (late := late_seats(session)):
         _time_out(session, late[0])
     if (expires := expiry(session)) and expires <= session.uptime.alive_at:
         session.void(Match.VoidReason.EXPIRED, "clock")

@@ -14,13 +14,13 @@ from games import present
 from games.models import Match
 from games.services import maintenance
 from games.services.moves import Move
-from games.storage import logs
+from games.storage import logs, recent
 from games.storage import matches as stored
 from players.models import Player
 
 _NEVER = 2**62
 _LIVE_SEATS = (
-    "SELECT s.player_id, m.id, s.number, m.seq, m.movable, m.due_at "
+    "SELECT s.player_id, m.id, s.number, m.seq, m.revision, m.movable, m.due_at "
     "FROM games_seat s JOIN games_match m ON m.id = s.match_id WHERE s.live"
 )
 _GUESTS_SEATS = f"{_LIVE_SEATS} AND s.player_id IN (SELECT id FROM players_player WHERE guest_of_id = %s)"
@@ -68,9 +68,15 @@ class Inbox:
         return {"results": results, "turns": turns, "ended": ended}
 
     def _unseen_entries(self) -> dict[str, list[Entry]]:
-        shown = (match for match in self.turns + self.ended if match.id in self.seen)
-        spans = {match.id: (self.seen[match.id], match.seq) for match in shown}
-        return _pause_to_read_logs(spans) if spans else {}
+        found, spans = {}, {}
+        for match in self.turns + self.ended:
+            if (after := self.seen.get(match.id)) is None:
+                continue
+            if (entries := recent.entries(match, after)) is None:
+                spans[match.id] = (after, match.seq)
+            else:
+                found[match.id] = entries
+        return found | _pause_to_read_logs(spans) if spans else found
 
 
 def results(moves: Sequence[Move], problems: Sequence[Problem | None]) -> list[dict[str, Any]]:
@@ -109,7 +115,7 @@ def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
     matches: dict[str, Match] = {}
     player_id = inbox.player.pk
     live_seats = sql.rows(_GUESTS_SEATS, [player_id]) if inbox.for_guests else _pause_to_read_seats(player_id)
-    for _, match_id, seat, seq, movable, due_at in live_seats:
+    for _, match_id, seat, seq, revision, movable, due_at in live_seats:
         no_longer_live.discard(match_id)
         due_ms = to_ms(due_at) if due_at else _NEVER
         if due_ms <= inbox.uptime.alive_at:
@@ -117,13 +123,17 @@ def _matches_with_news(inbox: Inbox) -> dict[str, Match]:
             continue
         due_times.append(due_ms)
         if movable >> seat & 1 and seq > inbox.seen.get(match_id, 0):
-            unread.append(match_id)
+            if match := recent.find(match_id, revision, due_at):
+                matches[match_id] = match
+            else:
+                unread.append(match_id)
     if overdue:
         advanced = maintenance.advance(overdue, inbox.uptime)
         due_times += [to_ms(match.due_at) for match in advanced.values() if match.due_at]
         matches |= advanced
     inbox.due_at = min(due_times, default=None)
-    return matches | _pause_to_read_matches([*unread, *no_longer_live])
+    unread += no_longer_live
+    return matches | _pause_to_read_matches(unread) if unread else matches
 
 
 @pause_point

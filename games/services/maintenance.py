@@ -75,7 +75,7 @@ def _advance_or_void(match_ids: list[str], now: Uptime) -> None:
             return
         logger.exception("The match can't be played on, so it is void", extra={"match": match_ids[0]})
         with transaction.atomic():
-            (match,) = stored.read(match_ids, lock=True)
+            (match,) = stored.lock(match_ids)
             match.state = None
             broken = MatchSession(match, now)
             broken.void(Match.VoidReason.FAULT, "house")

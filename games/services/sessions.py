@@ -17,7 +17,7 @@ from games import access, topics
 from games.models import Incident, Match
 from games.play import bot_turns, due_times, timeouts
 from games.play.session import MatchSession
-from games.storage import logs, matches, notes
+from games.storage import logs, matches, notes, recent
 from games.workflows import workflows
 from players.services import presence
 
@@ -38,7 +38,7 @@ def lock(match_ids: Collection[str], uptime: Uptime, *, wait: bool = True) -> It
     if wait:
         pause_until_others_finish()
     with transaction.atomic():
-        found, now = matches.read(match_ids, lock=True, wait=wait), now_ms()
+        found, now = matches.lock(match_ids, wait=wait), now_ms()
         locked = {match.id: MatchSession(match, uptime, now) for match in found}
         for session in locked.values():
             if not (session.match.installed or session.match.over):
@@ -90,6 +90,7 @@ def _update_columns(session: MatchSession) -> bool:
             match.changed_at = session.moment
         if match.referee:
             match.state = match.referee.save()
+        match.legal = match.find_legal()
         match.movable = match.find_movable()
     due_ms = due_times.schedule(session)
     due_at = None if due_ms is None else to_datetime(due_ms)
@@ -101,6 +102,9 @@ def _update_columns(session: MatchSession) -> bool:
 
 
 def _notify(changed: list[MatchSession]) -> None:
+    for each in changed:
+        if each.match.active and not each.seats_changed:
+            recent.keep(each.match, each.entries)
     announced.extend((each.match.id, each.match.revision) for each in changed)
     notifications.notify({topic for each in changed for topic in topics.news_of(each.match)})
     for each in changed:

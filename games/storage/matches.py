@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from common import sql
 from games.models import Match, Seat
 
+from . import recent
+
 _MATCHES = sql.Rows(Match)
 
 # A move writes every column but those named here, so a new column is saved unless someone decides otherwise.
@@ -18,12 +20,20 @@ _ALL_COLUMNS = [field.attname for field in Match._meta.concrete_fields if not fi
 _MOVE_COLUMNS = [name for name in _ALL_COLUMNS if name not in _SET_AT_CREATION + _CHANGED_WITH_SEATS]
 
 
-def read(match_ids: Collection[str], *, lock: bool = False, wait: bool = True) -> list[Match]:
-    """In id order, so that two batches can't deadlock."""
-    if not match_ids:
-        return []
-    in_order = f"WHERE {sql.among('id')} ORDER BY id"
-    return _MATCHES.select(in_order, [sql.as_json(list(match_ids))], lock=lock, wait=wait)
+def read(match_ids: Collection[str]) -> list[Match]:
+    return _MATCHES.select(f"WHERE {sql.among('id')}", [sql.as_json(list(match_ids))]) if match_ids else []
+
+
+def lock(match_ids: Collection[str], *, wait: bool = True) -> list[Match]:
+    """Lock and read, in id order, so that two batches can't deadlock."""
+    which, ids = f"WHERE {sql.among('id')} ORDER BY id {sql.for_update(wait=wait)}", [sql.as_json(list(match_ids))]
+    if not recent.has_any(match_ids):
+        return _MATCHES.select(which, ids)
+    found = {
+        row[0]: recent.copy(*row) for row in sql.rows(f"SELECT id, revision, due_at FROM games_match {which}", ids)
+    }
+    found |= {match.id: match for match in read([match_id for match_id, match in found.items() if match is None])}
+    return list(filter(None, found.values()))
 
 
 def lock_if_unchanged(match: Match) -> bool:

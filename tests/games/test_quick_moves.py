@@ -1,6 +1,86 @@
 """What makes a move quick must change no answer."""
 
+import random
+from functools import partial
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games import audit
 from games.models import Match
+from games.storage import matches, recent
+from tests.support.fixtures import as_another_process
+
+
+def inbox(client, **body):
+    """Without the time left, which is never the same twice."""
+    turns = client.ok("POST", "/play", body)["turns"]
+    return [turn | {"you": turn["you"] | {"time_left_ms": None}} for turn in turns]
+
+
+def loads_a_match(call):
+    with CaptureQueriesContext(connection) as queries:
+        call()
+    return any('games_match."seat_states"' in query["sql"] for query in queries)
+
+
+@pytest.mark.parametrize("game", ["uno", "uno-flip", "uno-power-grab", "flip"])
+def test_a_match_that_was_just_saved_is_shown_and_played_as_one_that_is_loaded(seat_all, ada, bob, time, game):
+    duel, rng = seat_all(ada, bob, game=game), random.Random(1)
+    for _ in range(40):
+        mover = duel.mover
+        seen = {duel.id: max(0, Match.objects.get().seq - rng.choice([1, 2, 3, 2 * recent.MOST_ENTRIES]))}
+        [turn] = inbox(mover, seen=seen)
+        assert [turn] == as_another_process(partial(inbox, mover, seen=seen))
+        move = partial(mover.move, turn, rng.choice(turn["you"]["legal"]))
+        as_another_process(move) if rng.random() < 0.2 else move()
+    assert list(audit.problems()) == []
+
+
+def test_a_match_is_loaded_only_if_its_row_may_differ(duel, time, monkeypatch):
+    def next_turn_and_move():
+        [turn] = inbox(mover)
+        mover.move(turn)
+
+    monkeypatch.setattr(recent, "KEPT_SECONDS", 600)
+    for change, loaded in [
+        (duel.step, False),
+        (lambda: as_another_process(duel.step), True),
+        (lambda: Match.objects.update(due_at=Match.objects.get().due_at.replace(year=2100)), True),
+        (lambda: monkeypatch.setattr(recent, "KEPT_SECONDS", 0) or duel.step(), True),
+    ]:
+        change()
+        mover = duel.mover
+        assert loads_a_match(next_turn_and_move) is loaded
+
+
+def test_a_move_that_is_not_committed_leaves_no_trace(duel, time, monkeypatch):
+    duel.step()
+    mover = duel.mover
+    [before] = inbox(mover)
+    with monkeypatch.context() as patch:
+        patch.setattr(matches, "write_moves", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            mover.move(before)
+    assert inbox(mover) == [before]
+    assert mover.move(before)["seq"] == before["seq"] + 1
+
+
+def test_a_move_with_a_key_is_checked_and_a_browser_still_gets_its_headers(duel):
+    mover, path = duel.mover, f"/matches/{duel.id}/moves"
+    draw = {"turn": 0, "action": "draw"}
+    assert mover.post(path, json=draw, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert mover.post(path, json=draw, headers={"Authorization": "Bearer wrong"}).status_code == 401
+    assert mover.post("/matches/a%00b/moves", json=draw).status_code == 400
+    assert mover.get(path).status_code == 405
+    assert Match.objects.get().moves == 0
+
+    direct = mover.post(f"{path}/", json=draw)
+    from_a_page = mover.post(path, json=draw, headers={"Origin": "https://app.example"})
+    assert (direct.json()["seq"], direct.headers["X-Content-Type-Options"]) == (2, "nosniff")
+    assert "Access-Control-Allow-Origin" not in direct.headers
+    assert (from_a_page.json()["seq"], from_a_page.headers["Access-Control-Allow-Origin"]) == (2, "*")
 
 
 def test_quick_moves_change_no_indexed_column_and_the_clock_still_fires_at_its_deadline(

@@ -1,6 +1,6 @@
 """Fixtures for the whole suite."""
 
-from collections import deque
+from collections import OrderedDict, deque
 from datetime import timedelta
 
 import pytest
@@ -57,11 +57,13 @@ class Time:
 
 
 def as_another_process(call):
-    """Without this process's memory of what it has announced."""
+    """Without this process's memory of what it has saved and announced."""
     from games.services import sessions
+    from games.storage import recent
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sessions, "announced", deque())
+        patch.setattr(recent, "_saved", OrderedDict())
         return call()
 
 
