@@ -57,7 +57,7 @@ lint: install
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 # Needs PostgreSQL, Redis and Node.js. Choose some with BENCH="speed waiters".
-BENCH ?= speed engine tournament crowds hosted workers languages matchmaking ladder course waiters growth
+BENCH ?= speed shortcuts engine tournament crowds hosted workers languages matchmaking ladder course waiters growth
 bench: install
 	@$(BIN)/pip install --quiet --disable-pip-version-check rlcard==1.2.0 open_spiel==2.0.2
 	@for name in $(BENCH); do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -4,10 +4,9 @@ import asyncio
 import os
 import secrets
 import subprocess
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 
 import uvloop
@@ -31,7 +30,7 @@ class Tally:
 
 
 Client = Callable[[Tally], Coroutine[None, None, None]]
-Load = Callable[[Server, Iterator[int], int], list[Client]]
+Load = Callable[[Server, int, int], list[Client]]
 
 
 def peer(matches: int, seconds: float, cluster: Postgres) -> Work:
@@ -74,18 +73,18 @@ async def one_by_one(port: int, bots: list[Api], match: rig.Json, seed: str, tal
             line.close()
 
 
-def in_batches(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
+def in_batches(server: Server, port: int, matches: int) -> list[Client]:
     owner, bots = rig.new_bots(server, 2)
     for _ in range(matches):
         owner.new_match(*(bot.name for bot in bots), **ENDLESS)
-    return [partial(dial_out, next(ports), bot) for bot in bots]
+    return [partial(dial_out, port, bot) for bot in bots]
 
 
-def singly(server: Server, ports: Iterator[int], matches: int) -> list[Client]:
+def singly(server: Server, port: int, matches: int) -> list[Client]:
     owner, bots = rig.new_bots(server, 2)
     seeds = [secrets.token_hex(32) for _ in range(matches)]
     started = [owner.new_match(*(bot.name for bot in bots), seed=seed, **ENDLESS) for seed in seeds]
-    return [partial(one_by_one, next(ports), bots, match, seed) for match, seed in zip(started, seeds, strict=True)]
+    return [partial(one_by_one, port, bots, match, seed) for match, seed in zip(started, seeds, strict=True)]
 
 
 async def measure(clients: list[Client], seconds: float) -> Work:
@@ -101,7 +100,6 @@ async def measure(clients: list[Client], seconds: float) -> Work:
     return work
 
 
-def ours(load: Load, matches: int, seconds: float, server: Server, webs: int = 1) -> Work:
-    """Clients are shared out between the web processes in turn, as a load balancer would."""
-    with rig.web_processes(server, webs) as ports:
-        return uvloop.run(measure(load(server, cycle(ports), matches), seconds))
+def ours(load: Load, matches: int, seconds: float, server: Server, port: int | None = None) -> Work:
+    """`port` is that of another web process of the server's."""
+    return uvloop.run(measure(load(server, port or server.port, matches), seconds))

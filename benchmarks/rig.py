@@ -90,16 +90,12 @@ def cardhall(cluster: Postgres | None, checkout: Path | None = None) -> Iterator
 
 
 @contextmanager
-def web_processes(server: Server, count: int) -> Iterator[list[int]]:
-    """The ports of the server's own web process, and of more beside it, as in a deployment with replicas."""
-    ports = [server.port]
-    with ExitStack() as stack:
-        while len(ports) < count:
-            ports.append(free_port())
-            command = [server.command[0], "-m", "config.web", "--port", ports[-1]]
-            stack.enter_context(Process(command, server.env, server.log, server.cwd))
-            wait_for(lambda: answers(f"http://127.0.0.1:{ports[-1]}/healthz"))
-        yield ports
+def web_process(server: Server, *python_arguments: str) -> Iterator[int]:
+    """The port of one more web process."""
+    port = free_port()
+    with Process([server.command[0], *python_arguments, "--port", port], server.env, server.log, server.cwd):
+        wait_for(lambda: answers(f"http://127.0.0.1:{port}/healthz"))
+        yield port
 
 
 def both_set_ups() -> Iterator[tuple[str, Server]]:
