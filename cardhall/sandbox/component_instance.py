@@ -23,9 +23,9 @@ _running = _Running()
 
 
 class ComponentInstance:
-    def __init__(self, component: Component, loads: Iterable[str] = ()) -> None:
-        """The Python runner's `load` is called with each of `loads`, as part of the first turn."""
-        self.meter, self._component, self._loads = Meter(), component, loads
+    def __init__(self, component: Component, loads: Iterable[tuple[str, str]] = (), asked: str = "choose") -> None:
+        """`loads` are exports to call first, each with its argument, as part of the first turn. `asked` answers."""
+        self.meter, self._component, self._loads, self._asked = Meter(), component, loads, asked
         self._choose: Func | None = None
 
     def answer(self, turn: bytes, fuel: int) -> str:
@@ -62,9 +62,9 @@ class ComponentInstance:
             assert found is not None
             return found
 
-        for files in self._loads:
-            export("load")(store, files)
-        choose = export("choose")
+        for name, argument in self._loads:
+            export(name)(store, argument)
+        choose = export(self._asked)
         signature = _Signature(choose.type(store))
         vars(choose)["type"] = lambda _: signature
         return choose

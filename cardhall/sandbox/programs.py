@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from typing import Self
 
 from wasmtime import Module
@@ -13,9 +14,10 @@ from wasmtime.component import Component
 
 from . import limits
 from .building import build_runner
+from .bytecode import bytecode_of
 from .compiling import is_component, load_compiled
 from .component_instance import ComponentInstance
-from .folders import WASM_MAIN
+from .folders import MAIN, WASM_MAIN
 from .uploads import Upload
 from .wasi.files import Folder
 from .wasi.process import WasiInstance
@@ -62,7 +64,11 @@ class Program:
     def start(self, seed: str) -> Instance:
         if isinstance(self.code, Module):
             return WasiInstance(self.code, self._folder, seed)
-        return ComponentInstance(self.code, _loads(self.files) if self.is_python else ())
+        if not self.is_python:
+            return ComponentInstance(self.code)
+        loads = (("load", part) for part in _loads(self.files))
+        compiled = bytecode_of(self.code, self.files[MAIN])
+        return ComponentInstance(self.code, chain(loads, [("load-compiled", compiled)] if compiled else []))
 
     @cached_property
     def _folder(self) -> Folder:

@@ -3,7 +3,7 @@
 import inspect
 import sys
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import cast
 
 from ..own_folder import move_into
@@ -12,7 +12,7 @@ from .base import LoadError
 from .function import authors_traceback
 
 
-def load_choose(file: Path) -> Choose:
+def load_choose(file: Path, compiled: CodeType | None = None) -> Choose:
     """Run the file as Python would import it, with its folder on the path. A process should load only one bot."""
     taken = file.stem in sys.modules or file.stem in sys.stdlib_module_names
     module = ModuleType(file.stem if file.stem.isidentifier() and not taken else "cardhall_bot")
@@ -24,7 +24,7 @@ def load_choose(file: Path) -> Choose:
             move_into(folder)
         else:
             sys.path.insert(0, folder)
-        exec(compile(source, module.__file__, "exec"), module.__dict__)
+        exec(compiled or compile(source, module.__file__, "exec"), module.__dict__)
     except (Exception, SystemExit) as problem:
         if "cannot contain null bytes" in str(problem):
             problem.add_note("The file may be in UTF-16, which Python can't read. Save it as UTF-8.")

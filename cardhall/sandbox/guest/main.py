@@ -3,9 +3,13 @@
 import gc
 import importlib
 import json
+import marshal
 import traceback
+import warnings
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import wit_world  # type: ignore[import-not-found]  # made from runner.wit by the build
@@ -23,6 +27,7 @@ modules.import_all()
 _clock = Clock(wit_world.fuel_left)
 _output = Output(wit_world.print, MAX_NOTE_LENGTH)
 _decode = json.JSONDecoder().raw_decode
+_BOT_FILE = Path(files.ROOT, "bot.py")
 _OUR_FILES = (__file__.rpartition("/")[0], "<frozen importlib", importlib.__file__, python_file.__file__)
 
 
@@ -34,6 +39,7 @@ class _Seat:
         self._fields: dict[str, Any] = {}
         self._choose: Choose | None = None
         self._load_error: str | None = None
+        self.compiled: CodeType | None = None
 
     def answer(self, text: str) -> str:
         numbers, _, rest = text.partition("\n")  # which takes half the fuel of `split`
@@ -67,7 +73,7 @@ class _Seat:
     def _load(self, seed: str) -> None:
         system.start(seed)
         try:
-            self._choose = python_file.load_choose(Path(files.ROOT, "bot.py"))
+            self._choose = python_file.load_choose(_BOT_FILE, self.compiled)
         except LoadError as error:
             cause = error.__context__
             self._load_error = f"bot.py could not be loaded.\n{_traceback(cause)}" if cause else str(error)
@@ -101,6 +107,18 @@ _seat = _Seat()
 class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
     def load(self, packed: str) -> str:
         files.mount(packed)
+        return ""
+
+    def compile(self, source: str) -> str:
+        warnings.simplefilter("error")
+        try:
+            code = compile(b64decode(source), str(_BOT_FILE), "exec", dont_inherit=True)
+            return b64encode(marshal.dumps(code)).decode()
+        except Exception:
+            return ""
+
+    def load_compiled(self, bytecode: str) -> str:
+        _seat.compiled = marshal.loads(b64decode(bytecode))
         return ""
 
     def choose(self, turn: str) -> str:

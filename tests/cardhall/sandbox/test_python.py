@@ -65,6 +65,16 @@ def test_a_match_repeats_to_the_unit_of_fuel_whatever_the_bot_draws_on():
     assert not any(reply.mistake for reply in first[0])
 
 
+def test_a_bot_is_compiled_once_and_still_hears_what_python_says_about_its_source():
+    helpers = "".join(f"def helper{number}(cards):\n    return sorted(cards)[{number}:]\n" for number in range(100))
+    once = first_reply(python_program(doing("pass", before=helpers)))
+    warned = first_reply(python_program(doing("turn.seat is 0", before=helpers)))
+    too_long = first_reply(python_program(doing("pass", before=f"{helpers}#{' ' * limits.ANSWER_BYTES}")))
+    assert (once.note, too_long.note, once.mistake, too_long.mistake) == (None,) * 4
+    assert "SyntaxWarning" in warned.note
+    assert once.fuel < min(warned.fuel, too_long.fuel) / 3
+
+
 def test_the_log_and_the_events_are_whole_even_if_read_only_now_and_then():
     code = doing("if turn.number % 3 == 2: print([entry['seq'] for entry in turn.log], len(turn.events))")
     replies, log = play(python_program(code))
