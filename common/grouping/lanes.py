@@ -114,7 +114,7 @@ class Lane:
 
         An overdue request may be behind a group that waits for a lock.
         """
-        second_group = self._running <= GROUP_REQUESTS and len(self._queue) >= GROUP_REQUESTS // 2
+        second_group = self._running <= GROUP_REQUESTS and len(self._queue) >= GROUP_REQUESTS * 3 // 4
         return self._running >= CROWD and not second_group and not self._queue[0].overdue
 
     def _run_group(self, loop: asyncio.AbstractEventLoop, group: list[_Job]) -> None:
