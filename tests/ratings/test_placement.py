@@ -249,9 +249,8 @@ def test_an_upload_is_placed_with_no_client_unless_its_owner_says_not(ladder, bo
         assert "Being placed" not in visit().read("/players/keen")
         upload(bob, "keen", f"{STARTER}\n# after {version}")
         ladder.tasks.run()
-    assert re.search(
-        r'name="first"><option value="3">.*<option value="2" selected>', visit(bob).read("/bots/keen"), re.S
-    )
+    newest_against_the_last = r'name="first"[^>]*>\s*<option value="3">.*name="second".*<option value="2" selected>'
+    assert re.search(newest_against_the_last, visit(bob).read("/bots/keen"), re.S)
     assert "Start a duel" not in visit(bob).read("/bots/shy")
     assert all("keen" in names and "shy" not in names for names in lineups())
     assert all(match.unattended and match.low_priority for match in Match.objects.filter(rated=True))
