@@ -102,7 +102,7 @@ def _run_worker(role: Role, more: Sequence[str], alive: Path | None) -> None:
     signals.worker_ready.connect(partial(_exit_on_signals, signal.getsignal(signal.SIGHUP)), weak=False)
     signals.worker_shutting_down.connect(_exit_now)  # for a signal that comes before the worker is ready
     if role.pool == "threads":
-        pool.use(_THREAD_POOL_CONNECTIONS)
+        pool.use(_THREAD_POOL_CONNECTIONS, on_demand=True)
         signals.task_prerun.connect(lambda task_id, **_: _tasks_on_threads.add(task_id), weak=False)
         signals.task_postrun.connect(lambda task_id, **_: _tasks_on_threads.discard(task_id), weak=False)
     # Celery's worry about root is pickle, which we don't accept.
