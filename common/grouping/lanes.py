@@ -41,7 +41,7 @@ def in_lane(name: LaneName) -> Callable[[T], T]:
 
 
 # These bound the time for which a shared transaction holds its locks.
-GROUP_REQUESTS = 32
+GROUP_REQUESTS = 64
 GROUP_BYTES = 64 * 1024
 CROWD = 4  # requests
 OVERDUE_SECONDS = 0.25
@@ -70,8 +70,9 @@ def _answer(jobs: list[_Job]) -> None:
 class Lane:
     """Lets its requests have only so many threads at once. The rest wait their turn here, in order.
 
-    A lane that `carries_moves` counts its delays as lag, and runs the requests that queue together, to share their
-    queries and commits.
+    A lane that `carries_moves` counts its delays as lag, and runs the requests that queue
+    together, to share their queries and commits. Few large groups cost less than many small ones, so while a crowd is
+    running it takes another thread only for a request that is overdue, as behind a group that waits for a lock.
     """
 
     def __init__(self, pool: Executor, threads: int, *, carries_moves: bool = False) -> None:
@@ -98,7 +99,7 @@ class Lane:
 
     def _start_groups(self) -> None:
         queue = self._queue
-        while queue and self._free_threads and not (self.carries_moves and self._worth_waiting()):
+        while queue and self._free_threads and (self._running < CROWD or queue[0].overdue or not self.carries_moves):
             # While there is a thread for each, one's queries can overlap another's work.
             most = GROUP_REQUESTS if self.carries_moves and len(queue) > self._free_threads else 1
             group = [queue.popleft()]
@@ -108,14 +109,6 @@ class Lane:
             self._free_threads -= 1
             self._running += len(group)
             self._pool.submit(self._run_group, asyncio.get_running_loop(), group)
-
-    def _worth_waiting(self) -> bool:
-        """Few large groups cost less than many small ones, but two can work in turn while each waits for the database.
-
-        An overdue request may be behind a group that waits for a lock.
-        """
-        second_group = self._running <= GROUP_REQUESTS and len(self._queue) >= GROUP_REQUESTS * 3 // 4
-        return self._running >= CROWD and not second_group and not self._queue[0].overdue
 
     def _run_group(self, loop: asyncio.AbstractEventLoop, group: list[_Job]) -> None:
         """In a thread of the pool."""

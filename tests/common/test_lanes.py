@@ -21,7 +21,7 @@ def in_lane(scene, **kind):
 
 @pytest.mark.parametrize(
     ("carries_moves", "body_bytes", "sizes"),
-    [(False, 0, [1] * 70), (True, 0, [32] * 64 + [6] * 6), (True, 30_000, [2] * 60), (True, 100_000, [1] * 60)],
+    [(False, 0, [1] * 70), (True, 0, [64] * 64 + [6] * 6), (True, 30_000, [2] * 60), (True, 100_000, [1] * 60)],
 )
 def test_moves_that_queue_run_together_up_to_a_limit(carries_moves, body_bytes, sizes):
     async def scene(lane):
@@ -35,23 +35,6 @@ def test_requests_that_each_find_a_thread_run_apart():
         return await asyncio.gather(*(lane.run(lambda: group_size(None)) for _ in range(3)))
 
     assert in_lane(scene, carries_moves=True) == [1, 1, 1]
-
-
-def test_two_large_groups_work_in_turn_and_a_few_more_wait_for_them(monkeypatch):
-    monkeypatch.setattr(lanes, "OVERDUE_SECONDS", 60)
-    both_begun, finished = threading.Barrier(2), []
-
-    @pauses.pause_point
-    def meet(requests):
-        both_begun.wait(30)
-        finished.append(len(requests))
-        return requests
-
-    async def scene(lane):
-        crowd = [lane.run(lambda: meet(None)) for _ in range(2 * lanes.GROUP_REQUESTS)]
-        return (await asyncio.gather(*crowd, lane.run(finished.copy)))[-1]
-
-    assert in_lane(scene, carries_moves=True) == [lanes.GROUP_REQUESTS] * 2
 
 
 def test_a_request_that_raises_fails_alone():
