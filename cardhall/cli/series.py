@@ -82,7 +82,7 @@ class SeriesRun:
         # One job is for debugging, and a debugger's prompt can't share the screen with a bar.
         progress = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal or jobs == 1)
         task = progress.add_task("", total=matches)
-        began = time.perf_counter()
+        began = shown = time.perf_counter()
         before = signal.signal(signal.SIGTERM, self._terminate)
         try:
             with progress, closing(play_series(self.series, matches, jobs or all_cores())) as series:
@@ -94,7 +94,9 @@ class SeriesRun:
                             warn(f"{report}\n")
                     if take and take(played):
                         break
-                    progress.update(task, advance=1, description=printable(status()))
+                    if time.perf_counter() - shown > 0.05:  # a round can take less time than working out the status
+                        shown = time.perf_counter()
+                        progress.update(task, completed=self.results.matches, description=printable(status()))
         except KeyboardInterrupt:
             self._stopped_by = self._stopped_by or signal.SIGINT
         finally:
