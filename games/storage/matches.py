@@ -26,6 +26,8 @@ def read(match_ids: Collection[str]) -> list[Match]:
 
 def lock(match_ids: Collection[str], *, wait: bool = True) -> list[Match]:
     """Lock and read, in id order, so that two batches can't deadlock."""
+    if not match_ids:
+        return []
     which, ids = f"WHERE {sql.among('id')} ORDER BY id {sql.for_update(wait=wait)}", [sql.as_json(list(match_ids))]
     if not recent.has_any(match_ids):
         return _MATCHES.select(which, ids)
