@@ -5,6 +5,7 @@ With the ORM in its place, a move takes 2.5 to 2.9 times the CPU time.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import orjson
@@ -99,6 +100,13 @@ class Rows(Generic[M]):
             found.append(from_row(self.model, values))
         return found
 
+    def create(self, objects: Sequence[M]) -> None:
+        """Like `bulk_create`, but an id that the database chooses is not read back."""
+        names = [name for name, field in self._fields.items() if not isinstance(field, models.AutoField)]
+        self.insert(names, list(map(attrgetter(*names), objects)))
+        for each in objects:
+            each._state.adding, each._state.db = False, DEFAULT_DB_ALIAS
+
     def insert(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
         if not values:
             return
@@ -115,7 +123,7 @@ class Rows(Generic[M]):
         if not objects:
             return
         db, keyed = connections[DEFAULT_DB_ALIAS], [*names, "id"]
-        values = [[getattr(each, name) for name in keyed] for each in objects]
+        values = list(map(attrgetter(*keyed), objects))
         with _cursor(db) as cursor:
             if db.vendor == "postgresql":
                 changes = ", ".join(f'"{name}" = new."{name}"' for name in names)

@@ -54,7 +54,7 @@ def write_whole(matches: Sequence[Match]) -> None:
     if not matches:
         return
     _MATCHES.update(_ALL_COLUMNS, [match for match in matches if not match._state.adding])
-    Match.objects.bulk_create([match for match in matches if match._state.adding])
+    _MATCHES.create([match for match in matches if match._state.adding])
     Seat.objects.bulk_create(
         [seat for match in matches for seat in seat_rows(match)],
         update_conflicts=True,

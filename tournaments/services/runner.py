@@ -151,7 +151,7 @@ def _add_stage(tournament: Tournament, stage: list[PlannedMatch], slow: set[int]
     tournament.round = max(planned.round for planned in stage)
     pairings = [
         Pairing(
-            tournament=tournament,
+            tournament_id=tournament.pk,
             stage=tournament.stage,
             round=planned.round,
             table=planned.table,
@@ -161,7 +161,7 @@ def _add_stage(tournament: Tournament, stage: list[PlannedMatch], slow: set[int]
         )
         for planned in sorted(stage, key=lambda planned: not slow.isdisjoint(planned.seats))  # quick results first
     ]
-    Pairing.objects.bulk_create(pairings, batch_size=1000)
+    dealing.PAIRINGS.create(pairings)
     byes = [pairing for pairing in pairings if pairing.status == Pairing.Status.BYE]
     tournament.paired += len(pairings) - len(byes)
     if byes:
