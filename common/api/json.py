@@ -1,7 +1,6 @@
 """JSON in and out. Whatever the content type says, a body is JSON, in any encoding that an editor saves."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
@@ -17,7 +16,7 @@ from common.errors import Invalid, TooLarge
 _TOO_DEEP = f"JSON may nest {limits.JSON_DEPTH} levels at most."
 # orjson writes our answers, so it reads the numbers too: it has no NaN, and no integers past 64 bits.
 _NUMBERS: dict[str, Any] = dict.fromkeys(["parse_int", "parse_float", "parse_constant"], orjson.loads)
-_NOT_STORABLE = re.compile("[\0\ud800-\udfff]")
+_CONTAINERS = (dict, list)
 
 
 def read_object(body: bytes, most_bytes: int = limits.BODY_BYTES) -> dict[str, Any]:
@@ -31,19 +30,27 @@ def read_object(body: bytes, most_bytes: int = limits.BODY_BYTES) -> dict[str, A
         raise TooLarge(_TOO_DEEP) from None
     if not isinstance(data, dict):
         raise Invalid({"body": "Send a JSON object, in braces."})
-    _check(data, 1)
+    if _is_too_deep(data):
+        raise TooLarge(_TOO_DEEP)
+    if not _is_storable(data):
+        raise Invalid({"body": "Text can't hold a NUL character (\\u0000), or half of a surrogate pair."})
     return data
 
 
-def _check(value: dict[str, Any] | list[Any], depth: int) -> None:
-    if depth > limits.JSON_DEPTH:
-        raise TooLarge(_TOO_DEEP)
-    for item in [*value, *value.values()] if isinstance(value, dict) else value:
-        if isinstance(item, str):
-            if _NOT_STORABLE.search(item):
-                raise Invalid({"body": "Text can't hold a NUL character (\\u0000), or half of a surrogate pair."})
-        elif isinstance(item, dict | list):
-            _check(item, depth + 1)
+def _is_too_deep(data: dict[str, Any]) -> bool:
+    level: list[Any] = [data]
+    for _ in range(limits.JSON_DEPTH):
+        contents = [each.values() if type(each) is dict else each for each in level]
+        if not (level := [item for items in contents for item in items if type(item) in _CONTAINERS]):
+            return False
+    return True
+
+
+def _is_storable(data: dict[str, Any]) -> bool:
+    try:
+        return rb"\u0000" not in orjson.dumps(data).replace(rb"\\", b"")  # without the escaped backslashes
+    except orjson.JSONEncodeError:
+        return False
 
 
 class Parser(BaseParser):
