@@ -22,6 +22,7 @@ def aware(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+@lru_cache(maxsize=1024)
 def to_ms(moment: datetime) -> int:
     return (aware(moment) - _EPOCH) // _MILLISECOND
 

@@ -36,7 +36,7 @@ def match_at_seat(
 ) -> match_json.Match:
     clock, referee = shown.clock, shown.referee
     deadlines = [state.deadline(clock, downtime) for state in shown.seat_states]
-    is_creator = caller is not None and caller.pk == shown.creator_id
+    is_creator = caller is not None and caller.id == shown.creator_id
     told: match_json.Match = {
         "id": shown.id,
         "game": shown.game,
@@ -46,7 +46,7 @@ def match_at_seat(
         "unrated_reason": shown.unrated_reason or None,
         "tournament": shown.tournament_id,
         "options": shown.options,
-        "clock": cast("match_json.Clock | None", clock and clock.shown()),
+        "clock": clock.shown if clock else None,
         "house_delay": plain(shown.house_delay),
         "seats": [_seat(shown, number, deadline) for number, deadline in enumerate(deadlines)],
         "seq": shown.seq,
@@ -116,7 +116,7 @@ def _seat(shown: Match, number: int, deadline: int | None) -> match_json.Seat:
         "display_name": state.display_name or None,
         "version": state.version or None,
         "seated": state.seated,
-        "left": cast("match_json.Left | None", state.left),
+        "left": state.left,
         "bank_ms": state.bank_ms,
         "deadline": None if deadline is None else rfc3339(to_datetime(deadline)),
     }

@@ -32,8 +32,8 @@ class FromTypedDict(Shape):
 class Clock(FromTypedDict):
     typed_dict = match_json.Clock
 
-    def to_representation(self, instance: models.Clock) -> dict[str, float]:
-        return instance.shown()
+    def to_representation(self, instance: models.Clock) -> dict[str, Any]:
+        return dict(instance.shown)
 
 
 def _shape(name: str, typed_dict: type) -> type[FromTypedDict]:

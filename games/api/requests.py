@@ -1,5 +1,6 @@
 """What the match routes take."""
 
+from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -28,7 +29,7 @@ class ClockInput(Input):
     bank_seconds = Number(min_value=0, max_value=_DAY, required=False)
 
     def validate(self, attrs: dict[str, float]) -> Clock:
-        return self.usual._replace(**attrs)
+        return replace(self.usual, **attrs)
 
 
 class NewMatch(Input):

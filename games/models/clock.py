@@ -1,17 +1,22 @@
 """A match's time control: an allowance for each move, and a bank for the whole match."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+
+from cardhall import match_json
 
 
-class Clock(NamedTuple):
+@dataclass(frozen=True)
+class Clock:
     move_seconds: float
     bank_seconds: float
 
-    @property
+    @cached_property
     def move_ms(self) -> int:
         return round(self.move_seconds * 1000)
 
-    def shown(self) -> dict[str, float]:
+    @cached_property
+    def shown(self) -> match_json.Clock:
         return {"move_seconds": plain(self.move_seconds), "bank_seconds": plain(self.bank_seconds)}
 
 

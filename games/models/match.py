@@ -103,7 +103,7 @@ class Match(models.Model):
         """None until the cards are dealt, and if the game is no longer installed."""
         return Referee.load(self.rules, self.state) if self.state is not None and self.installed else None
 
-    @property
+    @cached_property
     def installed(self) -> bool:
         return self.game in GAMES
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import orjson
 
-from cardhall.match_json import HostedSeat
+from cardhall.match_json import HostedSeat, Left
 from common.fields import JSONText
 
 from .clock import Clock
@@ -28,7 +28,7 @@ class SeatState:
     seated: bool = False  # False while the seat is open, or its player is only invited
     driver: DriverName | None = None  # its player's; None while the seat is open
     challenged: bool = False  # a bot that someone other than its owner put here
-    left: str | None = None  # resign or forfeit
+    left: Left | None = None
 
     bank_ms: int | None = None  # None without a clock
     due: bool = False  # the game waits for this seat

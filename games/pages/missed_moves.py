@@ -58,7 +58,7 @@ def _explain(match: Match, state: SeatState, own: bool) -> MissedMoves:
     kinds = {incident.kind for incident in incidents}
     causes = [cause for kind, cause in _CAUSES.items() if kind in kinds]
     if match.clock and state.driver != "hosted":
-        move, bank = match.clock.shown().values()
+        move, bank = match.clock.shown.values()
         causes.append(f"The clock ran out. It allows {move} s a move, and {bank} s more over the whole match.")
     by_cause: dict[str, list[Incident]] = {}
     for incident in reversed(incidents if own else []):

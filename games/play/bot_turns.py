@@ -10,8 +10,7 @@ _MOVES_UNDER_LOCK = 12
 
 def waiting_seats(session: MatchSession) -> list[int]:
     """The server's seats that may move, in order, whether or not their delays have run out."""
-    match, states = session.match, session.seat_states
-    seats = [seat for seat, state in enumerate(states) if state.in_server]
+    match, states, seats = session.match, session.seat_states, session.server_seats
     if not (seats and match.active):
         return []
     passed = [seat for seat in seats if states[seat].passed_seq == match.seq]

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from cardhall.bots.answers import clean_note
 from cardhall.log import Entry
+from cardhall.match_json import Left
 from cardhall.referee import Referee
 from common import limits
 from common.times import now_ms, rfc3339, to_datetime
@@ -40,6 +41,7 @@ class MatchSession:
         self.notes: dict[int, list[tuple[int, int | None, str]]] = {}
         self.tasks: list[Task] = []
         self.changed = self.seats_changed = self.just_ended = False
+        self.server_seats = self._find_server_seats()
         self.refresh_now(now)
 
     def refresh_now(self, now: int | None = None) -> None:
@@ -73,17 +75,17 @@ class MatchSession:
             state.driver, state.version, state.hosted_version_id = "hosted", version.name, version.pk
         if self.match.clock and not state.in_server:
             state.bank_ms = round(self.match.clock.bank_seconds * 1000)
-        self.changed = self.seats_changed = True
+        self._reseated()
 
     def vacate(self, seat: int) -> None:
         """Open a seat again, before the deal."""
         self.seat_states[seat] = SeatState(downtime=self.seat_states[seat].downtime)
-        self.changed = self.seats_changed = True
+        self._reseated()
 
     def drop_empty_seats(self) -> None:
         """Before the deal. The players who sit keep their order."""
         self.seat_states[:] = [state for state in self.seat_states if state.seated]
-        self.changed = self.seats_changed = True
+        self._reseated()
 
     def deal_if_full(self) -> None:
         match = self.match
@@ -95,7 +97,7 @@ class MatchSession:
 
     def move(self, seat: int, action: str, by: str, note: str | None = None) -> None:
         """Raises IllegalAction, and then nothing has changed."""
-        choices_before = self._choices_in_a_race()
+        choices_before = self._choices_in_a_race() if self.server_seats else {}
         entry = self.referee.move(seat, action, by, self._at)
         self.match.moves += 1
         if by == "player":
@@ -108,13 +110,13 @@ class MatchSession:
         """Record that a bot of the server's lets a chance to move out of turn go by, so that it isn't asked again."""
         self.seat_states[seat].passed_seq, self.match.task_queued_at, self.changed = self.match.seq, 0, True
 
-    def leave(self, seat: int, kind: str, by: str) -> None:
+    def leave(self, seat: int, kind: Left, by: str) -> None:
         """Resign or forfeit. A house bot plays on for the seat."""
         entry = self.referee.leave(seat, kind, by, self._at)
         state = self.seat_states[seat]
         state.stop_clock(self.match.clock, self._clock_time, replied=False)
         state.left = kind
-        self.seats_changed = True
+        self._reseated()
         self._record(entry, {})
 
     def void(self, reason: Match.VoidReason, by: str, seat: int | None = None) -> None:
@@ -127,7 +129,8 @@ class MatchSession:
     def deadlines(self) -> list[tuple[int, int]]:
         """(deadline, seat) for each clock that runs. They are later than those shown while the server lags."""
         clock, downtime = self.match.clock, self.uptime.downtime + self.uptime.grace_ms
-        return [(at, seat) for seat, state in enumerate(self.seat_states) if (at := state.deadline(clock, downtime))]
+        states = enumerate(self.seat_states)
+        return [(at, seat) for seat, state in states if state.due and (at := state.deadline(clock, downtime))]
 
     def begin_turn(self, seat: int) -> None:
         """A webhook's clock starts later, with our call, so that it doesn't pay for our queue."""
@@ -146,6 +149,13 @@ class MatchSession:
             self.incidents.append(
                 Incident(player_id=state.player_id, match=self.match, kind=kind, draft=state.plays_draft, **texts)
             )
+
+    def _find_server_seats(self) -> list[int]:
+        return [seat for seat, state in enumerate(self.seat_states) if state.in_server]
+
+    def _reseated(self) -> None:
+        self.changed = self.seats_changed = True
+        self.server_seats = self._find_server_seats()
 
     @property
     def _clock_time(self) -> int:
@@ -170,6 +180,8 @@ class MatchSession:
             return
         if match.options.get("jump_in"):
             jump_in.end_hold(self.seat_states, entry.seq - 1)
+        if not self.server_seats:
+            return
         if match.house_delay:
             self._delay_bots(entry, choices_before)
         if pause := jump_in.pause_ms(self.referee, self.seat_states):
@@ -177,10 +189,11 @@ class MatchSession:
                 state.ready_at = max(state.ready_at, self.now + pause)
 
     def _update_clocks(self, entry: Entry) -> None:
+        to_act = self.referee.to_act
         for seat, state in enumerate(self.seat_states):
-            if state.in_server:
+            if seat in self.server_seats:
                 continue
-            moved, due = seat == entry.seat, seat in self.referee.to_act
+            moved, due = seat == entry.seat, seat in to_act
             if state.due and (moved or not due):
                 state.stop_clock(self.match.clock, self._clock_time, replied=moved and entry.by == "player")
             if due and not state.due:
@@ -191,7 +204,7 @@ class MatchSession:
         match = self.match
         if not (match.house_delay and match.rules.is_race(match.options)):
             return {}
-        return {seat: set(self.referee.legal(seat)) for seat, state in enumerate(self.seat_states) if state.in_server}
+        return {seat: set(self.referee.legal(seat)) for seat in self.server_seats}
 
     def _delay_bots(self, entry: Entry, choices_before: dict[int, set[str]]) -> None:
         """In a race the server's bots react like people: unevenly, and afresh only to a chance that is new."""

@@ -37,7 +37,7 @@ def expiry(session: MatchSession) -> int | None:
         # No one can join during an outage. A table from an earlier release has no record of those before it.
         before = session.seat_states[0].downtime
         return to_ms(match.created_at) + WAITING_MS + (0 if before is None else session.uptime.downtime - before)
-    if match.active and match.clock is None:
+    if match.clock is None and match.active:
         changed = session.now if session.changed else to_ms(match.changed_at)
         # A seat's clock time leaves out the server's downtime, so a week's outage voids no match.
         began = [state.since + session.uptime.downtime for state in session.seat_states if state.since is not None]

@@ -45,12 +45,12 @@ class Inbox:
         """The inbox's seats that have a move to make, or all of them once the match is over."""
         if match.shares_deal:  # the server plays every seat, and the match may be sealed
             return []
-        pk = self.player.pk
+        pk, movable, over = self.player.id, match.movable, match.over
         return [
             seat
             for seat, state in enumerate(match.seat_states)
             if (state.guest_of if self.for_guests else state.player_id) == pk
-            and (match.movable >> seat & 1 or (state.seated and match.over))
+            and (movable >> seat & 1 or (state.seated and over))
         ]
 
     def reply(self, results: list[dict[str, Any]], *, text: bool = False) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, *,
             if match.id in seen:
                 ended.append(match)
         elif match.installed and match.seq > seen.get(match.id, 0):
-            turns.append((min(_urgency(match, seat, uptime) for seat in seats), match.id, match))
+            turns.append((min([_urgency(match, seat, uptime) for seat in seats]), match.id, match))
     nearest = [match for *_, match in sorted(turns)[:limit]]
     for match in _fitting(nearest + ended[:limit], seen):
         (inbox.ended if match.over else inbox.turns).append(match)

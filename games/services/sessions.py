@@ -46,7 +46,8 @@ def lock(match_ids: Collection[str], uptime: Uptime, *, wait: bool = True) -> It
             timeouts.apply(session)
         yield locked
         for session in locked.values():
-            bot_turns.play_instant_moves(session)
+            if session.server_seats:
+                bot_turns.play_instant_moves(session)
         save(list(locked.values()))
 
 
@@ -103,7 +104,8 @@ def _update_columns(session: MatchSession) -> bool:
 
 def _notify(changed: list[MatchSession]) -> None:
     for each in changed:
-        if each.match.active and not each.seats_changed:
+        # Workers write to the row of a match with one of the server's bots without a new revision.
+        if each.match.active and not (each.seats_changed or each.server_seats):
             recent.keep(each.match, each.entries)
     announced.extend((each.match.id, each.match.revision) for each in changed)
     notifications.notify({topic for each in changed for topic in topics.news_of(each.match)})

@@ -33,8 +33,6 @@ _saved: OrderedDict[str, _Saved] = OrderedDict()  # oldest first
 
 def keep(match: Match, entries: Sequence[Entry]) -> None:
     """Call it after the commit, and don't change the match again."""
-    if any(state.in_server for state in match.seat_states):  # workers write to its row without a new revision
-        return
     with _lock:
         before = _saved.pop(match.id, None)
         earlier = before.log_end if before and before.match.revision + 1 == match.revision else []

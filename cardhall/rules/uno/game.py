@@ -17,6 +17,7 @@ from .tracker import UnoTracker
 
 CAUGHT_PENALTY: Final = 2
 FAILED_CHALLENGE_PENALTY: Final = 2
+_ONE_WORD: Final = ("draw", "pass", "accept", "catch", "challenge", "uno")
 
 
 class Uno(Table):
@@ -73,11 +74,11 @@ class Uno(Table):
     @classmethod
     def every_action(cls) -> list[str]:
         colors = [f"color {color}" for side in cls.sides for color in side.colors]
-        return sorted([*cls.plays, *colors, "accept", "catch", "challenge", "draw", "pass", "uno"])
+        return sorted([*cls.plays, *colors, *_ONE_WORD])
 
     @classmethod
     def canonical(cls, typed: str) -> str:
-        return typed if typed in cls.plays or typed in ("draw", "pass") else respell(typed, cls.faces)
+        return typed if typed in cls.plays or typed in _ONE_WORD else respell(typed, cls.faces)
 
     @classmethod
     def seats_in(cls, view: View) -> int:

@@ -1,6 +1,7 @@
 """An UNO table: where the cards are, how they are drawn, and what each seat sees of them."""
 
 from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import Any, ClassVar, Self
 
 from ..engine import Engine
@@ -9,6 +10,7 @@ from ..game import Result, View, rank
 from .cards import Face, Side
 
 _SAVED_AS_THEY_ARE = ("round", "dealer", "direction", "current", "phase", "color", "kind", "exposed", "opening")
+_get_saved = attrgetter(*_SAVED_AS_THEY_ARE)
 
 
 class Table(Engine):
@@ -131,8 +133,7 @@ class Table(Engine):
 
     def save(self) -> dict[str, Any]:
         saved = super().save()
-        for name in _SAVED_AS_THEY_ARE:
-            saved[name] = getattr(self, name)
+        saved.update(zip(_SAVED_AS_THEY_ARE, _get_saved(self), strict=True))
         saved["wild_draw"] = self.wild_draw and list(self.wild_draw)
         if self.pending:
             saved["pending"] = self.pending
