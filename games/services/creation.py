@@ -29,22 +29,19 @@ def create(
     options: Mapping[str, object] | None = None,
     clock: Clock | None = DEFAULT_CLOCK,
     rated: bool = False,
-    seed: str | None = None,
-    house_delay: float | None = None,
     invite_only: bool = False,
-    private: bool = False,
-    metadata: dict[str, Any] | None = None,
-    queued: bool = False,
+    **terms: Any,
 ) -> Match:
+    """`terms` are any others that a `Plan` takes."""
     rules = get_game(game)
-    settled = rules.check_setup(len(seats), {**(rules.rated_options if rated else {}), **(options or {})})
+    chosen = rules.check_setup(len(seats), {**(rules.rated_options if rated else {}), **(options or {})})
     lineup = _read_seats(caller, rules, seats)
     named = [player for player in lineup if player]
     if rated:
-        reasons = rating_rules.unrated_reasons_in_terms(rules, settled, clock)
-        if private:
+        reasons = rating_rules.unrated_reasons_in_terms(rules, chosen, clock)
+        if terms.get("private"):
             reasons["private"] = "A private match is never rated."
-        if seed:
+        if terms.get("seed"):
             reasons["seed"] = "A rated match gets its seed from the server."
         if reason := rating_rules.unrated_reason_in_seats(named):
             reasons["seats"] = reason
@@ -56,24 +53,9 @@ def create(
         rates.spend(limits.NEW_GUEST_MATCHES, caller.guest_of_id or caller.pk)
     else:
         rates.spend(limits.NEW_MATCHES, caller.pk)
-    invited = frozenset(
-        player.pk for player in named if player.kind == Player.Kind.PERSON and player not in (caller, *own_guests)
-    )
-    plan = Plan(
-        rules,
-        lineup,
-        settled,
-        clock,
-        rated=rated,
-        house_delay=house_delay,
-        seed=seed,
-        creator=caller,
-        invited=invited,
-        invite_only=invite_only or private,
-        private=private,
-        metadata=metadata,
-        queued=queued,
-    )
+    invited = [player for player in named if player.kind == Player.Kind.PERSON and player not in (caller, *own_guests)]
+    token = secrets.token_hex(12) if invite_only or terms.get("private") else ""
+    plan = Plan(rules, lineup, chosen, clock, rated=rated, creator=caller, invited=invited, invite_token=token, **terms)
     now = uptime.in_request()
     with transaction.atomic():
         lock_with_owners([caller, *named])
