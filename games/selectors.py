@@ -1,6 +1,5 @@
 """Questions about matches and seats."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -19,16 +18,23 @@ _RECENT_MATCHES, _UNFINISHED = 100, 30
 
 
 def newest(
-    limit: int, player: Player | None = None, cursor: str | None = None, *, viewer: Player | None = None, **wanted: Any
+    limit: int,
+    player: Player | None = None,
+    cursor: str | None = None,
+    *,
+    viewer: Player | None = None,
+    with_state: bool = False,
+    **wanted: Any,
 ) -> tuple[list[Match], str | None]:
-    """Some of the matches that `viewer` may see, and the cursor of those that follow."""
+    """Some of the matches that `viewer` may see, and the cursor of those that follow. Only a view needs the state."""
     if player is None:
         visible = Match.objects.filter(access.visible_to(viewer), **wanted)
-        return take_page(visible, ["-created_at", "-id"], cursor, limit)
+        return take_page(visible if with_state else visible.defer("state"), ["-created_at", "-id"], cursor, limit)
     # One seat for each match, though a house bot may hold several.
     earlier = player.seats.filter(match=OuterRef("match"), number__lt=OuterRef("number"))
     seats = player.seats.filter(~Exists(earlier), **{f"match__{name}": value for name, value in wanted.items()})
     seats = seats.filter(access.visible_to(viewer, "match__")).select_related("match")
+    seats = seats if with_state else seats.defer("match__state")
     found, following = take_page(seats, ["-created_at", "-match_id"], cursor, limit)
     return [seat.match for seat in found], following
 
@@ -71,28 +77,17 @@ def uncounted() -> QuerySet[Match]:
     return Match.objects.filter(counted=False, ended_at__isnull=False).order_by("ended_at", "id")
 
 
-@dataclass(frozen=True, slots=True)
-class Conduct:
+def conduct(player: Player, viewer: Player | None) -> dict[str, int | None]:
     """How a bot has kept time in its latest matches."""
-
-    matches: int
-    timeouts: int
-    forfeits: int
-    replies: int
-    mean_reply_ms: int | None
-    slowest_reply_ms: int | None
-
-
-def conduct(player: Player, viewer: Player | None) -> Conduct:
     seats = player.seats.filter(access.visible_to(viewer, "match__")).exclude(version=DRAFT, match__private=True)
     latest = seats.order_by("-created_at")[:_RECENT_MATCHES]
     seat_states = [all_seats[seat] for seat, all_seats in latest.values_list("number", "match__seat_states")]
     replies = sum(seat_state.replies for seat_state in seat_states)
-    return Conduct(
-        matches=len(seat_states),
-        timeouts=sum(seat_state.timeouts for seat_state in seat_states),
-        forfeits=sum(seat_state.left == "forfeit" for seat_state in seat_states),
-        replies=replies,
-        mean_reply_ms=sum(seat_state.reply_ms for seat_state in seat_states) // replies if replies else None,
-        slowest_reply_ms=max(seat_state.slowest_ms for seat_state in seat_states) if replies else None,
-    )
+    return {
+        "matches": len(seat_states),
+        "timeouts": sum(seat_state.timeouts for seat_state in seat_states),
+        "forfeits": sum(seat_state.left == "forfeit" for seat_state in seat_states),
+        "replies": replies,
+        "mean_reply_ms": sum(seat_state.reply_ms for seat_state in seat_states) // replies if replies else None,
+        "slowest_reply_ms": max(seat_state.slowest_ms for seat_state in seat_states) if replies else None,
+    }

@@ -22,7 +22,7 @@ class QueueView(MatchView):
     @extend_schema(operation_id="join_queue", request=Queue, responses={201: replies.Match})
     def post(self, request: Request) -> Response:
         """Join a waiting match of near rating, or open one, which waits ten minutes. Asking again looks again."""
-        return self.show(services.join(self.caller, **Queue.read(request.data)), status=201)
+        return self.show_match(services.join(self.caller, **Queue.read(request.data)), status=201)
 
 
 urlpatterns = [path("queue", QueueView.as_view())]

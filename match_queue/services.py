@@ -6,10 +6,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from common import uptime
 from common.errors import Conflict, NotActive, RateLimited
 from games.models import Match
-from games.services import creation, lobby, sessions
+from games.services import creation, lobby, maintenance
 from players.models import Player
 from ratings.models import FIRST_RATING, Ladder, Rating
 
@@ -29,7 +28,7 @@ def join(caller: Player, game: str, rated: bool = False) -> Match:
         with suppress(Conflict, NotActive, RateLimited):  # one owner's bots, say, or two who have had their quota
             joined = lobby.join(caller, match.pk)
             if own:
-                _cancel_if_waiting(own.pk)
+                maintenance.void(own.pk, Match.VoidReason.CANCELLED, "player", only=Match.Status.WAITING)
             return joined
     return own or creation.create(caller, game, ["me", "open"], rated=rated, queued=True)
 
@@ -54,9 +53,3 @@ def _matches_in_range(caller: Player, game: str, others: list[Match], own: Match
         )
 
     return sorted((match for match in others if in_range(match) and still_there(match)), key=gap)
-
-
-def _cancel_if_waiting(match_id: str) -> None:
-    with sessions.lock_one(match_id, uptime.in_request()) as session:
-        if session.match.status == Match.Status.WAITING:
-            session.void(Match.VoidReason.CANCELLED, "player")

@@ -31,7 +31,7 @@ from .batch import read_id
 
 @extend_schema(tags=["matches"])
 class MatchView(ApiView):
-    def show(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
+    def show_match(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
         return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
 
     def guest(self, given: dict[str, Any]) -> Player | None:
@@ -100,8 +100,7 @@ class Rules(OpenMatchView):
         return Response({"game": game.slug, "options": options, "text": rules_text(game.slug, options)})
 
 
-@extend_schema(tags=["matches"])
-class Matches(PublicView):
+class Matches(MatchView, PublicView):
     @extend_schema(operation_id="list_matches", parameters=[requests.MatchFilter], responses=page_of(replies.Match))
     def get(self, request: Request) -> Response:
         """List matches, newest first.
@@ -113,7 +112,8 @@ class Matches(PublicView):
         wanted = {name: read_id(query[name]) for name in ("game", "status", "tournament") if name in query}
         player = self.player(query["player"]) if "player" in query else None
         asker = self.viewer if player or "tournament" in query else None
-        found, cursor = selectors.newest(query["limit"], player, query.get("cursor"), viewer=asker, **wanted)
+        limit, cursor = query["limit"], query.get("cursor")
+        found, cursor = selectors.newest(limit, player, cursor, viewer=asker, with_state=True, **wanted)
         shown = [present.Viewer(self.viewer).match(match, uptime.in_request().downtime) for match in found]
         return Response({"results": shown, "next": cursor and next_url(request, "cursor", cursor)})
 
@@ -125,10 +125,9 @@ class Matches(PublicView):
     )
     def post(self, request: Request) -> Response:
         """Create a match. The cards are dealt as soon as everyone sits."""
-        given, now = requests.NewMatch.read(request.data), uptime.in_request()
+        given = requests.NewMatch.read(request.data)
         match_id = self.create_once(lambda: creation.create(self.caller, **given).id)
-        match = maintenance.current(match_id, now)
-        return Response(present.Viewer(self.caller).match(match, uptime.in_request().downtime), status=201)
+        return self.show_match(self.read_match(match_id, {}), status=201)
 
 
 @in_lane(LaneName.ONE_MATCH)
@@ -148,4 +147,4 @@ class Void(MatchView):
         """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
         if not self.caller.is_staff:
             raise Forbidden("Only staff may do this.")
-        return self.show(workflows.void(read_id(id), self.caller))
+        return self.show_match(workflows.void(read_id(id), self.caller))

@@ -18,7 +18,7 @@ class Join(MatchView):
         """Take the seat that you were invited to, or an open one."""
         given = requests.Join.read(request.data)
         guest = self.guest(given)
-        return self.show(lobby.join(self.caller, read_id(id), given.get("token"), guest=guest), guest=guest)
+        return self.show_match(lobby.join(self.caller, read_id(id), given.get("token"), guest=guest), guest=guest)
 
 
 class Leave(MatchView):
@@ -26,21 +26,21 @@ class Leave(MatchView):
     def post(self, request: Request, id: str) -> Response:
         """Give up your seat before the deal. The match goes on waiting."""
         guest = self.guest(requests.ForGuest.read(request.data))
-        return self.show(lobby.leave(guest or self.caller, read_id(id)), guest=guest)
+        return self.show_match(lobby.leave(guest or self.caller, read_id(id)), guest=guest)
 
 
 class Fill(MatchView):
     @extend_schema(operation_id="fill_seat", request=requests.Fill, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
         """Put a house bot in an open seat. For the match's creator; the cards are dealt if that fills the table."""
-        return self.show(lobby.fill(self.caller, read_id(id), **requests.Fill.read(request.data)))
+        return self.show_match(lobby.fill(self.caller, read_id(id), **requests.Fill.read(request.data)))
 
 
 class Start(MatchView):
     @extend_schema(operation_id="start_match", request=None, responses=replies.Match)
     def post(self, request: Request, id: str) -> Response:
         """Deal to those who have come. For the match's creator; the empty seats are dropped."""
-        return self.show(lobby.start(self.caller, read_id(id)))
+        return self.show_match(lobby.start(self.caller, read_id(id)))
 
 
 class Decline(MatchView):
@@ -48,7 +48,7 @@ class Decline(MatchView):
     def post(self, request: Request, id: str) -> Response:
         """Turn down an invitation, which voids the match."""
         guest = self.guest(requests.ForGuest.read(request.data))
-        return self.show(lobby.decline(guest or self.caller, read_id(id)), guest=guest)
+        return self.show_match(lobby.decline(guest or self.caller, read_id(id)), guest=guest)
 
 
 class Resign(MatchView):
@@ -56,7 +56,7 @@ class Resign(MatchView):
     def post(self, request: Request, id: str) -> Response:
         """Give up, or cancel a match that has not begun."""
         guest = self.guest(requests.ForGuest.read(request.data))
-        return self.show(moves.resign(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)
+        return self.show_match(moves.resign(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)
 
 
 @extend_schema(tags=["moves"])
@@ -65,4 +65,4 @@ class Hold(MatchView):
     def post(self, request: Request, id: str) -> Response:
         """Have the server's bots wait up to ten seconds, while a person finishes a jump-in."""
         guest = self.guest(requests.ForGuest.read(request.data))
-        return self.show(moves.hold_for_jump(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)
+        return self.show_match(moves.hold_for_jump(guest or self.caller, read_id(id), uptime.in_request()), guest=guest)

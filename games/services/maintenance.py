@@ -39,18 +39,14 @@ def advance(match_ids: Collection[str], now: Uptime) -> dict[str, Match]:
         return {match_id: session.match for match_id, session in locked.items()}
 
 
-def current(match_id: str, now: Uptime) -> Match:
-    """A match as it stands now. Whoever looks at a match advances its clock."""
+def current_for(viewer: Player | None, match_id: str, now: Uptime, token: str | None = None) -> Match:
+    """A match as it stands now, if the viewer may see it. Whoever looks at a match advances its clock."""
     found = stored.read([match_id])
     if not found:
         raise access.missing(match_id)
     match = found[0]
-    return advance([match_id], now)[match_id] if match.due_at and to_ms(match.due_at) <= now.alive_at else match
-
-
-def current_for(viewer: Player | None, match_id: str, now: Uptime, token: str | None = None) -> Match:
-    """The same, if the viewer may see it. Routes and pages read a match through this."""
-    match = current(match_id, now)
+    if match.due_at and to_ms(match.due_at) <= now.alive_at:
+        match = advance([match_id], now)[match_id]
     access.check(match, viewer, token)
     return match
 
@@ -99,11 +95,11 @@ def clean_up() -> None:
         logs.pack(match_id)
 
 
-def void(match_id: str, reason: Match.VoidReason = Match.VoidReason.STAFF) -> Match:
-    """Void a match in any state. A finished one becomes uncounted again, so that ratings and standings follow."""
+def void(match_id: str, reason: Match.VoidReason = Match.VoidReason.STAFF, by: str = "staff", only: str = "") -> Match:
+    """Void a match in any status, or `only` in one. A finished one becomes uncounted again, so that ratings follow."""
     with sessions.lock_one(match_id, uptime.in_worker()) as session:
-        if session.match.status != Match.Status.VOID:
-            session.void(reason, "staff")
+        if session.match.status != Match.Status.VOID and only in ("", session.match.status):
+            session.void(reason, by)
     return session.match
 
 

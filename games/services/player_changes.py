@@ -9,7 +9,7 @@ from games.models import LIVE, Match, Seat
 from games.play.session import MatchSession
 from players.models import Player
 
-from . import moves, sessions
+from . import maintenance, moves, sessions
 
 _BATCH = 500
 
@@ -45,9 +45,8 @@ def relabel_seats(bot: Player, seats: QuerySet[Seat], old: str, new: str) -> Non
 
 def cancel_tables_of(creator: Player) -> None:
     waiting = Match.objects.filter(creator=creator, status=Match.Status.WAITING)
-    for session in _locked_in_batches(Seat.objects.filter(match__in=waiting)):
-        if session.match.status == Match.Status.WAITING:
-            session.void(Match.VoidReason.STAFF, "staff")
+    for match_id in waiting.order_by("pk").values_list("pk", flat=True):
+        maintenance.void(match_id, only=Match.Status.WAITING)
 
 
 def _locked_in_batches(seats: QuerySet[Seat]) -> Iterator[MatchSession]:

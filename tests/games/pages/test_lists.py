@@ -19,6 +19,13 @@ def test_the_list_is_filtered_and_paged(ada, bob, visit, monkeypatch):
     assert "No player is named" in visit().read("/matches?player=nobody")
 
 
+@pytest.mark.parametrize("query", ["?game=flip", "?player=ada"])
+def test_a_list_never_reads_the_state_of_its_matches(ada, visit, query):
+    ada.new_match("me", "house:eager", game="flip")
+    (match,) = visit().get(f"/matches{query}").context["matches"]
+    assert "state" in match.get_deferred_fields()
+
+
 def test_a_list_names_the_winner_and_the_person_before_more_house_bots(ada, visit, tasks):
     match = ada.new_match("me", *["house:eager"] * 3, seed="5" * 64, options={"target_score": 1})
     ada.ok("POST", f"/matches/{match['id']}/resign")
