@@ -52,10 +52,9 @@ class FairQueue(Generic[Key]):
         most_started: int = 16,
     ) -> None:
         self._run, self._renew, self._renew_seconds = run, renew, renew_seconds
-        self.free_slots, self._slots_per_owner, self._most_started = slots, slots_per_owner, most_started
+        self.slots, self._slots_per_owner, self._most_started = slots, slots_per_owner, most_started
         self._lock = threading.Lock()
         self._jobs: dict[Key, _Job] = {}
-        self._running: Counter[int] = Counter()
         self._used: dict[int, float] = {}  # each owner's recent CPU seconds
         self._decayed_at = time.monotonic()
         self._owed_to_low_priority = 0.0  # CPU seconds
@@ -77,22 +76,22 @@ class FairQueue(Generic[Key]):
 
     def _take(self) -> tuple[Key, _Job] | None:
         with self._lock:
-            if not self.free_slots:
+            running = [job for job in self._jobs.values() if job.running]
+            if len(running) >= self.slots:
                 return None
+            by_owner = Counter(owner for job in running for owner in job.owners)
             started = Counter(job.low_priority for job in self._jobs.values() if job.started)
             ready = [
                 (key, job)
                 for key, job in self._jobs.items()
                 if not job.running
                 and (job.started or started[job.low_priority] < self._most_started)
-                and all(self._running[owner] < self._slots_per_owner for owner in job.owners)
+                and all(by_owner[owner] < self._slots_per_owner for owner in job.owners)
             ]
             if not ready:
                 return None
             key, job = min(ready, key=lambda each: self._rank(each[1]))
             job.started = job.running = True
-            self.free_slots -= 1
-            self._running.update(job.owners)
             return key, job
 
     def _rank(self, job: _Job) -> tuple[bool, float, bool]:
@@ -110,8 +109,6 @@ class FairQueue(Generic[Key]):
         finally:
             with self._lock:
                 self._charge(job, cpu_seconds() - began)
-                self.free_slots += 1
-                self._running -= Counter(job.owners)
                 if not (more or job.added_again):
                     del self._jobs[key]
                 job.running = job.added_again = False

@@ -28,7 +28,7 @@ _checks = FairQueue(checks.run, checks.renew, slots=2, slots_per_owner=1, renew_
 def _make_threads_fit_for_bots(sender: Any, **_: object) -> None:
     enlarge_stacks()
     if isinstance(sender.concurrency, int):  # Celery also takes "auto"
-        _unattended.free_slots = max(1, sender.concurrency - settings.SPARE_THREADS)
+        _unattended.slots = max(1, sender.concurrency - settings.SPARE_THREADS)
 
 
 @shared_task(name="hosting.play")

@@ -1,4 +1,8 @@
-"""The instances that this process keeps between turns. Losing one costs only time: see `rebuilding`."""
+"""The instances that this process keeps between turns. Losing one costs only time.
+
+An instance depends only on its code and its messages. So after a worker dies, or when a match moves to another, the
+bot catches up to the same memory, the same bank and the same fuel as if nothing had happened.
+"""
 
 import mmap
 import threading
@@ -12,8 +16,10 @@ from cardhall.bots.asking import Decision, ask
 from cardhall.bots.turn import turn_at
 from cardhall.log import Entry
 from cardhall.referee import Referee
+from cardhall.replay import replay
 from cardhall.sandbox import SandboxedSeat
 from games.models import Match
+from games.storage import logs
 
 MOST_SEATS = 256
 MOST_BYTES = 1024 * 1024 * 1024
@@ -37,6 +43,18 @@ class LiveSeat:
         hosted = match.seat_states[seat].hosted
         name = hosted.get("match", match.id) if hosted else match.id
         return ask(self.sandboxed, turn_at(referee, seat, bytes.fromhex(match.seed), lambda: log, name))
+
+    def catch_up(self, match: Match, seat: int, until: float) -> None:
+        """Ask it again what the seat was asked: at least once, and until `time.monotonic()` passes `until`."""
+        state, log, seed = match.seat_states[seat], logs.read(match), bytes.fromhex(match.seed)
+        assert state.hosted is not None
+        moved_at = {entry.seq - 1 for entry in log if entry.kind == "move" and entry.seat == seat}
+        asks, seats = moved_at.union(state.hosted["passes"]), len(match.seat_states)
+        for referee, entry, _ in replay(match.rules, seats, seed, match.options, log[: state.asked_seq]):
+            if entry.seq > self.asked_seq and entry.seq in asks:
+                self.ask(match, referee, seat, log[self.asked_seq : entry.seq])
+                if time.monotonic() > until:
+                    return
 
 
 _lock = threading.Lock()

@@ -14,7 +14,7 @@ from common.enqueue import enqueue_on_commit
 from hosting import selectors
 from hosting.models import Version
 
-from . import programs, versions
+from . import runners, versions
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def _check(version: Version) -> Check:
         upload = selectors.upload_of(version)
         if upload is None or not settings.HOSTING:
             return Check([], "The code was deleted, or hosting was turned off, before it could be checked.")
-        runner = programs.load_runner(programs.current_runner_hash()) if upload.is_python else None
+        runner = runners.load(runners.current_hash()) if upload.is_python else None
         close_old_connections()  # back to the pool, since compiling can take minutes
         return check(load_program(upload, runner))
     except BadUpload as refusal:

@@ -18,7 +18,7 @@ from games.play import bot_turns, timeouts
 from games.play.session import MatchSession
 from games.services import maintenance, sessions
 from games.storage import logs, matches
-from hosting.play import live_seats, rebuilding, replies
+from hosting.play import live_seats, replies
 from hosting.play.live_seats import LiveSeat
 
 from . import holding, programs
@@ -38,27 +38,21 @@ def play_slice(match_id: str) -> bool:
         maintenance.advance([match_id], session.uptime)
         return False
     if not settings.HOSTING:
-        return _void(match_id, Match.VoidReason.STAFF, "staff")
-    if session.match.worker_tries > holding.MOST_TRIES:
-        logger.error("Every worker that takes up the match dies, so it is void", extra={"match": match_id})
-        return _void(match_id, Match.VoidReason.FAULT, "house")
+        maintenance.void(match_id, only=Match.Status.ACTIVE)
+        return False
     try:
+        if session.match.worker_tries > holding.MOST_TRIES:
+            raise RuntimeError("Every worker that takes up the match dies.")
         return _Slice(session).play()
     except (DatabaseError, SandboxUnavailable):
         holding.release(match_id)
         raise  # the sweep queues it again
     except Exception:
         logger.exception("The match can't be played on, so it is void", extra={"match": match_id})
-        return _void(match_id, Match.VoidReason.FAULT, "house")
+        maintenance.void(match_id, Match.VoidReason.FAULT, "house", only=Match.Status.ACTIVE)
+        return False
     finally:
         close_old_connections()
-
-
-def _void(match_id: str, reason: Match.VoidReason, by: str) -> bool:
-    with sessions.lock_one(match_id, uptime.in_worker()) as session:
-        if session.match.active:
-            session.void(reason, by)
-    return False
 
 
 class _Slice:
@@ -101,7 +95,7 @@ class _Slice:
         if live.asked_seq == state.asked_seq:
             return True
         logger.info("A hosted bot is rebuilt from the log", extra={"match": self._match.id})
-        rebuilding.catch_up(live, self._match, seat, self._until)
+        live.catch_up(self._match, seat, self._until)
         return False
 
     def _ask(self, seat: int) -> tuple[Decision, int]:

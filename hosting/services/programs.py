@@ -1,28 +1,17 @@
-"""The code of hosted seats, ready to run, and the Python runners. The first worker that needs a runner builds it."""
+"""The code of hosted seats, ready to run."""
 
-import gzip
-import hashlib
 import threading
-from functools import lru_cache
 
 from django.db import close_old_connections
 
 from cardhall.gauntlet import SHARED_DEAL
 from cardhall.match_json import HostedSeat
-from cardhall.sandbox import (
-    WASMTIME_VERSION,
-    BadUpload,
-    FuelLimits,
-    Program,
-    PythonRunner,
-    SandboxedSeat,
-    SandboxUnavailable,
-    load_program,
-)
-from cardhall.sandbox.building import build_runner, source_digest
+from cardhall.sandbox import WASMTIME_VERSION, BadUpload, FuelLimits, Program, SandboxedSeat, load_program
 from games.models import Match, SeatState
 from hosting import selectors
-from hosting.models import Runner, Version
+from hosting.models import Version
+
+from . import runners
 
 _MOST_KEPT, _MOST_BYTES_KEPT = 64, 128 * 1024 * 1024
 
@@ -37,7 +26,7 @@ def new_record(match: Match, state: SeatState) -> HostedSeat:
     record: HostedSeat = {
         "version": version.number,
         "code_hash": version.code_hash,
-        "runner": current_runner_hash() if version.is_python else None,
+        "runner": runners.current_hash() if version.is_python else None,
         "fuel": 0,
         "allowance": fuel.allowance,
         "bank": fuel.bank,
@@ -72,35 +61,10 @@ def _load(version_id: int | None, runner: str | None) -> Program:
     if upload is None:
         raise BadUpload("Its code was deleted.")
     close_old_connections()  # back to the pool, since compiling can take minutes
-    return load_program(upload, load_runner(runner) if runner else None)
+    return load_program(upload, runners.load(runner) if runner else None)
 
 
 def _version(version_id: int | None) -> Version:
     if version := Version.objects.filter(pk=version_id or 0).first():
         return version
     raise BadUpload("Its code was deleted.")
-
-
-def current_runner_hash() -> str:
-    """That of the runner of this release's source. The first call on a new server builds it."""
-    stored = Runner.objects.filter(source_digest=source_digest()).values_list("sha256", flat=True)
-    if found := stored.first():
-        return found
-    close_old_connections()  # back to the pool, for as long as the build takes
-    wasm = build_runner().read_bytes()
-    built = Runner(sha256=hashlib.sha256(wasm).hexdigest(), source_digest=source_digest(), data=gzip.compress(wasm, 1))
-    Runner.objects.bulk_create([built], ignore_conflicts=True)
-    return stored.get()
-
-
-@lru_cache(maxsize=2)  # after an upgrade, running matches finish on the old one
-def load_runner(sha256: str) -> PythonRunner:
-    def read() -> bytes:
-        data = Runner.objects.get(pk=sha256).data
-        close_old_connections()
-        return gzip.decompress(data)
-
-    try:
-        return PythonRunner.from_hash(sha256, read)
-    except BadUpload as error:  # the runner is ours, so no bot may be blamed for it
-        raise SandboxUnavailable(f"The Python runner can't be compiled here: {error}") from error
