@@ -35,7 +35,7 @@ class Fuel(serializers.Serializer[Any]):
     allowance = serializers.IntegerField(help_text="What each turn may use without drawing on the bank.")
 
 
-class Likeness(serializers.Serializer[Any]):
+class PlaysLike(serializers.Serializer[Any]):
     """A known bot whose answers a version gives."""
 
     bot = serializers.CharField(help_text="A house bot, or `starter`.")
@@ -54,7 +54,7 @@ class Version(serializers.Serializer[models.Version]):
     size = serializers.IntegerField(help_text="In bytes. 0 once its code is deleted.")
     status = serializers.ChoiceField(models.Version.Status.values)
     games = serializers.ListField(child=serializers.CharField(), help_text="Those that it got through in the check.")
-    plays_like = serializers.DictField(child=Likeness(), help_text="By game. It is empty for a bot of its own.")
+    plays_like = serializers.DictField(child=PlaysLike(), help_text="By game. It is empty for a bot of its own.")
     problem = serializers.SerializerMethodField(help_text="What went wrong in the other games.")
     fuel = Fuel(allow_null=True, help_text="In the games of the check that it got through.")
     in_use = serializers.BooleanField(read_only=True, help_text="Whether the bot plays this version now.")

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from games.api.replies import Shape
+from hosting.api.serializers import PlaysLike
 from players.models import Player
 
 
@@ -24,13 +25,6 @@ class OrNull(s.CharField):
 
     def to_representation(self, value: object) -> Any:
         return str(value) or None
-
-
-class PlaysLike(Shape):
-    """The house or starter bot whose answers a version gives, and in what share of the positions of its check."""
-
-    bot = s.CharField()
-    share = s.FloatField()
 
 
 class Rating(Shape):

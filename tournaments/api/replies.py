@@ -6,7 +6,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games.api.replies import Clock, Shape
-from ratings.api.replies import Estimate, OrNull, PlaysLike
+from hosting.api.serializers import PlaysLike
+from ratings.api.replies import Estimate, OrNull
 from tournaments import forecast, models, slots
 from tournaments.selectors import access, lists, standings
 
