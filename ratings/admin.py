@@ -6,7 +6,6 @@ from common.admin import display
 from common.admin.lists import GameFilter
 from common.admin.operations import Operation, OperationResult
 from common.admin.read_only import ReadOnlyAdmin
-from players.models import Player
 from ratings.models import HeadToHead, Ladder, LadderBudget, LadderMatch, LedgerRow, Rating, Strength
 
 from .services import ledger
@@ -39,11 +38,6 @@ class Ladders(ReadOnlyAdmin):
             "Ratings": display.list_url(Rating, game=row.game),
             "Ledger": display.list_url(LedgerRow, game=row.game),
         }
-
-    def panels(self, row: Ladder) -> dict[str, str]:
-        best = Rating.objects.filter(game=row.game).select_related("player").order_by("-rating", "id")[:10]
-        rows = [[display.link(Player, each.player_id, each.player), each.rating, each.matches] for each in best]
-        return {"Highest ratings": display.table(["Player", "Rating", "Matches"], rows)}
 
 
 class _ByPlayer(ReadOnlyAdmin):

@@ -5,7 +5,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from common import limits
@@ -13,7 +13,7 @@ from players.models import Player
 from ratings import matchmaker, selectors
 from ratings.all_play_all import BASE_STRENGTH
 from ratings.matchmaker import Contender
-from ratings.models import QUOTA_PERIOD, Ladder, LadderMatch, Strength
+from ratings.models import QUOTA_PERIOD, Ladder, LadderMatch
 
 _MOST_AT_ONCE = 50
 _RANDOM = random.SystemRandom()
@@ -42,8 +42,8 @@ class GameField:
             self._read_meetings()
 
     def _read_strengths(self, entrants: Sequence[Player]) -> None:
-        present = Strength.objects.filter(game=self.game, player__in=entrants, version=F("player__version"))
-        rows, costs = {row.player_id: row for row in present}, selectors.match_seconds(self.game)
+        rows = selectors.present_strengths(self.game, [player.pk for player in entrants])
+        costs = selectors.match_seconds(self.game)
         for player in entrants:
             if player.is_house and player.name not in self.slow:
                 seconds = _QUICK_HOUSE_SECONDS

@@ -52,27 +52,25 @@ class VersionStrength(NamedTuple):
 
 
 def ratings(game: str) -> QuerySet[Rating]:
-    return _with_likeness(Rating.objects.filter(game=game, player__is_active=True).select_related("player__owner"))
+    return Rating.objects.filter(game=game, player__is_active=True)
 
 
-def _with_likeness(found: QuerySet[Rating]) -> QuerySet[Rating]:
-    """For `LadderRow.plays_like`."""
-    in_use = Version.objects.filter(current_for=OuterRef("player"), bot__hosted=True)
-    return found.annotate(plays_like=Subquery(in_use.values("plays_like")))
+def present_strengths(game: str, players: Collection[int]) -> dict[int, Strength]:
+    """By player, that of its present version."""
+    present = Strength.objects.filter(game=game, player__in=players, version=F("player__version"))
+    return {row.player_id: row for row in present}
 
 
 def ladder(game: str, order: Order = "strength", start: int = 0, stop: int | None = None) -> list[LadderRow]:
     """A game's ladder, or a slice of it, best first."""
-    ranks = _Ranks(game)
-    players = list(ranks.by_strength if order == "strength" else ranks.by_rating)[start:stop]
-    found = {rating.player_id: rating for rating in ratings(game).filter(player__in=players)}
-    return ranks.rows([found[player] for player in players if player in found])
+    ranks = _ranks(game)
+    return _rows(game, ranks, list(ranks[order])[start:stop])
 
 
 def player_ratings(player: Player) -> list[LadderRow]:
     """One for each game that the player has played rated."""
-    own = _with_likeness(player.ratings.order_by("game"))
-    return [row for rating in own for row in _Ranks(rating.game).rows([rating])]
+    games = player.ratings.order_by("game").values_list("game", flat=True)
+    return [row for game in games for row in _rows(game, _ranks(game), [player.pk])]
 
 
 def version_strengths(player: Player) -> list[VersionStrength]:
@@ -84,28 +82,27 @@ def version_strengths(player: Player) -> list[VersionStrength]:
     return [VersionStrength(game, name, matches, strengths.get((game, name))) for game, name, matches, _ in played]
 
 
-class _Ranks:
+def _ranks(game: str) -> dict[Order, dict[int, int]]:
     """Both orders of one ladder. Strength ranks by the low end of the interval, so that luck alone tops nothing.
 
     It reads only ids and numbers, since a ladder may be far longer than the page that shows it.
     """
+    present = Strength.objects.filter(game=game, player=OuterRef("player"), version=OuterRef("player__version"))
+    lows = dict(ratings(game).order_by("-rating", "id").values_list("player", Subquery(present.values("low"))))
+    strongest_first = sorted(lows, key=lambda player: math.inf if lows[player] is None else -lows[player])
+    return {"rating": dict(zip(lows, count(1))), "strength": dict(zip(strongest_first, count(1)))}
 
-    def __init__(self, game: str) -> None:
-        self.game = game
-        present = Strength.objects.filter(game=game, player=OuterRef("player"), version=OuterRef("player__version"))
-        lows = dict(ratings(game).order_by("-rating", "id").values_list("player", Subquery(present.values("low"))))
-        self.by_rating = dict(zip(lows, count(1)))
-        strongest_first = sorted(lows, key=lambda player: math.inf if lows[player] is None else -lows[player])
-        self.by_strength = dict(zip(strongest_first, count(1)))
 
-    def rows(self, page: Sequence[Rating]) -> list[LadderRow]:
-        players = [rating.player_id for rating in page]
-        present = Strength.objects.filter(game=self.game, player__in=players, version=F("player__version"))
-        strengths = {row.player_id: row for row in present}
-        return [
-            LadderRow(rating, strengths.get(player), self.by_rating.get(player), self.by_strength.get(player))
-            for rating, player in zip(page, players, strict=True)
-        ]
+def _rows(game: str, ranks: dict[Order, dict[int, int]], players: Sequence[int]) -> list[LadderRow]:
+    likeness = Version.objects.filter(current_for=OuterRef("player"), bot__hosted=True).values("plays_like")
+    page = Rating.objects.filter(game=game, player__in=players).select_related("player__owner")
+    found = {rating.player_id: rating for rating in page.annotate(plays_like=Subquery(likeness))}
+    strengths = present_strengths(game, players)
+    return [
+        LadderRow(found[player], strengths.get(player), ranks["rating"].get(player), ranks["strength"].get(player))
+        for player in players
+        if player in found
+    ]
 
 
 def history(player: Player, game: str, points: int = HISTORY_POINTS) -> list[LedgerRow]:

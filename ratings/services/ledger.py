@@ -1,9 +1,11 @@
 """The Elo ledger, and the ratings and head-to-head records that follow from it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby, permutations
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from django.db import transaction
@@ -33,6 +35,8 @@ class SeatResult(NamedTuple):
 
 
 Result = list[SeatResult]
+Pair = tuple[int, str, int, str]
+_PAIR = ("player_id", "version", "opponent_id", "opponent_version")
 
 
 def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
@@ -44,9 +48,7 @@ def apply_results(ladder: Ladder, ended: Sequence[Match]) -> None:
     if not (voided or new):
         return
     again = _remove_from(ladder.game, min(first_rows[match_id] for match_id in voided)) if voided else []
-    _append(ladder.game, [result for result in again if result[0].match_id not in voided] + _results(new))
-    ladder.revision += 1
-    ladder.save()
+    _append(ladder, [result for result in again if result[0].match_id not in voided] + _results(new))
 
 
 def rebuild(game: str, caller: Player | None = None) -> int:
@@ -58,9 +60,7 @@ def rebuild(game: str, caller: Player | None = None) -> int:
         results.sort(key=lambda result: order.get(result[0].match_id, math.inf))
         for model in (LedgerRow, Rating, HeadToHead):
             model.objects.filter(game=game).delete()
-        _append(game, results)
-        ladder.revision += 1
-        ladder.save()
+        _append(ladder, results)
         staff_log.record(caller, ladder, f"Rebuilt the ratings from {len(results):,} matches.")
     strengths.fit_ladder(game)
     return len(results)
@@ -76,10 +76,10 @@ def _by_match(rows: Iterable[Sequence[object]]) -> list[Result]:
     return [list(seats) for _, seats in groupby(map(SeatResult._make, rows), key=lambda seat: seat.match_id)]
 
 
-def _append(game: str, results: Sequence[Result]) -> None:
-    totals, rows = _Totals(game, results), []
+def _append(ladder: Ladder, results: Sequence[Result]) -> None:
+    game, totals, rows = ladder.game, _Totals(ladder.game, results), []
     for result in results:
-        ratings = [totals.rating(seat.player_id) for seat in result]
+        ratings = [totals.ratings[seat.player_id] for seat in result]
         before, ks = [rating.rating for rating in ratings], [rating.k for rating in ratings]
         changes = elo_changes(before, [seat.rank for seat in result], ks)
         totals.tally(result, 1)
@@ -93,6 +93,8 @@ def _append(game: str, results: Sequence[Result]) -> None:
             rows = []
     LedgerRow.objects.bulk_create(rows)
     totals.save()
+    ladder.revision += 1
+    ladder.save()
 
 
 def _remove_from(game: str, first_row: int) -> list[Result]:
@@ -103,7 +105,7 @@ def _remove_from(game: str, first_row: int) -> list[Result]:
     for result in results:
         totals.tally(result, -1)
     for player_id, before in tail.order_by("-id").values_list("player", "before"):
-        totals.rating(player_id).rating = before
+        totals.ratings[player_id].rating = before
     tail.delete()
     totals.save()
     return results
@@ -113,54 +115,44 @@ class _Totals:
     """The ratings and head-to-head records that some results touch, changed in memory and saved together."""
 
     def __init__(self, game: str, results: Sequence[Result]) -> None:
-        self.game = game
-        players = {seat.player_id for result in results for seat in result}
-        self.ratings = {rating.player_id: rating for rating in Rating.objects.filter(game=game, player__in=players)}
-        self.records = {
-            (record.player_id, record.version, record.opponent_id, record.opponent_version): record
-            for record in HeadToHead.objects.filter(self._pairs(results, players), game=game)
-        }
-        self.changed: set[tuple[int, str, int, str]] = set()
-
-    @staticmethod
-    def _pairs(results: Sequence[Result], players: set[int]) -> Q:
-        """A filter for the records of the pairs that met, or for all of their players' if there are too many."""
-        opponents: dict[int, set[int]] = {player_id: set() for player_id in players}
-        if len(players) > _MOST_PLAYERS_PAIRED or not players:
-            return Q(player__in=players)
-        for result in results:
-            for own, other in permutations(result, 2):
-                opponents[own.player_id].add(other.player_id)
-        return Q(*(Q(player=own, opponent__in=others) for own, others in opponents.items()), _connector=Q.OR)
-
-    def rating(self, player_id: int) -> Rating:
-        if player_id not in self.ratings:
-            self.ratings[player_id] = Rating(game=self.game, player_id=player_id)
-        return self.ratings[player_id]
+        # New rows get their ids in this order, and a rebuild must give the same one, since ids break ties.
+        pairs = dict.fromkeys(_pair(own, other) for result in results for own, other in permutations(result, 2))
+        players = list(dict.fromkeys(seat.player_id for result in results for seat in result))
+        self.ratings = {player: Rating(game=game, player_id=player) for player in players}
+        self.ratings |= {rating.player_id: rating for rating in Rating.objects.filter(game=game, player__in=players)}
+        self.records = {pair: HeadToHead(game=game, **dict(zip(_PAIR, pair, strict=True))) for pair in pairs}
+        for record in HeadToHead.objects.filter(_between(pairs), game=game):
+            if (pair := attrgetter(*_PAIR)(record)) in pairs:
+                self.records[pair] = record
 
     def tally(self, result: Result, times: int) -> None:
         for own in result:
-            others = [other for other in result if other is not own]
-            self.rating(own.player_id).tally(pair_score(own.rank, min(other.rank for other in others)), times)
-            for other in others:
-                record, score = self._record(own, other), pair_score(own.rank, other.rank)
-                record.tally(score, times)
-                if len(result) == 2:
-                    record.two_seat_matches += times
-                    record.two_seat_points += times * score
-
-    def _record(self, own: SeatResult, other: SeatResult) -> HeadToHead:
-        key = own.player_id, own.version, other.player_id, other.version
-        if key not in self.records:
-            names = ("player_id", "version", "opponent_id", "opponent_version")
-            self.records[key] = HeadToHead(game=self.game, **dict(zip(names, key, strict=True)))
-        self.changed.add(key)
-        return self.records[key]
+            best_other = min(other.rank for other in result if other is not own)
+            self.ratings[own.player_id].tally(pair_score(own.rank, best_other), times)
+        for own, other in permutations(result, 2):
+            record, score = self.records[_pair(own, other)], pair_score(own.rank, other.rank)
+            record.tally(score, times)
+            if len(result) == 2:
+                record.two_seat_matches += times
+                record.two_seat_points += times * score
 
     def save(self) -> None:
         _save(Rating, ["rating"], list(self.ratings.values()))
-        changed = [self.records[key] for key in self.records if key in self.changed]
-        _save(HeadToHead, ["two_seat_matches", "two_seat_points"], changed)
+        _save(HeadToHead, ["two_seat_matches", "two_seat_points"], list(self.records.values()))
+
+
+def _pair(own: SeatResult, other: SeatResult) -> Pair:
+    return own.player_id, own.version, other.player_id, other.version
+
+
+def _between(pairs: Iterable[Pair]) -> Q:
+    """A filter for the records of the players that met, or for all of their records if there are too many."""
+    opponents = defaultdict(set)
+    for player, _, opponent, _ in pairs:
+        opponents[player].add(opponent)
+    if not 0 < len(opponents) <= _MOST_PLAYERS_PAIRED:
+        return Q(player__in=list(opponents))
+    return Q(*(Q(player=own, opponent__in=others) for own, others in opponents.items()), _connector=Q.OR)
 
 
 def _save(model: type[M], figures: list[str], rows: list[M]) -> None:

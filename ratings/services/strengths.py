@@ -92,23 +92,14 @@ def _fit(game: str) -> list[Strength]:
     base_wants = matchmaker.base_matches_wanted(matches[base], len(field) - 1, fit.shared_margin)
     strengths = []
     for version, estimate in fit.strengths.items():
-        name, margin = house.get(version[0]), estimate.high - estimate.value
+        row = Strength(game=game, player_id=version[0], version=version[1], **estimate._asdict())
+        row.in_field, row.matches, name = version in field, matches[version], house.get(row.player_id)
         if name and (name in slow or not has_bots):
-            wanted, waits = max(0, matchmaker.HOUSE_MATCHES - matches[version]), False
+            wanted, waits = max(0, matchmaker.HOUSE_MATCHES - row.matches), False
         else:
-            own = matchmaker.matches_wanted(matches[version], margin, fit.shared_margin)
+            own = matchmaker.matches_wanted(row.matches, row.margin, fit.shared_margin)
             wanted = base_wants if version == base else own
-            waits = base_wants > 0 and margin > matchmaker.TARGET_MARGIN  # the base bot's matches will narrow it
-        strengths.append(
-            Strength(
-                game=game,
-                player_id=version[0],
-                version=version[1],
-                **estimate._asdict(),
-                in_field=version in field,
-                matches=matches[version],
-                matches_wanted=wanted,
-                placed=not (wanted or waits),
-            )
-        )
+            waits = base_wants > 0 and row.margin > matchmaker.TARGET_MARGIN  # the base bot's matches will narrow it
+        row.matches_wanted, row.placed = wanted, not (wanted or waits)
+        strengths.append(row)
     return strengths
