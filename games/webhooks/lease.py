@@ -4,7 +4,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from common import uptime
-from common.claims import claim
 from games.models import Seat, Webhook
 from games.services import maintenance
 from games.services.webhook_schedule import LONGEST_CALL
@@ -23,15 +22,14 @@ def acquire(player_id: int) -> tuple[Webhook | None, bool]:
     hook = row.select_for_update().first()
     if hook is None:
         return None, False
-    now = timezone.now()
-    interrupted = hook.busy_until is not None and hook.busy_until <= now
-    if interrupted:  # the lapsed lease is what spares the bot's clocks, so advance them before it is replaced
-        maintenance.advance(live_match_ids(player_id), uptime.in_worker())
-    until = now + LONGEST_CALL
-    if not claim(row.exclude(busy_until__gt=now), again=False, busy_until=until, due_at=until, alive_at=now):
+    now, interrupted = timezone.now(), hook.busy_until is not None
+    if hook.busy_until and hook.busy_until > now:
         row.update(again=True, due_at=hook.busy_until)
         return None, False
-    hook.busy_until = until
+    if interrupted:  # the lapsed lease is what spares the bot's clocks, so advance them before it is replaced
+        maintenance.advance(live_match_ids(player_id), uptime.in_worker())
+    hook.busy_until = now + LONGEST_CALL
+    row.update(again=False, busy_until=hook.busy_until, due_at=hook.busy_until, alive_at=now)
     return hook, interrupted
 
 
