@@ -1,6 +1,6 @@
 """The admin of matches. Staff see a running match as spectators do, without its seed or hands."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import orjson
 from django.contrib import admin
@@ -99,21 +99,24 @@ class Seats(ReadOnlyAdmin):
     list_filter = ("live", "created_at")
 
 
+class _ByMatch(ReadOnlyAdmin):
+    search_fields: ClassVar[tuple[str, ...]] = ("match",)
+    search_help_text = "A match's id"
+    list_filter: ClassVar[Any] = (MatchStatusFilter,)
+
+
 @admin.register(Rematch)
-class Rematches(ReadOnlyAdmin):
+class Rematches(_ByMatch):
     columns = ("past", "match")
     search_fields = ("past", "match")
     search_help_text = "Either match's id"
-    list_filter = (MatchStatusFilter,)
 
 
 @admin.register(Review)
-class Reviews(ReadOnlyAdmin):
+class Reviews(_ByMatch):
     columns = ("created_at", "match", "status", "done", "total")
     deferred_fields = ("recording", "findings", "seats")
     ordering = ("-created_at",)
-    search_fields = ("match",)
-    search_help_text = "A match's id"
     list_filter = ("status",)
 
 
@@ -130,12 +133,10 @@ def _log_table(match: Match, after: int, limit: int) -> str:
 
 
 @admin.register(LogRow)
-class LogRows(ReadOnlyAdmin):
+class LogRows(_ByMatch):
     columns = ("id", "match", "seq", "kind", "seat", "move", "by", "at")
     details = ("public_events",)
     deferred_fields = ("events",)
-    search_fields = ("match",)
-    search_help_text = "A match's id"
     list_filter = (
         word_filter("kind", "start", "move", "resign", "forfeit", "void"),
         word_filter("by", "player", "clock", "house", "staff"),
@@ -152,26 +153,20 @@ class LogRows(ReadOnlyAdmin):
 
 
 @admin.register(LogPack)
-class LogPacks(ReadOnlyAdmin):
+class LogPacks(_ByMatch):
     columns = ("id", "match", "first_seq", "last_seq")
     deferred_fields = ("data",)
-    search_fields = ("match",)
-    search_help_text = "A match's id"
-    list_filter = (MatchStatusFilter,)
 
     def panels(self, row: LogPack) -> dict[str, str]:
         return {"Entries": _log_table(row.match, row.first_seq - 1, row.last_seq - row.first_seq + 1)}
 
 
 @admin.register(NoteBatch)
-class NoteBatches(ReadOnlyAdmin):
+class NoteBatches(_ByMatch):
     """Says that notes exist. Their text is for the bot's owner alone."""
 
     columns = ("id", "match", "seat")
     deferred_fields = ("notes",)
-    search_fields = ("match",)
-    search_help_text = "A match's id"
-    list_filter = (MatchStatusFilter,)
 
 
 @admin.register(Incident)
