@@ -5,7 +5,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.plumbing import resolve_type_hint
+from drf_spectacular.plumbing import append_meta, resolve_type_hint
 
 from cardhall import match_json, review
 from cardhall.rules import GAMES, Game
@@ -73,15 +73,8 @@ def _value(kind: Any, doc: match_json.Doc, components: dict[str, Schema]) -> Sch
     if get_origin(kind) in (Union, UnionType):
         (inner,) = (each for each in get_args(kind) if each is not NoneType)
         schema = _value(inner, doc, components)
-        if doc.null_only_locally:
-            return schema
-        if "$ref" in schema:
-            return {"oneOf": [schema, _NULL]}
-        return (
-            schema
-            | {"type": [schema["type"], "null"]}
-            | ({"enum": [*schema["enum"], None]} if "enum" in schema else {})
-        )
+        null_choice = {"enum": [*schema["enum"], None]} if "enum" in schema else {}
+        return schema if doc.null_only_locally else append_meta(schema, {"nullable": True, **null_choice})
     if get_origin(kind) is list:
         return {"type": "array", "items": _value(get_args(kind)[0], doc, components)}
     if doc.ref:
