@@ -1,8 +1,7 @@
 """Whether each part of the service works. /readyz, the metrics and the dashboard all read it from here."""
 
 import shutil
-from datetime import datetime, timedelta
-from functools import cached_property
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
@@ -13,7 +12,8 @@ from .models import Heartbeat
 
 SILENT_AFTER = timedelta(seconds=15)
 FULL_DISK_BYTES = 16 * 2**20
-_FAILED = "failed "
+FAILED = "failed "
+"""With a periodic task's name, the name of the heartbeat that says when it last failed."""
 
 
 def record(name: str) -> None:
@@ -24,10 +24,6 @@ def record(name: str) -> None:
 def queue_part(queue: str) -> str:
     """The name of the heartbeat that says that a worker has finished a task from this queue."""
     return f"{queue} queue"
-
-
-def record_failure(task: str) -> None:
-    record(_FAILED + task)
 
 
 def free_bytes() -> int:
@@ -53,24 +49,16 @@ class Health:
 
     def __init__(self) -> None:
         self.beats = Heartbeat.objects.in_bulk()
-        self.now: datetime = timezone.now()
+        self.now = timezone.now()
+        self.queues = {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
 
     def part(self, name: str) -> Part:
         return Part(name, self.now - self.beats[name].at if name in self.beats else None)
-
-    @cached_property
-    def queues(self) -> dict[str, Part]:
-        return {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
 
     @property
     def lag_ms(self) -> int:
         """The longest that a move has lately waited in a web process. Lag is no reason to take one out of service."""
         return self.beats[Heartbeat.WEB].lag_ms if Heartbeat.WEB in self.beats else 0
-
-    @property
-    def failing_tasks(self) -> list[str]:
-        failures = (name for name in self.beats if name.startswith(_FAILED))
-        return sorted(name.removeprefix(_FAILED) for name in failures if not self.part(name).silent)
 
     @property
     def clock_is_unsteady(self) -> bool:
@@ -89,5 +77,7 @@ class Health:
             found.append("Nothing has been heard lately from the scheduler.")
         if silent := [queue for queue, part in self.queues.items() if part.silent]:
             found.append(f"No worker has finished a task lately from these queues: {', '.join(silent)}.")
-        found += [f"The task {task} is failing. The worker's log says why." for task in self.failing_tasks]
+        for name in sorted(self.beats):
+            if name.startswith(FAILED) and not self.part(name).silent:
+                found.append(f"The task {name.removeprefix(FAILED)} is failing. The worker's log says why.")
         return found

@@ -1,4 +1,5 @@
 import os
+import sys
 from typing import Any
 
 import celery
@@ -6,7 +7,6 @@ from celery import signals
 from django.conf import settings
 
 from common.database import timeouts
-from runtime.base_task import Task
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every view into every worker
@@ -30,7 +30,9 @@ class _Celery(celery.Celery):
         return super().connection_for_write(*args, **kwargs)
 
 
-app = _Celery("cardhall", task_cls=Task)
+_path = sys.path.copy()
+app = _Celery("cardhall", task_cls="runtime.base_task:Task")
+sys.path[:] = _path  # Celery puts the working directory first, where a stray `games.py` would stand in for our app
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import multiprocessing
 import os
 import signal
 import socket
@@ -11,36 +12,27 @@ from importlib import import_module
 from ipaddress import ip_address
 from pathlib import Path
 
+from django.core.management import execute_from_command_line
+
 from runtime import supervisor
 from runtime.data_folder import empty_scratch, locked
 from runtime.environment import DATA, URL
 from runtime.roles import HOSTED_THREADS, PROCESSES, SPARE_THREADS
-from runtime.supervisor import Child
 
-from . import manage, web, worker
+from . import web, worker
 from .celery import app
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Celery loads these only as a worker starts.
 _CELERY_MODULES = ("app.amqp", "apps.worker", "bin.celery", "concurrency.prefork", "worker.consumer")
 
+_stop_signals: list[int] = []
+"""Those received. A threading.Event would deadlock if a signal came while its lock was held."""
 
-class _StopSignal:
-    """Notes a signal. A threading.Event would deadlock if the signal came while its lock was held."""
 
-    received = False
-
-    def __init__(self) -> None:
-        for number in _STOP_SIGNALS:
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                signal.signal(number, self._note)
-
-    def _note(self, *_: object) -> None:
-        self.received = True
-
-    def wait(self, seconds: float) -> bool:
-        time.sleep(seconds)
-        return self.received
+def _note_stop_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda received, _: _stop_signals.append(received))
 
 
 def _address(listener: socket.socket) -> str:
@@ -64,15 +56,13 @@ def preload() -> None:
     gc.freeze()  # or each child's collector would write to the shared pages, and so copy them
 
 
-def _set_up(league: bool, stop: _StopSignal) -> None:
+def _set_up(league: bool) -> None:
     command = ["cardhall", "bootstrap", "--migrate", *([] if league else ["--no-league"])]
-    step = Child("set-up", partial(manage.main, command))
-    step.start()
-    while step.status is None and not stop.wait(0.02):
-        pass
-    supervisor.stop([step])
-    if step.status and not stop.received:
-        raise SystemExit(step.status)
+    step = supervisor.start("set-up", partial(execute_from_command_line, command))
+    while step.exitcode is None and not _stop_signals:
+        time.sleep(0.02)
+    if step.exitcode and not _stop_signals:
+        raise SystemExit(step.exitcode)
 
 
 def _work(role: str, listener: socket.socket, alive: Path) -> None:
@@ -82,22 +72,19 @@ def _work(role: str, listener: socket.socket, alive: Path) -> None:
     worker.work(role, more, alive)
 
 
-def _supervise(listener: socket.socket, address: str, scratch: Path, stop: _StopSignal) -> None:
+def _supervise(listener: socket.socket, address: str, scratch: Path) -> None:
     children = []
     for number, name in enumerate(["web", *PROCESSES, *["bulk_hosted"] * (HOSTED_THREADS - 1)]):
         alive = scratch / f"{number}.alive"
         alive.touch()  # now, since a full disk would have no room for it later
         job = partial(web.serve, listener, alive) if name == "web" else partial(_work, name, listener, alive)
-        children.append(Child(name, job, alive))
-    try:
+        children.append(supervisor.keep_running(name, job, alive))
+        next(children[-1])  # starts it
+    print(f"Cardhall is at {address}  (API docs: /api/docs, admin: /admin/). Ctrl-C stops it.", flush=True)
+    while not _stop_signals:
         for child in children:
-            child.start()
-        print(f"Cardhall is at {address}  (API docs: /api/docs, admin: /admin/). Ctrl-C stops it.", flush=True)
-        while not stop.wait(supervisor.CHECK_SECONDS):
-            for child in children:
-                child.restart_if_needed()
-    finally:
-        supervisor.stop(children)
+            next(child)
+        time.sleep(supervisor.CHECK_SECONDS)
 
 
 def main() -> None:
@@ -106,7 +93,7 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--no-league", dest="league", action="store_false")
     given = parser.parse_args()
-    stop = _StopSignal()
+    _note_stop_signals()
 
     # The launcher holds the socket, so a request that comes before the web process is up just waits for it.
     listener = web.listen(given.host, given.port)
@@ -116,9 +103,12 @@ def main() -> None:
         os.environ["TMPDIR"] = str(scratch)
         if supervisor.LINUX:
             preload()
-        _set_up(given.league, stop)
-        if not stop.received:
-            _supervise(listener, address, scratch, stop)
+        try:
+            _set_up(given.league)
+            if not _stop_signals:
+                _supervise(listener, address, scratch)
+        finally:
+            supervisor.stop(multiprocessing.active_children())
 
 
 if __name__ == "__main__":

@@ -1,14 +1,10 @@
 """Django's command line. Both `manage.py` and `cardhall manage` come here."""
 
-import os
-import sys
+from django.core.management import execute_from_command_line
 
 
-def main(arguments: list[str] | None = None) -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    from django.core.management import execute_from_command_line
-
-    execute_from_command_line(arguments or sys.argv)
+def main() -> None:
+    execute_from_command_line()
 
 
 if __name__ == "__main__":

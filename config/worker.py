@@ -15,6 +15,7 @@ from typing import Any
 import django
 from billiard import active_children
 from celery import bootsteps, signals
+from celery.worker import state
 from django.conf import settings
 
 from common.database import pool
@@ -28,17 +29,17 @@ _ALIVE_SECONDS = 2
 _THREAD_POOL_CONNECTIONS = 4
 
 _forked = False
-_tasks_on_threads: set[str] = set()
 
 
 def _exit_now(*_: object, **__: object) -> None:
     """Every task is safe to cut short and run again, so Celery's slow warm shutdown is not needed."""
-    for child in active_children():
+    children = active_children()
+    for child in children:
         if child.pid:
             os.kill(child.pid, signal.SIGKILL)
             child.join()
     until = time.monotonic() + _LAST_CALLS_SECONDS  # a webhook's lost call would be slow to be made again
-    while _tasks_on_threads and time.monotonic() < until:
+    while state.active_requests and not children and time.monotonic() < until:
         time.sleep(0.01)
     os._exit(0)
 
@@ -92,9 +93,9 @@ def _run_scheduler(alive: Path | None) -> None:
     if alive:
         signals.after_task_publish.connect(lambda **_: alive.touch(), weak=False)
     django.setup(set_prefix=False)
-    from runtime.scheduler import Scheduler  # needs the models
+    from runtime import scheduler  # needs the models
 
-    Scheduler(app).run()
+    scheduler.run(app)
 
 
 def _run_worker(role: Role, more: Sequence[str], alive: Path | None) -> None:
@@ -103,8 +104,6 @@ def _run_worker(role: Role, more: Sequence[str], alive: Path | None) -> None:
     signals.worker_shutting_down.connect(_exit_now)  # for a signal that comes before the worker is ready
     if role.pool == "threads":
         pool.use(_THREAD_POOL_CONNECTIONS, on_demand=True)
-        signals.task_prerun.connect(lambda task_id, **_: _tasks_on_threads.add(task_id), weak=False)
-        signals.task_postrun.connect(lambda task_id, **_: _tasks_on_threads.discard(task_id), weak=False)
     # Celery's worry about root is pickle, which we don't accept.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     # Celery ties a pool process to its parent only once it is up, so a stop during the start could leave one behind.

@@ -10,7 +10,7 @@ import celery
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from common import log_context
+from common import health, log_context
 from common.database import timeouts
 
 from . import logs
@@ -43,8 +43,6 @@ class Task(celery.Task):  # type: ignore[type-arg]
             log_context.about.reset(before)
 
     def _report(self, error: Exception) -> None:
-        from common import health  # this module is imported before the models can be
-
         periodic = self.name in self.app.conf.beat_schedule
         if isinstance(error, OperationalError | InterfaceError):
             logger.warning("The database is away, so the sweep will begin this again: %s", error)
@@ -52,11 +50,9 @@ class Task(celery.Task):  # type: ignore[type-arg]
             logger.error("The task failed", exc_info=error, extra={logs.REPEATS: periodic})
         if periodic and not (timeouts.is_stall(error) or isinstance(error, InterfaceError)):
             with suppress(DatabaseError):
-                health.record_failure(self.name)
+                health.record(health.FAILED + self.name)
 
     def _record_heartbeat(self) -> None:
-        from common import health
-
         sent_to = (self.request.delivery_info or {}).get("routing_key") or ""
         queue, now = sent_to.partition(".")[0], time.monotonic()  # a worker's own queue counts as the shared one
         if queue and now >= _heartbeat_due.get(queue, now):

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -40,60 +40,52 @@ def _run_child(name: str, job: Callable[[], None], launcher: int) -> None:
     job()
 
 
-class Child:
+def start(name: str, job: Callable[[], None]) -> BaseProcess:
     """On Linux, `ps -o comm` and `top` show it as `cardhall NAME`, cut to 15 letters."""
-
-    def __init__(self, name: str, job: Callable[[], None], alive: Path | None = None) -> None:
-        """A child that stops touching its `alive` file has hung."""
-        self.name, self._job, self._alive = name, job, alive
-        self.process: BaseProcess | None = None
-        self._started, self._early_deaths = 0.0, 0
-        self._touched_at, self._checks_left = 0, 0
-
-    @property
-    def status(self) -> int | None:
-        return self.process.exitcode if self.process else None
-
-    def start(self) -> None:
-        context = multiprocessing.get_context("fork") if LINUX else multiprocessing.get_context("spawn")
-        process = context.Process(target=_run_child, args=(self.name, self._job, os.getpid()), name=self.name)
-        self._touched_at, self._checks_left = self._last_touch(), round(_START_SECONDS / CHECK_SECONDS)
-        # Blocked across the fork, or a child that still had the launcher's handler would swallow it.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
-        process.start()
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
-        self.process, self._started = process, time.monotonic()
-
-    def restart_if_needed(self) -> None:
-        """Call it every CHECK_SECONDS."""
-        if self.process and self.status is None and self._has_hung():
-            print(f"The {self.name} process has hung. Killing it.", file=sys.stderr, flush=True)
-            self.process.kill()
-            self._checks_left = round(_START_SECONDS / CHECK_SECONDS)
-        if (status := self.status) is None:
-            return
-        self._early_deaths = self._early_deaths + 1 if time.monotonic() - self._started < _SETTLED_SECONDS else 0
-        if self._early_deaths >= 3:
-            raise SystemExit(f"The {self.name} process keeps stopping (status {status}). The reason is above.")
-        print(f"The {self.name} process stopped (status {status}). Starting it again.", file=sys.stderr, flush=True)
-        self.start()
-
-    def _has_hung(self) -> bool:
-        """Counts checks rather than seconds, so that a laptop's sleep or Ctrl-Z is not taken for a hang."""
-        if (touched_at := self._last_touch()) != self._touched_at:
-            self._touched_at, self._checks_left = touched_at, round(_HUNG_SECONDS / CHECK_SECONDS)
-        self._checks_left -= 1
-        return self._alive is not None and self._checks_left < 0
-
-    def _last_touch(self) -> int:
-        try:
-            return self._alive.stat().st_mtime_ns if self._alive else 0
-        except FileNotFoundError:
-            return 0
+    context = multiprocessing.get_context("fork") if LINUX else multiprocessing.get_context("spawn")
+    process = context.Process(target=_run_child, args=(name, job, os.getpid()), name=name)
+    # Blocked across the fork, or a child that still had the launcher's handler would swallow it.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+    process.start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
+    return process
 
 
-def stop(children: Sequence[Child]) -> None:
-    processes = [child.process for child in children if child.process]
+def keep_running(name: str, job: Callable[[], None], alive: Path) -> Iterator[BaseProcess]:
+    """Starts a child, and another whenever it dies or hangs. Call `next` every CHECK_SECONDS, for the present one."""
+    early_deaths = 0
+    while True:
+        started = time.monotonic()
+        process = start(name, job)
+        yield from _watch(process, alive)
+        early_deaths = early_deaths + 1 if time.monotonic() - started < _SETTLED_SECONDS else 0
+        status = process.exitcode
+        if early_deaths >= 3:
+            raise SystemExit(f"The {name} process keeps stopping (status {status}). The reason is above.")
+        print(f"The {name} process stopped (status {status}). Starting it again.", file=sys.stderr, flush=True)
+
+
+def _watch(process: BaseProcess, alive: Path) -> Iterator[BaseProcess]:
+    """Until it has ended. A child that stops touching its `alive` file has hung, and is killed.
+
+    This counts checks rather than seconds, so that a laptop's sleep or Ctrl-Z is not taken for a hang.
+    """
+    touched_at, checks_left = _last_touch(alive), _START_SECONDS // CHECK_SECONDS
+    while process.exitcode is None:
+        if (touch := _last_touch(alive)) != touched_at:
+            touched_at, checks_left = touch, _HUNG_SECONDS // CHECK_SECONDS
+        checks_left -= 1
+        if checks_left == 0:
+            print(f"The {process.name} process has hung. Killing it.", file=sys.stderr, flush=True)
+            process.kill()
+        yield process
+
+
+def _last_touch(alive: Path) -> int:
+    return alive.stat().st_mtime_ns if alive.exists() else 0
+
+
+def stop(processes: Sequence[BaseProcess]) -> None:
     for process in processes:
         process.terminate()
     until = time.monotonic() + _STOP_SECONDS

@@ -10,7 +10,7 @@ from celery import Celery
 from django.db import OperationalError
 
 from common import health, uptime
-from common.database import outage
+from common.database import outage, timeouts
 from config.celery import app
 from games.services import maintenance, webhook_schedule
 from runtime import base_task, logs, scheduler
@@ -93,46 +93,43 @@ def test_a_failing_step_stops_no_other_and_is_reported(client, all_report, time,
     assert client.get("/readyz").status_code == 200
 
 
-@pytest.fixture
-def beat(db, monkeypatch):
-    """A scheduler whose monotonic clock is `beat.now`."""
-    beat = scheduler.Scheduler(app)
-    beat.now = 1000.0
-    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: beat.now))
-    return beat
+def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(db, time, monkeypatch):
+    sent, slept, steps = [], [], [0, -3600, 0, 7200]
 
+    def sleep(seconds):
+        slept.append(seconds)
+        time.passes_while_down(steps.pop(0))
 
-def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(beat, time, monkeypatch):
-    sent = []
-    monkeypatch.setattr(beat, "_is_empty", lambda _: True)
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: 1000.0 + sum(slept), sleep=sleep))
+    monkeypatch.setattr(scheduler, "_is_empty", lambda *_: True)
+    monkeypatch.setattr(timeouts, "current", timeouts.current)
     monkeypatch.setattr(app, "send_task", lambda task, **_: sent.append(task))
-    for step in (0, -3600, 0, 7200, 0):
-        time.passes_while_down(step)
-        beat.now += beat.tick()
-    assert (sent.count("runtime.sweep"), sent.count("runtime.clean_up"), beat.now) == (5, 1, 1005)
+    with pytest.raises(IndexError):  # the steps have run out
+        scheduler.run(app)
+    assert (sent.count("runtime.sweep"), sent.count("runtime.clean_up"), sum(slept)) == (5, 1, 5)
 
 
-def test_heartbeat_tasks_do_not_pile_up_in_a_queue_that_has_no_worker(beat, tmp_path):
-    beat.app = Celery(set_as_current=False)
-    beat.app.conf.update(
+def test_heartbeat_tasks_do_not_pile_up_in_a_queue_that_has_no_worker(db, tmp_path):
+    sender = Celery(set_as_current=False)
+    sender.conf.update(
         broker_url="filesystem://localhost",
         broker_transport="runtime.file_broker:Transport",
         broker_transport_options={"data_folder_in": str(tmp_path)},
         beat_schedule=app.conf.beat_schedule,
     )
-    for _ in range(16):
-        beat.now += beat.tick()
+    for second in range(16):
+        scheduler.tick(sender, second)
     assert len(list(tmp_path.glob("hosted/*.msg"))) == 1
 
 
-def test_the_scheduler_says_once_that_it_cannot_send(beat, monkeypatch, caplog):
+def test_the_scheduler_says_once_that_it_cannot_send(db, monkeypatch, caplog):
     def no_room(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(beat, "_is_empty", lambda _: True)
+    monkeypatch.setattr(scheduler, "_is_empty", lambda *_: True)
     monkeypatch.setattr(app, "send_task", no_room)
     monkeypatch.setattr(caplog.handler, "filters", [logs.Repeats()])
-    for _ in range(5):
-        beat.now += beat.tick()
+    for second in range(5):
+        scheduler.tick(app, second)
     assert [(record.levelno, record.exc_info) for record in caplog.records] == [(logging.WARNING, None)]
     assert "No space left" in caplog.text

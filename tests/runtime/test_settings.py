@@ -206,6 +206,12 @@ def test_the_launcher_shares_the_apps_with_its_children_but_no_thread_connection
     )
 
 
+def test_a_file_in_the_working_directory_does_not_stand_in_for_an_app(tmp_path):
+    (tmp_path / "ratings.py").write_text("raise SystemExit('a stray file')")
+    command = [sys.executable, "-P", "-c", "from config import launcher; launcher.preload()"]
+    subprocess.run(command, env=clean_environment(CARDHALL_DATA=str(tmp_path)), cwd=tmp_path, check=True)
+
+
 @pytest.mark.parametrize(("variables", "size"), [({}, 7), ({"CARDHALL_DATABASE_POOL": "2"}, 2)])
 def test_only_a_process_with_threads_has_a_pool_and_the_setting_gives_its_size(load, monkeypatch, variables, size):
     given = load(DATABASE_URL="postgresql://db/cards", **variables)

@@ -19,21 +19,27 @@ def test_a_child_that_hangs_is_replaced_and_one_that_works_is_not(tmp_path):
             (tmp_path / "alive").touch()
             time.sleep(0.01)
 
-    child = supervisor.Child("tester", work, tmp_path / "alive")
-    child.start()
+    alive = tmp_path / "alive"
+    child = supervisor.keep_running("tester", work, alive)
+    first = next(child)
     try:
-        first = child.process
         for _ in range(10):
-            touched = wait_for(lambda: child._last_touch())
-            wait_for(lambda touched=touched: child._last_touch() != touched)
+            touched = wait_for(lambda: supervisor._last_touch(alive))
+            wait_for(lambda touched=touched: supervisor._last_touch(alive) != touched)
             for _ in range(20):  # 200 in all, which is far longer than a hang takes
-                child.restart_if_needed()
-        assert (child.process, child.status) == (first, None)
+                next(child)
+        assert (next(child), first.exitcode) == (first, None)
         os.kill(first.pid, signal.SIGSTOP)
-        wait_for(lambda: child.restart_if_needed() or child.process is not first, what="a new process")
+        wait_for(lambda: next(child) is not first, what="a new process")
         assert first.exitcode == -signal.SIGKILL
     finally:
-        supervisor.stop([child])
+        supervisor.stop([next(child)])
+
+
+def test_a_child_that_keeps_dying_at_its_start_stops_the_launcher(tmp_path):
+    child = supervisor.keep_running("tester", lambda: os._exit(3), tmp_path / "alive")
+    with pytest.raises(SystemExit, match=r"The tester process keeps stopping \(status 3\)"):
+        wait_for(lambda: next(child).join())
 
 
 def test_a_pool_process_that_is_still_starting_ends_with_its_worker(tmp_path):
