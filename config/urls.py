@@ -51,17 +51,11 @@ urlpatterns = [
 ]
 
 
-def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
+def _refused(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, as_problem(exception) or errors.Invalid({"request": "It is malformed."}))
 
 
-def handler403(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refuse(request, errors.Forbidden("You may not do this."))
-
-
-def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
-    hint = " /api/docs lists the routes." if request.path.startswith("/api/") else ""
-    return refuse(request, errors.NotFound(f"There is nothing at this address.{hint}"))
+handler400 = handler403 = handler404 = _refused
 
 
 def handler500(request: HttpRequest) -> HttpResponse:

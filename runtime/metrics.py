@@ -2,7 +2,6 @@
 
 import hmac
 from collections.abc import Iterator
-from datetime import datetime
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -11,15 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from prometheus_client import (
-    CollectorRegistry,
-    Counter,
-    Gauge,
-    Histogram,
-    ProcessCollector,
-    disable_created_metrics,
-    generate_latest,
-)
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -36,22 +27,17 @@ _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
-REGISTRY = CollectorRegistry()
-ProcessCollector(registry=REGISTRY)
 
-MOVES = Counter("cardhall_moves", "Moves that this process took from players.", registry=REGISTRY)
-_REQUESTS = Counter("cardhall_requests", "Requests answered.", ["method", "route", "status"], registry=REGISTRY)
+MOVES = Counter("cardhall_moves", "Moves that this process took from players.")
+_REQUESTS = Counter("cardhall_requests", "Requests answered.", ["method", "route", "status"])
 _SECONDS = Histogram(
     "cardhall_request_seconds",
     "Time spent on a request, not counting its wait for news.",
     ["method", "route"],
     buckets=_BUCKETS,
-    registry=REGISTRY,
 )
-Gauge("cardhall_waiters", "Long polls and streams in this process.", registry=REGISTRY).set_function(
-    waiter_counts.waiting_here
-)
-Gauge("cardhall_disk_free_bytes", "Free space for the data folder.", registry=REGISTRY).set_function(health.free_bytes)
+Gauge("cardhall_waiters", "Long polls and streams in this process.").set_function(waiter_counts.waiting_here)
+Gauge("cardhall_disk_free_bytes", "Free space for the data folder.").set_function(health.free_bytes)
 
 
 def count_request(method: str, route: str, status: int, seconds: float) -> None:
@@ -72,7 +58,8 @@ def _live() -> Iterator[GaugeMetricFamily]:
         yield _gauge(name, f"The {name} that are not over.", "status", {s: counts.get(s, 0) for s in statuses})
 
 
-def _overdue(now: datetime) -> Iterator[GaugeMetricFamily]:
+def _overdue() -> Iterator[GaugeMetricFamily]:
+    now = timezone.now()
     found = backlog.overdue(now)
     counts: dict[str, float] = {work.name: work.amount for work in found}
     ages = {work.name: (now - (work.since or now)).total_seconds() for work in found}
@@ -99,15 +86,11 @@ def _heartbeats() -> Iterator[GaugeMetricFamily]:
 
 class _Database(Collector):
     def collect(self) -> list[GaugeMetricFamily]:
-        now = timezone.now()
         try:
-            gauges = [*_live(), *_overdue(now), *_heartbeats()]
+            gauges = [*_live(), *_overdue(), *_heartbeats()]
         except DatabaseError:
             gauges = []
         return [GaugeMetricFamily("cardhall_database_up", "Whether the database answered.", int(bool(gauges))), *gauges]
-
-
-REGISTRY.register(_Database())
 
 
 def _admit(request: HttpRequest) -> None:
@@ -128,4 +111,4 @@ def _admit(request: HttpRequest) -> None:
 @require_safe
 def view(request: HttpRequest) -> HttpResponse:
     _admit(request)
-    return HttpResponse(generate_latest(REGISTRY), content_type=_CONTENT_TYPE)
+    return HttpResponse(generate_latest() + generate_latest(_Database()), content_type=_CONTENT_TYPE)

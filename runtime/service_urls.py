@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import environ
@@ -36,14 +36,8 @@ def database(url: str) -> dict[str, Any]:
     return config | {name.upper(): switch(options[name]) for name in options.keys() & _DJANGO_SWITCHES}
 
 
-class RedisAddress(NamedTuple):
-    url: str
-    """Without its options, which Celery and redis-py would each read in their own way."""
-    tls: dict[str, Any]
-    """Arguments for redis-py. Empty without TLS."""
-
-
-def redis(url: str) -> RedisAddress:
+def redis(url: str) -> tuple[str, dict[str, Any]]:
+    """The address without its options, which Celery and redis-py would read differently, and the arguments for TLS."""
     uses_tls = url.startswith("rediss://")
     known = {"ssl_cert_reqs", "ssl_check_hostname", *_TLS_FILES} if uses_tls else set()
     options = _options(url, _REDIS, r"rediss?://([^/#]*@)?(\[.+\]|[^/#@:]*)(:\d+)?(/\d*)?", known)
@@ -55,7 +49,7 @@ def redis(url: str) -> RedisAddress:
         raise ValueError("its option ssl_cert_reqs is not required, optional or none.")
     check_hostname = level != "none" and switch(options.get("ssl_check_hostname", "on"))
     tls = {**options, "ssl_cert_reqs": level, "ssl_check_hostname": check_hostname}
-    return RedisAddress(url.partition("?")[0], tls if uses_tls else {})
+    return url.partition("?")[0], tls if uses_tls else {}
 
 
 def email(url: str) -> dict[str, Any]:

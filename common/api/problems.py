@@ -49,7 +49,8 @@ def as_problem(error: Exception) -> Problem | None:
         case exceptions.PermissionDenied() | PermissionDenied():
             return errors.Forbidden(str(error) or "You may not do this.")
         case exceptions.NotFound() | Http404():
-            return errors.NotFound("There is nothing at this address. /api/docs lists the routes.")
+            nothing = "There is nothing at this address."
+            return errors.NotFound(errors.ApiOrPageText(f"{nothing} /api/docs lists the routes.", page=nothing))
         case exceptions.MethodNotAllowed():
             return errors.WrongMethod(f"{error} The Allow header lists those that are.")
         case TooManyFieldsSent():

@@ -5,7 +5,7 @@ from runtime.environment import DATA, EMBEDDED_DATABASE, count, read
 
 DATA_FOLDER = DATA
 
-REDIS_URL, REDIS_TLS = read("REDIS_URL", service_urls.RedisAddress("", {}), service_urls.redis)
+REDIS_URL, REDIS_TLS = read("REDIS_URL", ("", dict[str, Any]()), service_urls.redis)
 # In seconds. It is short because a request may be waiting, and nothing is lost by doing without Redis.
 REDIS_TIMEOUT = 0.5
 
