@@ -1,11 +1,9 @@
 """Limits on each wait for the database. Web processes and workers set them; a management command has none."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import psycopg
-from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.signals import connection_created
-from django.dispatch import receiver
+from django.conf import settings
 
 
 class Timeouts(NamedTuple):
@@ -36,6 +34,9 @@ def use(timeouts: Timeouts) -> None:
     """Applies to the connections that this process opens from now on."""
     global current
     current = timeouts
+    database = settings.DATABASES["default"]
+    if "sqlite" in database["ENGINE"]:
+        database["OPTIONS"]["timeout"] = database["URL_OPTIONS"].get("timeout", timeouts.sqlite_lock)
 
 
 def is_stall(error: BaseException) -> bool:
@@ -44,9 +45,3 @@ def is_stall(error: BaseException) -> bool:
     if isinstance(cause, psycopg.OperationalError):
         return cause.sqlstate in _STALL_SQLSTATES
     return getattr(cause, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-
-
-@receiver(connection_created)
-def _limit_sqlite(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    if current and connection.vendor == "sqlite" and "timeout" not in connection.settings_dict["URL_OPTIONS"]:
-        connection.connection.execute(f"PRAGMA busy_timeout = {current.sqlite_lock * 1000}")

@@ -102,7 +102,7 @@ def test_the_scheduler_ticks_on_whatever_the_wall_clock_does(db, time, monkeypat
 
     monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: 1000.0 + sum(slept), sleep=sleep))
     monkeypatch.setattr(scheduler, "_is_empty", lambda *_: True)
-    monkeypatch.setattr(timeouts, "current", timeouts.current)
+    monkeypatch.setattr(timeouts, "use", lambda _: None)
     monkeypatch.setattr(app, "send_task", lambda task, **_: sent.append(task))
     with pytest.raises(IndexError):  # the steps have run out
         scheduler.run(app)

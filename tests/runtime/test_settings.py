@@ -13,7 +13,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from common.database import pool
+from common.database import pool, timeouts
 from runtime import environment
 from runtime.data_folder import locked
 from tests.support.servers import CARDHALL, ROOT, clean_environment, free_port, manage
@@ -220,6 +220,15 @@ def test_only_a_process_with_threads_has_a_pool_and_the_setting_gives_its_size(l
     monkeypatch.setattr(pool, "settings", SimpleNamespace(**given))
     pool.use(7)
     assert (database["OPTIONS"]["pool"]["max_size"], database["CONN_MAX_AGE"]) == (size, 0)
+
+
+@pytest.mark.parametrize(("query", "seconds"), [("", 5), ("?timeout=9", 9)])
+def test_a_web_process_waits_for_sqlite_briefly_unless_the_address_says_otherwise(load, monkeypatch, query, seconds):
+    given = load(DATABASE_URL=f"sqlite:////tmp/cards{query}")
+    monkeypatch.setattr(timeouts, "settings", SimpleNamespace(**given))
+    monkeypatch.setattr(timeouts, "current", None)
+    timeouts.use(timeouts.WEB)
+    assert given["DATABASES"]["default"]["OPTIONS"]["timeout"] == seconds
 
 
 def test_sessions_that_have_expired_are_cleared(db, tasks):
