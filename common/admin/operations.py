@@ -66,9 +66,10 @@ class Operation(Generic[M]):
     def confirmation(self) -> Confirmation:
         return Confirmation(self.title, self.explain(), self.title)
 
-    def describe(self, row: models.Model) -> str:
-        """What the row is called on the operation's page."""
-        return str(row)
+    @classmethod
+    def button(cls, variant: Any) -> dict[str, Any]:
+        """For Unfold. The operation's page is below the one that has the button."""
+        return {"title": cls.title, "icon": cls.icon, "variant": variant, "path": f"{cls.slug}/"}
 
     def _applies_now(self) -> bool:
         """Operations on one model take turns, so that of two at once the second sees what the first did.

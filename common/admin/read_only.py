@@ -9,18 +9,18 @@ It has its own row page and operations, after a trial of a plain read-only Model
   needed. Only its routing here would go.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.contrib import admin, messages
-from django.contrib.admin.utils import label_for_field, quote, unquote
+from django.contrib.admin.utils import label_for_field, unquote
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, path
 from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods, require_safe
 from unfold.enums import ActionVariant
@@ -163,39 +163,26 @@ class ReadOnlyAdmin(ModelAdmin):
         title = display.menu_title(request.path) or capfirst(self.opts.verbose_name_plural)
         response: Any = super().changelist_view(request, {"title": title})
         if self.add_operation and self.add_operation(request).permitted() and hasattr(response, "context_data"):
-            response.context_data["actions_list"] = [self._button(self.add_operation, ActionVariant.PRIMARY)]
+            response.context_data["actions_list"] = [self.add_operation.button(ActionVariant.PRIMARY)]
         return response  # type: ignore[no-any-return]
 
     # Pages.
 
     def get_urls(self) -> list[URLPattern]:
-        operation_page = require_http_methods(["GET", "HEAD", "POST"])(self._operation_page)
-        urls = [self._route("", "changelist", require_safe(self.changelist_view))]
-        if self.add_operation:
-            urls.append(self._route("add/", "add", operation_page, kind=self.add_operation))
-        urls += [
-            self._route(f"<path:object_id>/{kind.slug}/", kind.slug, operation_page, kind=kind)
-            for kind in self.operations
+        for_staff, prefix = self.admin_site.admin_view, f"{self.opts.app_label}_{self.opts.model_name}"
+        operation_page = for_staff(require_http_methods(["GET", "HEAD", "POST"])(self._operation_page))
+        return [
+            path("", for_staff(require_safe(self.changelist_view)), name=f"{prefix}_changelist"),
+            *([path("add/", operation_page, {"kind": self.add_operation})] if self.add_operation else []),
+            *(path(f"<path:object_id>/{kind.slug}/", operation_page, {"kind": kind}) for kind in self.operations),
+            path("<path:object_id>/", for_staff(require_safe(self._row_page)), name=f"{prefix}_change"),
         ]
-        return [*urls, self._route("<path:object_id>/", "change", require_safe(self._row_page))]
-
-    def _route(self, route: str, name: str, view: Callable[..., HttpResponse], **kwargs: Any) -> URLPattern:
-        return path(route, self.admin_site.admin_view(view), kwargs, f"{self._prefix}_{name}")
-
-    @property
-    def _prefix(self) -> str:
-        return f"{self.opts.app_label}_{self.opts.model_name}"
-
-    def _button(self, kind: type[Operation[Any]], variant: Any, *pk: object) -> dict[str, Any]:
-        url = reverse(f"admin:{self._prefix}_{kind.slug}", args=[quote(str(each)) for each in pk])
-        return {"title": kind.title, "icon": kind.icon, "variant": variant, "path": url}
 
     def _row(self, request: HttpRequest, object_id: str) -> models.Model | None:
         try:
-            row: models.Model | None = self.get_object(request, unquote(object_id))
+            return self.get_object(request, unquote(object_id))
         except OUT_OF_RANGE:
             return None
-        return row
 
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         request.current_app = self.admin_site.name
@@ -220,7 +207,7 @@ class ReadOnlyAdmin(ModelAdmin):
             related=self.related(row),
             public_url=self.site_url(row),
             history=history(row) if self.operations else (),
-            actions_detail=[self._button(kind, ActionVariant.DEFAULT, row.pk) for kind in offered],
+            actions_detail=[kind.button(ActionVariant.DEFAULT) for kind in offered],
         )
 
     def _operation_page(self, request: HttpRequest, kind: type[Operation[Any]], object_id: str = "") -> HttpResponse:
@@ -240,8 +227,7 @@ class ReadOnlyAdmin(ModelAdmin):
         if form.is_bound and not form.fields:
             return redirect(_page_of(row) if row else back)
         facts = self._show(row, self.list_display) if row else ()
-        context = {"operation": operation, "form": form, "facts": facts, "back": back}
-        context["subject"] = operation.describe(row) if row else ""
+        context = {"operation": operation, "form": form, "facts": facts, "subject": facts and facts[0][1], "back": back}
         return self._page(request, "operation", title=kind.title, original=row, **context)
 
 

@@ -17,22 +17,9 @@ class LogIn(AuthenticationForm):  # type: ignore[misc]
         return super().clean()
 
 
-class _Passwords(Form):
-    password = password_field("Password", new=True)
-    again = password_field("Password again", new=True)
-
-    def clean_again(self) -> None:
-        if self.cleaned_data["again"] != self.cleaned_data.get("password"):
-            raise forms.ValidationError("The two passwords differ.")
-
-
-class NewPerson(_Passwords):
+class NewPerson(Form):
     name = forms.CharField(help_text=NAME_RULE)
-    field_order = ["name"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["password"].required = self.fields["again"].required = False
+    password = password_field("Password", new=True, required=False)
 
 
 class NewName(Form):
@@ -47,7 +34,8 @@ class Label(Form):
         self.fields["label"].choices = [(label, label) for label in labels]  # type: ignore[attr-defined]
 
 
-class NewPassword(_Passwords):
+class NewPassword(Form):
+    password = password_field("Password", new=True)
     revoke_keys = forms.BooleanField(
         label="Revoke their keys", required=False, initial=True, help_text="Whoever knew the password could make one."
     )

@@ -13,9 +13,10 @@ def name_field(autocomplete: str, help_text: str = "") -> forms.CharField:
     return forms.CharField(label="Name", max_length=100, help_text=help_text, widget=forms.TextInput(hints))
 
 
-def password_field(label: str, *, new: bool = False) -> forms.CharField:
+def password_field(label: str, *, new: bool = False, required: bool = True) -> forms.CharField:
     return forms.CharField(
         label=label,
+        required=required,
         max_length=limits.PASSWORD_LENGTH,
         strip=False,
         help_text=_PASSWORD_RULE if new else "",

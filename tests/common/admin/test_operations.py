@@ -15,7 +15,6 @@ from tournaments.models import Schedule, StandingEntry, Tournament
 from workflows import accounts
 
 NEW_PASSWORD = "nine quiet lanterns"
-TWICE = {"password": NEW_PASSWORD, "again": NEW_PASSWORD}
 
 
 def player(name):
@@ -98,28 +97,27 @@ def test_a_key_is_found_by_its_text_and_revoked(admin_site, ada):
 
 
 def test_a_reset_password_replaces_the_old_one_and_can_take_the_keys(admin_site, api, ada):
-    weak = admin_site.do(player("ada"), "password", password="password", again="password")
+    weak = admin_site.do(player("ada"), "password", password="password")
     assert "too common" in weak.context["form"].errors["password"][0]
-    assert "differ" in admin_site.do(player("ada"), "password", password=NEW_PASSWORD, again="x").text
-    admin_site.do(player("ada"), "password", **TWICE)
+    admin_site.do(player("ada"), "password", password=NEW_PASSWORD)
     assert ada.get("/me").is_success
     assert api.post("/keys", json={"name": "ada", "password": PASSWORD}).status_code == 401
     api.ok("POST", "/keys", {"name": "ada", "password": NEW_PASSWORD})
-    admin_site.do(player("ada"), "password", revoke_keys="on", **TWICE)
+    admin_site.do(player("ada"), "password", revoke_keys="on", password=NEW_PASSWORD)
     assert not player("ada").keys.exists()
 
 
 def test_a_bot_gets_no_password_and_no_role(admin_site, ada):
     ada.new_bot("adabot")
-    assert "Only a person" in admin_site.says(player("adabot"), "password", **TWICE)
+    assert "Only a person" in admin_site.says(player("adabot"), "password", password=NEW_PASSWORD)
     assert "Only a person" in admin_site.says(player("adabot"), "role", role="staff")
 
 
 def test_a_person_is_created_while_sign_up_is_closed_and_made_staff(admin_site, desk_of, api, settings):
     settings.SIGN_UP = False
-    admin_site.do(Player, "add", name=" Grace ", **TWICE)
+    admin_site.do(Player, "add", name=" Grace ", password=NEW_PASSWORD)
     api.ok("POST", "/keys", {"name": "grace", "password": NEW_PASSWORD})
-    assert "is taken" in admin_site.says(Player, "add", name="GRACE", **TWICE)
+    assert "is taken" in admin_site.says(Player, "add", name="GRACE", password=NEW_PASSWORD)
     assert desk_of("Grace").get("/admin/").status_code == 302
     assert admin_site.says(player("Grace"), "role", role="staff") == "Changed the role from member to staff."
     assert desk_of("Grace").get("/admin/").status_code == 200
@@ -128,7 +126,7 @@ def test_a_person_is_created_while_sign_up_is_closed_and_made_staff(admin_site, 
 def test_no_one_locks_themselves_out(admin_site):
     assert admin_site.do(player("steward"), "suspend").status_code == 403
     assert "another superuser" in admin_site.says(player("steward"), "role", role="member")
-    assert admin_site.says(player("steward"), "password", **TWICE) == "Reset the password."
+    assert admin_site.says(player("steward"), "password", password=NEW_PASSWORD) == "Reset the password."
     admin_site.page("/admin/")
 
 
@@ -142,14 +140,14 @@ def test_staff_cannot_take_an_account_or_act_against_other_staff(admin_site, des
         (player("steward"), "suspend"),
         (player("steward").keys.get(), "revoke"),
     ]:
-        assert clerk.do(row, slug, name="eve", role="superuser", **TWICE).status_code == 403, slug
+        assert clerk.do(row, slug, name="eve", role="superuser", password=NEW_PASSWORD).status_code == 403, slug
     offered = clerk.page(url_of(Player, player("bob").pk)).context["actions_detail"]
     assert [button["title"] for button in offered] == ["Rename", "Make a password link", "Suspend"]
     assert clerk.says(player("bob"), "suspend") == "Suspended the player."
 
 
 def test_a_deleted_persons_name_leaves_the_record(admin_site, ada):
-    admin_site.do(player("ada"), "password", **TWICE)
+    admin_site.do(player("ada"), "password", password=NEW_PASSWORD)
     accounts.close_account(gone := player("ada"))
     assert record() == [("steward", f"deleted:{gone.pk}", "Reset the password.")]
 
