@@ -49,8 +49,6 @@ ACCOUNT_ADAPTER = "players.pages.adapters.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "players.pages.account_forms.LogIn",
     "signup": "players.pages.account_forms.SignUp",
-    "add_email": "players.pages.account_forms.AddEmail",
-    "reauthenticate": "players.pages.account_forms.Reauthenticate",
     "reset_password": "players.pages.account_forms.AskForReset",
     "reset_password_from_key": "players.pages.account_forms.ResetPassword",
 }

@@ -2,12 +2,11 @@ from typing import Any
 
 from axes.models import AccessAttempt
 from django.contrib.auth import update_session_auth_hash
-from django.db.models import Model
 
 from common.admin.forms import Form
 from common.admin.operations import Operation, OperationResult
 from players.models import Key, Player
-from players.pages.mailed_links import password_link
+from players.pages.mailed_links import mailed_link
 from players.services import staff_actions
 from players.workflows import moderation, workflows
 
@@ -20,7 +19,7 @@ class _OnPlayer(Operation[Player]):
 
 
 def _link_for(operation: Operation[Player], person: Player) -> str:
-    link = password_link(operation.request, staff_actions.make_password_key(operation.operator, person))
+    link = mailed_link(operation.request, "new-password", staff_actions.make_password_key(operation.operator, person))
     return f"Give {person} this link, which is shown only now: {link}"
 
 
@@ -167,6 +166,3 @@ class Lift(Operation[AccessAttempt]):
     def perform(self, given: dict[str, Any]) -> OperationResult:
         person = Player.objects.filter(handle=self.row.username).first()
         return OperationResult(staff_actions.lift_lock_out(self.operator, self.row), person)
-
-    def describe(self, row: Model) -> str:
-        return (row.username or "") if isinstance(row, AccessAttempt) else str(row)

@@ -47,7 +47,6 @@ class GuestWithKey(Guest):
     key = serializers.CharField(help_text="The guest's own. Shown this once; the owner's key acts for it too.")
 
 
-@extend_schema(tags=["guests"])
 class Guests(ApiView):
     @extend_schema(operation_id="list_guests", parameters=[GuestFilter], responses=page_of(Guest))
     def get(self, request: Request) -> Response:
@@ -63,7 +62,6 @@ class Guests(ApiView):
         return Response({**Guest(guest).data, "key": key}, status=201) if key else Response(Guest(guest).data)
 
 
-@extend_schema(tags=["guests"])
 class GuestKey(ApiView):
     @extend_schema(operation_id="replace_guest_key", request=None, responses={201: GuestWithKey})
     def post(self, request: Request, name: str) -> Response:
@@ -72,7 +70,6 @@ class GuestKey(ApiView):
         return Response({**Guest(guest).data, "key": keys.replace_all(guest)}, status=201)
 
 
-@extend_schema(tags=["guests"])
 class OneGuest(ApiView):
     @extend_schema(operation_id="change_guest", request=NewGuest, responses=Guest)
     def patch(self, request: Request, name: str) -> Response:

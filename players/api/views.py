@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
@@ -87,7 +88,6 @@ class Me(ApiView):
         return Response(status=204)
 
 
-@extend_schema(tags=["bots"])
 class Bots(ApiView):
     @extend_schema(operation_id="list_bots", parameters=[PageQuery], responses=page_of(serializers.Bot))
     def get(self, request: Request) -> Response:
@@ -98,11 +98,11 @@ class Bots(ApiView):
     def post(self, request: Request) -> Response:
         """Register a bot, and get its key."""
         given = serializers.NewBot.read(request.data)
-        bot, key = bots.create(self.caller, **given)
-        return Response({**_bot(bot, given), "key": key}, status=201)
+        with transaction.atomic():
+            bot = bots.create(self.caller, **given)
+            return Response({**_bot(bot, given), "key": keys.issue(bot)[1]}, status=201)
 
 
-@extend_schema(tags=["bots"])
 class OneBot(ApiView):
     @extend_schema(operation_id="get_bot", responses=serializers.Bot)
     def get(self, request: Request, name: str) -> Response:
@@ -123,7 +123,6 @@ class OneBot(ApiView):
         return Response(status=204)
 
 
-@extend_schema(tags=["bots"])
 class BotKey(ApiView):
     @extend_schema(operation_id="rotate_bot_key", request=None, responses={201: serializers.BotWithSecrets})
     def post(self, request: Request, name: str) -> Response:

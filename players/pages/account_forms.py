@@ -20,7 +20,6 @@ class _Styled(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.label_suffix = ""
         fields = self.fields | deepcopy(self.replaced)
         self.fields = {name: field for name, field in fields.items() if field}
 
@@ -41,14 +40,6 @@ class SignUp(_Styled, account.SignupForm):  # type: ignore[misc]
 
 class ProviderSignUp(_Styled, socialaccount.SignupForm):  # type: ignore[misc]
     replaced = {"username": name_field("username", f"Everyone can see it. {NAME_RULE}"), "email": None}
-
-
-class AddEmail(_Styled, account.AddEmailForm):  # type: ignore[misc]
-    pass
-
-
-class Reauthenticate(_Styled, account.ReauthenticateForm):  # type: ignore[misc]
-    replaced = {"password": password_field("Password")}
 
 
 class AskForReset(_Styled, account.ResetPasswordForm):  # type: ignore[misc]

@@ -25,7 +25,8 @@ from players import names
 from players.models import Player
 from players.services import accounts, keys, mail
 
-from . import mailed_links, sign_up
+from . import sign_up
+from .mailed_links import mailed_link
 from .visitors import member
 
 logger = logging.getLogger(__name__)
@@ -79,10 +80,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return bool(settings.SENDS_MAIL)
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return mailed_links.confirmation_link(request, emailconfirmation.key)
+        return mailed_link(request, "confirm-email", emailconfirmation.key)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return mailed_links.password_link(self.request, key)
+        return mailed_link(self.request, "new-password", key)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         rates.spend(limits.MAILS_ASKED_FOR, rates.client_address(self.request))

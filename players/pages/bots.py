@@ -25,22 +25,12 @@ def my_bots(request: HttpRequest) -> HttpResponse:
     person, form = member(request), forms.NewBot.of(request)
     if person and form.is_valid():
         with form.showing_problems():
-            return _register(request, person, form.cleaned_data["name"])
+            made = create_once(request, person, lambda: bots.create(person, form.cleaned_data["name"]).pk)
+            bot = person.bots.get(pk=made)
+            # A repeat gets a key of its own, since the browser has dropped the response that held the first.
+            return _redirect_to_secret(bot, key=keys.issue(bot)[1], registered=True)
     owned = person.bots.filter(retired_at=None).order_by("handle") if person else ()
     return render(request, "players/bots.html", {"member": person, "bots": owned, "form": form})
-
-
-def _register(request: HttpRequest, person: Player, name: str) -> HttpResponse:
-    key = ""
-
-    def create() -> int:
-        nonlocal key
-        bot, key = bots.create(person, name)
-        return bot.pk
-
-    bot = person.bots.get(pk=create_once(request, person, create))
-    # A repeat needs a key of its own, since the browser has dropped the response that held the first.
-    return _redirect_to_secret(bot, key=key or keys.issue(bot)[1], registered=True)
 
 
 @members_only

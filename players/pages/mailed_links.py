@@ -16,12 +16,8 @@ from common.pages.invitations import link_with, secret_in
 from players.services import mail
 
 
-def confirmation_link(request: HttpRequest, key: str) -> str:
-    return mail.link(request, link_with(reverse("confirm-email"), "code", key))
-
-
-def password_link(request: HttpRequest, key: str) -> str:
-    return mail.link(request, link_with(reverse("new-password"), "code", key))
+def mailed_link(request: HttpRequest, route: str, key: str) -> str:
+    return mail.link(request, link_with(reverse(route), "code", key))
 
 
 @never_cache

@@ -14,8 +14,8 @@ from . import accounts, keys
 
 
 @transaction.atomic
-def create(owner: Player, name: str, **settings: Any) -> tuple[Player, str]:
-    """A new bot and its key. `settings` are those of `change`."""
+def create(owner: Player, name: str, **settings: Any) -> Player:
+    """A new bot, with no key yet. `settings` are those of `change`."""
     if owner.kind != Player.Kind.PERSON or owner.is_guest:
         raise Forbidden("Only a person who has signed up can register a bot. Use that person's key.")
     Player.objects.select_for_update(no_key=True).get(pk=owner.pk)
@@ -25,7 +25,7 @@ def create(owner: Player, name: str, **settings: Any) -> tuple[Player, str]:
     bot = Player(name=name, kind=Player.Kind.BOT, owner=owner)
     bot.set_unusable_password()
     change(accounts.register(bot), **settings)
-    return bot, keys.issue(bot)[1]
+    return bot
 
 
 @transaction.atomic

@@ -18,19 +18,11 @@ from . import accounts, keys
 
 
 def is_open(invitation: str = "", *, by_provider: bool = False) -> bool:
-    return _allows(_is_unused(invitation), by_provider)
-
-
-def _allows(invited: bool, by_provider: bool) -> bool:
-    return by_provider if settings.SIGN_UP_BY_OIDC_ONLY else invited or bool(settings.SIGN_UP)
-
-
-def account_made_with(invitation: str) -> Player | None:
-    return Player.objects.filter(invitation=keys.digest(invitation)).first()
+    return by_provider if settings.SIGN_UP_BY_OIDC_ONLY else bool(settings.SIGN_UP) or _is_unused(invitation)
 
 
 def _is_unused(invitation: str) -> bool:
-    return bool(invitation) and account_made_with(invitation) is None
+    return bool(invitation) and not Player.objects.filter(invitation=keys.digest(invitation)).exists()
 
 
 def create_member(
@@ -39,7 +31,7 @@ def create_member(
     """`password` is None for someone whom the OpenID provider vouches for. A guest keeps its matches and seats."""
     name = names.check(name)
     invited = _is_unused(invitation)  # if two use it at once, the column's uniqueness refuses the second
-    _admit(address, _allows(invited, by_provider=password is None))
+    _admit(address, is_open(invitation, by_provider=password is None))
     person = Player.objects.get(pk=guest.pk) if guest else Player()
     person.name, person.is_guest = name, False
     person.invitation = keys.digest(invitation) if invited else None

@@ -191,7 +191,7 @@ def join(person: Player, id: str, token: str, bot_name: str) -> Entry:
         raise Conflict(reason)
     bot = players.find(bot_name)
     if bot is None or bot.owner_id != person.pk or not bot.is_active:
-        bot = bots.create(person, bot_name)[0]
+        bot = bots.create(person, bot_name)
     return entries.add(tournament, bot)
 
 

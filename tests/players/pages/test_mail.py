@@ -48,6 +48,7 @@ def test_typing_an_address_does_not_keep_its_owner_from_confirming_it(grace, ada
     squatters_link, owner = mailbox.link_for(ADDRESS), visit(ada)
     asked = owner.submit("/account/email", email=ADDRESS, action_add="")
     assert not EmailAddress.objects.filter(user__name="ada").exists(), "it takes her password first"
+    assert "Wrong name or password" in owner.submit(asked.redirect_chain[-1][0], password="wrong").text
     owner.submit(asked.redirect_chain[-1][0], password=PASSWORD)
     tasks.run()
     owner.follow_link(mailbox.link_for(ADDRESS))

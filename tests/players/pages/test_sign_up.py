@@ -7,7 +7,7 @@ from oidc_provider_mock import run_server_in_thread
 
 from players.models import Player
 from players.pages.sign_up import redirect_to_sign_up
-from players.services import sign_up
+from players.services import keys
 from tests.support.clients import PASSWORD
 from tests.support.servers import free_port
 
@@ -81,7 +81,7 @@ def test_an_invitation_lets_one_account_past_closed_sign_up(visit, rf, settings,
     assert ADDRESS in first.read(address)
     for _ in range(2):
         assert first.submit(address, username="grace", password1=PASSWORD).redirect_chain == [("/bots", 302)]
-    assert sign_up.account_made_with("s3cret").name == first.name == "grace"
+    assert Player.objects.get(invitation=keys.digest("s3cret")).name == first.name == "grace"
     assert "Sign-up is closed" in second.submit(address, username="other", password1=PASSWORD).text
     assert Player.objects.count() == 1
 
@@ -92,7 +92,7 @@ def test_closed_sign_up_holds_for_the_provider_but_for_an_invitation(visit, rf, 
     assert 'href="/login/oidc?next=%2Fbots">Log in with School' in visitor.read(invite(visitor, rf))
     school(visitor)
     assert visitor.submit("/signup/name", username="grace").redirect_chain == [("/bots", 302)]
-    assert sign_up.account_made_with("s3cret").name == "grace"
+    assert Player.objects.get(invitation=keys.digest("s3cret")).name == "grace"
 
 
 def test_sign_up_can_be_limited_to_the_provider(ada, api, visit, rf, settings, school):
