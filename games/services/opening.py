@@ -50,7 +50,7 @@ class Plan:
             seed=seed or secrets.token_hex(32),
             seed_given=seed is not None,
             house_delay=usual_delay if house_delay is None else house_delay,
-            **(clock._asdict() if clock else {}),
+            **(clock.shown if clock else {}),
             **columns,
         )
 

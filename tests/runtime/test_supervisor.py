@@ -36,6 +36,13 @@ def test_a_child_that_hangs_is_replaced_and_one_that_works_is_not(tmp_path):
         supervisor.stop([child])
 
 
+def test_a_child_that_keeps_dying_at_its_start_stops_the_launcher():
+    child = supervisor.Child("tester", lambda: os._exit(3))
+    child.start()
+    with pytest.raises(SystemExit, match=r"The tester process keeps stopping \(status 3\)"):
+        wait_for(child.restart_if_needed)
+
+
 def test_a_pool_process_that_is_still_starting_ends_with_its_worker(tmp_path):
     """Celery's own guard comes too late for it, so a stop in that moment left it running."""
     code = """if True:
