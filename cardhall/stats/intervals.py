@@ -16,12 +16,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def check_record(wins: float, draws: float, losses: float) -> None:
-    if not all(0 <= count < math.inf for count in (wins, draws, losses)):
-        raise ValueError(f"Wins, draws and losses must be counts, not {wins}, {draws} and {losses}.")
-
-
-def win_interval(points: float, matches: int) -> tuple[float, float]:
+def win_interval(points: float, matches: float) -> tuple[float, float]:
     """Wilson's 95% interval for the share of points won. With no matches it is (0, 1)."""
     if not 0 <= points <= matches:
         raise ValueError(f"Points must be between 0 and the number of matches ({matches}), not {points}.")
@@ -38,7 +33,6 @@ def elo_difference(wins: float, draws: float, losses: float) -> Estimate:
 
     This is Wilson's interval on the Elo scale. Each side is given half a point first, so a clean sweep is finite too.
     """
-    check_record(wins, draws, losses)
     won, lost = wins + draws / 2 + 0.5, losses + draws / 2 + 0.5
     value = ELO_PER_LOGIT * math.log(won / lost)
     margin = ELO_PER_LOGIT * 2 * math.asinh(Z95 / 2 * math.sqrt(1 / won + 1 / lost))

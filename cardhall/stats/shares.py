@@ -7,7 +7,7 @@ matches' points that a bot took, from 0 to 1.
 import math
 from collections.abc import Sequence
 
-from .intervals import Z95, Estimate
+from .intervals import Z95, Estimate, win_interval
 
 # A few deals can all come out alike by chance. So the spread is estimated as if this many more deals had been played
 # whose matches were independent.
@@ -24,9 +24,7 @@ def share_of_deals(scores: Sequence[float], matches_per_deal: float) -> Estimate
     worth = one_match / _variance_of_mean(scores, one_match / matches_per_deal)
     if share in (0, 1):
         worth = min(worth, matches)  # a clean sweep has no spread, and is no more certain for that
-    centre = (share * worth + Z95**2 / 2) / (worth + Z95**2)
-    margin = Z95 * math.sqrt(worth * share * (1 - share) + Z95**2 / 4) / (worth + Z95**2)
-    return Estimate(share, max(0.0, min(share, centre - margin)), min(1.0, max(share, centre + margin)))
+    return Estimate(share, *win_interval(share * worth, worth))
 
 
 def lead_on_deals(leads: Sequence[float], matches_per_deal: float) -> Estimate:

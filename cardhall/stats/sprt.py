@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from .elo import ELO_PER_LOGIT, expected_score
-from .intervals import Estimate, check_record
+from .intervals import Estimate
 from .shares import share_of_deals
 
 MAX_ELO = 1000
@@ -91,7 +91,6 @@ class Sprt:
 
         It is exact without draws. Counting a draw as half a win and half a loss only makes the test more careful.
         """
-        check_record(wins, draws, losses)
         per_win = math.log(expected_score(self.elo1) / expected_score(self.elo0))
         per_loss = math.log(expected_score(-self.elo1) / expected_score(-self.elo0))
         return (wins + draws / 2) * per_win + (losses + draws / 2) * per_loss
