@@ -6,11 +6,12 @@ from typing import Final
 from cardhall.bots.flip import master as flip_master
 from cardhall.bots.flip.master.network import FlipNetwork
 from cardhall.bots.uno import master as uno_master
-from cardhall.bots.uno.master.cards import Masks
 from cardhall.bots.uno.master.hidden_network import HiddenNetwork
 from cardhall.bots.uno.master.open_network import OpenNetwork
 from cardhall.rules import get_game
+from cardhall.rules.flip.game import Flip
 from cardhall.rules.uno.classic.game import ClassicUno
+from cardhall.rules.uno.flip.game import UnoFlip
 from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.power_grab.game import UnoPowerGrab
 
@@ -21,17 +22,22 @@ _UNO: Final = Path(uno_master.__file__).parent
 
 
 def _one_sided(game: type[Uno], steps: int, keen_rival: bool) -> Course:
-    network = partial(HiddenNetwork, Masks(game.sides[0]))
-    return Course(network, partial(uno.play, game, keen_rival), _UNO / f"{game.slug}.weights", steps, trace=0.6)
+    network = partial(HiddenNetwork, game)
+    return Course(network, partial(uno.play, keen_rival), _UNO / f"{game.slug}.weights", steps, trace=0.6)
 
 
 COURSES: Final = {
-    "uno-flip": Course(OpenNetwork, uno_flip.play, _UNO / "uno-flip.weights", steps=320, trace=0.7),
+    "uno-flip": Course(partial(OpenNetwork, UnoFlip), uno_flip.play, _UNO / "uno-flip.weights", steps=320, trace=0.7),
     "uno-power-grab": _one_sided(UnoPowerGrab, steps=70, keen_rival=False),
     # Two seats that may both draw by choice learn to hoard cards, which is poor practice for any other opponent.
     "uno": _one_sided(ClassicUno, steps=100, keen_rival=True),
     "flip": Course(
-        FlipNetwork, flip.play, Path(flip_master.__file__).with_name("flip.weights"), steps=120, trace=0.7, rate=4e-4
+        partial(FlipNetwork, Flip),
+        flip.play,
+        Path(flip_master.__file__).with_name("flip.weights"),
+        steps=120,
+        trace=0.7,
+        rate=4e-4,
     ),
 }
 

@@ -10,7 +10,6 @@ from cardhall.bots.uno.master.hidden_hand import Reading
 from cardhall.bots.uno.master.hidden_network import HiddenNetwork
 from cardhall.bots.uno.master.hidden_plan import BIG_WIN, Plan, odds_in, position_in
 from cardhall.rules.events import tell
-from cardhall.rules.uno.game import Uno
 
 from .learning import Episode
 
@@ -19,15 +18,13 @@ CHALLENGES: Final = 0.4
 TURNS: Final = 6
 
 
-def play(
-    rules: type[Uno], keen_rival: bool, player: HiddenNetwork, lister: HiddenNetwork, keen: bool, rng: Random
-) -> list[Episode]:
+def play(keen_rival: bool, player: HiddenNetwork, lister: HiddenNetwork, keen: bool, rng: Random) -> list[Episode]:
     """One round, as each seat saw it whenever it drew or handed over the turn.
 
     With `keen_rival`, seat 1 always plays when it can, as most players do, and only seat 0 is learned from.
     """
     rival = 1 if keen_rival and not keen else None
-    game, events = rules.start(2, rng.randbytes(32), {"target_score": 1, "max_moves": 600})
+    game, events = player.game.start(2, rng.randbytes(32), {"target_score": 1, "max_moves": 600})
     readings, episodes = [Reading(lister.masks, seat) for seat in (0, 1)], [Episode([], []), Episode([], [])]
     events, read = list(events), [0, 0]
     while game.result is None:
@@ -40,7 +37,7 @@ def play(
         read[seat] = len(events)
         position = position_in(game.view(seat), reading)
         odds = odds_in(position, reading)
-        plan = Plan(rules, player, odds, CHALLENGES, TURNS, rng)
+        plan = Plan(player, odds, CHALLENGES, TURNS, rng)
         actions = [action for action in legal if not action.endswith("uno") and action != "catch"]
         if keen or seat == rival:
             actions = keen_actions(actions)

@@ -3,14 +3,30 @@
 from random import Random
 from typing import Final
 
-from cardhall.bots.uno.master.cards import payoff
-from cardhall.bots.uno.master.open_model import moves, piles_of, position_of, reluctance
+from cardhall.bots.uno.master.cards import SPECIAL, WILD, WILD_DRAW, payoff
+from cardhall.bots.uno.master.open_model import SIDES, Move, Position, moves, piles_of, position_of
 from cardhall.bots.uno.master.open_network import BIG_WIN, OpenNetwork
 from cardhall.rules.uno.flip.game import UnoFlip
 
 from .learning import Episode
 
 EXPLORING: Final = 0.02
+
+
+def actions_of(position: Position, move: Move) -> tuple[str, ...]:
+    """The engine's actions for one of the model's moves."""
+    drew, card, _, _, after = move
+    if card is None:
+        return "draw", "pass"
+    masks, then = SIDES[position[2]], SIDES[after[2]]
+    role, play, color = masks.role[card], f"play {masks.side.names[card]}", then.side.colors[after[3]]
+    actions = ["draw"] if drew else []
+    actions.append(f"{play} {color}" if role in (WILD, WILD_DRAW) else play)
+    if role == WILD_DRAW:
+        actions.append("accept")
+    elif role == SPECIAL and then.color[position[5]] < 0:
+        actions.append(f"color {color}")
+    return tuple(actions)
 
 
 def play(player: OpenNetwork, lister: OpenNetwork, keen: bool, rng: Random) -> list[Episode]:
@@ -28,14 +44,13 @@ def play(player: OpenNetwork, lister: OpenNetwork, keen: bool, rng: Random) -> l
         piles = [[*pile[:1], *pile[12:24]] if side == position[2] else pile[12:] for side, pile in enumerate(piles)]
         choices = moves(position, piles)
         if keen:
-            choices = [move for move in choices if move[0][0] != "draw"] or choices[:-1] or choices
+            choices = [move for move in choices if not move[0]] or choices[:-1] or choices
         if len(choices) == 1 or rng.random() < EXPLORING:
-            actions = rng.choice(choices)[0]
+            move = rng.choice(choices)
         else:
-            costs = reluctance(position, choices)
-            values = [sign * player.value(after, piles) - costs.pop(0) for _, sign, after in choices]
-            actions = choices[values.index(max(values))][0]
-        for action in actions:
+            values = [sign * player.value(after, piles) - cost for _, _, cost, sign, after in choices]
+            move = choices[values.index(max(values))]
+        for action in actions_of(position, move):
             if action not in game.legal(game.current):  # the round has ended, or a reshuffle brought another card
                 break
             game.apply(game.current, action)

@@ -12,6 +12,7 @@ from cardhall.bots.uno.tactician import SHORT_HAND
 from cardhall.review import Totals
 from cardhall.rules import GAMES
 from cardhall.rules.flip.cards import CARDS, JOKER, OPENINGS, PLAYS
+from cardhall.rules.matching import bits
 from cardhall.rules.uno.cards import Face
 
 from .table import Table, mean_of_groups
@@ -105,7 +106,7 @@ def _waits(bot: Choose, turn: Turn) -> str | None:
     game, view, may_draw = GAMES[turn.game], turn.view, "draw" in turn.legal
     front, back = sorted(game.sides, key=lambda side: side.name != view["side"])
     backs, action = view["backs"][1 - turn.seat], bot(turn)
-    held, face = [front.faces[card] for name in backs for card in back.cards_named[name]], _face(turn, action)
+    held, face = [front.faces[card] for name in backs for card in bits(back.masks[name])], _face(turn, action)
 
     def follows(color: str, kind: str) -> bool:
         return any(each.color in (None, color) or each.kind == kind for each in held)

@@ -5,9 +5,12 @@ integer, 16 bits to a unit. So adding up the rows of the inputs that are on work
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.resources import files
 from math import tanh
-from typing import Any, Final
+from typing import Any, Final, Self
+
+from cardhall.rules import Game, get_game
 
 UNITS: Final = 32
 SCALE: Final = 1024  # a weight of 1
@@ -15,11 +18,6 @@ SCALE: Final = 1024  # a weight of 1
 _ROW_BYTES: Final = 2 * UNITS
 _HALF: Final = 1 << 15
 _SIGNS: Final = sum(_HALF << 16 * unit for unit in range(UNITS))
-
-
-def weights_of(package: str, name: str) -> Iterator[int]:
-    """The rows of the file `NAME.weights` in a package."""
-    return read_rows(files(package).joinpath(f"{name}.weights").read_bytes())
 
 
 def read_rows(weights: bytes) -> Iterator[int]:
@@ -46,10 +44,18 @@ class Network:
     """A subclass lays out its inputs as tables, and adds up one entry of each to describe a position."""
 
     scale = SCALE
+    weights = "{slug}.weights"  # the file, beside the subclass's module
 
-    def __init__(self, rows: Iterable[int]) -> None:
+    def __init__(self, game: type[Game], rows: Iterable[int]) -> None:
         self._rows = iter(rows)
         self.inputs = 0
+
+    @classmethod
+    @cache
+    def trained(cls, slug: str) -> Self:
+        package = cls.__module__.rpartition(".")[0]
+        weights = files(package).joinpath(cls.weights.format(slug=slug))
+        return cls(get_game(slug), read_rows(weights.read_bytes()))
 
     def table(self, *shape: int) -> Any:
         """The next rows, as nested lists."""

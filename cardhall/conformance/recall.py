@@ -5,10 +5,9 @@ from random import Random
 from typing import NamedTuple
 
 from cardhall.rules import Event, Game, Tracker, tell
-from cardhall.rules.matching import match as match_cards
 
 from .base import Match
-from .secrecy import SecrecyChecks, piles_of
+from .secrecy import SecrecyChecks
 
 
 class Moment(NamedTuple):
@@ -37,13 +36,6 @@ class RecallChecks(SecrecyChecks):
         for _, _, game, told, tracker in self.moments(0.2):
             rebuilt = self.secrets().view_from_log(tracker.seat, told) or {}
             assert rebuilt == {field: game.view(tracker.seat)[field] for field in rebuilt}
-
-    def test_the_tracker_never_rules_out_the_true_cards(self) -> None:
-        for _, _, game, _, tracker in self.moments(0.1):
-            for pile, possible in zip(piles_of(game), tracker.possible() or (), strict=False):
-                fits = [sum(1 << place for place, card in enumerate(pile) if card in cards) for cards in possible]
-                assert len(pile) == len(possible)
-                assert match_cards(fits) is not None
 
     def test_a_sample_forgets_nothing_that_the_seat_saw(self) -> None:
         rng = Random(0)

@@ -6,7 +6,7 @@ from typing import Final, cast
 from cardhall.bots import Turn
 from cardhall.bots.search import remembered
 from cardhall.bots.uno.master.bluffs import is_guilty
-from cardhall.bots.uno.master.table_network import network
+from cardhall.bots.uno.master.table_network import TableNetwork
 from cardhall.bots.uno.master.table_search import Search, turns_ahead
 from cardhall.bots.uno.master.trust import Beliefs
 from cardhall.bots.uno.playout import by_habit
@@ -47,7 +47,7 @@ class UnoJudge(Judge):
                 if event["type"] == "round_ended":
                     return [float(seat == event["seat"]) for seat in range(table.seats)]
         sharpness = _CLASSIC_SHARPNESS if table.slug == "uno" and table.seats > 2 else 1
-        return sharpened(network(table.slug).chances(table), sharpness)
+        return sharpened(TableNetwork.trained(table.slug).chances(table), sharpness)
 
     @classmethod
     def caveats(cls, game: Game) -> list[str]:
@@ -85,4 +85,4 @@ class UnoJudge(Judge):
         return try_deal
 
     def explain(self, turn: Turn, played: str, best: str) -> Fault:
-        return uno_faults.explain(self._rules, turn, played, best)
+        return uno_faults.explain(turn, played, best)

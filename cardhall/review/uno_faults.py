@@ -5,7 +5,6 @@ from typing import Final
 from cardhall.bots import Turn
 from cardhall.bots.uno.tactician import Habits
 from cardhall.rules.uno.actions import Play
-from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.rulebook import count_cards
 
 from .judge import Fault
@@ -20,8 +19,9 @@ _BY_VERB: Final = {
 }
 
 
-def explain(game: type[Uno], turn: Turn, played: str, best: str) -> Fault:
-    seen, own, better = Habits.at(turn), game.plays.get(played), game.plays.get(best)
+def explain(turn: Turn, played: str, best: str) -> Fault:
+    seen = Habits.at(turn)
+    own, better = seen.game.plays.get(played), seen.game.plays.get(best)
     verb, *words = played.split()
     if best == "catch":
         return Fault("missed a catch", "A player had one card and hadn't called UNO. A catch makes them draw two.")
@@ -78,7 +78,7 @@ def _wrong_card(seen: Habits, own: Play, better: Play) -> Fault:
 
 def _wild_spent(seen: Habits, own: Play) -> Fault:
     color = seen.view["color"]
-    if own.face.is_wild_draw and color in seen.colors and not seen.view.get("pending"):
+    if seen.is_bluff(own.face) and not seen.view.get("pending"):
         return Fault("made a risky bluff", f"With {color} in the hand, a challenge would send the penalty back.")
     return Fault("played a wild too early", "A wild goes on anything, so it is worth most near the end of the round.")
 

@@ -214,7 +214,3 @@ class Tracker:
     def sample(self, rng: Random) -> Game:
         """A full game, dealt at random to agree with all that the seat knows."""
         return self.game.sample(self.seat, self.view, self.options, self._events, rng)
-
-    def possible(self) -> list[list[frozenset[int]]] | None:
-        """For each card of each pile in a save's `cards`, the cards that it can be. None if the game doesn't say."""
-        return None

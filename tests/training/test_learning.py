@@ -12,7 +12,7 @@ from training.__main__ import COURSES
 
 class Coin(Network):
     def __init__(self, rows):
-        super().__init__(rows)
+        super().__init__(None, rows)
         self.faces = self.table(2)
 
 

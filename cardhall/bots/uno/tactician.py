@@ -1,5 +1,6 @@
 """A good UNO player's habits. Each play gets a merit, in rough units of one card, and the best is made."""
 
+from collections.abc import Callable
 from typing import Final, cast
 
 from cardhall.bots.simple import keen_actions
@@ -79,6 +80,9 @@ class Habits:
         giver = self.previous if play.face.kind == "0" else play.target
         return 0 if giver is None else _CARD_SWAPPED_AWAY * (len(self.hand) - 1 - self.counts[giver])
 
+    def is_bluff(self, face: Face) -> bool:
+        return face.is_wild_draw and self.view["color"] in self.colors
+
     def _play(self, play: Play) -> float:
         face = play.face
         following = self.colors.count(play.color or face.color) - (face.color is not None)
@@ -91,8 +95,7 @@ class Habits:
             return merit + _ATTACK_BLOCKED
         if face.kind == "flip":
             return merit + self._flip()
-        is_bluff = face.is_wild_draw and self.view["color"] in self.colors and not self.view.get("pending")
-        if is_bluff and len(self.hand) > SUSPECT_HAND:
+        if self.is_bluff(face) and not self.view.get("pending") and len(self.hand) > SUSPECT_HAND:
             return merit + _RISKY_BLUFF
         if face.kind == "wild" or (face.kind == "reverse" and not self.reverse_skips):
             return merit
@@ -129,36 +132,28 @@ class Habits:
 
 def gamble(turn: Turn) -> str:
     """Plays a wild draw card as soon as it has one, whatever else it holds. It never challenges."""
-    habits = Habits.at(turn)
-
-    def merit(action: str) -> float:
-        play = habits.game.plays.get(action)
-        return habits.merit(action) + _HABIT * (bool(play and play.face.is_wild_draw) - (action == "challenge"))
-
-    return max(keen_actions(turn.legal), key=merit)
+    legal = [action for action in turn.legal if action != "challenge"]
+    return _best(turn, legal, lambda habits, face: _HABIT * face.is_wild_draw)
 
 
 def spoil(turn: Turn) -> str:
     """Challenges every wild draw card, never bluffs, and sheds its costliest cards first."""
     if "challenge" in turn.legal and "catch" not in turn.legal:
         return "challenge"
-    habits = Habits.at(turn)
-
-    def merit(action: str) -> float:
-        if (play := habits.game.plays.get(action)) is None:
-            return habits.merit(action)
-        is_bluff = play.face.is_wild_draw and turn.view["color"] in habits.colors
-        return habits.merit(action) + (-_HABIT if is_bluff else play.face.points)
-
-    return max(keen_actions(turn.legal), key=merit)
+    return _best(turn, turn.legal, lambda habits, face: -_HABIT if habits.is_bluff(face) else face.points)
 
 
 def hoard(turn: Turn) -> str:
     """Plays its numbers first, and keeps its action cards and wilds for the end of the round."""
+    return _best(turn, turn.legal, lambda habits, face: _HABIT * face.is_number)
+
+
+def _best(turn: Turn, legal: list[str], habit: Callable[[Habits, Face], float]) -> str:
+    """`habit` gives what it adds to the merit of playing a face."""
     habits = Habits.at(turn)
 
     def merit(action: str) -> float:
         play = habits.game.plays.get(action)
-        return habits.merit(action) + _HABIT * bool(play and play.face.is_number)
+        return habits.merit(action) + (habit(habits, play.face) if play else 0)
 
-    return max(keen_actions(turn.legal), key=merit)
+    return max(keen_actions(legal), key=merit)

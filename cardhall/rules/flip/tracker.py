@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 from random import Random
 
@@ -14,35 +13,26 @@ from .table import Table
 
 class FlipTracker(Tracker):
     game: type[Table]
-    _ends: Sequence[Sequence[str]] = ((), (), (), ())  # the last cards put on each deck, then on each pile
+    _ends: Sequence[bytes] = (b"",) * 4  # the last cards put on each deck, then on each pile
     _chose: Event | None = None  # a choice that waits for the other seat's
 
     def deck(self, seat: int) -> list[frozenset[str]]:
         """For each card of a seat's deck, from the top down, the cards that it can be."""
-        return [frozenset(NAMES[card] for card in cards) for cards in self.possible()[seat]]
+        end = self._ends[seat]
+        return [frozenset(self.unseen())] * (self._sizes[seat] - len(end)) + [frozenset([NAMES[card]]) for card in end]
 
     def unseen(self) -> Counter[str]:
         """The cards whose place is not known."""
-        return Counter(NAMES[card] for card in self._known[1])
-
-    def possible(self) -> list[list[frozenset[int]]]:
-        ends, unseen = self._known
-        piles = [
-            [frozenset(unseen)] * (size - len(end)) + [frozenset([card]) for card in end]
-            for end, size in zip(ends, self._sizes, strict=True)
-        ]
-        rows = [[frozenset([CARDS[name]]) for name in row] for row in self.view["rows"]]
-        return [*piles[:2], *rows, *piles[2:]]
+        return Counter(NAMES[card] for card in self._unseen)
 
     def sample(self, rng: Random) -> Table:
-        ends, unseen = self._known
-        unseen = bytearray(sorted(unseen, key=lambda _: rng.random()))  # quicker than `shuffle`
+        unseen = bytearray(sorted(self._unseen, key=lambda _: rng.random()))  # quicker than `shuffle`
         piles = []
-        for end, size in zip(ends, self._sizes, strict=True):
+        for end, size in zip(self._ends, self._sizes, strict=True):
             piles.append(unseen[: size - len(end)] + end)
             del unseen[: size - len(end)]
         game = self.game(2, rng.randbytes(SEED_BYTES), self.options)
-        game.rows = [bytearray(CARDS[name] for name in row) for row in self.view["rows"]]
+        game.rows = [bytearray(row) for row in self._rows]
         game.decks, game.piles, game.choices = piles[:2], piles[2:], [None, None]
         game._survey()
         if chose := self._chose:
@@ -50,31 +40,26 @@ class FlipTracker(Tracker):
         return game
 
     def _read(self, events: Sequence[Event]) -> None:
-        vars(self).pop("_known", None)
-        ends = [list(end) for end in self._ends]
+        ends, view = list(self._ends), self.view
         for event in events:
             match event["type"]:
                 case "placed":
-                    ends[2 + event["pile"]].append(event["card"])
+                    ends[2 + event["pile"]] += _cards([event["card"]])
                 case "laid":
-                    ends[2 + event["seat"]].append(event["card"])
+                    ends[2 + event["seat"]] += _cards([event["card"]])
                 case "row_swapped":
-                    ends[event["seat"]] += event["cards"]
+                    ends[event["seat"]] += _cards(event["cards"])
                 case "flip_called":
-                    ends[event["target"]] += event["cards"]
-        self._ends = [end[max(0, len(end) - size) :] for end, size in zip(ends, self._sizes, strict=True)]
+                    ends[event["target"]] += _cards(event["cards"])
         if events:
             self._chose = events[-1] if events[-1]["type"] == "chose" else None
+        for place, top in enumerate(view["tops"], start=2):  # the events may not reach back to these
+            ends[place] = ends[place][:-1] + _cards([top])
+        self._sizes = [*view["deck_counts"], *view["pile_counts"]]
+        self._ends = [end[max(0, len(end) - size) :] for end, size in zip(ends, self._sizes, strict=True)]
+        self._rows = [_cards(row) for row in view["rows"]]
+        self._unseen = bytes((Counter(DECK) - Counter(chain(*self._ends, *self._rows))).elements())
 
-    @property
-    def _sizes(self) -> list[int]:
-        return [*self.view["deck_counts"], *self.view["pile_counts"]]
 
-    @cached_property
-    def _known(self) -> tuple[list[bytearray], bytearray]:
-        """The known end of each deck and pile, and the cards that are in none of them nor in a row."""
-        ends = [bytearray(CARDS[name] for name in end) for end in self._ends]
-        for pile, top in zip(ends[2:], self.view["tops"], strict=True):
-            pile[-1:] = [CARDS[top]]
-        seen = Counter(chain(*ends, (CARDS[name] for row in self.view["rows"] for name in row)))
-        return ends, bytearray((Counter(DECK) - seen).elements())
+def _cards(names: Sequence[str]) -> bytes:
+    return bytes(CARDS[name] for name in names)

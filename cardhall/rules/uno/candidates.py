@@ -33,8 +33,7 @@ def _twins(sides: tuple[Side, ...]) -> list[int]:
 class Candidates:
     def __init__(self, sides: tuple[Side, ...]) -> None:
         self._twins = _twins(sides)
-        self.any = (1 << len(self._twins)) - 1
-        self.masks = [self.any] * len(self._twins)
+        self.masks = [sides[0].all] * len(self._twins)
         # What single masks can't say: that these slots, in some order, fit these masks.
         self._groups: list[tuple[frozenset[int], list[int]]] = []
 
@@ -42,9 +41,6 @@ class Candidates:
         twin = copy(self)
         twin.masks = self.masks[:]
         return twin
-
-    def with_twins(self, mask: int) -> int:
-        return union(self._twins[card] for card in bits(mask))
 
     def is_one_look(self, mask: int) -> bool:
         """Whether all these cards look the same."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from ..matching import bits
+
 LIGHT_COLORS: Final = ("blue", "green", "red", "yellow")
 
 NO_LIMIT: Final = 256  # more cards than any deck has
@@ -50,7 +52,7 @@ def _read_face(name: str, code: int, points: Mapping[str, int]) -> Face:
 class Side:
     """One side of a deck, with the tables that make its rules quick to look up."""
 
-    __slots__ = ("by_name", "cards_named", "codes", "colors", "deck", "faces", "masks", "name", "names", "unplayable")
+    __slots__ = ("all", "by_name", "codes", "colors", "deck", "faces", "masks", "name", "names", "unplayable")
 
     def __init__(self, name: str, names: Sequence[str], points: Mapping[str, int]) -> None:
         self.name = name
@@ -61,23 +63,22 @@ class Side:
         self.names = tuple(names)
         self.faces = tuple(self.by_name[face] for face in names)
         self.codes = bytes(face.code for face in self.faces).ljust(256)
-        self.cards_named = {
-            face: frozenset(card for card, shown in enumerate(names) if shown == face) for face in self.by_name
-        }
+        self.all = (1 << len(names)) - 1
         # The cards of each face, colour and kind, as a bit for each card. The colour None is the wilds.
         self.masks: dict[str | None, int] = {}
         for card, face in enumerate(self.faces):
             for key in (face.name, face.color, face.kind):
                 self.masks[key] = self.masks.get(key, 0) | 1 << card
-        # The cards that don't go on a colour and a kind. With None for the kind, only the colour counts.
+        # The cards that are not `playable`, as `translate` takes them.
+        kinds = {None, *(face.kind for face in self.faces)}
         self.unplayable: dict[str | None, dict[str | None, bytes]] = {
-            color: {kind: self._misfits(color, kind) for kind in {None, *(face.kind for face in self.faces)}}
+            color: {kind: bytes(bits(self.all & ~self.playable(color, kind))) for kind in kinds}
             for color in self.colors
         }
 
-    def _misfits(self, color: str, kind: str | None) -> bytes:
-        faces = enumerate(self.faces)
-        return bytes(card for card, face in faces if face.color not in (None, color) and face.kind != kind)
+    def playable(self, color: str | None, kind: str | None) -> int:
+        """The mask of the cards that go on a colour and a kind. With None for the kind, only the colour counts."""
+        return self.masks[None] | self.masks[color] | (self.masks[kind] if kind else 0)
 
     def show(self, cards: Sequence[int]) -> list[str]:
         names = self.names
@@ -86,7 +87,3 @@ class Side:
     def worth(self, cards: Sequence[int]) -> int:
         faces = self.faces
         return sum([faces[card].points for card in cards])
-
-    def longest_held(self, hand: bytearray, face: Face) -> int:
-        """The place in a hand of its first card with this face."""
-        return hand.translate(self.codes).index(face.code)

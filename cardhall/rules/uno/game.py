@@ -255,7 +255,7 @@ class Uno(Table):
 
     def _play(self, seat: int, play: Play, events: list[Event]) -> None:
         face, hand, color_before = play.face, self.hands[seat], self.color
-        # This is `longest_held`, inline for speed.
+        # Of two cards with one face, the one that has been held longer goes.
         self.discard.append(hand.pop(-1 if self.phase == "drawn" else hand.translate(self.side.codes).index(face.code)))
         events.append({"type": "played", "seat": seat, "face": face.name, "color": play.color})
         if len(hand) == 1:

@@ -135,8 +135,7 @@ class Recall:
         hand[:] = self._see_in_any_order(hand, faces, side)
 
     def _playable(self) -> int:
-        masks = self.side.masks
-        return masks[None] | masks[self.color] | (masks[self.kind] if self.kind else 0)
+        return self.side.playable(self.color, self.kind)
 
     def _plays_if_it_can(self, seat: int) -> bool:
         return bool(self.options["force_play"])
@@ -213,14 +212,12 @@ class Recall:
         """The whole table hears the verdict. The challenger is shown the hand too, in the next event."""
         if self.color_before is None or self.seat in (event["seat"], event["target"]):
             return
-        held, color = self._accused(event["target"]), self.side.masks[self.color_before]
+        hand = self.hands[event["target"]]
+        held, color = hand[: len(hand) - self.caught], self.side.masks[self.color_before]
         if event["guilty"]:
             self.candidates.take(held, color)
         else:
             self._narrow_all(held, ~color)
-
-    def _accused(self, seat: int) -> list[int]:
-        return self.hands[seat][: len(self.hands[seat]) - self.caught]
 
     def _on_hand_shown(self, event: Event) -> None:
         faces, hand = event["faces"], self.hands[event["seat"]]

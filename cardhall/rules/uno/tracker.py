@@ -45,10 +45,6 @@ class UnoTracker(Tracker):
         now, masks = self._now, self._tight_masks
         return [[masks[slot] for slot in pile] for pile in (now.draw_pile, now.discard, *now.hands)]
 
-    def possible(self) -> list[list[frozenset[int]]]:
-        with_twins = self._now.candidates.with_twins
-        return [[frozenset(bits(with_twins(mask))) for mask in pile] for pile in self.masks()]
-
     def assuming(self, hunches: Holdings) -> Self:
         """A tracker to sample from that also takes these guesses as true, as far as they fit what is known."""
         now = self._now.copy()

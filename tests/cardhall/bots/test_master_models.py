@@ -6,11 +6,13 @@ import pytest
 
 from cardhall.bots.flip.master import model as flip_model
 from cardhall.bots.simple import keen_actions
-from cardhall.bots.uno.master import hidden_plan, hidden_search, open_model
+from cardhall.bots.uno.master import hidden_plan, open_model
 from cardhall.bots.uno.master.cards import cards_in
 from cardhall.bots.uno.master.hidden_hand import Reading
+from cardhall.bots.uno.master.hidden_network import HiddenNetwork
 from cardhall.rules import GAMES, tell
 from cardhall.rules.flip.cards import PLAYS
+from training.uno_flip import actions_of
 
 
 def positions(slug, seeds, **options):
@@ -49,7 +51,8 @@ def test_the_uno_flip_model_has_the_engines_moves_and_their_results():
         if game.phase != "play" or len(game.draw_pile) < 8:
             continue
         start, piles, modelled = open_model.position_of(game), open_model.piles_of(game), {}
-        for actions, sign, after in open_model.moves(start, piles):
+        for move in open_model.moves(start, piles):
+            actions, (*_, sign, after) = actions_of(start, move), move
             # A last card ends the round before any colour is named or any draw accepted.
             went_out = not (after[0] and after[1])
             modelled.setdefault(actions[:1] if went_out else actions, []).append((sign, after))
@@ -70,7 +73,7 @@ def test_the_uno_flip_model_has_the_engines_moves_and_their_results():
 @pytest.mark.parametrize("slug", ["uno", "uno-power-grab"])
 def test_a_plan_foresees_what_each_play_does_and_counts_the_discards(slug):
     rules, kinds = GAMES[slug], set()
-    network = hidden_search.network(rules)
+    network = HiddenNetwork.trained(slug)
     for game, events in positions(slug, 10, target_score=1):
         if game.phase != "play":
             continue
@@ -80,7 +83,7 @@ def test_a_plan_foresees_what_each_play_does_and_counts_the_discards(slug):
         if not any(event.get("event", event)["type"] == "kept" for event in events):
             assert sorted(game.side.show(cards_in(reading.discards))) == sorted(game.side.show(game.discard))
         start = hidden_plan.position_in(game.view(seat), reading)
-        plan = hidden_plan.Plan(rules, network, hidden_plan.odds_in(start, reading), 0, 0, Random(0))
+        plan = hidden_plan.Plan(network, hidden_plan.odds_in(start, reading), 0, 0, Random(0))
         legal = [action for action in game.legal(seat) if action in rules.plays and not action.endswith("uno")]
         assert sorted(map(str, plan.plays(start))) == legal
         for action in legal:

@@ -6,10 +6,10 @@ from struct import pack
 import pytest
 
 import cardhall.bots
-from cardhall.bots.flip import master as flip_master
+from cardhall.bots.flip.master.network import FlipNetwork
 from cardhall.bots.network import SCALE, UNITS, output, read_rows
-from cardhall.bots.uno.master import hidden_search, open_search
-from cardhall.rules import GAMES
+from cardhall.bots.uno.master.hidden_network import HiddenNetwork
+from cardhall.bots.uno.master.open_network import OpenNetwork
 
 
 def test_packed_rows_give_what_plain_arithmetic_does():
@@ -24,7 +24,6 @@ def test_packed_rows_give_what_plain_arithmetic_does():
 
 @pytest.mark.parametrize("slug", ["uno", "uno-flip", "uno-power-grab", "flip"])
 def test_each_weights_file_fits_its_network_and_is_small(slug):
-    networks = {"uno-flip": open_search.network, "flip": flip_master.network}
-    network = networks[slug]() if slug in networks else hidden_search.network(GAMES[slug])
+    network = {"uno-flip": OpenNetwork, "flip": FlipNetwork}.get(slug, HiddenNetwork).trained(slug)
     (weights,) = Path(cardhall.bots.__file__).parent.rglob(f"{slug}.weights")
     assert weights.stat().st_size == 2 * UNITS * network.inputs < 100_000

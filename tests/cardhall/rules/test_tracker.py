@@ -7,6 +7,7 @@ import pytest
 
 from cardhall.bots.match import BotMatch
 from cardhall.rules import GAMES, tell
+from cardhall.rules.matching import bits
 from cardhall.rules.uno.recall import Recall
 from tests.cardhall.rules.matches import matches
 from tests.cardhall.rules.positions import classic, flip, play, uno_flip
@@ -38,7 +39,7 @@ def test_after_its_own_flip_a_seat_knows_the_hand_that_it_saw_the_backs_of():
 def test_a_back_narrows_its_card_to_the_fronts_that_the_deck_pairs_it_with():
     game = uno_flip("red-9", "blue-1/purple-skip-everyone")
     light, dark = game.sides
-    fronts = {light.names[card] for card in dark.cards_named["purple-skip-everyone"]}
+    fronts = {light.names[card] for card in bits(dark.masks["purple-skip-everyone"])}
     assert tracker(game, 0, []).hand(1) == [fronts]
 
 

@@ -1,15 +1,15 @@
 """The Flip master: a few beats of every play against every other, judged by a network learned from self-play."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 from typing import Final
 
-from cardhall.bots.network import weights_of
 from cardhall.bots.search import race, remembered
 from cardhall.bots.simple import keen_actions
 from cardhall.bots.turn import Turn
 from cardhall.rules.flip.cards import PLAYS
 from cardhall.rules.flip.game import Flip
+from cardhall.rules.flip.table import SEATS
 
 from .. import searcher
 from .model import RANK, position_of
@@ -24,10 +24,7 @@ _MOST_BEATS: Final = 8
 _CARDS_AHEAD: Final = 5
 _NOISE: Final = 0.02
 
-
-@cache
-def network() -> FlipNetwork:
-    return FlipNetwork(weights_of(__package__, "flip"))
+network = partial(FlipNetwork.trained, "flip")
 
 
 def choose(turn: Turn) -> str | None:
@@ -47,7 +44,7 @@ def choose(turn: Turn) -> str | None:
         own = [play_of[action] for action in racing]
         return search.values(position_of(game, turn.seat), own, beats)
 
-    if all(len(cards) == 1 for deck in tracker.possible()[:2] for cards in deck[:_CARDS_AHEAD]):
+    if all(len(cards) == 1 for seat in SEATS for cards in tracker.deck(seat)[:_CARDS_AHEAD]):
         # The next cards are known, so the work goes into depth.
         racing = list(play_of)
         for beats in range(BEATS, _MOST_BEATS + 1):

@@ -6,7 +6,7 @@ from typing import Final, cast
 
 from cardhall.bots.network import Network, output
 from cardhall.rules.flip.cards import DECK
-from cardhall.rules.flip.game import ROW_SIZE
+from cardhall.rules.flip.game import ROW_SIZE, Flip
 
 from .model import GOES_ON, JOKER, Position
 
@@ -22,8 +22,8 @@ class FlipNetwork(Network):
 
     scale = 4096  # one card is worth only about 0.01
 
-    def __init__(self, rows: Iterable[int]) -> None:
-        super().__init__(rows)
+    def __init__(self, game: type[Flip], rows: Iterable[int]) -> None:
+        super().__init__(game, rows)
         table = self.table
         self._left = [self._counts(), self._counts()]
         self._fresh = table()

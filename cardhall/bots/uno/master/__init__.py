@@ -2,18 +2,17 @@
 
 from cardhall.bots.turn import Turn
 from cardhall.rules import get_game
-from cardhall.rules.uno.classic.game import ClassicUno
-from cardhall.rules.uno.power_grab.game import UnoPowerGrab
 
-from . import hidden_search, open_search, table_network, table_search
+from . import hidden_search, open_search, table_search
+from .hidden_network import HiddenNetwork
+from .open_network import OpenNetwork
+from .table_network import TableNetwork
 
 
 def load() -> None:
-    open_search.network()
-    hidden_search.network(ClassicUno)
-    hidden_search.network(UnoPowerGrab)
-    for slug in table_network.TRAINED:
-        table_network.network(slug)
+    for slug, for_two in (("uno", HiddenNetwork), ("uno-flip", OpenNetwork), ("uno-power-grab", HiddenNetwork)):
+        for_two.trained(slug)
+        TableNetwork.trained(slug)
 
 
 def choose(turn: Turn) -> str | None:

@@ -3,14 +3,21 @@
 from collections.abc import Iterable
 from typing import Final
 
-from cardhall.rules.uno.cards import Side
+from cardhall.rules.uno.cards import Face, Side
 
 # What a card does at a table of two, where a Reverse is a Skip. A Grab-2-Towers counts with the Flips.
 NUMBER, DRAW, SKIP, SPECIAL, WILD, WILD_DRAW = ROLES = range(6)
-_SPECIAL_KINDS: Final = ("flip", "grab-two")
 
 IDLE: Final = ("draw", "pass")
 _FOR_WINNING: Final = 0.5
+
+
+def _role(face: Face) -> int:
+    if face.penalty:
+        return DRAW if face.color else WILD_DRAW
+    if face.kind in ("flip", "grab-two"):
+        return SPECIAL
+    return NUMBER if face.is_number else SKIP if face.color else WILD
 
 
 class Masks:
@@ -18,15 +25,7 @@ class Masks:
 
     def __init__(self, side: Side) -> None:
         self.side, faces = side, side.faces
-        self.all = mask_of(side.deck)
-        self.role = [
-            (WILD_DRAW if face.penalty else WILD)
-            if face.color is None
-            else (
-                NUMBER if face.is_number else DRAW if face.penalty else SPECIAL if face.kind in _SPECIAL_KINDS else SKIP
-            )
-            for face in faces
-        ]
+        self.role = [_role(face) for face in faces]
         self.color = [side.colors.index(face.color) if face.color else -1 for face in faces]
         self.points = [face.points for face in faces]
         self.of_role = [mask_of(card for card in side.deck if self.role[card] == role) for role in ROLES]
@@ -36,10 +35,9 @@ class Masks:
         # The cards that go on a card, other than wilds.
         self.matches = [side.masks[face.color] | side.masks[face.kind] if face.color else 0 for face in faces]
 
-    def matching(self, color: str, kind: str | None) -> int:
+    def matching(self, color: str | None, kind: str | None) -> int:
         """The cards that can be played, other than wilds."""
-        masks = self.side.masks
-        return (masks[color] | (masks[kind] if kind else 0)) & ~self.wilds
+        return self.side.playable(color, kind) & ~self.wilds
 
 
 def mask_of(cards: Iterable[int]) -> int:

@@ -1,92 +1,62 @@
 """What one seat of two makes of the other's hand, in a game with one-sided cards."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from cardhall.rules import Event
-from cardhall.rules.uno.recall import color_set_by
 
+from ..tells import Tells, likeliest, narrow
 from .cards import Masks
 
 
-class Reading:
-    """The discards, exactly, and for each card of the other hand a mask of what it probably is.
+class Reading(Tells):
+    """The discards, exactly, and two more tells: a seat that plays a wild had nothing else, and has the colour named.
 
-    A seat that draws had nothing to play, a seat that plays a wild had nothing else, and it holds the colour that it
-    names. Of cards with one face, the discards take the lowest bits and this seat's hand the highest.
+    Of cards with one face, the discards take the lowest bits and this seat's hand the highest.
     """
 
     def __init__(self, masks: Masks, seat: int) -> None:
-        self.masks, self.seat = masks, seat
-        self.discards = 0
-        self.hand: list[int] = []
+        super().__init__([masks.side], seat)
+        self.masks, self.discards = masks, 0
+        self.hand = self.hands[1 - seat] = []
         self.before_wild: tuple[list[int], int] = [], 0  # the hand as it seemed then, and the colour in force
-        self._color = self._matching = 0
-        self._kind: str | None = None
-        self._just_drew = False
 
-    def read(self, events: Iterable[Event]) -> None:
-        side = self.masks.side
-        for event in events:
-            theirs = event.get("seat") != self.seat
-            match event["type"]:
-                case "round_started":
-                    self.discards, self.hand = 0, []
-                case "opened" | "played":
-                    if theirs and "seat" in event:
-                        self._played(side.masks[event["face"]], event.get("color"))
-                    self._discard([event["face"]])
-                    self._kind = side.by_name[event["face"]].kind
-                case "dealt" | "drew" if theirs:
-                    if event.get("reason") == "turn":
-                        self._narrow(~(self._matching | self.masks.wilds))
-                    self.hand += [self.masks.all] * event["count"]
-                case "passed" if theirs:
-                    self._narrow(~(self._matching | self.masks.wilds))
-                case "hand_shown" if theirs:
-                    self.hand[: len(event["faces"])] = [side.masks[face] for face in event["faces"]]
-                case "kept" if theirs:
-                    self.hand = [self.masks.all]
-                case "kept":
-                    self._discard(event["discarded"])
-                case "reshuffled":
-                    self._narrow(~self.discards)
-                    self.discards = 0
-                    self._discard([event["top"]])
-            if color := color_set_by(event):
-                self._color, self._matching = side.masks[color], self.masks.matching(color, self._kind)
-            self._just_drew = event.get("reason") == "turn"
+    def _follow(self, event: Event, hand: list[int]) -> None:
+        kind_before = self._kind
+        super()._follow(event, hand)
+        match event["type"]:
+            case "round_started":
+                self.discards = 0
+                self.hand.clear()
+            case "opened" | "played":
+                self._discard([event["face"]])
+                if hand and event["color"]:
+                    self._played_wild(self.side.masks[event["color"]], kind_before)
+            case "kept":
+                self._discard(event["discarded"] or ())
+            case "reshuffled":
+                narrow(self.hand, ~self.discards)
+                self.discards = 0
+                self._discard([event["top"]])
 
     def own(self, faces: Sequence[str]) -> int:
         """This seat's hand as a mask."""
-        hand, named = 0, self.masks.side.masks
+        hand, named = 0, self.side.masks
         for face in faces:
             hand |= 1 << (named[face] & ~hand).bit_length() - 1
         return hand
 
     def _discard(self, faces: Sequence[str]) -> None:
         for face in faces:
-            free = self.masks.side.masks[face] & ~self.discards
+            free = self.side.masks[face] & ~self.discards
             self.discards |= free & -free
 
-    def _narrow(self, mask: int) -> None:
-        self.hand = [cards & mask or cards for cards in self.hand]
-
-    def _played(self, face: int, named: str | None) -> None:
+    def _played_wild(self, named: int, kind_before: str | None) -> None:
         hand = self.hand
-        if not hand:
-            return
-        del hand[-1 if self._just_drew else self._likeliest(face)]
-        if named and hand:
-            self.before_wild = hand[:], self._color
-            color = self.masks.side.masks[named]
-            self._narrow(~self._matching | color)
-            place = self._likeliest(color)
-            self.hand[place] = self.hand[place] & (color | self.masks.wilds) or self.hand[place]
-
-    def _likeliest(self, wanted: int) -> int:
-        shares = [(cards & wanted).bit_count() / cards.bit_count() for cards in self.hand]
-        return shares.index(max(shares))
+        self.before_wild = hand[:], self.side.masks[self._color] if self._color else 0
+        narrow(hand, ~self.masks.matching(self._color, kind_before) | named)
+        place = likeliest(hand, named)
+        hand[place] = hand[place] & (named | self.masks.wilds) or hand[place]
 
 
 class Odds:

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple, cast
 
 from cardhall.bots.network import Network
 from cardhall.rules.uno.actions import TOWERS
+from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.power_grab.game import GRABS, TOWER_AGAINST
 
 from .cards import ROLES, SPECIAL, WILD, Masks, cards_in, mask_of
@@ -30,9 +31,10 @@ _UP_TO: Final = [[min(count, most) for count in range(113)] for most in range(6)
 class HiddenNetwork(Network):
     """Where a table's first index is `drawing`, 1 is for a seat that is about to draw, and 0 for the other's turn."""
 
-    def __init__(self, masks: Masks, rows: Iterable[int]) -> None:
-        super().__init__(rows)
-        self.masks, table, faces = masks, self.table, masks.side.faces
+    def __init__(self, game: type[Uno], rows: Iterable[int]) -> None:
+        super().__init__(game, rows)
+        self.masks = masks = Masks(game.sides[0])
+        self.game, table, faces = game, self.table, masks.side.faces
         self._size, self._their_size, self._sizes = table(14), table(14), table(2, 6, 6)
         self._points, self._roles, self._kinds = table(12), table(len(ROLES)), table(3)
         self._shape, self._links = table(5, 5, 3), table(4, 5)

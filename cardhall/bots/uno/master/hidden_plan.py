@@ -1,6 +1,5 @@
 """Planning a turn of two-seat UNO or Power Grab: every run of cards that keeps the turn, judged where it ends."""
 
-from collections.abc import Sequence
 from functools import cache
 from random import Random
 from typing import Final
@@ -35,7 +34,7 @@ def position_in(view: View, reading: Reading) -> Position:
 
 
 def odds_in(position: Position, reading: Reading) -> Odds:
-    everything = reading.masks.all
+    everything = reading.side.all
     return Odds(reading.hand[: position.their_size], everything & ~reading.discards & ~position.hand or everything)
 
 
@@ -54,10 +53,8 @@ class Plan:
     A big hand has very many runs, so once `turns` positions have been planned, only the next card is looked at.
     """
 
-    def __init__(
-        self, game: type[Uno], network: HiddenNetwork, odds: Odds, challenges: float, turns: int, rng: Random
-    ) -> None:
-        self.game, self.network, self.masks = game, network, network.masks
+    def __init__(self, network: HiddenNetwork, odds: Odds, challenges: float, turns: int, rng: Random) -> None:
+        self.game, self.network, self.masks = network.game, network, network.masks
         self.odds, self.challenges, self._most_turns, self.rng = odds, challenges, turns, rng
         self._turns: dict[Position, float] = {}
         self._penalties: list[int] = []
@@ -138,7 +135,7 @@ class Plan:
 
     def _caught_bluffing(self, position: Position, penalty: int) -> float:
         if not self._penalties:
-            unseen: Sequence[int] = cards_in(self.odds.unseen)
+            unseen = cards_in(self.odds.unseen)
             self._penalties = [mask_of(self.rng.sample(unseen, min(penalty, len(unseen)))) for _ in range(3)]
         values = [self.rest(position._replace(hand=position.hand | cards)) for cards in self._penalties]
         return sum(values) / len(values)

@@ -1,18 +1,13 @@
 """The master in two-seat UNO and Power Grab."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Final, cast
+from typing import Final
 
-from cardhall.bots.network import weights_of
 from cardhall.bots.search import remembered
 from cardhall.bots.turn import Turn
-from cardhall.rules import get_game
-from cardhall.rules.uno.game import Uno
 from cardhall.rules.uno.recall import since_last
 
 from .bluffs import challenge_rate, should_challenge
-from .cards import Masks
 from .hidden_hand import Odds, Reading
 from .hidden_network import HiddenNetwork
 from .hidden_plan import Plan, odds_in, position_in
@@ -20,14 +15,9 @@ from .hidden_plan import Plan, odds_in, position_in
 TURNS: Final = 200  # planned for each action, at most
 
 
-@cache
-def network(game: type[Uno]) -> HiddenNetwork:
-    return HiddenNetwork(Masks(game.sides[0]), weights_of(__package__, game.slug))
-
-
 def choose(turn: Turn, actions: Sequence[str]) -> str:
-    game, events = cast(type[Uno], get_game(turn.game)), remembered(turn)
-    reading = Reading(network(game).masks, turn.seat)
+    network, events = HiddenNetwork.trained(turn.game), remembered(turn)
+    reading = Reading(network.masks, turn.seat)
     reading.read(since_last(events, "round_started"))
     position = position_in(turn.view, reading)
     odds = odds_in(position, reading)
@@ -38,7 +28,7 @@ def choose(turn: Turn, actions: Sequence[str]) -> str:
     challenges = challenge_rate(1 - turn.seat, events)
 
     def worth(action: str) -> float:
-        plan = Plan(game, network(game), odds, challenges, TURNS, turn.rng)
+        plan = Plan(network, odds, challenges, TURNS, turn.rng)
         return plan.draw(position) if action == "draw" else plan.value(position, action)
 
     return max(actions, key=worth)

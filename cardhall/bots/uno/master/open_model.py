@@ -12,7 +12,7 @@ from cardhall.rules.uno.cards import UNTIL_COLOR
 from cardhall.rules.uno.flip.game import DARK, LIGHT
 from cardhall.rules.uno.game import Uno
 
-from .cards import DRAW, NUMBER, SKIP, SPECIAL, WILD, Masks, cards_in, mask_of
+from .cards import DRAW, SKIP, SPECIAL, WILD_DRAW, Masks, cards_in, mask_of
 
 SIDES: Final = (Masks(LIGHT), Masks(DARK))
 MEAN_TO_COLOR: Final = 4
@@ -22,12 +22,12 @@ RELUCTANCE: Final = 0.002
 # The mover's hand, the other hand, the side in play, the colour in force, the cards other than wilds that can be
 # played, the bottom discard (which a Flip turns up), and how many cards have been drawn on this side and on the other.
 Position = tuple[int, int, int, int, int, int, int, int]
-# The engine's actions, 1 if the same seat moves next or else -1, and the position for the seat that does.
-Move = tuple[tuple[str, ...], int, Position]
+# Whether it begins with a draw, the card played (None for a pass), what it loses for drawing or passing by choice,
+# 1 if the same seat moves next or else -1, and the position for the seat that does.
+Move = tuple[bool, int | None, float, int, Position]
 # For each side, the cards in the order that they would be drawn.
 Piles = Sequence[Sequence[int]]
 
-_PLAYS: Final = [[f"play {name}" for name in masks.side.names] for masks in SIDES]
 _PENALTIES: Final = [
     [MEAN_TO_COLOR if face.penalty == UNTIL_COLOR else face.penalty for face in masks.side.faces] for masks in SIDES
 ]
@@ -50,61 +50,34 @@ def piles_of(game: Uno) -> Piles:
 
 def moves(position: Position, piles: Piles) -> list[Move]:
     """A draw is one move with what follows it, and so is a Flip with the colour that it lets the seat name."""
-    mine, theirs, side, color, matching, bottom, drawn, drawn_behind = position
-    playable = matching | SIDES[side].wilds
-    found: list[Move] = []
+    mine, theirs, side, color, matching, bottom, drawn, behind = position
+    playable, reluctance = matching | SIDES[side].wilds, RELUCTANCE * mine.bit_count()
+    plays: list[Move] = []
     for card in cards_in(mine & playable):
-        _add_plays(found, (), card, mine & ~(1 << card), drawn, position, piles)
-    card = piles[side][drawn]
-    if playable >> card & 1:
-        _add_plays(found, ("draw",), card, mine, drawn + 1, position, piles)
-    passed = theirs, mine | 1 << card, side, color, matching, bottom, drawn + 1, drawn_behind
-    found.append((("draw", "pass"), -1, passed))
-    return found
+        plays += _plays(False, card, 0.0, position, piles)
+    card, cost = piles[side][drawn], reluctance * bool(plays)
+    draws = _plays(True, card, cost, position, piles) if playable >> card & 1 else []
+    passed = theirs, mine | 1 << card, side, color, matching, bottom, drawn + 1, behind
+    return [*plays, *draws, (True, None, cost + reluctance * bool(draws), -1, passed)]
 
 
-def reluctance(position: Position, choices: Sequence[Move]) -> list[float]:
-    """What each of a position's moves loses for drawing when it could play, and for passing when it could."""
-    costs, cost = [0.0] * len(choices), RELUCTANCE * position[0].bit_count()
-    draw = cost * (choices[0][0][0] != "draw")
-    place = len(choices) - 2
-    while place >= 0 and choices[place][0][0] == "draw":
-        costs[place] = draw
-        place -= 1
-    costs[-1] = draw + cost * (place < len(choices) - 2)
-    return costs
-
-
-def _add_plays(
-    found: list[Move], before: tuple[str, ...], card: int, mine: int, drawn: int, position: Position, piles: Piles
-) -> None:
-    """Add each way to play a card that leaves the hand `mine`."""
-    _, theirs, side, color, _, bottom, _, behind = position
-    masks, play = SIDES[side], _PLAYS[side][card]
-    role = masks.role[card]
+def _plays(drew: bool, card: int, cost: float, position: Position, piles: Piles) -> list[Move]:
+    """Each honest way to play a card, from the hand or straight from the draw pile."""
+    mine, theirs, side, color, _, bottom, drawn, behind = position
+    mine, drawn = (mine, drawn + 1) if drew else (mine & ~(1 << card), drawn)
+    role, top = SIDES[side].role[card], card
+    if role == WILD_DRAW and mine & SIDES[side].of_color[color]:
+        return []
     if penalty := _PENALTIES[side][card]:
         theirs |= mask_of(piles[side][drawn : drawn + penalty])
         drawn += penalty
-    if role == NUMBER:
-        after = theirs, mine, side, masks.color[card], masks.matches[card], bottom, drawn, behind
-        found.append(((*before, play), -1, after))
-    elif role in (DRAW, SKIP):
-        after = mine, theirs, side, masks.color[card], masks.matches[card], bottom, drawn, behind
-        found.append(((*before, play), 1, after))
     elif role == SPECIAL:
-        turned = SIDES[1 - side]
-        if turned.color[bottom] >= 0:
-            after = theirs, mine, 1 - side, turned.color[bottom], turned.matches[bottom], card, behind, drawn
-            found.append(((*before, play), -1, after))
-            return
-        for named, name in enumerate(turned.side.colors):
-            after = theirs, mine, 1 - side, named, turned.of_color[named], card, behind, drawn
-            found.append(((*before, play, f"color {name}"), -1, after))
-    elif role == WILD:
-        for named, name in enumerate(masks.side.colors):
-            after = theirs, mine, side, named, masks.of_color[named], bottom, drawn, behind
-            found.append(((*before, f"{play} {name}"), -1, after))
-    elif not mine & masks.of_color[color]:
-        for named, name in enumerate(masks.side.colors):
-            after = mine, theirs, side, named, masks.of_color[named], bottom, drawn, behind
-            found.append(((*before, f"{play} {name}", "accept"), 1, after))
+        side, top, bottom, drawn, behind = 1 - side, bottom, card, behind, drawn
+    sign, mover, other = (1, mine, theirs) if role in (DRAW, SKIP, WILD_DRAW) else (-1, theirs, mine)
+    masks = SIDES[side]
+    # A wild on top may be given any colour.
+    colors = enumerate(masks.of_color) if masks.color[top] < 0 else [(masks.color[top], masks.matches[top])]
+    return [
+        (drew, card, cost, sign, (mover, other, side, color, matching, bottom, drawn, behind))
+        for color, matching in colors
+    ]

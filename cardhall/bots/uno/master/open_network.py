@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Final, cast
 
 from cardhall.bots.network import Network, output
+from cardhall.rules.uno.game import Uno
 
 from .cards import ROLES, SPECIAL, cards_in, payoff
 from .open_model import SIDES, Piles, Position
@@ -20,8 +21,8 @@ _UP_TO: Final = [[min(count, most) for count in range(113)] for most in range(4)
 class OpenNetwork(Network):
     """Each table's first index is the side in play. In those that describe one hand, the mover's comes first."""
 
-    def __init__(self, rows: Iterable[int]) -> None:
-        super().__init__(rows)
+    def __init__(self, game: type[Uno], rows: Iterable[int]) -> None:
+        super().__init__(game, rows)
         table = self.table
         self._size, self._points = table(2, 2, 16), table(2, 2, 12)
         self._cards = [[self._by_card(side) for _ in range(2)] for side in range(2)]

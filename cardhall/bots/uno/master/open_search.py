@@ -1,12 +1,10 @@
 """The master in two-seat UNO Flip, where the backs nearly name every card: alpha-beta on deals that fit them."""
 
 from collections.abc import Sequence
-from functools import cache
 from math import inf
 from operator import itemgetter
 from typing import Final, cast
 
-from cardhall.bots.network import weights_of
 from cardhall.bots.search import race, remembered
 from cardhall.bots.turn import Turn
 from cardhall.rules.uno.flip.game import UnoFlip
@@ -14,7 +12,7 @@ from cardhall.rules.uno.game import Uno
 
 from .bluffs import is_guilty, should_challenge
 from .cards import IDLE, payoff
-from .open_model import RELUCTANCE, Piles, Position, moves, piles_of, position_of, reluctance
+from .open_model import RELUCTANCE, Piles, Position, moves, piles_of, position_of
 from .open_network import BIG_WIN, OpenNetwork
 from .trust import Beliefs
 
@@ -26,11 +24,6 @@ _DEALS_FOR_CANDIDATES: Final = 6
 _WORK_OF_A_TRY: Final = 5
 _NOISE: Final = 0.15
 _DEALS_FOR_A_CHALLENGE: Final = 40
-
-
-@cache
-def network() -> OpenNetwork:
-    return OpenNetwork(weights_of(__package__, "uno-flip"))
 
 
 def choose(turn: Turn, actions: Sequence[str]) -> str:
@@ -56,7 +49,7 @@ def choose(turn: Turn, actions: Sequence[str]) -> str:
 class Search:
     def __init__(self) -> None:
         self.work = 0
-        self._value = network().value
+        self._value = OpenNetwork.trained("uno-flip").value
 
     def after(self, game: Uno, action: str, depth: int) -> float:
         """What an action is worth to the seat that takes it. The engine plays on until a seat has a whole turn."""
@@ -78,10 +71,7 @@ class Search:
     def _best(self, position: Position, piles: Piles, depth: int, floor: float, ceiling: float) -> float:
         """Alpha-beta. Every move is judged at a glance, and the best few are followed."""
         value, choices = self._value, moves(position, piles)
-        glances = [
-            (sign * value(after, piles) - cost, cost, sign, after)
-            for (_, sign, after), cost in zip(choices, reluctance(position, choices), strict=True)
-        ]
+        glances = [(sign * value(after, piles) - cost, cost, sign, after) for _, _, cost, sign, after in choices]
         self.work += len(glances)
         glances.sort(key=itemgetter(0), reverse=True)
         best = -inf

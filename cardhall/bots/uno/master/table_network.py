@@ -1,12 +1,11 @@
 """Each seat's chance of winning a round of UNO with every hand known, at any table and under any house rules."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import exp
 from typing import Final, NamedTuple
 
-from cardhall.bots.network import Network, score, weights_of
-from cardhall.rules import get_game
+from cardhall.bots.network import Network, score
 from cardhall.rules.uno.actions import TOWERS
 from cardhall.rules.uno.cards import Side
 from cardhall.rules.uno.game import Uno
@@ -14,7 +13,6 @@ from cardhall.rules.uno.power_grab.game import GRABS, UnoPowerGrab
 
 from .cards import DRAW, SKIP, SPECIAL, WILD_DRAW, Masks
 
-TRAINED: Final = ("uno", "uno-flip", "uno-power-grab")
 _RULES: Final = ("draw_until_playable", "force_play", "jump_in", "seven_zero")
 _TABLE_SIZE: Final = (0, 0, 0, 1, 2, 3, 3, 4, 4, 4, 4)  # by the number of seats
 # How a hand can answer the top card.
@@ -34,21 +32,16 @@ class _Hand(NamedTuple):
     grabs: int
 
 
-@cache
-def network(slug: str) -> "TableNetwork":
-    game = get_game(slug)
-    assert issubclass(game, Uno)
-    return TableNetwork(game, weights_of(__package__, f"{slug}-table"))
-
-
 class TableNetwork(Network):
     """It scores each seat in turn, and the chances are the softmax of the scores.
 
     A seat's `place` is how many turns come before its own, up to 3.
     """
 
+    weights = "{slug}-table.weights"
+
     def __init__(self, game: type[Uno], rows: Iterable[int]) -> None:
-        super().__init__(rows)
+        super().__init__(game, rows)
         table, self._masks = self.table, {side: Masks(side) for side in game.sides}
         kinds = sorted({face.kind for face in game.faces.values() if not face.is_number})
         self._kinds = {kind: (table(4), table(), table(), table()) for kind in kinds}

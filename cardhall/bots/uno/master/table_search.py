@@ -13,7 +13,7 @@ from ..playout import by_habit, next_mover
 from ..tactician import Habits
 from .bluffs import bluff_rate, challenge_rate, is_guilty
 from .cards import IDLE
-from .table_network import network
+from .table_network import TableNetwork
 from .trust import Beliefs
 
 WORK: Final = 300  # positions judged, after which a decision gets no more deals
@@ -60,7 +60,7 @@ class Search:
 
     def __init__(self, game: type[Uno], seat: int, events: Sequence[Event], turns: int) -> None:
         self.seat, self.work, self._turns = seat, 0, turns
-        self._chances = network(game.slug).chances
+        self._chances = TableNetwork.trained(game.slug).chances
         self._challenge_rate = cache(lambda other: challenge_rate(other, events))
 
     def after(self, game: Uno, action: str) -> float:

@@ -134,7 +134,7 @@ class UnoPowerGrab(Uno):
 
     def _keep(self, seat: int, face: Face, uno: bool, events: list[Event]) -> None:
         rest = self.hands[seat]
-        self.hands[seat] = bytearray([rest.pop(FRONT.longest_held(rest, face))])
+        self.hands[seat] = bytearray([rest.pop(FRONT.show(rest).index(face.name))])
         self.discard[:0] = rest
         unseen = {"type": "kept", "seat": seat, "count": len(rest), "face": None, "discarded": None}
         events.append(private(seat, {**unseen, "face": face.name, "discarded": FRONT.show(rest)}, unseen))
