@@ -6,14 +6,15 @@ from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent
+from mcp.types import CallToolResult
 
 from cardhall.bots import house_bots
 from cardhall.errors import KitError
-from cardhall.online.client import Client, Unavailable, take_seat
+from cardhall.online.client import Client, Json, Unavailable, take_seat
+from cardhall.online.connections import ServerConnection
 from cardhall.rules import GAMES, BadSetup, get_game, rules_text
 
-from .matches import AgentMatch, AgentTurn, LocalAgentMatch, ServerAgentMatch
+from .matches import AgentMatch, LocalAgentMatch
 
 _INSTRUCTIONS = "Play card games. Read `rules`, call `start_match`, and then call `make_move` until there is a result."
 
@@ -28,10 +29,8 @@ def _refusals_for_the_model() -> Iterator[None]:
         raise ToolError(str(problem)) from None
 
 
-def _answer(turn: AgentTurn) -> CallToolResult:
-    match = turn.match
-    fields = {"match": match["id"], "legal": turn.legal, "result": match["result"], "status": match["status"]}
-    return CallToolResult(content=[TextContent(type="text", text=turn.text)], structured_content=fields)
+def _on_server(client: Client, match: Json) -> AgentMatch:
+    return AgentMatch(ServerConnection(client, match["id"], retry=False), match)
 
 
 class Tools:
@@ -66,27 +65,27 @@ class Tools:
             terms: dict[str, Any] = {"game": rules.slug, "seats": ["me", *opponents], "options": settled}
             if all(name.startswith("house:") for name in opponents):
                 terms["clock"] = None  # no one is kept waiting, however long the model takes
-            started = ServerAgentMatch(self._client, self._client.create("/matches", terms))
+            started = _on_server(self._client, self._client.create("/matches", terms))
         self._matches[started.id] = started
-        return _answer(started.turn())
+        return started.turn()
 
     def get_turn(self, match: str) -> CallToolResult:
         """See your turn again, or wait for it. On a server this also takes a seat in a match that waits for you."""
-        return _answer(self._find(match).turn())
+        return self._find(match).turn()
 
     def make_move(self, match: str, action: str) -> CallToolResult:
         """Play one of your legal actions. You get your next turn that has a real choice, or the result."""
-        return _answer(self._find(match).move(action))
+        return self._find(match).move(action)
 
     def resign(self, match: str) -> CallToolResult:
         """Give up a match."""
-        return _answer(self._find(match).resign())
+        return self._find(match).resign()
 
     def _find(self, match: str) -> AgentMatch:
         if (match := match.strip().lower()) not in self._matches:
             if self._client is None:
                 raise KitError(f"There is no match {match[:40]!r}. Call start_match.")
-            self._matches[match] = ServerAgentMatch(self._client, take_seat(self._client, match))
+            self._matches[match] = _on_server(self._client, take_seat(self._client, match))
         return self._matches[match]
 
 

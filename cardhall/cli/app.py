@@ -28,7 +28,7 @@ from . import (
     versions,
 )
 from .options import with_groups
-from .output import warn
+from .output import show_kit_log, warn
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "With no server": [bots.new, arena.arena, duel.duel, gauntlet.gauntlet, play.play],
@@ -79,6 +79,7 @@ for panel, commands in _PANELS.items():
 
 def run(arguments: list[str]) -> None:
     """What the user can put right gets a message and status 1, with no traceback."""
+    show_kit_log()
     try:
         app(arguments, prog_name="cardhall")
     except (KitError, LoadError, BadSetup) as problem:

@@ -24,9 +24,9 @@ from cardhall.starters import STARTERS, Starter
 
 from .logins import Logins, logins_file
 from .options import JsonOption, LimitOption, MoveSecondsOption, SandboxOption
-from .output import Columns, say, show_kit_log, show_list, slow_sandbox_notice
+from .output import Columns, say, show_list
 
-logger = logging.getLogger("cardhall.online")
+logger = logging.getLogger(__name__)
 
 BotName = Annotated[str, typer.Argument(metavar="BOT", help="The bot's name, or its file.")]
 Accepts = Literal["owner", "anyone"]
@@ -157,12 +157,8 @@ def run(
     name = bot_name(name or spec.name)
     # A program's hang holds up every match of its process, so each match gets its own. They start only when needed.
     threads = threads or (64 if spec.kind == "program" else 8)
-    show_kit_log()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with slow_sandbox_notice(sandbox or spec.kind == "wasm"):
-        bot = load_bot(
-            spec, RunSettings(move_seconds, threads, debuggable=True, print_to_stderr=False, sandbox=sandbox)
-        )
+    bot = load_bot(spec, RunSettings(move_seconds, threads, debuggable=True, print_to_stderr=False, sandbox=sandbox))
     with closing(BotSession(bot, threads, logins.bot_key(name))) as session, suppress(KeyboardInterrupt):
         if webhook:
             _serve_webhook(logins, name, secret, session, (host, port), matches)
@@ -171,13 +167,13 @@ def run(
 
 
 def _poll(client: Client, session: BotSession, matches: int | None) -> None:
-    player = client.call_with_retries("GET", "/me")
+    player = client.get("/me", retry=True)
     if player["kind"] != "bot":
         logger.warning("This key is a person's, so the bot will play %s's own matches.", player["name"])
-    elif client.call_with_retries("GET", path("bots", player["name"]))["hosted"]:
+    elif client.get(path("bots", player["name"]), retry=True)["hosted"]:
         name = player["name"]
         raise KitError(f"The server plays {name}'s uploaded code. To run it here: cardhall register {name} --no-hosted")
-    client.call_with_retries("POST", "/play", {"limit": 1})  # so that it is online by the time that we say so
+    client.call("POST", "/play", {"limit": 1}, retry=True)  # so that it is online by the time that we say so
     logger.info("%s is online at %s, waiting for matches. Ctrl-C stops it.", player["name"], client.server)
     Poller(client, session).run(matches)
 

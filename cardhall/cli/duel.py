@@ -38,13 +38,23 @@ def duel(
     settings = RunSettings(given.move_seconds, sandbox=given.sandbox, told_match=SHARED_DEAL)
     options = rated_options(rules, seats, given.option)
     run = SeriesRun(DuelSeries(rules.slug, options, [new, old], seats, seed_or_random(seed), given.save, settings))
-    evidence = _Evidence(test)
-    run.play(2 * max(1, max_matches // 2), given.jobs, evidence.describe, evidence.add)
-    (ours, theirs), pairs, verdict = run.results.records, evidence.pairs, test.verdict_at(evidence.llr)
+    pairs, points = Pairs(), []
+
+    def is_decided(played: Played) -> bool:
+        nonlocal pairs
+        points.append(played.points(0))
+        if len(points) % 2:
+            return False
+        pairs = pairs.plus(sum(points[-2:]))
+        return test.verdict_at(test.llr_of_pairs(pairs)) is not None
+
+    run.play(2 * max(1, max_matches // 2), given.jobs, lambda: _evidence(test, pairs), is_decided)
+    (ours, theirs), llr = run.results.records, test.llr_of_pairs(pairs)
+    verdict = test.verdict_at(llr)
     if given.as_json:
         elo, low, high = pairs.elo
         asked = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta, "bounds": test.bounds}
-        found = {"llr": evidence.llr, "elo": elo, "elo_interval": [low, high], "pairs": pairs._asdict()}
+        found = {"llr": llr, "elo": elo, "elo_interval": [low, high], "pairs": pairs._asdict()}
         show_json({"verdict": verdict, **found, **asked, **run.describe()})
     else:
         verdicts = {
@@ -59,26 +69,10 @@ def duel(
             f"Of {sum(pairs):,} deals, each played twice, it was ahead in {pairs.won + pairs.half_won:,}, "
             f"level in {pairs.level:,} and behind in {pairs.lost + pairs.half_lost:,}."
         )
-        say(f"{evidence.describe()}.\n{run.summary()}")
+        say(f"{_evidence(test, pairs)}.\n{run.summary()}")
     run.finish()
 
 
-class _Evidence:
-    """The test, which is read each time that a pair of matches is complete."""
-
-    def __init__(self, test: Sprt) -> None:
-        self._test, self.pairs, self.llr = test, Pairs(), 0.0
-        self._first: float | None = None
-
-    def add(self, played: Played) -> bool:
-        """True once the test has decided."""
-        if self._first is None:
-            self._first = played.points(0)
-            return False
-        self.pairs, self._first = self.pairs.plus(self._first + played.points(0)), None
-        self.llr = self._test.llr_of_pairs(self.pairs)
-        return self._test.verdict_at(self.llr) is not None
-
-    def describe(self) -> str:
-        (elo, low, high), (lower, upper) = self.pairs.elo, self._test.bounds
-        return f"Elo {elo:+.0f} ({low:+.0f} to {high:+.0f}), LLR {self.llr:+.2f} (ends {lower:+.2f}, {upper:+.2f})"
+def _evidence(test: Sprt, pairs: Pairs) -> str:
+    (elo, low, high), llr, (lower, upper) = pairs.elo, test.llr_of_pairs(pairs), test.bounds
+    return f"Elo {elo:+.0f} ({low:+.0f} to {high:+.0f}), LLR {llr:+.2f} (ends {lower:+.2f}, {upper:+.2f})"

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +15,7 @@ from cardhall.online.client import Client, Json, path
 from .bots import bot_name
 from .logins import Logins
 from .options import GameFilter, game_slug
-from .output import say, show_json, show_kit_log, with_progress
+from .output import say, show_json, with_progress
 
 
 def export(
@@ -44,7 +43,6 @@ def export(
     if folder is None:
         return show_json(_with_notes(client, client.get(path("matches", ids[0], "export"))))
 
-    show_kit_log(logging.WARNING)
     client.get("/games")  # a wrong address fails here; from now on, a server that is away or busy is waited for
     folder.mkdir(parents=True, exist_ok=True)
     if not ids:
@@ -80,7 +78,7 @@ def _save(client: Client, ids: list[str], folder: Path) -> None:
         raise KitError(f"{odd[0]!r} is not a match's id.")
     missing = [one for one in ids if not (folder / f"{one}.json").exists()]
     for one in with_progress(missing, "Saving"):
-        match = _with_notes(client, client.call_with_retries("GET", path("matches", one, "export")))
+        match = _with_notes(client, client.get(path("matches", one, "export"), retry=True))
         draft = folder / f"{one}.part"
         draft.write_text(json.dumps(match) + "\n")
         draft.replace(folder / f"{one}.json")

@@ -1,7 +1,6 @@
 """Finding a bot a match, and looking back at matches and ratings."""
 
 import itertools
-import logging
 import time
 from typing import Annotated
 
@@ -28,7 +27,7 @@ from .options import (
     rated_options,
     read_clock,
 )
-from .output import Columns, say, show_json, show_kit_log, show_list, warn
+from .output import Columns, say, show_json, show_list, warn
 
 # A result enters the ledger a moment after the match ends.
 _LEDGER_WAIT_SECONDS = 10.0
@@ -85,7 +84,7 @@ def queue(
 def _queue_again(client: Client, waiting: Json) -> Json:
     """The queue's rating range widens with time, but two waiting players are paired only when one asks again."""
     route = path("matches", waiting["id"])
-    own: Json = client.call_with_retries("GET", route, after=0, wait=_QUEUE_SECONDS)
+    own: Json = client.get(route, retry=True, after=0, wait=_QUEUE_SECONDS)
     if own["status"] != "waiting":
         return own
     found: Json = client.post("/queue", game=own["game"], rated=own["rated"])
@@ -102,12 +101,11 @@ def _warn_if_offline(client: Client, bot: str) -> None:
 
 
 def _follow(client: Client, match: Json, wait: bool, as_json: bool) -> None:
-    show_kit_log(logging.WARNING)
     if not as_json:
         say(f"Match {match['id']}: {match['game']}, {' v '.join(names_at(match))}.")
     while wait and match["status"] in ("waiting", "active"):
         time.sleep(0.25)  # bots move hundreds of times a second, and only the end matters here
-        match = client.call_with_retries("GET", path("matches", match["id"]), after=match["seq"], wait=20)
+        match = client.get(path("matches", match["id"]), retry=True, after=match["seq"], wait=20)
     if as_json:
         show_json(match)
     elif wait:

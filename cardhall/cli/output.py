@@ -3,9 +3,7 @@
 import json
 import logging
 import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -48,17 +46,6 @@ def show_lines(lines: Iterable[Text]) -> None:
     else:
         for line in lines:
             print(line.plain.replace("\N{NO-BREAK SPACE}", "").rstrip(" "))
-
-
-@contextmanager
-def slow_sandbox_notice(sandboxed: bool = True) -> Iterator[None]:
-    notice = threading.Timer(3, warn, ["Getting the sandbox ready. The first time takes about a minute."])
-    if sandboxed:
-        notice.start()
-    try:
-        yield
-    finally:
-        notice.cancel()
 
 
 def with_progress(items: Sequence[Any], doing: str) -> Iterable[Any]:
@@ -108,10 +95,9 @@ class _Printable(logging.Formatter):
         return printable(super().format(record))
 
 
-def show_kit_log(level: int = logging.INFO) -> None:
+def show_kit_log() -> None:
     """Our own logger only, so that a bot is free to set up logging as it likes."""
-    handler = logging.StreamHandler()
+    handler, logger = logging.StreamHandler(), logging.getLogger("cardhall")
     handler.setFormatter(_Printable("%(asctime)s %(message)s", "%H:%M:%S"))
-    for logger in map(logging.getLogger, ("cardhall.online", "cardhall.terminal")):
-        logger.handlers, logger.propagate = [handler], False
-        logger.setLevel(level)
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)

@@ -1,6 +1,5 @@
 """A person plays in the terminal."""
 
-import logging
 import secrets
 from contextlib import ExitStack, closing
 from typing import Annotated
@@ -12,15 +11,15 @@ from cardhall.local.loading import RunSettings, load_bot
 from cardhall.local.match import LocalMatch
 from cardhall.local.specs import distinct_names, is_local, read_spec
 from cardhall.online.client import Client, Json, take_seat
+from cardhall.online.connections import LocalConnection, MatchConnection, ServerConnection
 from cardhall.rules import Game, Options, get_game
 from cardhall.rules.game import SEED_BYTES
-from cardhall.terminal.connections import LocalConnection, MatchConnection, ServerConnection
 from cardhall.wording import outcome, versus
 
 from .logins import Logins
 from .matches import report_ratings
 from .options import DEFAULT_GAME, GameOption, RatedOption, RuleOptions, SandboxOption, rated_options
-from .output import console, say, show_kit_log, slow_sandbox_notice
+from .output import console, say
 
 _DELAY = 0.8
 # Typing a card takes longer than tapping it.
@@ -49,7 +48,6 @@ def play(
     sandbox: SandboxOption = False,
 ) -> None:
     """Play in the terminal, against bots or a friend."""
-    show_kit_log(logging.WARNING)
     if join:
         if opponents:
             raise KitError("A match that you join has its players already. Give --join or opponents, not both.")
@@ -78,15 +76,14 @@ def _play_here(rules: type[Game], options: Options, opponents: list[str], delay:
     match = LocalMatch("at this terminal", rules, ["Player", *names], secrets.token_bytes(SEED_BYTES), options)
     opening = match.describe(0)
     with ExitStack() as running:
-        with slow_sandbox_notice(sandbox or any(spec.kind == "wasm" for spec in specs)):
-            bots = [running.enter_context(closing(load_bot(spec, RunSettings(sandbox=sandbox)))) for spec in specs]
-        ended = _play_at_terminal(LocalConnection(match, 0, dict(enumerate(bots, start=1)), delay), opening)
+        bots = [running.enter_context(closing(load_bot(spec, RunSettings(sandbox=sandbox)))) for spec in specs]
+        ended = _play_at_terminal(LocalConnection(match, dict(enumerate(bots, start=1)), delay), opening)
     if ended["result"]:
         say(f"{outcome(ended)}.")
 
 
 def _play_online(client: Client, match: Json) -> None:
-    ended = _play_at_terminal(ServerConnection(client, match["id"]), match)
+    ended = _play_at_terminal(ServerConnection(client, match["id"], retry=True), match)
     if ended["status"] in ("finished", "void"):
         say(f"{outcome(ended)}.")
         report_ratings(client, ended)

@@ -5,7 +5,8 @@ import os
 import pdb
 import random
 import sys
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -28,7 +29,7 @@ from cardhall.wording import names_at
 
 from .logins import Logins
 from .options import JsonOption, SandboxOption, ServerOption
-from .output import say, show_json, show_lines, show_table, slow_sandbox_notice, warn
+from .output import say, show_json, show_lines, show_table, warn
 from .records import check_move, exports_in, is_named, list_seats, read_seat, use_each, was_dealt
 
 
@@ -62,14 +63,15 @@ def rerun(
         if move is not None:
             check_move(match, move, least=1)
         own = _default_seat(match, spec, move) if seat is None else read_seat(match, seat)
-        turns = turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server))
+        turns = list(turns_of_verified(match, range(own, own + 1), _remote_seed(match, own, server)))
+        wanted = None if move is None else _turn_at(turns, own, move)
         with closing(_load(spec, sandbox)) as loaded:  # afresh for each match
-            if move is None:
-                with _quietly():
-                    answers.extend({"file": str(saved)} | _compare(past, _ask(loaded, past)) for past in turns)
-            else:
-                past, changed = _ask_until(loaded, turns, own, move)
-                _rerun_move(match, loaded, past, changed, debug, as_json)
+            with _quietly():
+                earlier = (past for past in turns if move is None or past.move < move)
+                answers.extend({"file": str(saved)} | _compare(past, _ask(loaded, past)) for past in earlier)
+            if wanted:
+                changed = [answer["move"] for answer in answers if answer["action"] != answer["played"]]
+                _rerun_move(match, loaded, wanted, changed, debug, as_json)
 
     all_well = use_each(exports_in(file), ask_again)
     if move is None and (answers or all_well):
@@ -129,24 +131,15 @@ def _load(spec: BotSpec, sandbox: bool) -> Bot:
     if spec.kind == "python" and not sandbox:
         with redirect_stdout(sys.stderr):
             return Bot(spec.name, _InProcessRunner(load_choose(spec.file)), spec.params)
-    with slow_sandbox_notice(sandbox or spec.kind == "wasm"):
-        return load_bot(spec, RunSettings(sandbox=sandbox))
+    return load_bot(spec, RunSettings(sandbox=sandbox))
 
 
-@_quietly()
-def _ask_until(bot: Bot, turns: Iterable[PastTurn], seat: int, move: int) -> tuple[PastTurn, list[int]]:
-    """Rebuild the bot's memory. Gives the turn at `move`, and the earlier moves that it now answers differently."""
-    seen = []
-    changed: list[int] = []
-    for past in turns:
-        if past.move == move:
-            return past, changed
-        seen.append(str(past.move))
-        if past.move > move:
-            break
-        if _ask(bot, past).action != past.action:
-            changed.append(past.move)
-    hint = f"The nearest moves where it was: {' and '.join(seen[-2:])}." if seen else "It had no turn in this match."
+def _turn_at(turns: list[PastTurn], seat: int, move: int) -> PastTurn:
+    place = bisect_left([past.move for past in turns], move)
+    if place < len(turns) and turns[place].move == move:
+        return turns[place]
+    nearest = " and ".join(str(past.move) for past in turns[: place + 1][-2:])
+    hint = f"The nearest moves where it was: {nearest}." if turns else "It had no turn in this match."
     raise KitError(f"Seat {seat} was not asked at move {move}. {hint}")
 
 

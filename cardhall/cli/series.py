@@ -22,7 +22,7 @@ from cardhall.local.series import Series
 from cardhall.wording import printable
 
 from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, OptionGroup, RuleOptions, SandboxOption
-from .output import console, slow_sandbox_notice, warn
+from .output import console, warn
 
 SeedOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The same seed plays the same matches.")]
 JobsOption = Annotated[
@@ -55,15 +55,13 @@ class SeriesRun:
 
     def __init__(self, series: Series) -> None:
         self.series, self.results = series, SeriesResults(series.names)
-        settings, save = series.settings, series.save_to
         self._mistakes: Counter[tuple[str, str]] = Counter()
         self._seconds = 0.0
         self._stopped_by: int | None = None
-        for spec in self.series.specs:
-            if spec.kind == "wasm" or (spec.kind == "python" and settings.sandbox):
-                with slow_sandbox_notice():
-                    load_bot(spec, settings).close()  # compiled once here, and not under the progress bar
-        if save:
+        for spec in series.specs:
+            if spec.kind == "wasm" or (spec.kind == "python" and series.settings.sandbox):
+                load_bot(spec, series.settings).close()  # compiled once here, and not under the progress bar
+        if save := series.save_to:
             if any(save.glob("match-*.json")):
                 raise KitError(f"{save} holds saved matches already. Name another folder, or empty it.")
             save.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,6 @@
 """Finding, entering and following tournaments. The organiser's commands are in `organising`."""
 
 import itertools
-import logging
 import re
 import sys
 import time
@@ -18,7 +17,7 @@ from .bots import BotName, bot_name
 from .gauntlet import show_marks
 from .logins import Logins
 from .options import GameFilter, JsonOption, LimitOption, game_slug
-from .output import Columns, minute, say, show_json, show_kit_log, show_list
+from .output import Columns, minute, say, show_json, show_list
 
 _SEARCHED_BY_NAME = 500
 _VERDICTS = {"h1": "{} is better than {}.", "h0": "{} is not clearly better than {}.", None: "Undecided."}
@@ -107,12 +106,11 @@ def standings(
     as_json: JsonOption = False,
 ) -> None:
     """Show a tournament's standings, or a schedule's season table."""
-    show_kit_log(logging.WARNING)
     client, kind = logins.whoever(), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
     while wait and found.get("status") in ("open", "running"):
         time.sleep(1)
-        found = client.call_with_retries("GET", path(kind, found["id"]))
+        found = client.get(path(kind, found["id"]), retry=True)
     route = path(kind, found["id"], "standings")
     if as_csv:
         sys.stdout.buffer.write(client.download(f"{route}?format=csv"))

@@ -1,6 +1,5 @@
 """Hosted bots: uploading code, and the versions that it becomes."""
 
-import logging
 import os
 import time
 from typing import Annotated
@@ -16,7 +15,7 @@ from cardhall.wording import likeness
 from .bots import BotName, bot_name
 from .logins import Logins
 from .options import JsonOption
-from .output import Columns, minute, say, show_json, show_kit_log, show_list, warn
+from .output import Columns, minute, say, show_json, show_list, warn
 
 _POLL_SECONDS = 0.5
 
@@ -37,14 +36,13 @@ def upload(
     code = f"{code}.py" if not os.path.exists(code) and os.path.isfile(f"{code}.py") else code
     packed = read_code(code)
     name, client = bot_name(name or os.path.abspath(code)), logins.as_person()
-    show_kit_log(logging.WARNING)
     _register_if_new(client, logins, name)
     version = client.upload(path("bots", name, "versions"), packed.filename, packed.data, label=label)
     if wait:
         warn(f"Uploaded version {version['number']} of {name}. The server is checking it, even if you press Ctrl-C.")
     while wait and version["status"] == "checking":
         time.sleep(_POLL_SECONDS)
-        version = client.call_with_retries("GET", path("bots", name, "versions", version["number"]))
+        version = client.get(path("bots", name, "versions", version["number"]), retry=True)
     if as_json:
         show_json(version)
     elif version["status"] != "rejected":

@@ -9,7 +9,7 @@ from cardhall.bots import Choose, Turn, house_bots
 from cardhall.bots.answers import Mistake
 from cardhall.bots.asking import Decision, ask
 from cardhall.bots.runners import FunctionRunner, Runner
-from cardhall.bots.runners.program import ProgramRunner, RunnerPool
+from cardhall.bots.runners.program import ProgramRunner
 from cardhall.bots.runners.python_process import PythonProcessRunner
 from cardhall.bots.turn import Params
 from cardhall.rules import GAMES
@@ -94,15 +94,14 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
     if spec.kind == "house":
         return FunctionRunner(house_choose(spec.target))
     if spec.kind == "program":
-        copies = [ProgramRunner(spec.target, settings.move_seconds) for _ in range(settings.threads)]
-        return RunnerPool(copies) if settings.threads > 1 else copies[0]
+        return ProgramRunner(spec.target, settings.move_seconds, copies=settings.threads)
     if spec.kind == "wasm" or settings.sandbox:
         from cardhall.sandbox import FuelLimits  # wasmtime is slow to load, and most runs don't need it
 
         from .sandboxed import SandboxRunner
 
-        fuel = FuelLimits.scaled_to(settings.fuel) if settings.fuel else None
-        return SandboxRunner(spec.target, fuel=fuel, told_match=settings.told_match)
+        fuel = FuelLimits.scaled_to(settings.fuel) if settings.fuel else FuelLimits()
+        return SandboxRunner(spec.target, fuel, settings.told_match)
     return PythonProcessRunner(
         spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
     )

@@ -82,10 +82,9 @@ class LocalMatch(BotMatch):
         while (seat := self.next_to_ask()) is not None:
             self.ask_seat(seat, bots[seat], on_mistake)
         for seat, bot in enumerate(bots):
-            params = {"params": bot.params} if bot.params else {}
             moved_at = {entry.seq - 1 for entry in self.entries if entry.seat == seat and entry.kind == "move"}
-            self._seat_fields.append(bot.runner.seat_fields(self.name, seat, moved_at) | params)
-            self.fuel[seat] = bot.runner.fuel_use(self.name, seat)
+            fields, self.fuel[seat] = bot.runner.record(self.name, seat, moved_at)
+            self._seat_fields.append(fields | {"params": bot.params} if bot.params else fields)
             bot.runner.forget(self.name, seat)
 
     def describe(self, seat: int | None) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """Playing the hosted seats of a saved match again in the sandbox, to the move and to the unit of fuel."""
 
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from cardhall import sandbox
 from cardhall.bots.asking import ask
@@ -15,54 +15,34 @@ _MAX_FUEL = 10**13
 _WASMTIME_OF_1_1_0 = "51.0.0"  # that release recorded no version
 
 
-class HostedSeat(NamedTuple):
-    seat: int
-    code_hash: str
-    runner: str | None
-    """The SHA-256 of the Python runner. Other languages need none."""
-    fuel: int
-    limits: sandbox.FuelLimits
-    wasmtime: str
+def code_hashes(export: Mapping[str, Any]) -> dict[int, str]:
+    """By seat, for those that played in the sandbox."""
+    seats = [seat for seat in range(len(export["seats"])) if hosted_fields(export, seat) is not None]
+    return {seat: _sha256(export, seat, "code_hash") for seat in seats}
 
 
-class Reproduction(NamedTuple):
-    moves: int
-    fuel: int
-    difference: str | None
-
-
-def hosted_seats(export: Mapping[str, Any]) -> list[HostedSeat]:
-    found = []
-    for seat in range(len(export["seats"])):
-        if (hosted := hosted_fields(export, seat)) is None:
-            continue
-        where = f"seats[{seat}].hosted."
-        fuel, *limits = (field(hosted, name, int, where) for name in ("fuel", "allowance", "bank"))
-        if not all(0 <= limit <= _MAX_FUEL for limit in limits):
-            raise Mismatch(f"{where}allowance and bank must be from 0 to {_MAX_FUEL:,}.")
-        runner = None if hosted.get("runner") is None else _sha256(hosted, "runner", where)
-        wasmtime = field(hosted, "wasmtime", str, where) if "wasmtime" in hosted else _WASMTIME_OF_1_1_0
-        code_hash = _sha256(hosted, "code_hash", where)
-        found.append(HostedSeat(seat, code_hash, runner, fuel, sandbox.FuelLimits(*limits), wasmtime))
-    return found
-
-
-def _sha256(hosted: Mapping[str, Any], name: str, where: str) -> str:
-    digest = field(hosted, name, str, where).lower()
+def _sha256(export: Mapping[str, Any], seat: int, name: str) -> str:
+    digest = field(export["seats"][seat]["hosted"], name, str, f"seats[{seat}].hosted.").lower()
     if not re.fullmatch("[0-9a-f]{64}", digest):
-        raise Mismatch(f"{where}{name}: must be 64 hex digits.")
+        raise Mismatch(f"seats[{seat}].hosted.{name}: must be 64 hex digits.")
     return digest
 
 
-def reproduce(
-    export: Mapping[str, Any], hosted: HostedSeat, path: str, python: sandbox.PythonRunner | None
-) -> Reproduction:
-    """Ask the code at `path` every turn that the seat was asked, and stop at the first answer that differs."""
-    runner = SandboxRunner(path, python, hosted.limits)
-    moves, fuel, difference = 0, 0, None
-    for past in turns_of_verified(export, range(hosted.seat, hosted.seat + 1)):
-        now = ask(runner, past.turn)
-        fuel = runner.fuel_use(past.turn.match, hosted.seat).total
+def reproduce(export: Mapping[str, Any], seat: int, path: str, download: Callable[[str], bytes]) -> tuple[bool, str]:
+    """Whether the code at `path` plays the seat as recorded, and that in words. `download` gets a runner by hash."""
+    hosted, where = export["seats"][seat]["hosted"], f"seats[{seat}].hosted."
+    recorded_fuel, *limits = (field(hosted, name, int, where) for name in ("fuel", "allowance", "bank"))
+    if not all(0 <= limit <= _MAX_FUEL for limit in limits):
+        raise Mismatch(f"{where}allowance and bank must be from 0 to {_MAX_FUEL:,}.")
+
+    def python() -> sandbox.PythonRunner:
+        sha256 = _sha256(export, seat, "runner")
+        return sandbox.PythonRunner.from_hash(sha256, lambda: download(sha256))
+
+    played = SandboxRunner(path, sandbox.FuelLimits(*limits), python=python).seat("", seat)
+    moves = 0
+    for past in turns_of_verified(export, range(seat, seat + 1)):
+        now = ask(played, past.turn)
         if past.action is None:
             continue  # its answer may have lost a race, so only its fuel is known
         then_text = _describe(past.action, past.by == "clock")
@@ -70,14 +50,16 @@ def reproduce(
             difference = f"at move {past.move} it played {then_text}, and now it plays {now_text}"
             break
         moves += 1
-    if difference is None and fuel != hosted.fuel:
-        difference = f"its moves are the same, but it used {hosted.fuel:,} fuel, and now it uses {fuel:,}"
-    if difference and hosted.wasmtime != sandbox.WASMTIME_VERSION:
+    else:
+        if played.fuel_used == recorded_fuel:
+            return True, f"the same {moves:,} moves, and the same {recorded_fuel:,} fuel"
+        difference = f"its moves are the same, but it used {recorded_fuel:,} fuel, and now it uses {played.fuel_used:,}"
+    if (wasmtime := str(hosted.get("wasmtime", _WASMTIME_OF_1_1_0))) != sandbox.WASMTIME_VERSION:
         difference += (
-            f". It was played with wasmtime {hosted.wasmtime[:20]} and you have {sandbox.WASMTIME_VERSION}, "
+            f". It was played with wasmtime {wasmtime[:20]} and you have {sandbox.WASMTIME_VERSION}, "
             "which may count fuel differently"
         )
-    return Reproduction(moves, fuel, difference)
+    return False, difference
 
 
 def _describe(action: str | None, out_of_fuel: bool) -> str:

@@ -4,7 +4,7 @@ import logging
 import random
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -82,21 +82,29 @@ class Client:
         )
 
     def call(
-        self,
-        method: str,
-        route: str,
-        body: Json | None = None,
-        query: Mapping[str, Any] | None = None,
-        headers: Mapping[str, str] | None = None,
-        timeout: float = 30,
+        self, method: str, route: str, body: Json | None = None, retry: bool = False, timeout: float = 30, **more: Any
     ) -> Any:
-        """One try. Raises Refused or Unavailable."""
-        params = {name: value for name, value in (query or {}).items() if value is not None}
-        return self._read(self._send(method, route, timeout, json=body, params=params or None, headers=headers))
+        """Raises Refused or Unavailable. `retry` tries until the server answers, so the call must be safe to repeat."""
+        backoff = Backoff()
+        while True:
+            try:
+                answer = self._read(self._send(method, route, timeout, json=body, **more))
+            except Unavailable as problem:
+                if not retry:
+                    raise
+                time.sleep(backoff.after(problem))
+            else:
+                backoff.reset()
+                return answer
+
+    def get(self, route: str, retry: bool = False, **query: Any) -> Any:
+        return self.call("GET", route, retry=retry, params=_given(query) or None)
+
+    def post(self, route: str, **body: Any) -> Any:
+        return self.call("POST", route, _given(body))
 
     def upload(self, route: str, filename: str, data: bytes, **fields: str | None) -> Any:
-        given = {name: value for name, value in fields.items() if value is not None}
-        return self._read(self._send("POST", route, _FILE_SECONDS, files={"file": (filename, data)}, data=given))
+        return self.call("POST", route, timeout=_FILE_SECONDS, files={"file": (filename, data)}, data=_given(fields))
 
     def download(self, route: str) -> bytes:
         response = self._send("GET", route, _FILE_SECONDS, headers={"Accept": "*/*"})
@@ -114,12 +122,6 @@ class Client:
             reason = str(problem).rstrip(".") or type(problem).__name__
             raise Unavailable(f"No answer from {self.server}: {reason}.") from None
 
-    def get(self, route: str, **query: Any) -> Any:
-        return self.call("GET", route, query=query)
-
-    def post(self, route: str, **body: Any) -> Any:
-        return self.call("POST", route, {name: value for name, value in body.items() if value is not None})
-
     def create(self, route: str, body: Json) -> Any:
         """Make one match or tournament, and no more, even if the first reply is lost."""
         headers = {"Idempotency-Key": uuid.uuid4().hex}
@@ -130,24 +132,10 @@ class Client:
                 raise
             return self.call("POST", route, body, headers=headers)
 
-    def call_with_retries(
-        self, method: str, route: str, body: Json | None = None, timeout: float = 30, **query: Any
-    ) -> Any:
-        """Try until the server answers. Only for calls that are safe to repeat."""
-        backoff = Backoff()
-        while True:
-            try:
-                answer = self.call(method, route, body, query, timeout=timeout)
-            except Unavailable as problem:
-                time.sleep(backoff.after(problem))
-            else:
-                backoff.reset()
-                return answer
-
     def pages(self, route: str, retry: bool = False, **query: Any) -> Iterator[Json]:
         """Every item of a list. Only the query of `next` is used, so the key goes to no other address."""
         while True:
-            page = self.call_with_retries("GET", route, **query) if retry else self.get(route, **query)
+            page = self.get(route, retry, **query)
             yield from page["results"]
             if not page.get("next"):
                 return
@@ -173,6 +161,10 @@ class Client:
             raise KitError(f"{self.server} has moved to {response.headers.get('Location')}. Give that as the server.")
         # A proxy answers for a server that is restarting with pages of its own.
         raise Unavailable(f"{self.server} answered {status}, but not as a Cardhall server does.")
+
+
+def _given(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _retry_after(response: httpx.Response) -> float | None:

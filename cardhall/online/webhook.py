@@ -88,7 +88,7 @@ class WebhookServer(ThreadingHTTPServer):
 def _ask_for_ping(client: Client) -> None:
     """The server calls a webhook that was down less and less often, and until it does, the bot is offline."""
     try:
-        client.call_with_retries("POST", path("bots", client.call_with_retries("GET", "/me")["name"], "ping"))
+        client.call("POST", path("bots", client.get("/me", retry=True)["name"], "ping"), retry=True)
     except KitError as problem:
         logger.warning("%s", problem)
 

@@ -30,22 +30,17 @@ class Check(NamedTuple):
 
 
 def check(program: Program) -> Check:
-    mistakes, fuel = {}, FuelUse()
+    games, fuel = [], FuelUse()
+    games_by_mistake: dict[str, list[str]] = {}
     for slug, game in GAMES.items():
         with SandboxedSeat(program) as sandboxed:
-            mistakes[slug] = _first_mistake(sandboxed, game)
-        fuel = fuel.plus(sandboxed.fuel_so_far) if mistakes[slug] is None else fuel
-    games_by_mistake: dict[str, list[str]] = {}
-    for slug, mistake in mistakes.items():
-        if mistake is not None:
-            games_by_mistake.setdefault(mistake, []).append(slug)
-    games = [slug for slug, mistake in mistakes.items() if mistake is None]
-    return Check(
-        games,
-        "\n\n".join(f"In {', '.join(slugs)}:\n{mistake}" for mistake, slugs in games_by_mistake.items()),
-        fuel.summary(),
-        plays_like(lambda: SandboxedSeat(program), games),
-    )
+            if (mistake := _first_mistake(sandboxed, game)) is None:
+                games.append(slug)
+                fuel = fuel.plus(sandboxed.fuel_so_far)
+            else:
+                games_by_mistake.setdefault(mistake, []).append(slug)
+    problem = "\n\n".join(f"In {', '.join(slugs)}:\n{mistake}" for mistake, slugs in games_by_mistake.items())
+    return Check(games, problem, fuel.summary(), plays_like(lambda: SandboxedSeat(program), games))
 
 
 def _first_mistake(sandboxed: SandboxedSeat, game: type[Game]) -> str | None:

@@ -4,8 +4,9 @@ import hashlib
 import json
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Self
 
@@ -14,10 +15,10 @@ from wasmtime.component import Component
 
 from . import limits
 from .building import build_runner
-from .bytecode import bytecode_of
 from .compiling import is_component, load_compiled
 from .component_instance import ComponentInstance
 from .folders import MAIN, WASM_MAIN
+from .instance import Trap
 from .uploads import Upload
 from .wasi.files import Folder
 from .wasi.process import WasiInstance
@@ -66,8 +67,8 @@ class Program:
             return WasiInstance(self.code, self._folder, seed)
         if not self.is_python:
             return ComponentInstance(self.code)
-        loads = (("load", part) for part in _loads(self.files))
-        compiled = bytecode_of(self.code, self.files[MAIN])
+        loads, source = (("load", part) for part in _loads(self.files)), self.files[MAIN]
+        compiled = _bytecode(self.code, source) if len(source) <= limits.ANSWER_BYTES else ""
         return ComponentInstance(self.code, chain(loads, [("load-compiled", compiled)] if compiled else []))
 
     @cached_property
@@ -84,6 +85,19 @@ def load_program(upload: Upload, runner: PythonRunner | None = None) -> Program:
     if is_component(wasm):
         return Program(load_compiled(Component, upload.code_hash, lambda: wasm), {})
     return Program(load_compiled(Module, upload.code_hash, lambda: wasm), data)
+
+
+@lru_cache(maxsize=300)  # every bot of the largest gauntlet
+def _bytecode(runner: Component, source: bytes) -> str:
+    """bot.py is compiled once, since that can take longer than all of its turns in a round.
+
+    An instance of its own does it, so every instance that plays starts alike, and a match repeats to the unit of fuel.
+    This is empty for a file with an error or a warning, or for an older runner. Each instance then compiles it.
+    """
+    if runner.get_export_index("compile") is not None:
+        with closing(ComponentInstance(runner, asked="compile")) as compiler, suppress(Trap):
+            return compiler.answer(b64encode(source), limits.FUEL_ALLOWANCE)
+    return ""
 
 
 def _loads(files: Mapping[str, bytes]) -> Iterator[str]:

@@ -10,7 +10,7 @@ import orjson
 from cardhall.bots import Turn
 from cardhall.bots.answers import Answer, Mistake, clean_note
 from cardhall.bots.fuel import FuelUse
-from cardhall.bots.messages import read_answer
+from cardhall.bots.messages import message_of, read_answer
 from cardhall.bots.runners import Runner
 
 from . import limits
@@ -97,26 +97,12 @@ class SandboxedSeat(Runner, AbstractContextManager["SandboxedSeat"]):
         if entries:
             self._log.append(entries)
         log = b"[%b]" % (b",".join(self._log) if fresh else entries)
-        is_python = self._program.is_python
-        line = orjson.dumps(
-            {
-                "match": turn.match,
-                "game": turn.game,
-                "options": dict(sorted(turn.options.items())),
-                "seat": turn.seat,
-                "number": turn.number,
-                "view": turn.view,
-                "legal": turn.legal,
-                "due": turn.due,
-                "log": [] if is_python else orjson.Fragment(log),
-                "seed": (turn._seed or b"").hex(),
-                "params": turn.params,
-                "time_left_ms": fuel * 1000 // limits.FUEL_PER_SECOND,
-            }
-        )
-        if not is_python:
-            return line
-        return b"%d %d %d\n%b\n%b" % (self.fuel_used, fuel, 0 if fresh else sent_before, line, log)
+        message = message_of(turn, sent=len(turn.log))
+        message["options"] = dict(sorted(turn.options.items()))
+        message["time_left_ms"] = fuel * 1000 // limits.FUEL_PER_SECOND
+        if not self._program.is_python:
+            return orjson.dumps({**message, "log": orjson.Fragment(log)})
+        return b"%d %d %d\n%b\n%b" % (self.fuel_used, fuel, 0 if fresh else sent_before, orjson.dumps(message), log)
 
 
 def _join(printed: str, note: str | None) -> str | None:

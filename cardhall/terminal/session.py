@@ -13,11 +13,11 @@ from rich.console import Console, RenderableType
 
 from cardhall.errors import KitError
 from cardhall.online.client import Json
+from cardhall.online.connections import MatchConnection
 from cardhall.rules import get_game
 from cardhall.wording import names_at, printable
 
 from .commands import HELP, read_move
-from .connections import MatchConnection
 from .position import TerminalNarrator, position
 
 
@@ -49,7 +49,7 @@ class TerminalSession:
     def _watch(self) -> None:
         while not self._over:
             try:
-                match, entries = self._connection.wait_for_entries(self._shown_seq)
+                match, entries = self._connection.look(self._shown_seq, seconds=20)
                 narrator = TerminalNarrator(get_game(match["game"]), names_at(match), match["you"]["seat"])
                 for entry in entries:
                     for sentence in narrator.lines(entry):

@@ -23,13 +23,9 @@ class Runner(ABC):
     def ask(self, turn: Turn) -> Answer:
         """What the bot said, which `asking.ask` then judges. Any fault of the bot's is the answer's `mistake`."""
 
-    def seat_fields(self, match: str, seat: int, moved_at: Container[int]) -> dict[str, Any]:
-        """What a saved match records of how this seat was run. `moved_at` has the seq before each of its moves."""
-        return {}
-
-    def fuel_use(self, match: str, seat: int) -> FuelUse:
-        """Only the sandbox counts fuel."""
-        return FuelUse()
+    def record(self, match: str, seat: int, moved_at: Container[int]) -> tuple[dict[str, Any], FuelUse]:
+        """What a saved match says of how this seat was run, and its fuel. `moved_at` has the seq before each move."""
+        return {}, FuelUse()
 
     def forget(self, match: str, seat: int) -> None:  # noqa: B027
         """Free what is kept for a seat whose match is over."""

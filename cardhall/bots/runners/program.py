@@ -8,9 +8,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from multiprocessing.connection import wait
 
 from ..answers import Answer, Mistake
@@ -35,27 +34,59 @@ def split_command(command: str) -> list[str]:
     return [os.path.expanduser(word) for word in words]
 
 
-class ProgramRunner(Runner):
-    """One process, which is asked one turn at a time."""
+@dataclass
+class _Copy:
+    """One of a program's processes, which is asked one turn at a time, and is started again if it ends."""
 
-    def __init__(self, command: str, move_seconds: float | None = None) -> None:
+    program: "_Program | None" = None
+    in_use: threading.Lock = field(default_factory=threading.Lock)
+    sent: dict[tuple[str, int], int] = field(default_factory=dict)
+    """How many log entries it has been sent, for each match and seat that it plays."""
+
+
+class ProgramRunner(Runner):
+    """A match stays with one copy, which may remember it. A copy starts only when the earlier ones have matches."""
+
+    def __init__(self, command: str, move_seconds: float | None, copies: int) -> None:
         self._command, self._move_seconds = command, move_seconds
-        self._program: _Program | None = None
-        self._sent: dict[tuple[str, int], int] = {}
+        self._copies = [_Copy() for _ in range(copies)]
+        self._assigning = threading.Lock()
         self._has_answered = self._closed = False
         self._crashes = 0
 
     def start(self) -> None:
-        self._running_program()
+        self._running_program(self._copies[0])
 
     def ask(self, turn: Turn) -> Answer:
-        if self._program and self._program.is_late:
-            self._drop_late_answer(self._program, turn)
-        program, key = self._running_program(), (turn.match, turn.seat)
-        message = write_message(message_of(turn, self._sent.get(key, 0)))
-        self._sent[key] = len(turn.log)
+        began, key = time.monotonic(), (turn.match, turn.seat)
+        with self._assigning:
+            copy = min(self._copies, key=lambda copy: (key not in copy.sent, len(copy.sent)))
+            copy.sent.setdefault(key, 0)
+        with copy.in_use:
+            if copy.program and copy.program.is_late:
+                # A restart costs all its matches their memory, so this turn gives up to half of its time to avoid one.
+                left = time_limit(turn, self._move_seconds) - (time.monotonic() - began)
+                copy.program.drop_late_answer(min(max(0, left) / 2, EXIT_SECONDS))
+            if turn.time_left is not None:
+                turn.time_left = max(0, turn.time_left - (time.monotonic() - began))
+            return self._ask_copy(copy, turn)
+
+    def forget(self, match: str, seat: int) -> None:
+        for copy in self._copies:
+            copy.sent.pop((match, seat), None)
+
+    def close(self) -> None:
+        self._closed = True
+        for copy in self._copies:
+            if (program := copy.program) and not program.stopped.is_set():
+                program.stop(0 if program.busy else EXIT_SECONDS)
+
+    def _ask_copy(self, copy: _Copy, turn: Turn) -> Answer:
+        program, key = self._running_program(copy), (turn.match, turn.seat)
+        message = write_message(message_of(turn, copy.sent.get(key, 0)))
+        copy.sent[key] = len(turn.log)
         seconds = time_limit(turn, self._move_seconds)
-        line = program.exchange(message.encode() + b"\n", seconds, shared=len(self._sent) > 1)
+        line = program.exchange(message.encode() + b"\n", seconds, shared=len(copy.sent) > 1)
         if program.is_late:
             return hung(seconds)
         if line.endswith(b"\n") and not program.timed_out:
@@ -63,7 +94,6 @@ class ProgramRunner(Runner):
             return read_answer(line.decode("utf-8-sig", errors="replace"))
 
         too_long = len(line) == MAX_ANSWER_BYTES
-        self._program = None
         status = program.stop(0 if too_long else 1)
         if program.timed_out:
             return hung(seconds)
@@ -78,35 +108,18 @@ class ProgramRunner(Runner):
             )
         return crashed(status)
 
-    def forget(self, match: str, seat: int) -> None:
-        self._sent.pop((match, seat), None)
-
-    def close(self) -> None:
-        self._closed = True
-        if program := self._program:
-            program.stop(0 if program.busy else EXIT_SECONDS)
-
-    def _drop_late_answer(self, program: "_Program", turn: Turn) -> None:
-        """A restart costs all its matches their memory, so this turn gives up to half of its time to avoid one."""
-        began = time.monotonic()
-        line = program.exchange(b"", min(time_limit(turn, self._move_seconds) / 2, EXIT_SECONDS))
-        if program.timed_out or not line.endswith(b"\n"):
-            self._program = None
-            program.stop(0)
-        if turn.time_left is not None:
-            turn.time_left = max(0, turn.time_left - (time.monotonic() - began))
-
-    def _running_program(self) -> "_Program":
+    def _running_program(self, copy: _Copy) -> "_Program":
         if self._closed:
             raise LoadError("The bot has been shut down.")
-        if self._program is None:
+        if copy.program is None or copy.program.stopped.is_set():
+            copy.sent = dict.fromkeys(copy.sent, 0)
             name, *arguments = split_command(self._command)
             try:
-                self._program, self._sent = _Program([shutil.which(name) or name, *arguments]), {}
+                copy.program = _Program([shutil.which(name) or name, *arguments])
             except OSError as problem:
                 hint = f" Did you mean ./{name}?" if os.path.isfile(name) and not os.path.dirname(name) else ""
                 raise LoadError(f"cmd:{self._command} can't be started: {name}: {problem.strerror}.{hint}") from None
-        return self._program
+        return copy.program
 
 
 class _Program:
@@ -115,7 +128,7 @@ class _Program:
     def __init__(self, arguments: list[str]) -> None:
         self.timed_out = self.is_late = False
         self._deadline: float | None = None
-        self._stopped = threading.Event()
+        self.stopped = threading.Event()
         self._process = subprocess.Popen(
             arguments,
             stdin=subprocess.PIPE,
@@ -149,11 +162,16 @@ class _Program:
         self._deadline = None
         return answer
 
+    def drop_late_answer(self, seconds: float) -> None:
+        """The program is stopped if that doesn't come in time."""
+        if not self.exchange(b"", seconds).endswith(b"\n") or self.timed_out:
+            self.stop(0)
+
     def stop(self, wait_seconds: float) -> int:
         """The end of its input tells it to exit. It is killed if it has not done so in time."""
         assert self._process.stdin
         assert self._process.stdout
-        self._stopped.set()
+        self.stopped.set()
         try:
             if wait_seconds:
                 with suppress(OSError):
@@ -168,7 +186,7 @@ class _Program:
         return self._process.wait()
 
     def _watch(self) -> None:
-        while not self._stopped.wait(_WATCH_SECONDS):
+        while not self.stopped.wait(_WATCH_SECONDS):
             if (deadline := self._deadline) is not None and time.monotonic() > deadline:
                 self.timed_out = True
                 self._kill()
@@ -180,43 +198,3 @@ class _Program:
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
-
-
-class RunnerPool(Runner):
-    """Several copies of a program, so that it can play several matches at once.
-
-    A match stays with one copy, which may remember it. A copy starts only when the earlier ones have matches.
-    """
-
-    def __init__(self, runners: Sequence[Runner]) -> None:
-        self._runners = runners
-        self._in_use = [threading.Lock() for _ in runners]
-        self._assigned: dict[tuple[str, int], int] = {}
-        self._assigning = threading.Lock()
-
-    def start(self) -> None:
-        self._runners[0].start()
-
-    def ask(self, turn: Turn) -> Answer:
-        began, index = time.monotonic(), self._assign((turn.match, turn.seat))
-        with self._in_use[index]:
-            if turn.time_left is not None:
-                turn.time_left = max(0, turn.time_left - (time.monotonic() - began))
-            return self._runners[index].ask(turn)
-
-    def forget(self, match: str, seat: int) -> None:
-        with self._assigning:
-            index = self._assigned.pop((match, seat), None)
-        if index is not None:
-            self._runners[index].forget(match, seat)
-
-    def close(self) -> None:
-        for runner in self._runners:
-            runner.close()
-
-    def _assign(self, key: tuple[str, int]) -> int:
-        with self._assigning:
-            if key not in self._assigned:
-                matches = Counter(self._assigned.values())
-                self._assigned[key] = min(range(len(self._runners)), key=matches.__getitem__)
-            return self._assigned[key]

@@ -14,7 +14,6 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -34,7 +33,7 @@ _DEBUGGER_EVENTS = frozenset({"builtins.breakpoint", "builtins.input", "pdb.Pdb"
 _this_thread = threading.local()
 
 
-def main(file: Path, pipes: Sequence[Connection], control: Connection, debuggable: bool, print_to_stderr: bool) -> None:
+def main(file: Path, debuggable: bool, print_to_stderr: bool, control: Connection, *pipes: Connection) -> None:
     _set_up_process(debuggable, print_to_stderr)
     _this_thread.pipe = pipes[0]
     try:
@@ -43,7 +42,7 @@ def main(file: Path, pipes: Sequence[Connection], control: Connection, debuggabl
         pipes[0].send_bytes(str(problem).encode(errors="replace"))
         return
     pipes[0].send_bytes(b"")
-    threads = _Threads(bot)
+    threads = _Threads(bot, only_one=len(pipes) == 1)
     for pipe in pipes[1:]:
         threads.start(pipe)
     stopping = threading.Thread(target=threads.stop_hung, args=(control,), daemon=True)
@@ -83,42 +82,45 @@ def _notice_debugger(event: str, _: object) -> None:
 
 
 class _Threads:
-    def __init__(self, bot: FunctionRunner) -> None:
-        self._bot = bot
+    def __init__(self, bot: FunctionRunner, only_one: bool) -> None:
+        self._bot, self._only_one = bot, only_one
         self._seats: dict[tuple[str, int], MessageReader] = {}
-        self._thinking: dict[int, tuple[str, int]] = {}  # each busy thread's match and seat
+        self._thinking: dict[int, tuple[tuple[str, int], Connection]] = {}  # each busy thread's seat and pipe
 
     def start(self, pipe: Connection) -> None:
         threading.Thread(target=self.answer_turns, args=(pipe,), daemon=True).start()
 
     def answer_turns(self, pipe: Connection) -> None:
-        _this_thread.pipe = pipe
-        with pipe, suppress(EOFError, ConnectionError, SystemExit):
+        _this_thread.pipe, thread = pipe, threading.get_ident()
+        with suppress(EOFError, ConnectionError, SystemExit):
             while True:
                 forgotten, message = orjson.loads(pipe.recv_bytes())
                 for match, seat in forgotten:
                     self._seats.pop((match, seat), None)
-                key = self._thinking[threading.get_ident()] = message["match"], message["seat"]
+                key = message["match"], message["seat"]
+                self._thinking[thread] = key, pipe
                 if (reader := self._seats.get(key)) is None:
                     reader = self._seats[key] = MessageReader()
                     random.seed(message["seed"])  # so that a bot that uses `random` repeats too
                 answer = self._bot.ask(reader.turn(message))
-                self._thinking.pop(threading.get_ident(), None)
+                if not (self._thinking.pop(thread, None) or self._only_one):
+                    return  # it was stopped, and another thread has its pipe
                 pipe.send_bytes(write_answer(answer).encode())
 
     def stop_hung(self, control: Connection) -> None:
-        """If a pipe comes with the request, a new thread takes over on it. Otherwise the same thread plays on."""
+        """A new thread takes over. But a bot that has only one may not be safe for threads, so that one plays on."""
         with suppress(EOFError, ConnectionError):
             while True:
-                key, pipe = control.recv()
-                self._seats.pop(key, None)
-                for thread, frame in sys._current_frames().items():
-                    if self._thinking.get(thread) == key and self._thinking.pop(thread, None):
-                        where = traceback.format_stack(frame, limit=4)
+                self._seats.pop(hung := control.recv(), None)
+                frames = sys._current_frames()
+                for thread, (key, pipe) in self._thinking.copy().items():
+                    if key == hung and thread in frames and self._thinking.pop(thread, None):
+                        where = traceback.format_stack(frames[thread], limit=4)
                         print(f"Stopped in match {key[0]}, at:\n", *where, sep="", end="", file=sys.stderr)
                         _interrupt(thread)
-                if pipe:
-                    self.start(pipe)
+                        if not self._only_one:
+                            pipe.send_bytes(b"")
+                            self.start(pipe)
                 control.send_bytes(b"")
 
 

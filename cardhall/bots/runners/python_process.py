@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-from collections import deque
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -74,25 +73,20 @@ class _Killed(Exception):
 
 class _Child:
     def __init__(self, file: Path, threads: int, debuggable: bool, print_to_stderr: bool) -> None:
-        self.stopped = self._killed = self._loaded = False
+        self.stopped = self._killed = False
         self._sent: dict[tuple[str, int], int] = {}
-        self._forgotten: deque[tuple[str, int]] = deque()
-        self._stopping = threading.Lock()
+        self._forgotten: list[tuple[str, int]] = []
+        self._idle: LifoQueue[Connection] = LifoQueue()
+        self._stopping, self._interrupting = threading.Lock(), threading.Lock()
         # Sets of strings then iterate in the same order in every run, as `--seed` needs.
         os.environ.setdefault("PYTHONHASHSEED", "0")
         # A fork would copy the referee, with its secrets, and our threads in a broken state.
         context = multiprocessing.get_context("spawn")
-        our_pipes, their_pipes = zip(*(context.Pipe() for _ in range(threads)), strict=True)
-        self._pipes, (self._control, their_control) = list(our_pipes), context.Pipe()
-        self._replacing = threading.Lock()
-        arguments = file, their_pipes, their_control, debuggable, print_to_stderr
-        self._process = context.Process(target=python_child.main, args=arguments)
+        (self._control, *self._pipes), theirs = zip(*(context.Pipe() for _ in range(threads + 1)), strict=True)
+        self._process = context.Process(target=python_child.main, args=(file, debuggable, print_to_stderr, *theirs))
         self._process.start()
-        their_control.close()
-        self._idle: LifoQueue[Connection] = LifoQueue()
-        for ours, theirs in reversed(list(zip(self._pipes, their_pipes, strict=True))):
-            theirs.close()
-            self._idle.put(ours)
+        for pipe in theirs:
+            pipe.close()
 
     def wait_until_loaded(self, file: Path, seconds: float) -> None:
         try:
@@ -105,18 +99,20 @@ class _Child:
         if problem:
             self._stop(1)
             raise LoadError(problem)
-        self._loaded = True
+        for pipe in reversed(self._pipes):
+            self._idle.put(pipe)
 
     def ask(self, turn: Turn, seconds: float) -> Answer:
         key = turn.match, turn.seat
         message = message_of(turn, self._sent.get(key, 0))
         self._sent[key] = len(turn.log)
         pipe = self._idle.get()
+        forgotten, self._forgotten = self._forgotten, []
         try:
-            pipe.send_bytes(orjson.dumps([self._take_forgotten(), message]))
+            pipe.send_bytes(orjson.dumps([forgotten, message]))
             return read_answer(_receive(pipe, seconds))
         except TimeoutError:
-            pipe = self._stop_thinking(key, pipe)
+            self._stop_thinking(key, pipe)
             return hung(seconds)
         except (EOFError, OSError):
             if self._killed:
@@ -134,49 +130,26 @@ class _Child:
 
     def close(self) -> None:
         """A bot that is not thinking may end by itself, and so run its `atexit` functions."""
-        idle = self._loaded and self._idle.qsize() == len(self._pipes)
-        if idle:
+        if idle := self._idle.qsize() == len(self._pipes):
             for pipe in (*self._pipes, self._control):
                 pipe.close()
         self._killed = True
         self._stop(EXIT_SECONDS if idle else 0)
 
-    def _take_forgotten(self) -> list[tuple[str, int]]:
-        taken = []
-        with suppress(IndexError):
-            while self._forgotten:
-                taken.append(self._forgotten.popleft())
-        return taken
-
-    def _stop_thinking(self, key: tuple[str, int], pipe: Connection) -> Connection:
-        """Stop the hung turn alone, so that the other matches lose nothing. Gives the pipe to use from now on.
-
-        The whole process ends if it has no other match, or if the turn won't stop.
-        """
+    def _stop_thinking(self, key: tuple[str, int], pipe: Connection) -> None:
+        """Stop the hung turn alone. The whole process ends if it has no other match, or if the turn won't stop."""
         self._sent.pop(key, None)
-        with self._replacing, suppress(TimeoutError, EOFError, OSError):
-            if len(self._pipes) > 1:
-                return self._replace_thread(key, pipe)
-            if self._sent:
-                # The bot may not be safe for threads, so its only one must come out of `choose` before it plays on.
-                self._control.send((key, None))
+        try:
+            with self._interrupting:
+                self._control.send(key)
                 _receive(self._control, EXIT_SECONDS)
-                _receive(pipe, EXIT_SECONDS)
-                return pipe
-        self._kill_hung()
-        return pipe
-
-    def _replace_thread(self, key: tuple[str, int], pipe: Connection) -> Connection:
-        ours, theirs = multiprocessing.Pipe()
-        with theirs:
-            self._control.send((key, theirs))
-            _receive(self._control, EXIT_SECONDS)
-        self._pipes[self._pipes.index(pipe)] = ours
-        pipe.close()
-        if not self._sent:
-            self._killed = True
-            self._stop(0)
-        return ours
+            if self._sent:
+                _receive(pipe, EXIT_SECONDS)  # its late answer, or the sign that the pipe has a new thread
+            else:
+                self._killed = True
+                self._stop(0)
+        except (TimeoutError, EOFError, OSError):
+            self._kill_hung()
 
     def _kill_hung(self) -> None:
         self._killed = True

@@ -13,7 +13,7 @@ def cardhall(tmp_path, monkeypatch, capsys):
     """Run the command in this process, in an empty folder, with no saved keys."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path[:])
-    monkeypatch.setattr(logging.getLogger("cardhall.online"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("cardhall"), "handlers", [])
     monkeypatch.setenv("CARDHALL_CONFIG", str(tmp_path / "config"))
     for name in ("CARDHALL_SERVER", "CARDHALL_KEY", "CARDHALL_PASSWORD", "CARDHALL_WEBHOOK_SECRET"):
         monkeypatch.delenv(name, raising=False)

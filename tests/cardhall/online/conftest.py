@@ -86,6 +86,6 @@ def session_for():
 
 @pytest.fixture
 def kit_log(caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("cardhall.online"), "propagate", True)
-    caplog.set_level(logging.INFO, "cardhall.online")
+    monkeypatch.setattr(logging.getLogger("cardhall"), "propagate", True)
+    caplog.set_level(logging.INFO, "cardhall")
     return caplog

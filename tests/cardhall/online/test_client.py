@@ -69,7 +69,7 @@ def test_insisting_outlasts_outages_and_obeys_retry_after(monkeypatch):
         *[httpx.Response(502, text="Bad gateway") for _ in range(20)],
         httpx.Response(200, json={"name": "ada"}),
     )
-    assert client.call_with_retries("GET", "/me") == {"name": "ada"}
+    assert client.get("/me", retry=True) == {"name": "ada"}
     assert pauses.pop(1) == 7
     assert 0 < pauses[0] < pauses[-1] <= max(pauses) <= 2
 
