@@ -114,10 +114,12 @@ class _Threads:
                 self._seats.pop(hung := control.recv(), None)
                 frames = sys._current_frames()
                 for thread, (key, pipe) in self._thinking.copy().items():
-                    if key == hung and thread in frames and self._thinking.pop(thread, None):
-                        where = traceback.format_stack(frames[thread], limit=4)
-                        print(f"Stopped in match {key[0]}, at:\n", *where, sep="", end="", file=sys.stderr)
+                    if key != hung or thread not in frames:
+                        continue
+                    where = traceback.format_stack(frames[thread], limit=4)
+                    if self._thinking.pop(thread, None):  # unless it has answered meanwhile
                         _interrupt(thread)
+                        print(f"Stopped in match {key[0]}, at:\n", *where, sep="", end="", file=sys.stderr)
                         if not self._only_one:
                             pipe.send_bytes(b"")
                             self.start(pipe)
