@@ -72,15 +72,16 @@ class Score(NamedTuple):
     by_deal: dict[int, float]
     """Its share of each deal that it has played."""
 
+    @property
+    def clearly_beaten(self) -> bool:
+        """Of the score against one opponent. At any size of table, a bot as good as it takes half of the points."""
+        return self.share.low > 0.5
+
 
 class Mark(NamedTuple):
     total: Score
     against: list[Score]
     """In the order of the opponents."""
-
-    def clearly_beat(self, opponent: int) -> bool:
-        """At any size of table, a bot as good as the opponent takes half of the points."""
-        return self.against[opponent].share.low > 0.5
 
     def lead_over(self, other: "Mark") -> Estimate:
         """Compared deal by deal, so that luck which the two had in common drops out."""

@@ -13,16 +13,10 @@ from common.admin.read_only import ReadOnlyAdmin
 from common.pages.forms import Line
 from games.models import Match
 from players.pages.idempotency import create_once
-from tournaments import slots
-from tournaments.models import Competition, Entry, Opponent, Pairing, Schedule, StandingEntry, Tournament
+from tournaments.models import Competition, Entry, Opponent, Pairing, Schedule, StandingEntry, Terms, Tournament
 from tournaments.services import entries, schedules, texts, tournaments
 
-TERMS = (
-    *("table_size", "matches_per_pairing", "margin", "opponents", "rounds", "sprt", "options"),
-    *("move_seconds", "bank_seconds", "fuel"),
-    *("rated", "unrated_reason", "description", "private", "hosted_only"),
-    *("max_entrants", "max_entries_per_owner", "entry_code"),
-)
+TERMS = [field.name for field in Terms._meta.fields if field.name not in ("game", "format")]
 
 
 class Start(Operation[Tournament]):
@@ -196,7 +190,7 @@ class Withdraw(Operation[StandingEntry]):
     dangerous = True
 
     def perform(self, given: dict[str, Any]) -> OperationResult:
-        entries.withdraw_from_schedule(self.operator, self.row.schedule_id, self.row.player.name)
+        entries.withdraw(self.operator, Schedule, self.row.schedule_id, self.row.player.name)
         return OperationResult(f"Withdrew {self.row.player}.", self.row.schedule)
 
 
@@ -217,7 +211,7 @@ class Schedules(CompetitionAdmin):
         return display.badge("paused" if schedule.paused else "active")
 
     def when(self, schedule: Schedule) -> str:
-        return f"{slots.describe(schedule.cron)} ({schedule.timezone})"
+        return f"{schedule.when} ({schedule.timezone})"
 
     def related(self, row: Schedule) -> dict[str, str]:
         return {

@@ -33,17 +33,9 @@ class Forecast:
     matches: int
     margin: float | None
     """Half the width of a middling entrant's 95% interval. A knockout and a duel have none."""
-    precision: str
     seconds: int
     bytes: int
-
-    @property
-    def words(self) -> str:
-        return (
-            f"{self.precision} With {self.entrants} entrant{pluralize(self.entrants)}, that is about {self.matches:,} "
-            f"matches, which take quick bots {duration_in_words(self.seconds)} on two cores, and "
-            f"{filesizeformat(self.bytes)} of disk."
-        )
+    words: str
 
 
 def matches_per_pairing(terms: Terms, entrants: int) -> int:
@@ -78,7 +70,11 @@ def of(terms: Terms, entrants: int) -> Forecast:
     searched = len(slow.intersection(terms.opponents)) / max(1, len(terms.opponents)) * (1 - 1 / terms.table_size)
     seconds = matches * (_SECONDS_A_MATCH + moves * (_SECONDS_A_MOVE + searched * _SECONDS_A_SEARCH))
     disk = matches * (_BYTES_A_MATCH + moves * _BYTES_A_MOVE)
-    return Forecast(entrants, matches, margin, precision, math.ceil(seconds), round(disk))
+    words = (
+        f"{precision} With {entrants} entrant{pluralize(entrants)}, that is about {matches:,} matches, which take "
+        f"quick bots {duration_in_words(seconds)} on two cores, and {filesizeformat(disk)} of disk."
+    )
+    return Forecast(entrants, matches, margin, math.ceil(seconds), round(disk), words)
 
 
 def while_open(tournament: Tournament) -> Forecast | None:

@@ -24,7 +24,7 @@ def _create_once(game: str, place: int) -> bool:
         return False
     schedule = schedules.create(
         None,
-        f"{GAMES[game].title} house league",
+        name=f"{GAMES[game].title} house league",
         cron=f"0 {place % EVERY_HOURS}-23/{EVERY_HOURS} * * *",  # the games take turns
         tournament={
             "game": game,

@@ -1,83 +1,73 @@
-"""Standings as CSV."""
+"""Standings as CSV. New columns go at the end, so that sheets which read them by position keep working."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
+from cardhall.stats import Estimate
 from common.spreadsheet import as_csv, as_text
-from players.models import Player
 
-from .formats import Record
 from .models import Student
-from .selectors.standings import SeasonStanding, Standing
+from .selectors.standings import Standing
 
+Columns = dict[str, Sequence[object]]
 _TOTALS = ("played", "wins", "draws", "losses", "points", "byes", "absences")
 
 
 def standings_csv(table: Sequence[Standing], students: Sequence[Student] = ()) -> str:
-    """New columns go at the end, so that sheets which read them by position keep working."""
-    tie_breaks = [name for name in (table[0].tie_breaks if table else ()) if name not in _TOTALS]
-    strength = ["strength", "strength_low", "strength_high"]
-    headings = ["rank", "player", *_TOTALS, *tie_breaks, "seed", "version", "withdrawn", *strength]
-    headings += ["owner", "version_number", *(_marks(table[0], table) if table else ())]
-    rows = (
-        [
-            row.rank,
-            as_text(row.entry.name),
-            *_totals(row.record),
-            *(f"{row.tie_breaks[name]:.10g}" for name in tie_breaks),
-            row.seed + 1,
-            as_text(row.entry.version),
-            row.entry.withdrawn,
-            *([f"{figure:.1f}" for figure in row.strength] if row.strength else [""] * 3),
-            _owner(row.entry.player),
-            row.entry.version_number,
-            *_marks(row, table).values(),
-        ]
-        for row in table
-    )
-    if not students:
-        return as_csv([headings, *rows])
-    # Each student has a row, entered or not.
-    by_owner = {each.owner_id: each for each in students if each.owner_id}
-    owners = [row.entry.player.owner_id for row in table]
-    named = [[*row, *_names(by_owner.get(owner or 0))] for row, owner in zip(rows, owners, strict=True)]
-    absent = [
-        [*[""] * len(headings), *_names(each)] for each in students if not each.owner_id or each.owner_id not in owners
-    ]
-    return as_csv([[*headings, "name", "student_id", "email"], *named, *absent])
+    columns = _totals(table)
+    for name in table[0].tie_breaks if table else ():
+        columns[name] = [f"{row.tie_breaks[name]:.10g}" for row in table]
+    columns |= {
+        "seed": [row.entry.seed + 1 for row in table],
+        "version": [as_text(row.entry.version) for row in table],
+        "withdrawn": [row.entry.withdrawn for row in table],
+        **_estimates("strength", [row.strength for row in table], ".1f"),
+        "owner": _owners(table),
+        "version_number": [row.entry.version_number for row in table],
+        **_estimates("share", [row.share for row in table], ".4f"),
+        "plays_like": _plays_like(table, "bot"),
+        "plays_like_share": _plays_like(table, "share"),
+        "yardstick": [row.yardstick for row in table],
+    }
+    if against := [row.against for row in table if row.against]:
+        columns["too_close"] = [as_text(" ".join(other.entry.name for other in row.too_close or ())) for row in table]
+        for name in against[0]:
+            columns[f"against {name}"] = [f"{scores[name].points:.10g}" for scores in against]
+            columns[f"clearly beat {name}"] = [scores[name].clearly_beaten for scores in against]
+        for name in (row.entry.name for row in table if row.yardstick):
+            columns[f"clearly above {name}"] = [name in (row.clearly_above or ()) for row in table]
+    if students:
+        owners = [row.entry.player.owner_id or 0 for row in table]
+        by_owner = {each.owner_id: each for each in students}
+        # Each student has a row, entered or not.
+        listed = [*map(by_owner.get, owners), *(each for each in students if each.owner_id not in owners)]
+        for name in ("name", "student_id", "email"):
+            columns[name] = [student and as_text(getattr(student, name)) for student in listed]
+    return _written(columns)
 
 
-def _names(student: Student | None) -> list[str]:
-    return [as_text(text) for text in (student.name, student.student_id, student.email)] if student else [""] * 3
+def season_csv(table: Sequence[Standing]) -> str:
+    own: Columns = {"runs": [row.runs for row in table], "owner": _owners(table)}
+    return _written(_totals(table) | own | {"plays_like": _plays_like(table, "bot")})
 
 
-def season_csv(table: Sequence[SeasonStanding]) -> str:
-    rows: list[list[object]] = [["rank", "player", *_TOTALS, "runs", "owner", "plays_like"]]
-    for row in table:
-        like = row.plays_like and row.plays_like["bot"]
-        rows.append([row.rank, as_text(row.player.name), *_totals(row.record), row.runs, _owner(row.player), like])
-    return as_csv(rows)
+def _totals(table: Sequence[Standing]) -> Columns:
+    totals = {name: [f"{getattr(row.record, name):.10g}" for row in table] for name in _TOTALS}
+    return {"rank": [row.rank for row in table], "player": [as_text(row.entry.name) for row in table], **totals}
 
 
-def _marks(row: Standing, table: Sequence[Standing]) -> dict[str, object]:
-    """By heading. Every row of a table has the same headings."""
-    shares = [f"{figure:.4f}" for figure in row.share] if row.share else [""] * 3
-    marks: dict[str, object] = dict(zip(("share", "share_low", "share_high"), shares, strict=True))
-    like = row.plays_like or {}
-    marks |= {"plays_like": like.get("bot"), "plays_like_share": like.get("share"), "yardstick": row.yardstick}
-    if row.against is None:
-        return marks
-    marks["too_close"] = as_text(" ".join(other.entry.name for other in row.too_close or ()))
-    for name, result in row.against.items():
-        marks[f"against {name}"] = f"{result.points:.10g}"
-        marks[f"clearly beat {name}"] = result.clearly_beaten
-    for name in (other.entry.name for other in table if other.yardstick):
-        marks[f"clearly above {name}"] = name in (row.clearly_above or ())
-    return marks
+def _estimates(name: str, estimates: Sequence[Estimate | None], places: str) -> Columns:
+    headings = (name, f"{name}_low", f"{name}_high")
+    return {heading: [each and f"{each[part]:{places}}" for each in estimates] for part, heading in enumerate(headings)}
 
 
-def _totals(record: Record) -> list[str]:
-    return [f"{getattr(record, name):.10g}" for name in _TOTALS]
+def _owners(table: Sequence[Standing]) -> list[str]:
+    return [as_text(str(row.entry.player.owner or "")) for row in table]
 
 
-def _owner(bot: Player) -> str:
-    return as_text(bot.owner.name) if bot.owner else ""
+def _plays_like(table: Sequence[Standing], part: str) -> list[object]:
+    return [row.plays_like and row.plays_like[part] for row in table]
+
+
+def _written(columns: Columns) -> str:
+    return as_csv([columns, *zip_longest(*columns.values())])

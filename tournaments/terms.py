@@ -43,26 +43,21 @@ def validate(clock: Clock = TOURNAMENT_CLOCK, rated: bool | None = None, **given
         errors["format" if terms.is_gauntlet else "hosted_only"] = "This server does not host bots."
     if errors:
         raise Invalid(errors)
-    _fill_in(terms)
+    if terms.is_gauntlet:
+        terms.opponents = list(terms.opponents or gauntlet.default_opponents(terms.game))
+    terms.matches_per_pairing = terms.matches_per_pairing or _default_matches(terms)
     if terms.is_gauntlet:
         _check_gauntlet(terms)
+    if terms.format == Format.DUEL:
+        terms.max_entrants = 2
+    if terms.private and not terms.entry_code:  # without a code, no one else could enter
+        terms.entry_code = secrets.token_hex(5)
     reasons = _unrated_reasons(terms)
     if rated and reasons:
         raise Invalid(reasons)
     terms.rated = rated is not False and not reasons
     terms.unrated_reason = UNRATED_BY_CHOICE if rated is False else next(iter(reasons.values()), "")[:200]
     return terms
-
-
-def _fill_in(terms: Terms) -> None:
-    """The defaults that depend on other terms."""
-    if terms.is_gauntlet:
-        terms.opponents = list(terms.opponents or gauntlet.default_opponents(terms.game))
-    terms.matches_per_pairing = terms.matches_per_pairing or _default_matches(terms)
-    if terms.format == Format.DUEL:
-        terms.max_entrants = 2
-    if terms.private and not terms.entry_code:  # without a code, no one else could enter
-        terms.entry_code = secrets.token_hex(5)
 
 
 def with_changes(current: Terms, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from players.models import Player
 from players.services import staff_log
 from ratings.models import Ladder
 from ratings.services import budget, ledger
+from tournaments.models import Tournament
 from tournaments.selectors import access
 from tournaments.services import dealing, results
 
@@ -70,7 +71,7 @@ def void(match_id: str, caller: Player) -> Match:
 
 
 def seen_through_tournaments(viewer: Player, prefix: str) -> Q:
-    return Q((f"{prefix}tournament__in", access.visible_tournaments(viewer).filter(private=True).values("id")))
+    return Q((f"{prefix}tournament__in", access.visible(Tournament, viewer).filter(private=True).values("id")))
 
 
 def tournaments_sealed_from(viewer: Player | None) -> QuerySet[Any, Any]:

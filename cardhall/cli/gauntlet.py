@@ -86,7 +86,7 @@ def _rows(run: SeriesRun, marks: Sequence[Mark]) -> list[dict[str, Any]]:
         row = {name: value for name, value in record.describe().items() if name not in ("win_rate", "interval")}
         row |= {"rank": rank, **_describe(mark.total), "too_close": [names[other] for other in close]}
         row["against"] = {
-            name: _describe(mark.against[number]) | {"clearly_beaten": mark.clearly_beat(number)}
+            name: _describe(mark.against[number]) | {"clearly_beaten": mark.against[number].clearly_beaten}
             for number, name in enumerate(opponents)
         }
         rows.append(row)

@@ -32,20 +32,11 @@ from .tournaments import CodeOption, ScheduleOption, Tournament, find, kind_of
 
 _SCHEDULE_FIELDS = ("name", "cron", "timezone", "duration_minutes")
 _FORMATS = "gauntlet, round_robin, swiss, knockout or duel."
-_CLEARABLE = {
-    "description": "description",
-    "code": "entry_code",
-    "max-entrants": "max_entrants",
-    "max-entries-per-owner": "max_entries_per_owner",
-    "entries-close-at": "entries_close_at",
-    "starts-at": "starts_at",
-    "ends-at": "ends_at",
-    "qualify": "qualify",
-    "rounds": "rounds",
-    "against": "opponents",
-    "fuel": "fuel",
-    "minutes": "duration_minutes",
-}
+_CLEARABLE = (
+    *("description", "code", "max-entrants", "max-entries-per-owner", "qualify", "rounds", "against", "fuel"),
+    *("deadline", "entries-close-at", "starts-at", "ends-at", "minutes"),
+)
+_FIELDS = {"code": "entry_code", "against": "opponents", "minutes": "duration_minutes", "deadline": "entries_close_at"}
 
 Against = Annotated[
     list[str] | None, typer.Option(metavar="BOT", help="An opponent of a gauntlet. Repeat it for more.")
@@ -255,8 +246,7 @@ def _times_in_words(tournament: Json) -> str:
     return "".join(f"\n{what} {at.astimezone():%a %d %b %Y, %H:%M %Z}." for what, at in times.items())
 
 
-def _cleared(term: str) -> str:
-    try:
-        return (_CLEARABLE | {"deadline": "entries_close_at"})[term.lower().strip("-").replace("_", "-")]
-    except KeyError:
-        raise KitError(f"--clear takes one of: {', '.join(_CLEARABLE)}.") from None
+def _cleared(typed: str) -> str:
+    if (option := typed.lower().strip("-").replace("_", "-")) not in _CLEARABLE:
+        raise KitError(f"--clear takes one of: {', '.join(_CLEARABLE)}.")
+    return _FIELDS.get(option, option.replace("-", "_"))

@@ -126,7 +126,9 @@ def standings(
         say(f"{found['name']}: {found['status']}, {_progress(found)} matches played.\n")
     if duel := found.get("duel"):
         say(f"{_VERDICTS[duel['verdict']].format(*found['entrants'])} LLR {duel['llr']:+.2f}.\n")
-    table = [row | {"bot": row["player"], "rank": _rank(row), "plays_like": _plays_like(row)} for row in table]
+    for row in table:
+        row["bot"], row["rank"] = row["player"], "-" if row.get("yardstick") else row["rank"]
+        row["plays_like"] = row["plays_like"] and "{bot} ({share:.0%})".format(**row["plays_like"])
     if any(row.get("against") for row in table):
         show_marks(table, {"Owner": "owner", "Plays like": "plays_like"})
         return say(f"\nSeed: {found['seed']}") if found["seed"] else None
@@ -148,14 +150,6 @@ def standings(
     }
     columns |= {title: name for title, name in optional.items() if any(row.get(name) for row in table)}
     return show_list(table, columns, "No one has entered.")
-
-
-def _rank(row: Json) -> str | int:
-    return "-" if row.get("yardstick") else row["rank"]
-
-
-def _plays_like(row: Json) -> str | None:
-    return row["plays_like"] and "{bot} ({share:.0%})".format(**row["plays_like"])
 
 
 def kind_of(typed: str, schedule: bool) -> str:

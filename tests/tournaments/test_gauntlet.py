@@ -146,6 +146,16 @@ def test_an_entry_that_is_held_plays_the_same_deals_later_and_the_gauntlet_waits
     assert hall.standings(path)["late"]["against"] == hall.standings(path)["rex"]["against"]
 
 
+def test_a_late_bot_that_withdraws_is_told_that_it_cannot_come_back(hall, submit):
+    submit("rex"), submit("late")
+    path = hall.open("rex", "late", **TINY)
+    give_an_extension(path, "late")
+    hall.organiser.ok("POST", f"{path}/start")
+    hall.clients["late"].ok("DELETE", f"{path}/entries/late")
+    again = hall.clients["late"].post(f"{path}/entries", json={"bot": "late"})
+    assert "can't come back" in problem(again, 409, "conflict")["detail"]
+
+
 def test_a_void_match_is_dealt_again_with_its_own_deal_and_a_leaver_loses_the_rest(hall, submit, staff, monkeypatch):
     monkeypatch.setattr(gauntlets, "WORKER_LOAD", 2)
     submit("rex"), submit("gone")

@@ -185,4 +185,4 @@ def test_the_season_table_adds_up_the_runs(hall, bob, visit):
     assert [tuple(row[name] for name in columns) for row in hall.api.all(f"{path}/standings")] == expected
     sheet = csv.DictReader(io.StringIO(hall.api.get(f"{path}/standings?format=csv").text))
     assert [[row[name] for name in columns] for row in sheet] == [list(map(str, row)) for row in expected]
-    assert [row.player.name for row, _ in visit().get(path).context["season"]] == ["bb", "aa", "cc"]
+    assert [row.entry.name for row, _ in visit().get(path).context["season"]] == ["bb", "aa", "cc"]

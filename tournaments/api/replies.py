@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from games.api.replies import Clock, Shape
 from ratings.api.replies import Estimate, OrNull, PlaysLike
-from tournaments import forecast, models, slots
+from tournaments import forecast, models
 from tournaments.selectors import access, lists, standings
 
 
@@ -184,13 +184,13 @@ class _Totals(Shape):
     byes = s.IntegerField(source="record.byes", help_text="In a Swiss.")
     absences = s.IntegerField(source="record.absences", help_text="The losses that were walkovers.")
     walkover_wins = s.IntegerField(source="record.walkover_wins", help_text="The wins that were walkovers.")
+    player = s.CharField(source="entry.name")
+    owner = OrNull(source="entry.player.owner", help_text="Null for a house bot.")
 
 
 class Standing(_Totals):
     """An entrant's place in a tournament."""
 
-    player = s.CharField(source="entry.name")
-    owner = OrNull(source="entry.player.owner", help_text="Null for a house bot.")
     seed = s.SerializerMethodField(help_text="From 1.")
     version = OrNull(source="entry.version")
     version_number = s.IntegerField(source="entry.version_number", allow_null=True, help_text="Of a frozen upload.")
@@ -207,14 +207,12 @@ class Standing(_Totals):
         return None if standing.too_close is None else [other.entry.name for other in standing.too_close]
 
     def get_seed(self, standing: standings.Standing) -> int:
-        return standing.seed + 1
+        return standing.entry.seed + 1
 
 
 class SeasonStanding(_Totals):
     """A bot's results in all the runs of a schedule. Bots that are level on points and wins share a rank."""
 
-    player = s.CharField()
-    owner = OrNull(source="player.owner")
     runs = s.IntegerField()
 
 
@@ -271,13 +269,10 @@ class Schedule(Shape):
     creator = OrNull()
     cron = s.CharField()
     timezone = s.CharField()
-    when = s.SerializerMethodField(help_text="The cron line in words.")
+    when = s.CharField(help_text="The cron line in words.")
     duration_minutes = s.IntegerField(allow_null=True)
     tournament = ScheduledTerms(source="*")
     paused = s.BooleanField()
     next_at = s.DateTimeField(allow_null=True)
     note = OrNull(help_text="Why its last slot was skipped, if it was.")
     created_at = s.DateTimeField()
-
-    def get_when(self, schedule: models.Schedule) -> str:
-        return slots.describe(schedule.cron)

@@ -10,6 +10,7 @@ from common.api.paging import page_of
 from common.spreadsheet import csv_download
 from players.api.base import PublicView
 from tournaments.formats.gauntlet import opponent_seed
+from tournaments.models import Schedule, Tournament
 from tournaments.selectors import access, lists, standings
 from tournaments.spreadsheet import season_csv, standings_csv
 
@@ -24,7 +25,7 @@ class Standings(PublicView):
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The standings. Every entrant is in one page, best first. For organisers, the CSV has the class list too."""
-        query, tournament = requests.StandingsQuery.query(request), access.tournament(id, self.viewer)
+        query, tournament = requests.StandingsQuery.query(request), access.find(Tournament, id, self.viewer)
         table = standings.of(tournament)
         if query["format"] == "json":
             return self.show_all(list(replies.Standing(table, many=True).data))
@@ -40,7 +41,7 @@ class Season(PublicView):
     )
     def get(self, request: Request, id: str) -> HttpResponseBase:
         """The season table. It adds up each bot's results in all the runs so far: best first, in one page."""
-        query, schedule = requests.StandingsQuery.query(request), access.schedule(id, self.viewer)
+        query, schedule = requests.StandingsQuery.query(request), access.find(Schedule, id, self.viewer)
         table = standings.season(schedule)
         if query["format"] == "json":
             return self.show_all(list(replies.SeasonStanding(table, many=True).data))
@@ -51,10 +52,10 @@ class CrossTable(PublicView):
     @extend_schema(operation_id="get_cross_table", responses=page_of(replies.Meetings))
     def get(self, request: Request, id: str) -> Response:
         """Each entrant's record against each opponent that it has met here."""
-        table = standings.of(access.tournament(id, self.viewer))
-        names = {row.seed: row.entry.name for row in table}
+        table = standings.of(access.find(Tournament, id, self.viewer))
+        names = {row.entry.seed: row.entry.name for row in table}
         rows = [
-            {"player": names[row.seed], "opponent": names[seed], "wins": m.wins, "draws": m.draws, "losses": m.losses}
+            {"player": row.entry.name, "opponent": names[seed], "wins": m.wins, "draws": m.draws, "losses": m.losses}
             for row in table
             for seed, m in sorted(row.record.against.items())
         ]
@@ -70,7 +71,7 @@ class Pairings(PublicView):
 
         Until a gauntlet has finished, they are listed only for its organisers.
         """
-        query, tournament = requests.PairingFilter.query(request), access.tournament(id, self.viewer)
+        query, tournament = requests.PairingFilter.query(request), access.find(Tournament, id, self.viewer)
         found = tournament.pairings.filter(**{name: query[name] for name in ("round", "status") if name in query})
         if access.is_sealed_from(self.viewer, tournament):
             found = found.none()
@@ -83,7 +84,7 @@ class Bracket(PublicView):
     @extend_schema(operation_id="get_bracket", responses=page_of(replies.BracketRound))
     def get(self, request: Request, id: str) -> Response:
         """A knockout's rounds, to the final. Empty before the start, and for other formats."""
-        tournament = access.tournament(id, self.viewer)
+        tournament = access.find(Tournament, id, self.viewer)
         rounds = [{"round": number, "series": series} for number, series in enumerate(standings.bracket(tournament), 1)]
         names = lists.entrant_names(tournament)
         return self.show_all(list(replies.BracketRound(rounds, many=True, context={"names": names}).data))
@@ -93,6 +94,5 @@ class DuelCourse(PublicView):
     @extend_schema(operation_id="get_duel_course", responses=page_of(replies.Duel))
     def get(self, request: Request, id: str) -> Response:
         """A duel's test from the start until now, to plot. Empty before the start, and for other formats."""
-        return self.show_all(
-            list(replies.Duel(standings.duel_course(access.tournament(id, self.viewer)), many=True).data)
-        )
+        course = standings.duel_course(access.find(Tournament, id, self.viewer))
+        return self.show_all(list(replies.Duel(course, many=True).data))

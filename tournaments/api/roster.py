@@ -1,19 +1,17 @@
 """A tournament's class list. Only its organisers may use these routes."""
 
-from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
-from rest_framework.parsers import BaseParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common import limits
 from common.api.inputs import Input
-from common.api.json import AlwaysJSON
 from common.api.paging import page_of
 from common.errors import Invalid
 from games.api.replies import Shape
@@ -21,8 +19,7 @@ from players.api.base import ApiView
 from ratings.api.replies import OrNull
 from tournaments import class_list
 from tournaments.models import Tournament
-from tournaments.selectors import access
-from tournaments.selectors.roster import Progress, check_organises, link_of, progress
+from tournaments.selectors.roster import Progress, find_class, link_of, progress
 from tournaments.services import roster
 
 from .requests import Moment
@@ -58,31 +55,18 @@ class Extension(Input):
     deadline = Moment("Later than the class's. A date alone means the end of that day, and null takes it away.")
 
 
-class _Csv(BaseParser):
-    media_type = "*/*"
-
-    def parse(self, stream: IO[Any], media_type: str | None = None, context: Mapping[str, Any] | None = None) -> Any:
-        return {"body": stream.read(limits.BODY_BYTES + 1)}
-
-
-class _CsvOrMultipart(AlwaysJSON):
-    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:
-        return MultiPartParser() if request.content_type.lower().startswith("multipart/") else _Csv()
-
-
 def _rows(request: Request, tournament: Tournament) -> list[Any]:
     return list(Student(progress(tournament), many=True, context={"request": request}).data)
 
 
 @extend_schema(tags=["class lists"])
 class Roster(ApiView):
-    content_negotiation_class = _CsvOrMultipart
+    parser_classes = (MultiPartParser,)
 
     @extend_schema(operation_id="get_roster", summary="Get the class list", responses=page_of(Student))
     def get(self, request: Request, id: str) -> Response:
         """Every student, by name, in one page."""
-        tournament = check_organises(self.caller, access.tournament(id, self.caller))
-        return self.show_all(_rows(request, tournament))
+        return self.show_all(_rows(request, find_class(self.caller, id)))
 
     @extend_schema(
         operation_id="put_roster",
@@ -95,11 +79,12 @@ class Roster(ApiView):
 
         Uploading again updates the list. A student who is missing from the file is removed, unless they have joined.
         """
-        check_organises(self.caller, access.tournament(id, self.caller))
-        data = request.FILES["file"].read() if "file" in request.FILES else request.data.get("body")
-        if not isinstance(data, bytes):
+        find_class(self.caller, id)
+        file = request.FILES.get("file") if request.content_type.lower().startswith("multipart/") else request.stream
+        if file is None:
             raise Invalid({"file": "Send a CSV as the body, or as the multipart field `file`."})
-        roster.upload(self.caller, id, class_list.read(data).rows, partial(link_of, request))
+        rows = class_list.read(file.read(limits.BODY_BYTES + 1)).rows
+        roster.upload(self.caller, id, rows, partial(link_of, request))
         return self.get(request, id)
 
     @extend_schema(operation_id="delete_roster", summary="Delete the class list", responses={204: None})

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from common.api.paging import PageQuery, page_of
 from players.api.base import IDEMPOTENCY_KEY, PublicView
 from ratings.api.requests import GameFilter
+from tournaments.models import Schedule
 from tournaments.selectors import access
 from tournaments.services import entries, schedules
 
@@ -18,7 +19,7 @@ class Schedules(PublicView):
     def get(self, request: Request) -> Response:
         """Schedules, oldest first. A private one is listed only for its organiser, its entrants' owners and staff."""
         query = GameFilter.query(request)
-        found = access.visible_schedules(self.viewer).select_related("creator")
+        found = access.visible(Schedule, self.viewer).select_related("creator")
         if "game" in query:
             found = found.filter(game=query["game"])
         return self.show_page(replies.Schedule, query, found, "created_at", "id")
@@ -33,14 +34,14 @@ class Schedules(PublicView):
         """Create a recurring tournament. Any person may have a few."""
         given = requests.NewSchedule.read(request.data)
         created = self.create_once(lambda: schedules.create(self.caller, **given).pk)
-        return self.show(replies.Schedule, access.schedule(created, self.caller), status=201)
+        return self.show(replies.Schedule, access.find(Schedule, created, self.caller), status=201)
 
 
 class OneSchedule(PublicView):
     @extend_schema(operation_id="get_schedule", parameters=[requests.ENTRY_CODE], responses=replies.Schedule)
     def get(self, request: Request, id: str) -> Response:
         """A schedule. GET /tournaments?schedule=ID lists its runs."""
-        found = access.schedule(id, self.viewer, requests.entry_code_in(request))
+        found = access.find(Schedule, id, self.viewer, requests.entry_code_in(request))
         return self.show(replies.Schedule, found)
 
     @extend_schema(operation_id="change_schedule", request=requests.ScheduleChange, responses=replies.Schedule)
@@ -83,13 +84,13 @@ class StandingEntries(PublicView):
     )
     def get(self, request: Request, id: str) -> Response:
         """The bots that are entered in every run."""
-        found = access.schedule(id, self.viewer).entries.select_related("player__owner")
+        found = access.find(Schedule, id, self.viewer).entries.select_related("player__owner")
         return self.show_page(replies.StandingEntry, PageQuery.query(request), found, "id")
 
     @extend_schema(operation_id="enter_schedule", request=requests.NewEntry, responses={201: replies.StandingEntry})
     def post(self, request: Request, id: str) -> Response:
         """Enter a bot in every run from the next on, as the bot or its owner."""
-        entry = entries.enter_schedule(self.caller, id, **requests.NewEntry.read(request.data))
+        entry = entries.enter(self.caller, Schedule, id, **requests.NewEntry.read(request.data))
         return self.show(replies.StandingEntry, entry, status=201)
 
 
@@ -97,5 +98,5 @@ class OneStandingEntry(PublicView):
     @extend_schema(operation_id="withdraw_from_schedule", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:
         """Leave a bot out of the runs to come, as the bot, its owner or the organiser."""
-        entries.withdraw_from_schedule(self.caller, id, bot)
+        entries.withdraw(self.caller, Schedule, id, bot)
         return Response(status=204)

@@ -27,7 +27,7 @@ class Tournaments(PublicView):
         """Tournaments, newest first. A private one is listed only for its organiser, its entrants' owners and staff."""
         query = requests.TournamentFilter.query(request)
         found = (
-            access.visible_tournaments(self.viewer)
+            access.visible(Tournament, self.viewer)
             .select_related("creator", "qualify_from")
             .prefetch_related("organisers")
             .defer(*Tournament.BULKY)
@@ -49,14 +49,14 @@ class Tournaments(PublicView):
         """Create a tournament. It is open for entries until it is started, or until `starts_at`."""
         given = requests.NewTournament.read(request.data)
         created = self.create_once(lambda: tournaments.create(self.caller, **given).pk)
-        return self.show(replies.Tournament, access.tournament(created, self.caller), status=201)
+        return self.show(replies.Tournament, access.find(Tournament, created, self.caller), status=201)
 
 
 class OneTournament(PublicView):
     @extend_schema(operation_id="get_tournament", parameters=[requests.ENTRY_CODE], responses=replies.Tournament)
     def get(self, request: Request, id: str) -> Response:
         """A tournament, with its progress and entrants, and a duel's test as it stands."""
-        found = access.tournament(id, self.viewer, requests.entry_code_in(request))
+        found = access.find(Tournament, id, self.viewer, requests.entry_code_in(request))
         return self.show(replies.Tournament, found)
 
     @extend_schema(operation_id="change_tournament", request=requests.TournamentChange, responses=replies.Tournament)
@@ -87,15 +87,14 @@ class Entries(PublicView):
     @extend_schema(operation_id="list_entries", parameters=[PageQuery], responses=page_of(replies.TournamentEntry))
     def get(self, request: Request, id: str) -> Response:
         """A tournament's entries, oldest first."""
-        found = (
-            access.tournament(id, self.viewer).entries.select_related("player__owner", "hosted_version").defer("record")
-        )
+        tournament = access.find(Tournament, id, self.viewer)
+        found = tournament.entries.select_related("player__owner", "hosted_version").defer("record")
         return self.show_page(replies.TournamentEntry, PageQuery.query(request), found, "id")
 
     @extend_schema(operation_id="enter_tournament", request=requests.NewEntry, responses={201: replies.TournamentEntry})
     def post(self, request: Request, id: str) -> Response:
         """Enter a bot, as the bot or its owner. The organiser may enter house bots."""
-        entry = entries.enter(self.caller, id, **requests.NewEntry.read(request.data))
+        entry = entries.enter(self.caller, Tournament, id, **requests.NewEntry.read(request.data))
         return self.show(replies.TournamentEntry, entry, status=201)
 
 
@@ -103,7 +102,7 @@ class OneEntry(PublicView):
     @extend_schema(operation_id="withdraw_from_tournament", responses={204: None})
     def delete(self, request: Request, id: str, bot: str) -> Response:
         """Withdraw a bot, as the bot, its owner or the organiser. Matches that it has been dealt still count."""
-        entries.withdraw(self.caller, id, bot)
+        entries.withdraw(self.caller, Tournament, id, bot)
         return Response(status=204)
 
 
@@ -111,7 +110,7 @@ class Code(ApiView):
     @extend_schema(operation_id="download_tournament_code", responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, id: str) -> FileResponse:
         """Every entrant's code as one zip, once it is frozen. For the organiser of a `hosted_only` tournament."""
-        tournament = access.tournament(id, self.caller)
+        tournament = access.find(Tournament, id, self.caller)
         return FileResponse(
             code_archive.build(self.caller, tournament),
             as_attachment=True,

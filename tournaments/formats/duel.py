@@ -27,7 +27,8 @@ class Duel:
 
     @classmethod
     def of(cls, setup: Setup, records: Sequence[Record]) -> Self:
-        points, _, opponent_points = evidence(records)
+        """Draws are shared out, and walkovers are left out."""
+        points, opponent_points = records[0].versus(1).evidence, records[1].versus(0).evidence
         return cls(setup.sprt, points, opponent_points, _pairs(records) if setup.paired else None)
 
     @property
@@ -49,11 +50,6 @@ class Duel:
 
 def most_matches(setup: Setup) -> int:
     return setup.matches_per_pairing
-
-
-def evidence(records: Sequence[Record]) -> tuple[float, float, float]:
-    """The first bot's record as the test takes it: draws shared out, and no walkovers."""
-    return records[0].versus(1).evidence, 0, records[1].versus(0).evidence
 
 
 def _pairs(records: Sequence[Record]) -> Pairs:

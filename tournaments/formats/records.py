@@ -1,7 +1,8 @@
 """Each entrant's running totals. Pairings and standings are computed from these, without reading past matches."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field, replace
+from copy import copy
+from dataclasses import astuple, dataclass, field, fields
 from typing import Any, Self
 
 from cardhall.stats import pair_score, pair_weight
@@ -70,16 +71,13 @@ class Record:
         self.parts_by_leg[leg - 1] = parts
 
     def dump(self) -> dict[str, Any]:
-        totals = asdict(replace(self, times_in_seat=[], against={}, parts_by_leg=[]))
         against = {str(opponent): astuple(meetings) for opponent, meetings in self.against.items()}
-        lists = {"times_in_seat": self.times_in_seat[:], "parts_by_leg": self.parts_by_leg[:]}
-        return totals | lists | {"against": against}
+        return {each.name: copy(getattr(self, each.name)) for each in fields(self)} | {"against": against}
 
     @classmethod
     def load(cls, data: Mapping[str, Any]) -> Self:
         against = {int(opponent): Meetings(*row) for opponent, row in data.get("against", {}).items()}
-        lists = {name: list(data.get(name, ())) for name in ("times_in_seat", "parts_by_leg")}
-        return cls(**{**data, **lists, "against": against})
+        return cls(**{name: copy(value) for name, value in data.items()} | {"against": against})
 
 
 Records = Sequence[Record] | Mapping[int, Record]

@@ -8,8 +8,10 @@ from typing import Any
 
 from django import forms
 
+from players.models import Player
 from tournaments.api.requests import NewSchedule
 from tournaments.models import Schedule
+from tournaments.services import schedules
 
 from . import terms
 
@@ -42,13 +44,13 @@ class ScheduleForm(terms.TermsForm):
             "tournament_name": "" if schedule.tournament_name == schedule.name else schedule.tournament_name,
         }
 
-    def arguments(self) -> dict[str, Any]:
-        """Of `schedules.create` or `schedules.change`. Raises Invalid."""
+    def save(self, caller: Player) -> Schedule:
         given, tournament = self.cleaned_data, self.terms()
         if given["tournament_name"]:
             tournament["name"] = given["tournament_name"]
         body = {name: given[name] for name in ("name", "timezone", "duration_minutes")}
-        return terms.read_as(NewSchedule, body | {"cron": _cron(given), "tournament": tournament})
+        read = terms.read_as(NewSchedule, body | {"cron": _cron(given), "tournament": tournament})
+        return schedules.change(caller, self.editing.pk, **read) if self.editing else schedules.create(caller, **read)
 
 
 def _cron(given: Mapping[str, Any]) -> str:

@@ -29,10 +29,6 @@ from tournaments.terms import UNRATED_BY_CHOICE, WITH_MARGIN, check_size, valida
 Format = Terms.Format
 OPTIONS = {option.name: option for game in GAMES.values() for option in game.known_options}
 SPRT = ("elo0", "elo1", "alpha", "beta")
-_SAME_AS_IN_THE_API = (
-    *("game", "format", "table_size", "matches_per_pairing", "rounds", "description", "private", "hosted_only"),
-    *("max_entrants", "max_entries_per_owner", "entry_code", "opponents"),
-)
 _MILLION = 1_000_000
 _EXPECTED = 30
 _FIRST_ENTRANTS = ("first", "second", "entrants")
@@ -233,7 +229,8 @@ class TermsForm(Form):
         given = self.cleaned_data
         matches = given.get("matches_per_pairing")
         by_margin = matches is None and given["format"] in WITH_MARGIN
-        terms = {name: given.get(name) for name in _SAME_AS_IN_THE_API} | {
+        same = TermsInput().fields.keys() - {"name"}
+        terms = {name: given.get(name) for name in same} | {
             "matches_per_pairing": USEFUL_SERIES if matches is None and given["format"] == Format.KNOCKOUT else matches,
             "margin": (given.get("margin") or USEFUL_MARGIN) if by_margin else None,
             "fuel": given.get("fuel") and given["fuel"] * _MILLION,

@@ -11,6 +11,7 @@ from tournaments import slots
 from tournaments.api.requests import NewTournament
 from tournaments.models import Tournament
 from tournaments.selectors.access import organised_tournaments
+from tournaments.services import tournaments
 
 from . import terms
 
@@ -38,6 +39,7 @@ class TournamentForm(terms.TermsForm):
     only_when = {**terms.ONLY_WHEN, "seed": terms.ONLY_WHEN["opponents"]}
 
     def __init__(self, *args: Any, organiser: Player, editing: Tournament | None = None, **kwargs: Any) -> None:
+        organiser = (editing and editing.creator) or organiser
         super().__init__(*args, organiser=organiser, editing=editing, **kwargs)
         usable = organised_tournaments(organiser).exclude(status=Tournament.Status.CANCELLED)
         own = usable.exclude(pk=editing and editing.pk)
@@ -63,13 +65,15 @@ class TournamentForm(terms.TermsForm):
         except ValueError as problem:
             raise forms.ValidationError(str(problem)) from None
 
-    def arguments(self) -> dict[str, Any]:
-        """Of `tournaments.create` or `tournaments.change`. Raises Invalid."""
+    def save(self, caller: Player) -> Tournament:
         given = self.cleaned_data
         qualify = {"from": given["qualify"], "top": given["top"] or 0} if given["qualify"] else None
         times = {name: self._time(name) for name in Tournament.TIMES}
         body = self.terms() | times | {"name": given["name"], "qualify": qualify, "seed": given.get("seed")}
-        return terms.read_as(NewTournament, body) | {"timezone": given["timezone"]}
+        read = terms.read_as(NewTournament, body) | {"timezone": given["timezone"]}
+        if self.editing:
+            return tournaments.change(caller, self.editing.pk, **read)
+        return tournaments.create(caller, **read)
 
     def _time(self, name: str) -> datetime | None:
         if (typed := self.cleaned_data[name]) is None:
@@ -80,22 +84,13 @@ class TournamentForm(terms.TermsForm):
         return saved if saved and saved.replace(second=0, microsecond=0) == moment else moment
 
 
-def final_of(qualifier: Tournament) -> dict[str, Any]:
-    """The initial values of a form that makes a final."""
+def final_of(qualifier: Tournament, *, regrade: bool) -> dict[str, Any]:
+    """The initial values of a form that makes a final. A regrade plays a gauntlet again, with its code and deals."""
     saved = TournamentForm.saved_values(qualifier)
-    kept = ("game", "private", "hosted_only", "move_seconds", "bank_seconds", "timezone", "organisers", "fuel")
-    return {name: saved[name] for name in kept} | {
-        **qualifier.unusual_options(),
-        "name": f"{qualifier.name[:70]}: final",
-        "format": Tournament.Format.KNOCKOUT,
-        "qualify": qualifier.pk,
-        "expected": 4,
-    }
-
-
-def regrade_of(gauntlet: Tournament) -> dict[str, Any]:
-    """The initial values of a form that plays a gauntlet again, with the same code and the same deals."""
-    kept = ("format", "opponents", "matches_per_pairing", "table_size", "seed")
-    same = {name: getattr(gauntlet, name) for name in kept}
-    everyone = max(2, gauntlet.entrant_count)
-    return final_of(gauntlet) | same | {"name": f"{gauntlet.name[:70]}: regrade", "top": everyone, "expected": everyone}
+    kept = ["game", "private", "hosted_only", "move_seconds", "bank_seconds", "timezone", "organisers", "fuel"]
+    name, top = "final", 4
+    if regrade and qualifier.is_gauntlet:
+        kept += ["format", "opponents", "matches_per_pairing", "table_size", "seed"]
+        name, top = "regrade", max(2, qualifier.entrant_count)
+    own = {"name": f"{qualifier.name[:70]}: {name}", "format": "knockout", "qualify": qualifier.pk}
+    return own | {"top": top, "expected": top} | qualifier.unusual_options() | {field: saved[field] for field in kept}

@@ -7,8 +7,10 @@ from .tournament import Tournament
 
 Competition = Tournament | Schedule
 """Whatever a bot can be entered in."""
+AnyEntry = Entry | StandingEntry
 
 __all__ = [
+    "AnyEntry",
     "Competition",
     "Entry",
     "KeptCode",

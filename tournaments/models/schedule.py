@@ -4,6 +4,7 @@ from django.utils import timezone
 from common import limits
 from common.fields import ID_LENGTH, new_id
 from players.models import Player
+from tournaments import slots
 
 from .terms import Terms
 
@@ -13,6 +14,7 @@ class Schedule(Terms):
 
     kind = "schedule"
     takes_entries = True
+    BULKY = ()
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     name = models.CharField(max_length=limits.TITLE_LENGTH)
@@ -35,9 +37,15 @@ class Schedule(Terms):
     def paused(self) -> bool:
         return self.next_at is None
 
+    @property
+    def when(self) -> str:
+        return slots.describe(self.cron)
+
 
 class StandingEntry(models.Model):
     """A bot that is entered in every run of a schedule."""
+
+    withdrawn = False
 
     schedule = models.ForeignKey(Schedule, models.CASCADE, related_name="entries", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="standing_entries")

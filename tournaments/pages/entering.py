@@ -1,4 +1,4 @@
-"""Entering and withdrawing bots. `kind` is "tournament" or "schedule", which is also the name of its page's URL."""
+"""Entering and withdrawing bots. A model's `kind` is also the name of its page's URL."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +18,7 @@ from players import selectors as players
 from players.models import Player
 from players.pages.visitors import member, members_only, viewer
 from tournaments.forms.terms import options_in_words
-from tournaments.models import Competition, Schedule, Tournament
+from tournaments.models import Competition, Schedule
 from tournaments.selectors import access, lists
 from tournaments.selectors.rated import rated_in_words
 from tournaments.services import entries
@@ -38,20 +38,14 @@ class EntryForm(Form):
 
 def context_of(request: HttpRequest, competition: Competition, form: EntryForm | None = None) -> dict[str, Any]:
     """What the panels of terms, entrants and the visitor's own bots need."""
-    person = member(request)
-    if isinstance(competition, Tournament):
-        entered: list[Any] = lists.entries(competition, with_records=False)
-    else:
-        entered = list(competition.entries.select_related("player__owner").order_by("id"))
+    person, entered = member(request), lists.entered(competition)
     bots, manages = [entry.player for entry in entered], access.manages(person, competition)
-    playing = [entry for entry in entered if not getattr(entry, "withdrawn", False)]
+    playing = [entry for entry in entered if not entry.withdrawn]
     offered = _offered(person, competition, bots, manages) if person else []
     form = form or EntryForm(label_suffix="")
     form.offer(offered, needs_code=bool(competition.entry_code) and not manages and not form.initial.get("entry_code"))
     own = [entry for entry in playing if person and entry.player.owner_id == person.pk]
     link = request.build_absolute_uri(reverse(f"{competition.kind}-enter", args=[competition.pk]))
-    owner_id = person.pk if person else None
-    takes_entries = isinstance(competition, Schedule) or not entries.why_closed(competition, owner_id)
     return {
         "competition": competition,
         "entries": playing,
@@ -61,7 +55,7 @@ def context_of(request: HttpRequest, competition: Competition, form: EntryForm |
         "entry_form": form,
         "manages": manages,
         "organises": access.organises(person, competition),
-        "takes_entries": takes_entries,
+        "takes_entries": not entries.why_closed(competition, person.pk if person else None),
         "invitation": link_with(link, "code", competition.entry_code) if manages else "",
         "rated": rated_in_words(competition, bots),
         "options": options_in_words(competition),
@@ -81,31 +75,30 @@ def ask_for_code(request: HttpRequest, kind: str, id: str, code: str = "") -> Ht
     return render(request, "tournaments/not_found.html", {"kind": kind, "id": id, "code": code}, status=404)
 
 
-def enter(request: HttpRequest, id: str, kind: str) -> HttpResponse:
+def enter(request: HttpRequest, id: str, model: type[Competition]) -> HttpResponse:
     """The page that an invitation links to. It also shows a refused entry, with the bot still chosen."""
     if "code" in request.POST:  # typed on the page that asks for it
         return redirect(link_with(request.path, "code", request.POST["code"]))
     code, person = request.POST.get("entry_code") or secret_in(request, "code"), member(request)
     try:
-        competition = _find(kind, id, viewer(request), code)
+        competition = access.find(model, id, viewer(request), code)
     except NotFound:
-        return ask_for_code(request, kind, id, code)
+        return ask_for_code(request, model.kind, id, code)
     known = {"entry_code": code} if access.knows_code(competition, code) else {}
     form = EntryForm.of(request, initial=known | {"bot": request.GET.get("bot")})
     if request.method == "POST" and person is None:
         return redirect_to_login(request.get_full_path())
-    if form.is_valid():
+    if person and form.is_valid():
         with form.showing_problems():
             messages.success(request, _enter(person, competition, **form.cleaned_data))
-            return redirect(kind, competition.pk)
+            return redirect(model.kind, competition.pk)
     context = context_of(request, competition, form) | {"can_see": access.can_see(person, competition)}
     return render(request, "tournaments/invitation.html", context)
 
 
-def _enter(person: Player | None, competition: Competition, bot: str, entry_code: str) -> str:
-    service = entries.enter if isinstance(competition, Tournament) else entries.enter_schedule
+def _enter(person: Player, competition: Competition, bot: str, entry_code: str) -> str:
     try:
-        entry = service(person, competition.pk, bot, entry_code)
+        entry = entries.enter(person, type(competition), competition.pk, bot, entry_code)
     except entries.WrongCode as wrong:
         raise Invalid({"entry_code": wrong.detail}) from None
     if entry.hosted or (competition.hosted_only and not entry.player.is_house):
@@ -114,23 +107,21 @@ def _enter(person: Player | None, competition: Competition, bot: str, entry_code
 
 
 @members_only
-def withdraw(request: HttpRequest, person: Player, id: str, kind: str) -> HttpResponse:
+def withdraw(request: HttpRequest, person: Player, id: str, model: type[Competition]) -> HttpResponse:
     """Asks first, and asks again if what withdrawing would mean has changed since."""
-    competition = _find(kind, id, person)
+    competition = access.find(model, id, person)
     bot = players.get((request.POST.get("bot") or request.GET.get("bot", "")).replace("\0", ""), person)
-    still_in = {"withdrawn": False} if isinstance(competition, Tournament) else {}
-    if not competition.entries.filter(player=bot, **still_in).exists():
+    if all(entry.withdrawn for entry in competition.entries.filter(player=bot)):
         messages.info(request, f"{bot.name} is not entered any more.")
-        return redirect(kind, competition.pk)
+        return redirect(model.kind, competition.pk)
     warning = _withdrawal_warning(competition)
     if request.method != "POST" or request.POST.get("warning", warning) != warning:
         context = {"competition": competition, "bot": bot, "warning": warning, "own": bot.owner_id == person.pk}
         return render(request, "tournaments/withdraw.html", context)
     with flashing_problems(request):
-        service = entries.withdraw if isinstance(competition, Tournament) else entries.withdraw_from_schedule
-        service(person, id, bot.name)
+        entries.withdraw(person, model, id, bot.name)
         messages.success(request, f"{bot.name} is withdrawn.")
-    return redirect(kind, competition.pk) if access.can_see(person, competition) else redirect("tournaments")
+    return redirect(model.kind, competition.pk) if access.can_see(person, competition) else redirect("tournaments")
 
 
 def _withdrawal_warning(competition: Competition) -> str:
@@ -142,7 +133,3 @@ def _withdrawal_warning(competition: Competition) -> str:
             return "Entries have closed, so it can't be entered again unless the organiser moves the deadline."
         return f"It can be entered again{again} until entries close."
     return "It keeps its results and plays the matches that it has been dealt. It loses the rest, and can't come back."
-
-
-def _find(kind: str, id: str, person: Player | None, code: str | None = None) -> Competition:
-    return access.tournament(id, person, code) if kind == "tournament" else access.schedule(id, person, code)

@@ -41,7 +41,7 @@ def context_of(tournament: Tournament) -> dict[str, Any]:
     if tournament.is_gauntlet:
         return _gauntlet_context(tournament)
     table = standings.of(tournament)
-    by_seed = sorted(table, key=lambda standing: standing.seed)
+    by_seed = sorted(table, key=lambda standing: standing.entry.seed)
     context: dict[str, Any] = {
         "standings": list(zip(table, charts.bars([s.strength for s in table]), strict=True)),
         "figures": [(name, *_FIGURES[name]) for name in table[0].tie_breaks],
@@ -56,11 +56,12 @@ def context_of(tournament: Tournament) -> dict[str, Any]:
         return context | {"duel": _duel(tournament, by_seed)}
     if tournament.format == Tournament.Format.SWISS:
         context["round_count"] = swiss.round_count(tournament.setup)
-    return context | {"cross_table": _cross_table(table[:CROSS_TABLE_SIZE])}
+    leaders = table[:CROSS_TABLE_SIZE]
+    return context | {"cross_table": [(row, [_meetings(row, other) for other in leaders]) for row in leaders]}
 
 
-def _cross_table(leaders: Sequence[Standing]) -> list[tuple[Standing, list[Meetings | None]]]:
-    return [(row, [None if other is row else row.record.versus(other.seed) for other in leaders]) for row in leaders]
+def _meetings(row: Standing, other: Standing) -> Meetings | None:
+    return None if other is row else row.record.versus(other.entry.seed)
 
 
 def _bracket(tournament: Tournament, by_seed: Sequence[Standing]) -> list[tuple[str, list[list[Side]]]]:

@@ -20,8 +20,8 @@ from players.pages.visitors import members_only
 from tournaments import class_list
 from tournaments.forms.tournament import time_field
 from tournaments.models import Tournament
-from tournaments.selectors import access, lists
-from tournaments.selectors.roster import check_organises, link_of, progress
+from tournaments.selectors import lists
+from tournaments.selectors.roster import find_class, link_of, progress
 from tournaments.selectors.roster import student as find_student
 from tournaments.services import roster
 
@@ -38,15 +38,11 @@ class ExtensionForm(Form):
     deadline = time_field("This student's deadline", "Leave it empty for the class's deadline.")
 
 
-def _find(person: Player, id: str) -> Tournament:
-    return check_organises(person, access.tournament(id, person))
-
-
 @never_cache
 @members_only
 def show(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     """A file that is posted here is only shown. `save` stores it."""
-    tournament, form = _find(person, id), UploadForm.of(request)
+    tournament, form = find_class(person, id), UploadForm.of(request)
     if form.is_valid():
         with form.showing_problems():
             return _preview(request, tournament, _read(form.cleaned_data["file"].read()))
@@ -83,7 +79,7 @@ def _preview(request: HttpRequest, tournament: Tournament, understood: class_lis
 @require_POST
 @members_only
 def save(request: HttpRequest, person: Player, id: str) -> HttpResponse:
-    _find(person, id)
+    find_class(person, id)
     with flashing_problems(request):
         rows = _read(request.POST.get("list", "").encode("utf-8-sig")).rows
         roster.upload(person, id, rows, partial(link_of, request), request.POST.get("confirmed", ""))
@@ -95,7 +91,7 @@ def save(request: HttpRequest, person: Player, id: str) -> HttpResponse:
 @members_only
 def links(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     """For a teacher who hands the links out in another way than our mail."""
-    students = [row.student for row in progress(_find(person, id))]
+    students = [row.student for row in progress(find_class(person, id))]
     rows = ([*map(as_text, (each.name, each.student_id, each.email)), link_of(request, each)] for each in students)
     return csv_download(as_csv([("name", "student_id", "email", "link"), *rows]), "links.csv", bom=True)
 
@@ -103,7 +99,7 @@ def links(request: HttpRequest, person: Player, id: str) -> HttpResponse:
 @never_cache
 @members_only
 def extend(request: HttpRequest, person: Player, id: str, student: int) -> HttpResponse:
-    tournament = _find(person, id)
+    tournament = find_class(person, id)
     found = find_student(tournament, student)
     with timezone.override(ZoneInfo(tournament.timezone)):
         form = ExtensionForm.of(request, initial={"deadline": found.deadline})
@@ -120,7 +116,7 @@ def extend(request: HttpRequest, person: Player, id: str, student: int) -> HttpR
 @require_POST
 @members_only
 def renew_link(request: HttpRequest, person: Player, id: str, student: int) -> HttpResponse:
-    _find(person, id)
+    find_class(person, id)
     with flashing_problems(request):
         roster.renew_link(person, id, student, partial(link_of, request))
         messages.success(request, "The student has a new link, and the old one no longer works.")
@@ -130,7 +126,7 @@ def renew_link(request: HttpRequest, person: Player, id: str, student: int) -> H
 @require_POST
 @members_only
 def delete(request: HttpRequest, person: Player, id: str, student: int | None = None) -> HttpResponse:
-    _find(person, id)
+    find_class(person, id)
     with flashing_problems(request):
         roster.delete(person, id, student)
         messages.success(request, "The student is off the list." if student else "The class list is deleted.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any
 
 from django.db.models import F
 
@@ -16,21 +16,7 @@ _MOST_MATCHES = 1000
 Status = Pairing.Status
 
 
-class Meeting(NamedTuple):
-    """The matches of one table in one round."""
-
-    points: list[tuple[str, float]]
-    legs: list[tuple[str, str | None]]
-    """The outcome of each in words, and the id of its match."""
-
-
-class Round(NamedTuple):
-    number: int
-    meetings: list[Meeting]
-    cut_short: bool
-
-
-def shown(tournament: Tournament, typed: str) -> Round | None:
+def shown(tournament: Tournament, typed: str) -> dict[str, Any] | None:
     """The round that was asked for, or else the latest that has begun. A duel and a gauntlet have none."""
     if tournament.format == Tournament.Format.DUEL or tournament.is_gauntlet or not tournament.round:
         return None
@@ -43,20 +29,21 @@ def shown(tournament: Tournament, typed: str) -> Round | None:
     pairings = list(found[:_MOST_MATCHES])
     tables = groupby(pairings, key=lambda pairing: pairing.table)
     meetings = [_meeting(tournament, list(legs), entries) for _, legs in tables]
-    return Round(number, meetings, len(pairings) == _MOST_MATCHES)
+    return {"number": number, "meetings": meetings, "cut_short": len(pairings) == _MOST_MATCHES}
 
 
-def _meeting(tournament: Tournament, pairings: Sequence[Pairing], entries: Sequence[Entry]) -> Meeting:
+def _meeting(tournament: Tournament, pairings: Sequence[Pairing], entries: Sequence[Entry]) -> dict[str, Any]:
+    """The matches of one table: each entrant's points, and each match's outcome in words."""
     records = {seed: Record() for seed in sorted(pairings[0].seeds)}
     for pairing in pairings:
         if pairing.status == Status.BYE:
             count_bye(records[pairing.seeds[0]], tournament.matches_per_pairing)
         elif pairing.ranks:
             count_match(records, pairing.seeds, pairing.ranks)
-    return Meeting(
-        [(entries[seed].name, record.points) for seed, record in records.items()],
-        [(_outcome(each, entries), each.match_id) for each in pairings],
-    )
+    return {
+        "points": [(entries[seed].name, record.points) for seed, record in records.items()],
+        "legs": [(_outcome(each, entries), each.match_id) for each in pairings],
+    }
 
 
 def _outcome(pairing: Pairing, entries: Sequence[Entry]) -> str:

@@ -1,18 +1,16 @@
 from django.urls import path
 
-from . import entering, joining, roster, schedules, tournaments
+from tournaments.models import Schedule, Tournament
+from tournaments.services.tournaments import cancel, start
+
+from . import entering, joining, organising, roster, tournaments
 
 urlpatterns = [
     path("tournaments", tournaments.index, name="tournaments"),
-    path("tournaments/new", tournaments.create, name="new-tournament"),
-    path("tournaments/forecast", tournaments.forecast_in_words, name="tournament-forecast"),
-    path("tournaments/version-duel", tournaments.duel_versions, name="version-duel"),
-    path("tournaments/<str:id>", tournaments.show, name="tournament"),
-    path("tournaments/<str:id>/edit", tournaments.edit, name="tournament-edit"),
-    path("tournaments/<str:id>/start", tournaments.start, name="tournament-start"),
-    path("tournaments/<str:id>/cancel", tournaments.cancel, name="tournament-cancel"),
-    path("tournaments/<str:id>/enter", entering.enter, {"kind": "tournament"}, name="tournament-enter"),
-    path("tournaments/<str:id>/withdraw", entering.withdraw, {"kind": "tournament"}, name="tournament-withdraw"),
+    path("tournaments/forecast", organising.forecast_in_words, name="tournament-forecast"),
+    path("tournaments/version-duel", organising.duel_versions, name="version-duel"),
+    path("tournaments/<str:id>/start", organising.confirm, {"service": start}, name="tournament-start"),
+    path("tournaments/<str:id>/cancel", organising.confirm, {"service": cancel}, name="tournament-cancel"),
     path("tournaments/<str:id>/join", joining.join, name="tournament-join"),
     path("tournaments/<str:id>/class", roster.show, name="roster"),
     path("tournaments/<str:id>/class/save", roster.save, name="roster-save"),
@@ -21,13 +19,16 @@ urlpatterns = [
     path("tournaments/<str:id>/class/<int:student>", roster.extend, name="student"),
     path("tournaments/<str:id>/class/<int:student>/link", roster.renew_link, name="student-link"),
     path("tournaments/<str:id>/class/<int:student>/delete", roster.delete, name="student-delete"),
-    path("schedules/new", schedules.create, name="new-schedule"),
-    path("schedules/<str:id>", schedules.show, name="schedule"),
-    path("schedules/<str:id>/edit", schedules.edit, name="schedule-edit"),
-    path("schedules/<str:id>/pause", schedules.set_paused, {"paused": True}, name="schedule-pause"),
-    path("schedules/<str:id>/resume", schedules.set_paused, {"paused": False}, name="schedule-resume"),
-    path("schedules/<str:id>/run", schedules.run_now, name="schedule-run"),
-    path("schedules/<str:id>/delete", schedules.delete, name="schedule-delete"),
-    path("schedules/<str:id>/enter", entering.enter, {"kind": "schedule"}, name="schedule-enter"),
-    path("schedules/<str:id>/withdraw", entering.withdraw, {"kind": "schedule"}, name="schedule-withdraw"),
+    path("schedules/<str:id>/pause", organising.set_paused, {"paused": True}, name="schedule-pause"),
+    path("schedules/<str:id>/resume", organising.set_paused, {"paused": False}, name="schedule-resume"),
+    path("schedules/<str:id>/run", organising.run_now, name="schedule-run"),
+    path("schedules/<str:id>/delete", organising.delete, name="schedule-delete"),
 ]
+for kind, model in (("tournament", Tournament), ("schedule", Schedule)):
+    urlpatterns += [
+        path(f"{kind}s/new", organising.create, {"model": model}, name=f"new-{kind}"),
+        path(f"{kind}s/<str:id>", tournaments.show, {"model": model}, name=kind),
+        path(f"{kind}s/<str:id>/edit", organising.edit, {"model": model}, name=f"{kind}-edit"),
+        path(f"{kind}s/<str:id>/enter", entering.enter, {"model": model}, name=f"{kind}-enter"),
+        path(f"{kind}s/<str:id>/withdraw", entering.withdraw, {"model": model}, name=f"{kind}-withdraw"),
+    ]

@@ -9,30 +9,27 @@ from common.errors import Forbidden, NotFound
 from players.models import Player
 from tournaments.models import Competition, Entry, Schedule, StandingEntry, Student, Tournament
 
-C = TypeVar("C", Tournament, Schedule)
+C = TypeVar("C", bound=Competition)
 
 
-def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
-    visible = _visible(viewer, Tournament, Entry.objects.filter(tournament=OuterRef("pk")))
-    if viewer and not viewer.is_staff:
-        visible |= Q(pk__in=Student.objects.filter(owner=viewer.pk).values("tournament"))
-    return Tournament.objects.filter(visible)
-
-
-def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
-    return Schedule.objects.filter(_visible(viewer, Schedule, StandingEntry.objects.filter(schedule=OuterRef("pk"))))
-
-
-def _visible(viewer: Player | None, model: type[Competition], entries: QuerySet[Entry] | QuerySet[StandingEntry]) -> Q:
+def visible(model: type[C], viewer: Player | None) -> QuerySet[C]:
+    rows = QuerySet[C](model)
     if viewer is None:
-        return Q(private=False)
+        return rows.filter(private=False)
     if viewer.is_staff:
-        return Q()
-    entered = Exists(entries.filter(Q(player=viewer.pk) | Q(player__owner=viewer.pk)))
-    return Q(private=False) | organised_by(viewer, model) | Q(entered)
+        return rows
+    involved = organised_by(viewer, model) | entered_by(viewer, model)
+    if model is Tournament:
+        involved |= Q(pk__in=Student.objects.filter(owner=viewer.pk).values("tournament"))
+    return rows.filter(Q(private=False) | involved)
 
 
-def organised_by(player: Player, model: type[Competition]) -> Q:
+def entered_by(player: Player, model: type[C]) -> Q:
+    entries = (Entry if model is Tournament else StandingEntry).objects.filter(**{model.kind: OuterRef("pk")})
+    return Q(Exists(entries.filter(Q(player=player.pk) | Q(player__owner=player.pk))))
+
+
+def organised_by(player: Player, model: type[C]) -> Q:
     helped = model.organisers.through._default_manager.filter(player=player.pk)
     return Q(creator=player.pk) | Q(pk__in=helped.values(model.kind))
 
@@ -49,8 +46,7 @@ def organises(player: Player | None, competition: Competition) -> bool:
 
 
 def can_see(viewer: Player | None, competition: Competition) -> bool:
-    visible = visible_tournaments if isinstance(competition, Tournament) else visible_schedules
-    return not competition.private or visible(viewer).filter(pk=competition.pk).exists()
+    return not competition.private or visible(type(competition), viewer).filter(pk=competition.pk).exists()
 
 
 def manages(player: Player | None, competition: Competition) -> bool:
@@ -73,15 +69,17 @@ def knows_code(competition: Competition, typed: str | None) -> bool:
     return bool(wanted) and secrets.compare_digest(given, wanted)
 
 
-def tournament(typed_id: str, viewer: Player | None, entry_code: str | None = None) -> Tournament:
-    return find(Tournament.objects.all(), typed_id, viewer, entry_code)
+def find(model: type[C], typed_id: str, viewer: Player | None, entry_code: str | None = None) -> C:
+    return _one(QuerySet(model), typed_id, viewer, entry_code, operator=False)
 
 
-def schedule(typed_id: str, viewer: Player | None, entry_code: str | None = None) -> Schedule:
-    return find(Schedule.objects.all(), typed_id, viewer, entry_code)
+def lock(model: type[C], typed_id: str, caller: Player | None = None, entry_code: str | None = None) -> C:
+    """Until the transaction ends. A `caller` of None is the operator, who finds private ones too."""
+    rows = QuerySet[C](model).select_for_update(no_key=True).defer(*model.BULKY)
+    return _one(rows, typed_id, caller, entry_code, operator=caller is None)
 
 
-def find(among: QuerySet[C], typed_id: str, viewer: Player | None, code: str | None, *, operator: bool = False) -> C:
+def _one(among: QuerySet[C], typed_id: str, viewer: Player | None, code: str | None, *, operator: bool) -> C:
     """To an outsider, a private one is the same as one that does not exist."""
     found = among.filter(pk=typed_id.strip().lower()).first()
     if found and (operator or knows_code(found, code) or can_see(viewer, found)):

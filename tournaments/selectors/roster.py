@@ -11,7 +11,7 @@ from players.models import Player
 from players.services import mail
 from tournaments.models import Entry, Student, Tournament
 
-from .access import organises
+from . import access
 from .lists import entries
 
 
@@ -33,8 +33,10 @@ class Progress(NamedTuple):
         return "withdrawn" if self.entry.withdrawn else "in"
 
 
-def check_organises(viewer: Player | None, tournament: Tournament) -> Tournament:
-    if not organises(viewer, tournament):
+def find_class(person: Player, id: str, *, lock: bool = False) -> Tournament:
+    """A tournament whose class list this person may use."""
+    tournament = (access.lock if lock else access.find)(Tournament, id, person)
+    if not access.organises(person, tournament):
         raise Forbidden("Only the tournament's organisers may see or change its class list.")
     return tournament
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.core.cache import cache
 from django.db.models import Count, Sum
@@ -20,29 +20,22 @@ from .lists import entries
 Format = Tournament.Format
 
 
-class Against(NamedTuple):
-    """An entrant's result against one opponent of a gauntlet."""
-
-    played: int
-    points: float
-    share: Estimate
-    clearly_beaten: bool
-
-
 @dataclass(slots=True)
 class Standing:
+    """A row of a tournament's standings, or of a schedule's season table."""
+
     rank: int
-    seed: int
-    """From 0. It is how `record.against`, pairings and the bracket name this entrant."""
     entry: Entry
+    """Its `seed` is how `record.against`, pairings and the bracket name this entrant."""
     record: Record
-    tie_breaks: dict[str, float]
-    yardstick: bool
-    """A house bot that is there for comparison. It has the rank that it would have had, and moves no one else's."""
     plays_like: dict[str, Any] | None
+    tie_breaks: dict[str, float] = field(default_factory=dict)
+    yardstick: bool = False
+    """A house bot that is there for comparison. It has the rank that it would have had, and moves no one else's."""
+    runs: int = 1
     strength: Estimate | None = None
     share: Estimate | None = None
-    against: dict[str, Against] | None = None
+    against: dict[str, gauntlet.Score] | None = None
     too_close: list["Standing"] | None = field(default=None, repr=False, compare=False)
     """The others that it can't be told apart from, best first. None until a gauntlet's results are all in."""
     clearly_above: list[str] | None = None
@@ -60,7 +53,8 @@ def of(tournament: Tournament) -> list[Standing]:
         entry, record, is_yardstick = by_seed[seed], records[seed], seed in yardsticks
         rank = shared_ranks.setdefault(record.parts, ranked + 1) if tournament.is_gauntlet else ranked + 1
         ranked += not is_yardstick
-        row = Standing(rank, seed, entry, record, figures[seed], is_yardstick, entry.plays_like(tournament.game))
+        entry.seed = seed  # until the start, its place in the order of entry
+        row = Standing(rank, entry, record, entry.plays_like(tournament.game), figures[seed], is_yardstick)
         if (fitted := tournament.strengths.get(str(seed))) and _measures_present_version(tournament, entry):
             row.strength = Estimate(*fitted)
         if tournament.format == Format.ROUND_ROBIN and record.played:
@@ -86,17 +80,13 @@ def _add_marks(tournament: Tournament, table: Sequence[Standing]) -> None:
     yardsticks = {row.entry.name: mark for row, mark in zip(table, marks, strict=True) if row.yardstick}
     for row, mark in zip(table, marks, strict=True):
         row.share = mark.total.share if mark.total.played else None
-        row.against = {
-            name: Against(score.played, score.points, score.share, mark.clearly_beat(place))
-            for place, (name, score) in enumerate(zip(tournament.opponents, mark.against, strict=True))
-        }
+        row.against = dict(zip(tournament.opponents, mark.against, strict=True))
         row.clearly_above = [name for name, theirs in yardsticks.items() if mark.lead_over(theirs).low > 0]
     if tournament.over and tournament.done == tournament.paired:
         # Comparing every two of 200 entrants takes half a second.
         key = f"too-close:{tournament.pk}:{tournament.revision}:{len(table)}"
-        for row, places in zip(
-            table, cache.get_or_set(key, lambda: gauntlet.too_close(marks), 3600) or (), strict=True
-        ):
+        close = cache.get_or_set(key, lambda: gauntlet.too_close(marks), 3600) or ()
+        for row, places in zip(table, close, strict=True):
             row.too_close = [table[place] for place in sorted(places) if not table[place].yardstick]
 
 
@@ -112,28 +102,16 @@ def _measures_present_version(tournament: Tournament, entry: Entry) -> bool:
     return tournament.over or not entry.outdated
 
 
-@dataclass(frozen=True, slots=True)
-class SeasonStanding:
-    rank: int
-    player: Player
-    runs: int
-    record: Record
-    plays_like: dict[str, Any] | None
-    """Of the latest of its versions here that plays like another bot."""
-
-
-def season(schedule: Schedule) -> list[SeasonStanding]:
+def season(schedule: Schedule) -> list[Standing]:
     """The results of all its runs, added up, by points and then wins. Bots that are level on both share a rank."""
     entered = Entry.objects.filter(tournament__schedule=schedule)
     if not schedule.private:  # a run from when the schedule was private stays private
         entered = entered.filter(tournament__private=False)
     sums = {f"all_{name}": Sum(name) for name in Entry.TOTALS}
-    rows = list(
-        entered.values("player").annotate(runs=Count("*"), **sums).order_by("-all_parts", "-all_wins", "player")
-    )
+    rows = entered.values("player").annotate(runs=Count("*"), **sums).order_by("-all_parts", "-all_wins", "player")
     players = Player.objects.select_related("owner").in_bulk([row["player"] for row in rows])
     versions = entered.exclude(hosted_version=None).order_by("id")
-    copies = {
+    copies = {  # of the latest of each bot's versions here that plays like another bot
         player_id: like[game]
         for player_id, game, like in versions.values_list("player", "tournament__game", "hosted_version__plays_like")
         if game in like
@@ -143,7 +121,8 @@ def season(schedule: Schedule) -> list[SeasonStanding]:
     for place, row in enumerate(rows, 1):
         record = Record(**{name: row[f"all_{name}"] for name in Entry.TOTALS})
         rank = ranks.setdefault((record.parts, record.wins), place)
-        table.append(SeasonStanding(rank, players[row["player"]], row["runs"], record, copies.get(row["player"])))
+        entry = Entry(player=players[row["player"]])  # it stands for all of the bot's entries, and is never saved
+        table.append(Standing(rank, entry, record, copies.get(entry.player_id), runs=row["runs"]))
     return table
 
 

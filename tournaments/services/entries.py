@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from cardhall.bots import house_bots
@@ -19,10 +21,10 @@ from players import selectors as players
 from players.models import Player
 from players.services import house, staff_log
 from tournaments import terms
-from tournaments.models import Competition, Entry, StandingEntry, Terms, Tournament
+from tournaments.models import AnyEntry, Competition, Entry, Schedule, Terms, Tournament
 from tournaments.selectors import access
 
-from . import freezing, kept_code, locks
+from . import freezing, kept_code
 
 
 class WrongCode(Forbidden):
@@ -68,26 +70,33 @@ def _chosen_version(competition: Competition, bot: Player, typed: str) -> Versio
 
 
 @transaction.atomic
-def enter(caller: Player | None, tournament_id: str, bot: str, entry_code: str | None = None) -> Entry:
-    """Entering again changes nothing."""
-    tournament = locks.tournament(tournament_id, caller, entry_code)
-    player = _find_entrant(caller, tournament, bot, entry_code)
-    if entry := tournament.entries.filter(player=player, withdrawn=False).first():
+def enter(caller: Player, model: type[Competition], id: str, bot: str, entry_code: str | None = None) -> AnyEntry:
+    """In a schedule, the bot plays in every run from the next on. Entering again changes nothing."""
+    competition = access.lock(model, id, caller, entry_code)
+    player, entered = _find_entrant(caller, competition, bot, entry_code), _entered(competition)
+    if (entry := competition.entries.filter(player=player).first()) and not entry.withdrawn:
         return entry
-    if reason := why_closed(tournament, player.owner_id):
+    if reason := why_closed(competition, player.owner_id):
         raise Conflict(reason)
-    _check_allowed(tournament, player, _entered(tournament))
-    staff_log.record(caller, tournament, f"Entered {player}.")
-    return add(tournament, player)
+    if entry:
+        raise Conflict(f"{player.name} was withdrawn after the start, and can't come back.")
+    _check_allowed(competition, player, entered)
+    staff_log.record(caller, competition, f"Entered {player}.")
+    if isinstance(competition, Tournament):
+        return add(competition, player)
+    terms.check_size(competition, len(entered) + 1)
+    return competition.entries.create(player=player)
 
 
-def why_closed(tournament: Tournament, owner_id: int | None) -> str:
-    if not tournament.admits_late_entries:
-        return f"This tournament is {tournament.status}, so it takes no more entries."
-    if tournament.qualify_from_id:
+def why_closed(competition: Competition, owner_id: int | None) -> str:
+    if isinstance(competition, Schedule):
+        return ""
+    if not competition.admits_late_entries:
+        return f"This tournament is {competition.status}, so it takes no more entries."
+    if competition.qualify_from_id:
         return "This tournament is a final. Its entrants qualify from another one."
-    if (deadline := freezing.deadline_of(tournament, owner_id)) and freezing.is_past(deadline):
-        return f"Entries closed on {tournament.time_in_words(deadline)}."
+    if (deadline := freezing.deadline_of(competition, owner_id)) and freezing.is_past(deadline):
+        return f"Entries closed on {competition.time_in_words(deadline)}."
     return ""
 
 
@@ -108,42 +117,27 @@ def add(tournament: Tournament, player: Player) -> Entry:
 
 
 @transaction.atomic
-def withdraw(caller: Player | None, tournament_id: str, bot: str) -> None:
-    """Once it runs, the bot keeps its results and the matches that it has been dealt, and loses the rest."""
-    tournament = locks.tournament(tournament_id, caller)
-    leaver = _find_leaver(caller, tournament, bot)
-    entry = tournament.entries.filter(player=leaver)
-    if tournament.over:
-        raise Conflict(f"This tournament is {tournament.status}, so there is nothing to withdraw from.")
-    if tournament.running:
+def withdraw(caller: Player | None, model: type[Competition], id: str, bot: str) -> None:
+    """Once a tournament runs, the bot keeps its results and the matches that it has been dealt, and loses the rest."""
+    competition, leaver = access.lock(model, id, caller), players.get(bot, caller)
+    if caller and not (_is_or_owns(caller, leaver) or access.manages(caller, competition)):
+        raise Forbidden(f"Only {leaver.name}, its owner or the organiser may withdraw it.")
+    entry: QuerySet[Any] = competition.entries.filter(player=leaver)
+    if not entry.exists():
+        raise NotFound(f"{leaver.name} is not entered.")
+    if isinstance(competition, Schedule):
+        entry.delete()
+    elif competition.over:
+        raise Conflict(f"This tournament is {competition.status}, so there is nothing to withdraw from.")
+    elif competition.running:
         entry.update(withdrawn=True)
-        tournament.due_at = timezone.now()
-        enqueue_on_commit("workflows.count", tournament.game)
+        competition.due_at = timezone.now()
+        enqueue_on_commit("workflows.count", competition.game)
     else:
         kept_code.keep(entry)
-        tournament.entrant_count -= entry.delete()[0]
-    tournament.save()
-    staff_log.record(caller, tournament, f"Withdrew {leaver}.")
-
-
-@transaction.atomic
-def enter_schedule(caller: Player | None, schedule_id: str, bot: str, entry_code: str | None = None) -> StandingEntry:
-    """Enter a bot in each tournament that the schedule starts from now on."""
-    schedule = locks.schedule(schedule_id, caller, entry_code)
-    player, entered = _find_entrant(caller, schedule, bot, entry_code), _entered(schedule)
-    if player not in entered:
-        _check_allowed(schedule, player, entered)
-        terms.check_size(schedule, len(entered) + 1)
-        staff_log.record(caller, schedule, f"Entered {player}.")
-    return schedule.entries.get_or_create(player=player)[0]
-
-
-@transaction.atomic
-def withdraw_from_schedule(caller: Player | None, schedule_id: str, bot: str) -> None:
-    schedule = locks.schedule(schedule_id, caller)
-    leaver = _find_leaver(caller, schedule, bot)
-    schedule.entries.filter(player=leaver).delete()
-    staff_log.record(caller, schedule, f"Withdrew {leaver}.")
+        competition.entrant_count -= entry.delete()[0]
+    competition.save()
+    staff_log.record(caller, competition, f"Withdrew {leaver}.")
 
 
 def withdraw_everywhere(player: Player) -> None:
@@ -155,8 +149,8 @@ def withdraw_everywhere(player: Player) -> None:
     )
     for tournament_id in set(live.values_list("tournament", flat=True)):
         with transaction.atomic():
-            if not locks.tournament(tournament_id).over:
-                withdraw(None, tournament_id, player.name)
+            if not access.lock(Tournament, tournament_id).over:
+                withdraw(None, Tournament, tournament_id, player.name)
 
 
 def check_entries_fit(competition: Competition, *, was_hosted_only: bool) -> None:
@@ -239,15 +233,6 @@ def _find_entrant(caller: Player | None, competition: Competition, name: str, en
         api = "Entry is by code. Ask the organiser for it, and send it as `entry_code`."
         mistyped = ", and that is not it" if entry_code else ""
         raise WrongCode(ApiOrPageText(api, page=f"Entry is by code{mistyped}. Ask the organiser for it."))
-    return bot
-
-
-def _find_leaver(caller: Player | None, competition: Competition, name: str) -> Player:
-    bot = players.get(name, caller)
-    if caller and not (_is_or_owns(caller, bot) or access.manages(caller, competition)):
-        raise Forbidden(f"Only {bot.name}, its owner or the organiser may withdraw it.")
-    if not competition.entries.filter(player=bot).exists():
-        raise NotFound(f"{bot.name} is not entered.")
     return bot
 
 

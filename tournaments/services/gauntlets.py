@@ -14,7 +14,7 @@ from tournaments.formats.gauntlet import opponent_seed
 from tournaments.models import Entry, Opponent, Pairing, Tournament
 
 from . import freezing, records
-from .dealing import NEXT_SWEEP, WORKER_LOAD, Batch
+from .dealing import NEXT_SWEEP, PAIRINGS, WORKER_LOAD, Batch
 
 # A slow entrant holds no more of the workers than this, while there are enough others to fill them.
 _FEWEST_AT_ONCE = 4
@@ -24,11 +24,6 @@ Status = Pairing.Status
 def is_complete(tournament: Tournament) -> bool:
     """Whether every entrant has played every fixture."""
     return tournament.done == tournament.paired and not _unfinished(tournament).exists()
-
-
-def lost_opponent(tournament: Tournament) -> Opponent | None:
-    """One that was retired or suspended. It resigns its matches, so the marks can't be compared any more."""
-    return tournament.frozen_opponents.filter(player__is_active=False).first()
 
 
 def deal(tournament: Tournament, now: Uptime) -> bool:
@@ -82,9 +77,7 @@ class _Dealer(Batch):
 
     def save(self) -> None:
         self.open()
-        for pairing, _ in self.seated:
-            if pairing.pk:
-                pairing.save()
+        PAIRINGS.update(["status", "match_id", "deals", "load"], [pairing for pairing, _ in self.seated if pairing.pk])
         Pairing.objects.bulk_create(pairing for pairing, _ in self.seated if not pairing.pk)
 
     def give_up(self, entry: Entry) -> None:

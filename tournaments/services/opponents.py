@@ -28,24 +28,19 @@ def check(caller: Player | None, competition: Competition, earlier: Collection[s
 
 def freeze(tournament: Tournament) -> None:
     """A final keeps the versions of its qualifier, so that a regrade repeats it. Raises Conflict."""
-    frozen = []
     qualifiers = Opponent.objects.filter(tournament=tournament.qualify_from_id or "")
     in_qualifier = {each.player_id: each.hosted_version for each in qualifiers}
     for name in tournament.opponents:
         try:
-            opponent = Opponent(tournament=tournament, player=_find(tournament, name))
+            bot, version = _find(tournament, name), None
         except Invalid as invalid:
             raise Conflict(f"It can't start until its opponents are changed. {invalid.errors['opponents']}") from None
-        if not opponent.player.is_house:
-            lock_players([opponent.player.pk])
-            version = in_qualifier.get(opponent.player.pk) or freezing.version_of(
-                opponent.player, tournament, tournament.deadline
-            )
-            opponent.hosted_version = version
+        if not bot.is_house:
+            lock_players([bot.pk])
+            version = in_qualifier.get(bot.pk) or freezing.version_of(bot, tournament, tournament.deadline)
             if version is None or tournament.game not in version.games:
                 raise Conflict(f"It can't start, because its opponent {name} had no working upload at the deadline.")
-        frozen.append(opponent)
-    Opponent.objects.bulk_create(frozen)
+        tournament.frozen_opponents.create(player=bot, hosted_version=version)
 
 
 def _find(competition: Competition, typed: str) -> Player:

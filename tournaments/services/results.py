@@ -6,15 +6,16 @@ from django.utils import timezone
 
 from games.models import Match
 from tournaments.models import Pairing, Tournament
+from tournaments.selectors import access
 
-from . import dealing, locks, records
+from . import dealing, records
 
 MOST_DEALS = 3
 
 
 def apply_results(ended: Sequence[Match]) -> None:
     for tournament_id in sorted({match.tournament_id for match in ended if match.tournament_id}):
-        _settle(locks.tournament(tournament_id), {m.pk: m for m in ended if m.tournament_id == tournament_id})
+        _settle(access.lock(Tournament, tournament_id), {m.pk: m for m in ended if m.tournament_id == tournament_id})
 
 
 def effect_of_voiding(match: Match) -> str:
@@ -38,7 +39,8 @@ def _settle(tournament: Tournament, ended: dict[str, Match]) -> None:
         match = ended[pairing.match_id or ""]
         if pairing.status == Pairing.Status.PLAYING:
             if match.result:
-                pairing.status, pairing.ranks = Pairing.Status.PLAYED, _ranks(pairing, match.result["ranks"])
+                pairing.status, ranks = Pairing.Status.PLAYED, iter(match.result["ranks"])
+                pairing.ranks = [None if seed in pairing.absent else next(ranks) for seed in pairing.seeds]
             elif not _void(tournament, pairing):
                 continue
             settled.append(pairing)
@@ -55,11 +57,6 @@ def _settle(tournament: Tournament, ended: dict[str, Match]) -> None:
     if tournament.running:
         tournament.due_at = timezone.now()
     tournament.save()
-
-
-def _ranks(pairing: Pairing, dealt_ranks: Sequence[int]) -> list[int | None]:
-    ranks = iter(dealt_ranks)
-    return [None if seed in pairing.absent else next(ranks) for seed in pairing.seeds]
 
 
 def _void(tournament: Tournament, pairing: Pairing) -> bool:

@@ -21,7 +21,7 @@ from tournaments.models import Entry, Student, Tournament
 from tournaments.models.student import new_token
 from tournaments.selectors import access, roster
 
-from . import entries, freezing, locks
+from . import entries, freezing
 
 LinkOf = Callable[[Student], str]
 
@@ -66,20 +66,17 @@ def compare(tournament: Tournament, rows: Sequence[Row]) -> Update:
         uses = Counter(row.keys[what] for row in [*new, *map(_row, rest)])
         for row in new:
             student = old.get(key := row.keys[what])
-            if key and student and uses[key] == 2 and not (what == "name" and _namesakes(row, student)):
+            # If both have ids, they differ, or the first pass would have matched them.
+            namesakes = what == "name" and row.student_id and student and student.student_id
+            if key and student and uses[key] == 2 and not namesakes:
                 matched[row] = student
                 rest.remove(student)
     return Update(matched, [each for each in rest if not each.owner_id], [each for each in rest if each.owner_id])
 
 
-def _namesakes(row: Row, student: Student) -> bool:
-    """It is asked only when neither the id nor the email matched."""
-    return bool(row.student_id and student.student_id)
-
-
 @transaction.atomic
 def upload(caller: Player, id: str, rows: Sequence[Row], link_of: LinkOf, confirmed: str | None = None) -> Tournament:
-    tournament = _lock(caller, id)
+    tournament = roster.find_class(caller, id, lock=True)
     if tournament.qualify_from_id:
         raise Conflict("A final takes no entries. Give the class list to the tournament that its entrants come from.")
     update = compare(tournament, rows)
@@ -126,7 +123,7 @@ def _may_mail(caller: Player) -> bool:
 @transaction.atomic
 def extend(caller: Player, id: str, student_id: int, deadline: datetime | None) -> Student:
     """It may be in the past, to let in an upload that came a little late. None takes the extension away."""
-    tournament = _lock(caller, id)
+    tournament = roster.find_class(caller, id, lock=True)
     student = roster.student(tournament, student_id)
     if not tournament.admits_late_entries:
         raise Conflict(f"This tournament is {tournament.status}, so its deadlines can't change.")
@@ -147,7 +144,7 @@ def extend(caller: Player, id: str, student_id: int, deadline: datetime | None) 
 @transaction.atomic
 def renew_link(caller: Player, id: str, student_id: int, link_of: LinkOf) -> None:
     """For a link that the wrong person used. That account's entry stays, but no longer has this student's name."""
-    student = roster.student(_lock(caller, id), student_id)
+    student = roster.student(roster.find_class(caller, id, lock=True), student_id)
     student.token, student.owner, student.mailed = new_token(), None, False
     _save_and_mail(caller, student, link_of)
     _deadlines_changed(student.tournament)
@@ -156,7 +153,7 @@ def renew_link(caller: Player, id: str, student_id: int, link_of: LinkOf) -> Non
 @transaction.atomic
 def delete(caller: Player, id: str, student_id: int | None = None) -> None:
     """One student, or the whole list. Entries and results stay."""
-    tournament = _lock(caller, id)
+    tournament = roster.find_class(caller, id, lock=True)
     (tournament.students.all() if student_id is None else roster.student(tournament, student_id)).delete()
     _deadlines_changed(tournament)
 
@@ -168,17 +165,13 @@ def _deadlines_changed(tournament: Tournament) -> None:
         tournament.save(update_fields=["due_at"])
 
 
-def _lock(caller: Player, id: str) -> Tournament:
-    return roster.check_organises(caller, locks.tournament(id, caller))
-
-
 @transaction.atomic
 def join(person: Player, id: str, token: str, bot_name: str) -> Entry:
     """Use a student's link, and enter their bot, which is made if it is new.
 
     It needs no code yet. Its entry follows its uploads, so there is no later step to forget.
     """
-    tournament = locks.tournament(roster.invited(id, token).tournament_id)
+    tournament = access.lock(Tournament, roster.invited(id, token).tournament_id)
     student = roster.invited(id, token)
     if reason := why_not_join(person, student):
         raise Conflict(reason)

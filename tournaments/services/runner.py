@@ -15,9 +15,9 @@ from players.models import Player
 from ratings.selectors import slow_house_bots
 from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
-from tournaments.selectors import lists
+from tournaments.selectors import access, lists
 
-from . import dealing, finals, freezing, gauntlets, locks, records, strengths, tournaments
+from . import dealing, finals, freezing, gauntlets, records, strengths, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -50,23 +50,38 @@ def run(tournament_id: str, *, thorough: bool = False) -> None:
         _pair_next_stage(seen)
     now = uptime.in_worker()
     with transaction.atomic():
-        tournament = locks.tournament(tournament_id)
-        if tournament.over or _start_or_end_if_due(tournament):
+        tournament = access.lock(Tournament, tournament_id)
+        if tournament.over:
             return
-        if tournament.is_gauntlet:
-            look_again_at = _advance_gauntlet(tournament, now)
-        else:
-            look_again_at = dealing.deal(tournament, now, thorough=thorough)
-        if tournament.running:
+        was_running, look_again_at = tournament.running, _advance(tournament, now, thorough)
+        if not tournament.over:
             tournament.due_at = min(filter(None, [look_again_at, tournament.ends_at]), default=None)
             tournament.save()
-            if freezing.is_past(look_again_at):
+            if was_running and freezing.is_past(look_again_at):
                 enqueue_on_commit("workflows.count", tournament.game)
+
+
+def _advance(tournament: Tournament, now: uptime.Uptime, thorough: bool) -> datetime | None:
+    """Each step gives the time to look again, if there is one."""
+    if freezing.is_past(tournament.ends_at):
+        if tournament.running:
+            tournaments.close(tournament, Status.FINISHED, "It reached its end time.")
+        else:
+            tournaments.close(tournament, Status.CANCELLED, "It had not started by its end time.")
+        return None
+    if tournament.unplayable_reason:  # the operator may put it right
+        return timezone.now() + _RECHECK_SLOWLY
+    if tournament.open:
+        return _start_if_due(tournament, timezone.now())
+    if tournament.is_gauntlet:
+        return _advance_gauntlet(tournament, now)
+    return dealing.deal(tournament, now, thorough=thorough)
 
 
 def _advance_gauntlet(tournament: Tournament, now: uptime.Uptime) -> datetime | None:
     look_again_at = gauntlets.release_late_entries(tournament)
-    if opponent := gauntlets.lost_opponent(tournament):
+    if opponent := tournament.frozen_opponents.filter(player__is_active=False).first():
+        # It resigns its matches, so the marks can't be compared any more.
         tournaments.close(tournament, Status.CANCELLED, f"Its opponent {opponent} was retired or suspended.")
     elif look_again_at is None and gauntlets.is_complete(tournament):
         tournaments.close(tournament, Status.FINISHED)
@@ -75,53 +90,29 @@ def _advance_gauntlet(tournament: Tournament, now: uptime.Uptime) -> datetime | 
     return look_again_at
 
 
-def _start_or_end_if_due(tournament: Tournament) -> bool:
-    """False if it was running and still is, so that its matches should be dealt."""
-    now = timezone.now()
-    if tournament.ends_at and tournament.ends_at <= now:
-        if tournament.running:
-            tournaments.close(tournament, Status.FINISHED, "It reached its end time.")
-        else:
-            tournaments.close(tournament, Status.CANCELLED, "It had not started by its end time.")
-    elif tournament.unplayable_reason:  # the operator may put it right
-        _wake_at(tournament, now + _RECHECK_SLOWLY)
-    elif tournament.running:
-        return False
-    else:
-        _start_if_due(tournament, now)
-    return True
-
-
-def _start_if_due(tournament: Tournament, now: datetime) -> None:
+def _start_if_due(tournament: Tournament, now: datetime) -> datetime | None:
     qualifier = tournament.qualify_from
     if qualifier and qualifier.status == Status.CANCELLED:
         tournaments.close(tournament, Status.CANCELLED, "The tournament that its entrants come from was cancelled.")
-    elif qualifier and not finals.is_decided(qualifier):
+        return None
+    if qualifier and not finals.is_decided(qualifier):
         # A qualifier wakes its finals when it closes. The slow check is for one that was being created just then.
-        _wake_at(tournament, now + (dealing.NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY))
-    elif (tournament.starts_at > now) if tournament.starts_at else not qualifier:
-        _wake_at(tournament, tournament.starts_at)
-    elif not freezing.is_settled(tournament):
+        return now + (dealing.NEXT_SWEEP if qualifier.over else _RECHECK_SLOWLY)
+    if (tournament.starts_at > now) if tournament.starts_at else not qualifier:
+        return tournament.starts_at
+    if not freezing.is_settled(tournament):
         checking = freezing.awaited_checks(tournament)
-        _wake_at(tournament, now + dealing.NEXT_SWEEP if checking else freezing.last_extension(tournament) or now)
-    else:
-        _begin(tournament, now)
-
-
-def _begin(tournament: Tournament, now: datetime) -> None:
+        return now + dealing.NEXT_SWEEP if checking else freezing.last_extension(tournament) or now
     try:
         with transaction.atomic():
             if not tournaments.begin(tournament):
                 few = "no" if tournament.is_gauntlet else "fewer than two"
                 tournaments.close(tournament, Status.CANCELLED, f"It had {few} entrants at its start time.")
     except Conflict as problem:  # the organiser can put it right
-        Tournament.objects.filter(pk=tournament.pk).update(note=problem.detail[:200])
-        _wake_at(tournament, now + _RECHECK_SLOWLY)
-
-
-def _wake_at(tournament: Tournament, moment: datetime | None) -> None:
-    tournament.due_at = min(filter(None, [moment, tournament.ends_at]), default=None)
-    tournament.save(update_fields=["due_at"])
+        tournament.refresh_from_db()
+        tournament.note = problem.detail[:200]
+        return now + _RECHECK_SLOWLY
+    return now
 
 
 def _pair_next_stage(seen: Tournament) -> None:
@@ -133,7 +124,7 @@ def _pair_next_stage(seen: Tournament) -> None:
     if not stage:
         strengths.fit_tournament(seen.pk)
     with transaction.atomic():
-        tournament = locks.tournament(seen.pk)
+        tournament = access.lock(Tournament, seen.pk)
         if not tournament.running or (tournament.stage, tournament.revision) != (seen.stage, seen.revision):
             return
         if tournament.format == Tournament.Format.DUEL and tournament.stage:

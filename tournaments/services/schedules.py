@@ -1,7 +1,8 @@
 """Recurring tournaments. The next slot is a column, so any number of schedulers start it once."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
@@ -20,7 +21,7 @@ from tournaments import slots, terms
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 from tournaments.selectors import access
 
-from . import entries, freezing, locks, opponents, tournaments
+from . import entries, freezing, opponents, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -29,29 +30,20 @@ _SUSPENDED = "It was paused when its organiser was suspended."
 
 
 @transaction.atomic
-def create(
-    caller: Player | None,
-    name: str,
-    *,
-    cron: str,
-    tournament: Mapping[str, Any],
-    timezone: str = "UTC",
-    duration_minutes: int | None = None,
-) -> Schedule:
-    """`tournament` is what `terms.validate` takes, and may add a `name` and `entrants`, who become standing entries."""
-    official = caller is None or caller.is_staff
-    if caller and not official:
+def create(caller: Player | None, *, tournament: Mapping[str, Any], **given: Any) -> Schedule:
+    """It takes the API's fields. The `entrants` of its `tournament` become standing entries."""
+    schedule = Schedule(creator=caller, official=caller is None or caller.is_staff)
+    if caller and not schedule.official:
         tournaments.check_may_organise(caller)
-        _check_quota(caller)
-    schedule = Schedule(name=name, creator=caller, official=official, duration_minutes=duration_minutes)
-    given = dict(tournament)
-    entrants, helpers = given.pop("entrants", ()), given.pop("organisers", ())
-    _set_times(schedule, cron, timezone)
-    try:
-        _set_terms(caller, schedule, given)
+        lock_players([caller.pk])
+        if limits.reached(caller.schedules.filter(official=False).count(), limits.SCHEDULES_PER_PERSON):
+            raise TooLarge(f"A person may have {limits.SCHEDULES_PER_PERSON} schedules. Delete one first.")
+    wanted = dict(tournament)
+    entrants, helpers = wanted.pop("entrants", ()), wanted.pop("organisers", ())
+    _set_name_and_times(schedule, given)
+    with _errors_under("tournament"):
+        _set_terms(caller, schedule, wanted)
         bots = [entry.player for entry in entries.read_entrants(caller, schedule, entrants)]
-    except Invalid as invalid:
-        raise _nested(invalid) from None
     schedule.next_at = _next_slot(schedule)
     schedule.save(force_insert=True)
     tournaments.set_organisers(caller, schedule, helpers)
@@ -66,25 +58,22 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
 
     A `tournament` replaces all the terms, and `tournament_changes` only those that it names.
     """
-    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
+    schedule = access.check_manages(caller, access.lock(Schedule, schedule_id, caller))
     before = copy(schedule)
-    if schedule.tournament_name == schedule.name:
-        schedule.tournament_name = changes.get("name", schedule.name)
-    schedule.name = changes.get("name", schedule.name)
-    schedule.duration_minutes = changes.get("duration_minutes", schedule.duration_minutes)
-    times = schedule.cron, schedule.timezone
-    _set_times(schedule, changes.get("cron", schedule.cron), changes.get("timezone", schedule.timezone))
-    if times != (schedule.cron, schedule.timezone) and not schedule.paused:
+    _set_name_and_times(schedule, changes)
+    if (before.cron, before.timezone) != (schedule.cron, schedule.timezone) and not schedule.paused:
         schedule.next_at = _next_slot(schedule)
     if "tournament" in changes:
         # Terms that leave `private` out must not publish a private schedule.
         given: dict[str, Any] = {"private": schedule.private} | dict(changes["tournament"])
         if given["private"]:
             given["entry_code"] = given.get("entry_code") or schedule.entry_code
-        _change_terms(caller, schedule, given, "tournament")
+        with _errors_under("tournament"):
+            _set_terms(caller, schedule, given)
     if "tournament_changes" in changes:
         given = {"name": schedule.tournament_name} | terms.with_changes(schedule, changes["tournament_changes"])
-        _change_terms(caller, schedule, given, "tournament_changes")
+        with _errors_under("tournament_changes"):
+            _set_terms(caller, schedule, given)
     schedule.save()
     staff_log.record_changes(caller, before, schedule)
     return schedule
@@ -92,7 +81,7 @@ def change(caller: Player | None, schedule_id: str, **changes: Any) -> Schedule:
 
 @transaction.atomic
 def pause(caller: Player | None, schedule_id: str) -> Schedule:
-    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
+    schedule = access.check_manages(caller, access.lock(Schedule, schedule_id, caller))
     schedule.next_at, schedule.note = None, ""
     schedule.save()
     staff_log.record(caller, schedule, "Paused the schedule.")
@@ -102,7 +91,7 @@ def pause(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def resume(caller: Player | None, schedule_id: str) -> Schedule:
     """The slots that went by while it was paused are not made up."""
-    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
+    schedule = access.check_manages(caller, access.lock(Schedule, schedule_id, caller))
     if schedule.paused:
         schedule.next_at, schedule.note = _next_slot(schedule), ""
         staff_log.record(caller, schedule, "Resumed the schedule.")
@@ -113,7 +102,7 @@ def resume(caller: Player | None, schedule_id: str) -> Schedule:
 @transaction.atomic
 def run_now(caller: Player | None, schedule_id: str) -> Tournament:
     """An extra run, even while it is paused. Its slots stay as they are."""
-    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
+    schedule = access.check_manages(caller, access.lock(Schedule, schedule_id, caller))
     run = _run(schedule, None)
     staff_log.record(caller, schedule, f"Started tournament {run.pk}.")
     return run
@@ -122,7 +111,7 @@ def run_now(caller: Player | None, schedule_id: str) -> Tournament:
 @transaction.atomic
 def delete(caller: Player | None, schedule_id: str) -> None:
     """Its tournaments stay, and one that is running goes on."""
-    schedule = access.check_manages(caller, locks.schedule(schedule_id, caller))
+    schedule = access.check_manages(caller, access.lock(Schedule, schedule_id, caller))
     staff_log.record(caller, schedule, "Deleted the schedule.")
     schedule.delete()
 
@@ -145,12 +134,6 @@ def resume_those_of(organiser: Player) -> None:
     """Only those that the suspension paused."""
     for schedule_id in organiser.schedules.filter(next_at=None, note=_SUSPENDED).values_list("id", flat=True):
         resume(None, schedule_id)
-
-
-def _check_quota(person: Player) -> None:
-    lock_players([person.pk])
-    if limits.reached(person.schedules.filter(official=False).count(), limits.SCHEDULES_PER_PERSON):
-        raise TooLarge(f"A person may have {limits.SCHEDULES_PER_PERSON} schedules. Delete one first.")
 
 
 @transaction.atomic
@@ -208,11 +191,15 @@ def _next_slot(schedule: Schedule) -> datetime:
     return slots.next_slot(schedule.cron, schedule.timezone, now())
 
 
-def _set_times(schedule: Schedule, cron: str, timezone: str) -> None:
+def _set_name_and_times(schedule: Schedule, given: Mapping[str, Any]) -> None:
+    if schedule.tournament_name == schedule.name:
+        schedule.tournament_name = given.get("name", schedule.name)
+    schedule.name = given.get("name", schedule.name)
+    schedule.duration_minutes = given.get("duration_minutes", schedule.duration_minutes)
     errors = {}
-    for field, clean, typed in (("cron", slots.clean_cron, cron), ("timezone", slots.clean_timezone, timezone)):
+    for field, clean in (("cron", slots.clean_cron), ("timezone", slots.clean_timezone)):
         try:
-            setattr(schedule, field, clean(typed))
+            setattr(schedule, field, clean(given.get(field, getattr(schedule, field))))
         except ValueError as problem:
             errors[field] = str(problem)
     if errors:
@@ -220,22 +207,18 @@ def _set_times(schedule: Schedule, cron: str, timezone: str) -> None:
 
 
 def _set_terms(caller: Player | None, schedule: Schedule, given: dict[str, Any]) -> None:
+    before = copy(schedule)
+    if "organisers" in given:
+        tournaments.set_organisers(caller, schedule, given.pop("organisers"))
     schedule.tournament_name = given.pop("name", None) or schedule.name
-    earlier = schedule.opponents
     schedule.set_terms(terms.validate(**given))
-    opponents.check(caller, schedule, earlier)
+    opponents.check(caller, schedule, before.opponents)
+    entries.check_entries_fit(schedule, was_hosted_only=before.hosted_only)
 
 
-def _change_terms(caller: Player | None, schedule: Schedule, given: dict[str, Any], prefix: str) -> None:
-    was_hosted_only = schedule.hosted_only
+@contextmanager
+def _errors_under(prefix: str) -> Iterator[None]:
     try:
-        if "organisers" in given:
-            tournaments.set_organisers(caller, schedule, given.pop("organisers"))
-        _set_terms(caller, schedule, given)
-        entries.check_entries_fit(schedule, was_hosted_only=was_hosted_only)
+        yield
     except Invalid as invalid:
-        raise _nested(invalid, prefix) from None
-
-
-def _nested(invalid: Invalid, prefix: str = "tournament") -> Invalid:
-    return Invalid({f"{prefix}.{field}": problem for field, problem in invalid.errors.items()})
+        raise Invalid({f"{prefix}.{field}": problem for field, problem in invalid.errors.items()}) from None

@@ -12,15 +12,13 @@ from common.limits import TITLE_LENGTH
 from players.models import Player
 from players.services import staff_log
 from tournaments.models import Competition, Schedule, Tournament
-
-from . import locks
+from tournaments.selectors import access
 
 
 @transaction.atomic
 def change(caller: Player, competition: Competition, name: str, description: str) -> None:
     """A schedule's runs, past and to come, get its new name and description too."""
-    lock = locks.schedule if isinstance(competition, Schedule) else locks.tournament
-    row = lock(competition.pk)
+    row = access.lock(type(competition), competition.pk)
     before = copy(row)
     row.name, row.description = name, description
     if isinstance(row, Schedule):
@@ -36,12 +34,12 @@ def follow_rename(bot: Player, was: str) -> None:
     def renamed(text: str) -> str:
         return re.sub(rf"(?<![\w:-]){was}(?![\w-])", bot.name, text)
 
-    for model, lock in ((Tournament, locks.tournament), (Schedule, locks.schedule)):
+    for model in (Tournament, Schedule):
         columns = ["name", "opponents", "left_out"] if model is Tournament else ["opponents"]
         mentions = Q(*(Contains(Cast(column, TextField()), was) for column in columns), _connector=Q.OR)
         for row_id in list(model._default_manager.filter(mentions).values_list("pk", flat=True)):
             with transaction.atomic():
-                row = lock(row_id)
+                row: Competition = access.lock(model, row_id)
                 row.opponents = list(map(renamed, row.opponents))
                 if isinstance(row, Tournament):
                     row.left_out = {renamed(name): renamed(why) for name, why in row.left_out.items()}

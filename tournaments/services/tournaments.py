@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -24,7 +24,7 @@ from tournaments.models import Competition, Entry, Pairing, Tournament
 from tournaments.selectors import access, lists
 from tournaments.selectors.rated import no_table_is_rated
 
-from . import entries, finals, freezing, gauntlets, kept_code, locks, opponents
+from . import entries, finals, freezing, gauntlets, kept_code, opponents
 
 Status = Tournament.Status
 # A form's times are in whole minutes, and a client's clock may be a little slow.
@@ -67,8 +67,8 @@ def duel_versions(caller: Player, bot: str, game: str, first: int, second: int) 
 
 
 def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
-    """Save a new tournament and its first entries."""
-    tournament.entrant_count, tournament.due_at = len(first), _first_due_at(tournament)
+    """Save a new tournament and its first entries. The next sweep works out when it is due."""
+    tournament.entrant_count, tournament.due_at = len(first), now()
     tournament.save(force_insert=True)
     for entry in first:
         entry.tournament = tournament
@@ -81,7 +81,7 @@ def open_with(tournament: Tournament, first: Sequence[Entry]) -> Tournament:
 @transaction.atomic
 def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournament:
     """Set any of what `create` takes, but entrants."""
-    tournament = access.check_manages(caller, locks.tournament(tournament_id, caller))
+    tournament = access.check_manages(caller, access.lock(Tournament, tournament_id, caller))
     before = copy(tournament)
     if "organisers" in changes:
         set_organisers(caller, tournament, changes.pop("organisers"))
@@ -103,7 +103,7 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
     finals.check(tournament, tournament.entrant_count)
     entries.check_entries_fit(tournament, was_hosted_only=before.hosted_only)
     freezing.follow_terms(tournament)
-    tournament.due_at = _first_due_at(tournament)
+    tournament.due_at = now()
     tournament.save()
     staff_log.record_changes(caller, before, tournament)
     return tournament
@@ -112,7 +112,7 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
 @transaction.atomic
 def start(caller: Player | None, tournament_id: str, confirmed: str | None = None) -> Tournament:
     """Entries close at once. It stays open until their code is all in. Starting one that runs changes nothing."""
-    tournament = access.check_manages(caller, locks.tournament(tournament_id, caller))
+    tournament = access.check_manages(caller, access.lock(Tournament, tournament_id, caller))
     if tournament.over:
         raise Conflict(f"This tournament is {tournament.status}. Create a new one.")
     if tournament.running:
@@ -162,7 +162,7 @@ def cancel_confirmation(tournament: Tournament) -> Confirmation:
 @transaction.atomic
 def cancel(caller: Player | None, tournament_id: str, confirmed: str | None = None) -> Tournament:
     """Matches that are already dealt finish and count, so cancelling avoids no loss."""
-    tournament = access.check_manages(caller, locks.tournament(tournament_id, caller))
+    tournament = access.check_manages(caller, access.lock(Tournament, tournament_id, caller))
     if tournament.status == Status.FINISHED:
         raise Conflict("This tournament has finished, so it can't be cancelled.")
     if not tournament.over:
@@ -176,7 +176,7 @@ def cancel_open_ones_of(organiser: Player) -> None:
     """For an organiser whose account is deleted. Those that are running, and so need no one, go on."""
     for tournament_id in organiser.tournaments.filter(status=Status.OPEN).values_list("id", flat=True):
         with transaction.atomic():
-            if (tournament := locks.tournament(tournament_id)).open:
+            if (tournament := access.lock(Tournament, tournament_id)).open:
                 close(tournament, Status.CANCELLED, "Its organiser's account was closed.")
 
 
@@ -254,11 +254,6 @@ def check_quota(person: Player) -> None:
         most = f"A person may have {limits.LIVE_TOURNAMENTS} tournaments open or running."
         raise RateLimited(f"{most} Cancel one, or wait for one to finish.", 60)
     rates.spend(limits.NEW_TOURNAMENTS, person.pk)
-
-
-def _first_due_at(tournament: Tournament) -> datetime | None:
-    """A final is looked at straight away, since its qualifier may be over already."""
-    return now() if tournament.qualify_from_id else tournament.starts_at or tournament.ends_at
 
 
 def _set_times(tournament: Tournament, given: dict[str, Any]) -> None:

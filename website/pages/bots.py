@@ -26,7 +26,7 @@ from players.models import Player
 from players.pages.visitors import member, members_only
 from ratings.pages import panels
 from tournaments.models import Tournament
-from tournaments.pages.tournaments import VersionDuelForm
+from tournaments.pages.organising import VersionDuelForm
 from tournaments.selectors.lists import newest_tournaments, next_schedules, walkovers
 from tournaments.services import freezing
 from website import incidents, mistakes, turns
