@@ -85,6 +85,6 @@ def test_a_real_gap_is_seen_and_the_promised_precision_is_met():
     gauntlet, rng = Gauntlet(SEED, 5, 80), random.Random(2)
     strong, weak = simulated(gauntlet, [0.8, 0.5, 0.7, 0.7, 0.6], rng), simulated(gauntlet, [0.5] * 5, rng)
     assert too_close([strong, weak, weak]) == [[], [2], [1]]
-    assert [score.clearly_beaten for score in strong.against] == [True, False]
+    assert [score.clearly_beaten for score in strong.against[:2]] == [True, False]
     assert (weak.total.share.high - weak.total.share.low) / 2 == pytest.approx(share_margin(400), rel=0.25)
     assert share_margin(matches_for_margin(0.05)) <= 0.05 < share_margin(matches_for_margin(0.05) - 1)

@@ -103,9 +103,9 @@ def change(caller: Player | None, tournament_id: str, **changes: Any) -> Tournam
     finals.check(tournament, tournament.entrant_count)
     entries.check_entries_fit(tournament, was_hosted_only=before.hosted_only)
     freezing.follow_terms(tournament)
+    staff_log.record_changes(caller, before, tournament)
     tournament.due_at = now()
     tournament.save()
-    staff_log.record_changes(caller, before, tournament)
     return tournament
 
 
