@@ -1,4 +1,4 @@
-import { el } from "./dom.js";
+import { html } from "./dom.js";
 
 const HUES = 8;
 
@@ -6,5 +6,5 @@ const HUES = 8;
 export function avatar(name) {
   const hue = [...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % HUES;
   const initial = name.replace(/^house:/, "")[0].toUpperCase();
-  return el("span", { class: `avatar hue-${hue}`, "data-initial": initial, "aria-hidden": "true" });
+  return html`<span class="avatar hue-${hue}" data-initial=${initial} aria-hidden="true"></span>`;
 }

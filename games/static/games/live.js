@@ -1,21 +1,20 @@
 // Playing or watching a match that is not over. Only what the stream sends is drawn, so it is always in order.
 
-import { fill } from "../common/dom.js";
+import { pageData, part } from "../common/dom.js";
 import { refresh } from "../common/refresh.js";
 import { Stream, post } from "./api.js";
 import { onKey } from "./input.js";
-import { LOG_LINES } from "./log.js";
-import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
+import { LOG_LINES, showLog } from "./log.js";
+import { MatchView, roundEnd, showError } from "./match_view.js";
 import { SeatNames } from "./seat_names.js";
 import { rememberHash } from "./seed.js";
-import { matchSummary } from "./summary.js";
+import { summary } from "./summary.js";
 
 // A move that the stream hasn't shown after this long means that the stream is dead.
 const ECHO_MS = 1500;
 const RECONNECTING = "The connection is lost. Trying again…";
 const TITLE = document.title;
 
-const part = (id) => document.getElementById(id);
 const fromTemplate = (id) => part(id).content.cloneNode(true);
 // `player` is the viewer's name, if the viewer had a seat when the page was served.
 const { player, now, query } = pageData("page");
@@ -58,7 +57,6 @@ function showTable(events) {
   if (view?.names.me !== me) {
     part("waiting-room")?.remove();
     part("watch-link")?.removeAttribute("hidden");
-    view?.remove();
     view = new MatchView(new SeatNames(match.seats, me, own?.seat), { act, hold: () => send("hold", {}) });
   }
   const position = {
@@ -75,12 +73,12 @@ function showTable(events) {
   showClocks();
   const ended = roundEnd(events);
   if (over) {
-    const lastRound = roundEnd(entries.at(-1).events);
-    view.showOverlay(matchSummary(match.result, lastRound, view.names, view.board.scoring, fromTemplate("afterwards")));
+    const title = match.result?.text ?? "This match is void.";
+    view.cover(summary(view, title, match.result, roundEnd(entries.at(-1).events), fromTemplate("afterwards")));
   } else if (ended) {
     view.showRoundEnd(ended);
   } else if (me === null && events.length) {
-    view.showOverlay(null);
+    view.cover(null);
   }
 }
 
@@ -108,8 +106,8 @@ function showStatus() {
 function showLoggedOut() {
   stream.end();
   view = null;
-  fill(part("log"));
-  fill(part("table"), part("error"), fromTemplate("logged-out"));
+  showLog([]);
+  part("table").replaceChildren(part("error"), fromTemplate("logged-out"));
   showError(null);
   part("status").hidden = true;
   part("resign")?.remove();

@@ -1,58 +1,46 @@
-// The list of moves beside the table.
+// The list of moves beside the table. A replay's page also has the bots' notes, and the fuel that their moves used.
 
-import { el, fill, patch } from "../common/dom.js";
+import { guard, html, pageData, part, render, repeat } from "../common/dom.js";
 import { game } from "./game.js";
 
 export const LOG_LINES = 300;
 const NEAR_THE_END = 60;
-const fuelBySeat = JSON.parse(document.getElementById("fuel")?.textContent ?? "[]");
+
+const log = part("log");
+const notes = new Map(pageData("notes"));
+const fuelBySeat = pageData("fuel") ?? [];
 
 const millions = (fuel) => (fuel / 1e6).toLocaleString("en", { maximumFractionDigits: fuel < 1e8 ? 1 : 0 });
 
-/** In a replay, the fuel that a hosted bot's move used. */
-function fuelOf(entry) {
-  const { allowance, thousands } = fuelBySeat[entry.seat] ?? {};
-  const used = 1000 * thousands?.[entry.turn];
+function fuelOf({ seat, turn }) {
+  const { allowance, thousands } = fuelBySeat[seat] ?? {};
+  const used = 1000 * thousands?.[turn];
   if (Number.isNaN(used)) return null;
-  return el(
-    "span",
-    { class: "fuel" },
-    el("meter", { value: used, max: allowance, "aria-hidden": "true" }),
-    `${millions(used)} of ${millions(allowance)} million fuel${used > allowance ? ", drawing on its bank" : ""}`,
-  );
+  const words = `${millions(used)} of ${millions(allowance)} million fuel${used > allowance ? ", drawing on its bank" : ""}`;
+  return html`<span class="fuel"><meter max=${allowance} value=${used} aria-hidden="true"></meter>${words}</span>`;
 }
 
-export class Log {
-  /** In a replay, a click on a line calls `goTo` with its move, and `notes` maps a seq to a bot's note on it. */
-  constructor({ goTo, notes }) {
-    Object.assign(this, { goTo, notes, node: fill(document.getElementById("log")), following: true });
-    new ResizeObserver(() => this.follow()).observe(this.node);
-  }
+function line(entry, goTo) {
+  const important = entry.events.some(({ type }) => type.startsWith("round_") || type === "match_ended");
+  const note = notes.get(entry.seq);
+  return html`
+    <p class=${important ? "important" : ""} @click=${() => goTo?.(entry.seq - 1)}>
+      <span class="hint" aria-hidden="true">${entry.seq - 1}</span>
+      <span>${entry.text}</span>
+      ${game.reading.icon?.(entry.events)} ${fuelOf(entry)}
+      ${note && html`<span class="note"><span class="unseen">The bot's note: </span>${note}</span>`}
+    </p>
+  `;
+}
 
-  show(entries) {
-    const { node } = this;
-    this.following = this.goTo || node.scrollHeight - node.scrollTop - node.clientHeight < NEAR_THE_END;
-    const bySeq = new Map(entries.slice(-LOG_LINES).map((entry) => [String(entry.seq), entry]));
-    patch(node, [...bySeq.keys()], (seq) => this.line(bySeq.get(seq)));
-    this.follow();
-  }
+// The last line is kept in view, unless the reader has scrolled up.
+let following = true;
+const follow = () => following && (log.scrollTop = log.scrollHeight);
+new ResizeObserver(follow).observe(log);
 
-  /** Keep the last line in view, unless the reader has scrolled up. */
-  follow() {
-    if (this.following) this.node.scrollTop = this.node.scrollHeight;
-  }
-
-  line(entry) {
-    const important = entry.events.some(({ type }) => type.startsWith("round_") || type === "match_ended");
-    const note = this.notes?.get(entry.seq);
-    return el(
-      "p",
-      { class: important && "important", onclick: () => this.goTo?.(entry.seq - 1) },
-      el("span", { class: "hint", "aria-hidden": "true" }, String(entry.seq - 1)),
-      el("span", {}, entry.text),
-      game.reading.icon?.(entry.events),
-      fuelOf(entry),
-      note && el("span", { class: "note" }, el("span", { class: "unseen" }, "The bot's note: "), note),
-    );
-  }
+/** In a replay, a click on a line calls `goTo` with its move. */
+export function showLog(entries, goTo) {
+  following = goTo || log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END;
+  render(repeat(entries, ({ seq }) => seq, (entry) => guard([entry], () => line(entry, goTo))), log);
+  follow();
 }

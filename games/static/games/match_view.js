@@ -1,69 +1,59 @@
-// What a live match and a replay share: the board, the log, and the overlay that holds a summary.
+// What a live match and a replay share: the board, the log, and the summary that may cover the board.
 
-import { el, fill } from "../common/dom.js";
+import { html, part, render } from "../common/dom.js";
 import { game } from "./game.js";
 import { ignoreDoubleClicks } from "./input.js";
-import { Log } from "./log.js";
-import { roundSummary } from "./summary.js";
+import { showLog } from "./log.js";
+import { summary } from "./summary.js";
 
-const table = document.getElementById("table");
+const table = part("table");
 ignoreDoubleClicks(table);
-
-/** The value in one of the page's `json_script` elements. */
-export const pageData = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
 export const roundEnd = (events) => game.reading.roundEnd?.(events);
 
 /** Null takes the message away. */
 export function showError(message) {
-  const notice = document.getElementById("error");
-  notice.textContent = message ?? "";
-  notice.hidden = !message;
+  Object.assign(part("error"), { textContent: message, hidden: !message });
 }
 
+/** A new one takes the place of the last. */
 export class MatchView {
-  /** `act` makes a move for the viewer, and `hold` asks for time to jump in. `goTo` and `notes` are for a replay's Log. */
-  constructor(names, { act, hold, goTo, notes }) {
-    this.names = names;
-    this.board = new game.Board(names, act, hold);
-    this.log = new Log({ goTo, notes });
-    this.overlay = el("div", { class: "overlay", hidden: true });
-    table.append(this.board.node, this.overlay);
+  /** `act` makes a move for the viewer, and `hold` asks for time to jump in. `goTo` is for a replay's log. */
+  constructor(names, { act, hold, goTo }) {
+    Object.assign(this, { names, goTo, board: new game.Board(names, act, hold) });
+    this.cover(null);
   }
 
   show(position, events) {
     table.dataset.side = position.view.side ?? "light";
     table.dataset.seq = position.log.at(-1)?.seq ?? 0;
     this.board.show(position, events);
-    this.log.show(position.log);
+    showLog(position.log, this.goTo);
   }
 
   /** `close` is called by the summary's button, and by `press`. */
-  showRoundEnd(ended, close = () => this.showOverlay(null)) {
-    this.showOverlay(roundSummary(ended, this.names, this.board.scoring, close));
-    this.closeRoundEnd = close;
+  showRoundEnd(ended, close = () => this.cover(null)) {
+    const { seat, round, scores } = ended;
+    const ranks = scores.map((own) => 1 + scores.filter((other) => other > own).length);
+    const next = html`<button class="button primary" @click=${close}>Next round</button>`;
+    this.cover(summary(this, `${this.names.subject(seat)} took round ${round}`, { ranks, scores }, ended, next), close);
   }
 
-  /** Null hides it. */
-  showOverlay(content) {
-    fill(this.overlay, content).hidden = !content;
-    this.board.node.inert = Boolean(content);
-    this.closeRoundEnd = null;
-    if (this.names.me !== null) content?.focus({ preventScroll: true });
+  /** Null uncovers the board. */
+  cover(content, close) {
+    this.close = close;
+    this.covered = this.board.node.inert = Boolean(content);
+    render([this.board.node, content], table);
+    if (this.names.me !== null) table.querySelector(".summary")?.focus({ preventScroll: true });
   }
 
   /** Says whether it used the key. Enter on a link or a button stays theirs. */
   press(key, { repeat, target }) {
     if (repeat) return false;
-    if (this.overlay.hidden) return this.board.press(key);
+    if (!this.covered) return this.names.me !== null && this.board.press?.(key);
     const closes = key === "escape" || (key === "enter" && !target.closest("a, button, summary"));
-    if (!closes || !this.closeRoundEnd) return false;
-    this.closeRoundEnd();
+    if (!closes || !this.close) return false;
+    this.close();
     return true;
-  }
-
-  remove() {
-    this.board.node.remove();
-    this.overlay.remove();
   }
 }

@@ -2,11 +2,12 @@
 //
 // The move that ends a round also deals the next, so it takes two steps: the round's end, then the new deal.
 
+import { pageData, part, render } from "../common/dom.js";
 import { game } from "./game.js";
 import { onKey } from "./input.js";
 import { LOG_LINES } from "./log.js";
-import { MatchView, pageData, roundEnd, showError } from "./match_view.js";
-import { Positions } from "./positions.js";
+import { MatchView, roundEnd, showError } from "./match_view.js";
+import { Positions, source } from "./positions.js";
 import { ReviewPanel } from "./review/panel.js";
 import { SeatNames } from "./seat_names.js";
 import { checkSeed } from "./seed.js";
@@ -17,10 +18,7 @@ const SUMMARY_MS = 3000;
 // Browsers limit how often the address may change.
 const ADDRESS_MS = 200;
 
-const part = (id) => document.getElementById(id);
 const match = pageData("match");
-const source = pageData("source");
-const notes = new Map(pageData("notes"));
 const lastMove = match.seq - 1;
 
 let positions = null;
@@ -35,9 +33,8 @@ let review = null;
 
 /** With `act`, the viewer sits in that seat. */
 function seeFrom(seat, act) {
-  if (positions?.seat !== seat) positions = new Positions(source, seat);
-  view?.remove();
-  view = new MatchView(new SeatNames(match.seats, act ? seat : null, seat ?? 0), { act, goTo: jump, notes });
+  if (positions?.seat !== seat) positions = new Positions(seat);
+  view = new MatchView(new SeatNames(match.seats, act ? seat : null, seat ?? 0), { act, goTo: jump });
   part("side").value = seat ?? "";
 }
 
@@ -47,15 +44,17 @@ function endOfRound(move) {
 
 function positionAt(move) {
   const { view, hands, to_act } = positions.loaded[move];
+  const log = positions.loaded.slice(0, move + 1).map(({ entry }) => entry);
+  const departures = log.filter(({ kind }) => kind === "resign" || kind === "forfeit");
   return {
     view,
     hands,
     toAct: move === lastMove ? [] : to_act,
     legal: question?.legal ?? [],
-    left: match.seats.map(({ seat }) => positions.left(seat, move)),
+    left: match.seats.map(({ seat }) => departures.find((entry) => entry.seat === seat)?.kind),
     over: move === lastMove,
     options: match.options,
-    log: positions.log(move, LOG_LINES),
+    log: log.slice(-LOG_LINES),
   };
 }
 
@@ -85,7 +84,7 @@ async function go(wanted, { dealt = false, animate = false, asking = false } = {
     view.showRoundEnd(ended, () => jump(move, { dealt: true }));
   } else {
     view.show(position, animate ? events : []);
-    view.showOverlay(null);
+    view.cover(null);
   }
   review?.showMove(move);
   showAddress();
@@ -140,7 +139,7 @@ async function playOn() {
   await forward();
   if (timer !== playTimer) return;
   if (step.move === lastMove) stop();
-  else playTimer = setTimeout(playOn, view.overlay.hidden ? STEP_MS : SUMMARY_MS);
+  else playTimer = setTimeout(playOn, view.covered ? SUMMARY_MS : STEP_MS);
 }
 
 function playOrPause() {
@@ -179,11 +178,11 @@ const query = new URLSearchParams(location.search);
 const names = new SeatNames(match.seats, null);
 part("side").append(...names.labels.map((label, seat) => new Option(`As ${label} saw it`, seat)));
 seeFrom(match.seats[query.get("seat")]?.seat ?? null);
-if (match.result) part("result").append(placings(names, match.result, view.board.scoring));
+if (match.result) render(placings(view, match.result), part("result"));
 listen();
 go(parseInt(query.get("move"), 10) || 0, { dealt: query.has("deal") });
 if (source.review) {
-  review = new ReviewPanel(match, source, names, { goTo: (move) => jump(move, { dealt: true }), ask, changed: showAddress });
+  review = new ReviewPanel(match, names, { goTo: (move) => jump(move, { dealt: true }), ask, changed: showAddress });
   if (query.has("review")) review.open(match.seats[query.get("review")]?.seat ?? match.you?.seat ?? 0);
 }
 checkSeed(match);

@@ -1,5 +1,7 @@
 // Checks the seed against its hash in the browser, so that a visitor need not trust the server.
 
+import { part } from "../common/dom.js";
+
 const storageKey = (match) => `seed-hash ${match.id}`;
 
 function storage() {
@@ -22,9 +24,7 @@ async function sha256(hex) {
 }
 
 export async function checkSeed(match) {
-  const [outcome, promised, hashed] = ["check", "promised", "hashed"].map((part) =>
-    document.getElementById(`seed-${part}`),
-  );
+  const [outcome, promised, hashed] = ["seed-check", "seed-promised", "seed-hashed"].map(part);
   promised.textContent = storage()?.getItem(storageKey(match)) ?? match.seed_hash;
   if (!crypto.subtle) {
     outcome.textContent = "A browser can check the seed only over HTTPS";

@@ -1,86 +1,79 @@
 // The table of Flip. A card that fits one pile goes there at a touch; one that fits both asks which.
 
-import { el, fill } from "../../common/dom.js";
-import { card, spoken } from "../cards/card.js";
+import { classMap, html } from "../../common/dom.js";
+import { BaseBoard } from "../base_board.js";
+import { spoken } from "../cards/card.js";
+import { heap } from "../cards/fan.js";
 import { setGame } from "../game.js";
 import { slideFrom, boxOf, shake } from "../motion.js";
-import { Row } from "./row.js";
+import { inSlots, seatAt } from "./row.js";
 
 const PILES = ["Left", "Right"];
 const BUBBLES = { flip_called: "Flip!", missed: "Too late", row_swapped: "New row" };
 
-class FlipBoard {
-  scoring = (score) => `${score} left`;
+/** The pile on which an event puts a card, if it does. */
+const pileOf = ({ type, seat, pile }) => ({ placed: pile, laid: seat })[type];
 
-  constructor(names, act) {
-    Object.assign(this, { names, act, me: names.me, held: null });
-    this.rows = names.players.map((_, seat) => new Row(names, seat, seat === names.me && this.pick.bind(this)));
-    this.plates = this.rows.map((row) => row.plate);
-    this.piles = PILES.map((_, pile) => el("button", { class: "pick discards", onclick: () => this.drop(pile) }));
-    this.counts = PILES.map(() => el("span", { class: "under" }));
-    this.flip = el(
-      "button",
-      { class: "button gold call", hidden: names.me === null, onclick: () => act("flip") },
-      "Flip!",
-    );
-    this.prompt = el("p", { class: "prompt" });
-    const [near, far] = names.around().map((seat) => this.rows[seat].node);
-    const [left, right] = this.piles.map((pile, place) => el("div", { class: "pile-area" }, pile, this.counts[place]));
-    near.classList.add("near");
-    this.node = el(
-      "div",
-      { class: "board race" },
-      far,
-      el("div", { class: "middle" }, left, this.flip, right),
-      this.prompt,
-      near,
-    );
+class FlipBoard extends BaseBoard {
+  look = "race";
+  scoring = (score) => `${score} left`;
+  // Each seat's faces by slot, and the viewer's slot that waits for a pile.
+  rows = [[], []];
+  held = null;
+
+  template() {
+    const [near, far] = this.names.around().map((seat) => seatAt(this, seat));
+    return html`
+      ${far}
+      <div class="middle">
+        ${this.pile(0)}
+        <button class="button gold call" ?hidden=${this.me === null} ?disabled=${!this.position.legal.includes("flip")}
+                @click=${() => this.act("flip")}>Flip!</button>
+        ${this.pile(1)}
+      </div>
+      <p class="prompt">${this.words()}</p>
+      ${near}
+    `;
+  }
+
+  pile(pile) {
+    const { view, log } = this.position;
+    const [top, count, playable] = [view.tops[pile], view.pile_counts[pile], this.pilesFor(this.held).includes(pile)];
+    const beneath = log.flatMap(({ events }) => events.filter((event) => pileOf(event) === pile)).slice(-2, -1);
+    return html`
+      <div class="pile-area">
+        <button class="pick discards ${classMap({ playable })}" aria-label="${PILES[pile]} pile: ${spoken(top)}"
+                ?disabled=${!playable} @click=${() => this.drop(pile)}>
+          ${heap([...beneath.map(({ card }) => card), top], count)}
+        </button>
+        <span class="under">${count} in the pile</span>
+      </div>
+    `;
   }
 
   show(position, events) {
-    this.position = position;
-    const landings = new Map();
+    const heldFace = this.rows[this.me]?.[this.held];
+    const origins = [];
     for (const { type, seat, card: face, pile } of events) {
-      if (type === "placed") landings.set(pile, boxOf(this.rows[seat].place(face)));
-      if (type === "laid") landings.set(seat, boxOf(this.rows[seat].deck));
+      const [deck, ...slots] = this.all(`[data-seat="${seat}"] .slot`);
+      if (type === "placed") origins[pile] = boxOf(slots[this.vacate(seat, face)]);
+      if (type === "laid") origins[seat] = boxOf(deck);
       if (type in BUBBLES) this.plates[seat].say(BUBBLES[type]);
     }
-    const heldFace = this.rows[this.me]?.faces[this.held];
-    for (const row of this.rows) {
-      const fresh = row.show(position);
-      if (events.length) fresh.forEach((node) => slideFrom(node, boxOf(row.deck)));
+    this.position = position;
+    this.rows = position.view.rows.map((row, seat) => inSlots(row, this.rows[seat]));
+    if (this.rows[this.me]?.[this.held] !== heldFace || !this.pilesFor(this.held).length) this.held = null;
+    for (const card of this.draw()) {
+      if (events.length) slideFrom(card, boxOf(card.closest(".seat")?.querySelector(".deck")));
     }
-    if (this.held !== null && (this.rows[this.me].faces[this.held] !== heldFace || !this.pilesFor(this.held).length))
-      this.held = null;
-    this.piles.forEach((_, pile) => this.showPile(pile, landings.get(pile)));
-    this.offer();
+    this.all(".discards").forEach((node, pile) => slideFrom(node.lastElementChild, origins[pile]));
   }
 
-  showPile(pile, origin) {
-    const [node, top, count] = [this.piles[pile], this.position.view.tops[pile], this.position.view.pile_counts[pile]];
-    if (origin || node.lastChild?.getAttribute("face") !== top) {
-      fill(node, origin && count > 1 && node.lastChild, card(top));
-      node.lastChild.style.rotate = `${((count * 5 + pile * 3) % 11) - 5}deg`;
-      slideFrom(node.lastChild, origin);
-    }
-    node.setAttribute("aria-label", `${PILES[pile]} pile: ${spoken(top)}`);
-    this.counts[pile].textContent = `${count} in the pile`;
-  }
-
-  offer() {
-    const { legal } = this.position;
-    this.flip.disabled = !legal.includes("flip");
-    this.rows[this.me]?.slots.forEach((node, slot) => {
-      node.classList.toggle("playable", this.pilesFor(slot).length > 0);
-      node.setAttribute("aria-disabled", !this.pilesFor(slot).length);
-      node.setAttribute("aria-pressed", slot === this.held);
-      node.toggleAttribute("data-second-click", slot === this.held);
-    });
-    this.piles.forEach((node, pile) => {
-      node.disabled = !(this.held !== null && this.pilesFor(this.held).includes(pile));
-      node.classList.toggle("playable", !node.disabled);
-    });
-    this.prompt.textContent = this.words();
+  /** Empties the slot of a card that was played, and gives its number. Of two like cards, the one clicked leaves. */
+  vacate(seat, face) {
+    const slot = this.rows[seat][this.played] === face ? this.played : this.rows[seat].indexOf(face);
+    delete this.rows[seat][slot];
+    return slot;
   }
 
   words() {
@@ -93,7 +86,7 @@ class FlipBoard {
   }
 
   action(slot, pile) {
-    return `play ${this.rows[this.me].faces[slot]} ${pile}`;
+    return `play ${this.rows[this.me]?.[slot]} ${pile}`;
   }
 
   pilesFor(slot) {
@@ -104,21 +97,20 @@ class FlipBoard {
   pick(slot) {
     const [piles, again] = [this.pilesFor(slot), slot === this.held];
     this.held = piles.length ? slot : null;
-    if (!piles.length) shake(this.rows[this.me].slots[slot]);
+    if (!piles.length) shake(this.all(".near .pick")[slot]);
     if (piles.length === 1 || again) this.drop(piles[0]);
-    else this.offer();
+    else this.draw();
   }
 
   drop(pile) {
     if (this.held === null) return;
-    this.rows[this.me].played = this.held;
+    this.played = this.held;
     this.act(this.action(this.held, pile));
     this.held = null;
-    this.offer();
+    this.draw();
   }
 
   press(key) {
-    if (this.me === null) return false;
     if (/^[1-4]$/.test(key)) this.pick(key - 1);
     else if (key === "arrowleft" || key === "arrowright") this.drop(key === "arrowleft" ? 0 : 1);
     else if (key === "f") this.act("flip");

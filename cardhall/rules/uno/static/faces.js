@@ -25,8 +25,10 @@ export function spoken(face) {
   return [color, ...words, tower && `with tower ${TOWERS[tower].letter}`].filter(Boolean).join(" ");
 }
 
+export const otherSide = (view) => (view.side === "dark" ? "light" : "dark");
+
 /** By colour, with wilds last. */
-export function sorted(faces) {
-  const key = (face) => (face.startsWith("wild") ? `~${face}` : face);
-  return [...faces].sort((one, other) => (key(one) < key(other) ? -1 : Number(key(one) > key(other))));
+export function sorted(items, faceOf = String) {
+  const key = (item) => faceOf(item).replace(/^wild/, "~");
+  return [...items].sort((one, other) => (key(one) < key(other) ? -1 : Number(key(one) > key(other))));
 }

@@ -1,89 +1,47 @@
 // One seat of an UNO table: its plate, its towers and its cards.
 
-import { el, fill } from "../../common/dom.js";
+import { classMap, html } from "../../common/dom.js";
 import { card } from "../cards/card.js";
-import { spread } from "../cards/fan.js";
-import { NamePlate } from "../name_plate.js";
+import { fan } from "../cards/fan.js";
+import { shake } from "../motion.js";
 import { counted } from "../text.js";
-import { TOWERS, sorted } from "./faces.js";
-import { towerIcon } from "./shapes.js";
+import { otherSide, sorted } from "./faces.js";
+import { towers } from "./shapes.js";
 
 const MOST_FACE_DOWN = 14;
 
-/** The towers of a seat, or with null, those in the middle. */
-export function towersOf(view, seat) {
-  return Object.entries(TOWERS)
-    .filter(([name]) => view.towers?.[name] === seat)
-    .map(([name, { letter, blocks }]) => {
-      const words = `Tower ${letter}, which blocks ${blocks}`;
-      return el("span", { role: "img", title: words, "aria-label": words, "data-tower": name }, towerIcon(name));
-    });
+/** The viewer's cards are buttons. Those that can be played are raised, and out of turn a play is a jump-in. */
+function pickable({ choices, position, me }, face, side) {
+  const playable = choices.playable.has(face);
+  const look = classMap({ playable, "jump-in": playable && !position.toAct.includes(me) });
+  const pick = ({ currentTarget }) => (playable ? choices.pick(face) : shake(currentTarget));
+  return html`<button class="pick ${look}" data-face=${face} aria-disabled=${!playable} @click=${pick}>${card(face, side)}</button>`;
 }
 
-/** Each back goes beneath its own card, once the hand is sorted. */
-function backsInOrder(hand, backs) {
-  const unplaced = [...hand];
-  return sorted(hand).map((face) => {
-    const place = unplaced.indexOf(face);
-    unplaced[place] = null;
-    return backs[place];
-  });
+function cards(board, seat) {
+  const { view, hands } = board.position;
+  const [hand, backs] = [hands[seat], view.backs?.[seat]];
+  if (!hand) {
+    const faces = backs ? sorted(backs) : Array(Math.min(view.counts[seat], MOST_FACE_DOWN)).fill("");
+    return fan(faces, otherSide(view), { label: "The backs of its cards" });
+  }
+  const draw = seat === board.me ? (face, side) => pickable(board, face, side) : card;
+  // Only a replay with every hand open knows both sides of a hand. Each back goes beneath its own card.
+  const beneath = backs && sorted([...hand.keys()], (place) => hand[place]).map((place) => backs[place]);
+  return [
+    fan(sorted(hand), view.side, { label: "Hand", draw }),
+    beneath && fan(beneath, otherSide(view), { label: "The other sides", look: "backs" }),
+  ];
 }
 
-export class Seat {
-  /** With `pick`, the cards are buttons that call it with their face. */
-  constructor(names, seat, pick) {
-    Object.assign(this, { seat, pick, plate: new NamePlate(names, seat) });
-    this.towers = el("span", { class: "towers" });
-    this.cards = el("div", { class: "fan", role: "group" });
-    this.backs = el("div", { class: "fan backs", role: "group", "aria-label": "The other sides", hidden: true });
-    const head = el("div", { class: "row seat-head" }, this.plate.node, this.towers);
-    this.node = el("div", { class: "seat", "data-seat": seat }, head, this.cards, this.backs);
-  }
-
-  /** Gives the cards that are new to it. */
-  show({ view, hands, toAct, left }) {
-    const { seat } = this;
-    const [count, hand, backs] = [view.counts[seat], hands[seat], view.backs?.[seat]];
-    this.plate.show(
-      { due: toAct.includes(seat), left: left[seat] },
-      counted(count, "card"),
-      `${view.scores[seat]} pts`,
-    );
-    this.node.classList.toggle("last-card", count === 1);
-    fill(this.towers, towersOf(view, seat));
-    this.cards.setAttribute("aria-label", hand ? "Hand" : "The backs of its cards");
-    this.cards.setAttribute("aria-hidden", !hand && !backs);
-    const otherSide = view.side === "dark" ? "light" : "dark";
-    // Only a replay with every hand open knows both sides of a hand.
-    this.backs.hidden = !(hand && backs);
-    if (hand && backs) spread(this.backs, backsInOrder(hand, backs), otherSide);
-    if (hand) return spread(this.cards, sorted(hand), view.side, this.pick && this.button.bind(this));
-    if (backs) return spread(this.cards, sorted(backs), otherSide);
-    return spread(this.cards, Array(Math.min(count, MOST_FACE_DOWN)).fill(""));
-  }
-
-  button(face, side) {
-    const node = el(
-      "button",
-      { class: "pick", "data-face": face, onclick: () => this.pick(face, node) },
-      card(face, side),
-    );
-    return node;
-  }
-
-  /** Raise the cards that can be played. On the seat's turn the rest are dimmed; out of turn, a play is a jump-in. */
-  offer(faces, onTurn) {
-    this.cards.classList.toggle("choosing", onTurn);
-    for (const node of this.cards.children) {
-      node.classList.toggle("playable", faces.has(node.dataset.face));
-      node.classList.toggle("jump-in", !onTurn && faces.has(node.dataset.face));
-      node.setAttribute("aria-disabled", !faces.has(node.dataset.face));
-    }
-  }
-
-  /** Where a card of this face is, or else the hand as a whole. */
-  place(face) {
-    return [...this.cards.children].find((node) => node.dataset.key.endsWith(` ${face}`)) ?? this.cards.lastChild;
-  }
+export function seatAt(board, seat) {
+  const { view, toAct } = board.position;
+  const plate = board.plate(seat, counted(view.counts[seat], "card"), `${view.scores[seat]} pts`);
+  const look = { near: seat === board.names.near, choosing: toAct.includes(seat), "last-card": view.counts[seat] === 1 };
+  return html`
+    <div class="seat ${classMap(look)}" data-seat=${seat}>
+      <div class="row seat-head">${plate}${towers(view, seat)}</div>
+      ${cards(board, seat)}
+    </div>
+  `;
 }

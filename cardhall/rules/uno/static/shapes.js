@@ -1,5 +1,6 @@
 // The outlines of UNO's colours and towers.
 
+import { html } from "../../common/dom.js";
 import { HEART, group, icon, shape as outline, text } from "../cards/shapes.js";
 import { TOWERS } from "./faces.js";
 
@@ -20,15 +21,19 @@ export const shape = (name, ...placing) => outline(SHAPES[name], ...placing);
 
 export function tower(name, x, y, scale) {
   const { color, letter } = TOWERS[name];
-  return group(
-    x,
-    y,
-    scale,
-    shape("tower", 0, 0, 1, `tower-body ${color}`),
-    text(letter, 0, 3, 21, `tower-letter ${color}`),
-  );
+  const parts = [shape("tower", 0, 0, 1, `tower-body ${color}`), text(letter, 0, 3, 21, `tower-letter ${color}`)];
+  return group(x, y, scale, parts);
 }
 
 export const colorIcon = (color) => icon(shape(color, 0, 0, 1, `pip ${color}`));
 
 export const towerIcon = (name) => icon(tower(name, 0, 0, 1.15));
+
+/** The towers of a seat, or with null, those in the middle. */
+export function towers(view, seat) {
+  const draw = (name) => {
+    const words = `Tower ${TOWERS[name].letter}, which blocks ${TOWERS[name].blocks}`;
+    return html`<span role="img" title=${words} aria-label=${words} data-tower=${name}>${towerIcon(name)}</span>`;
+  };
+  return html`<span class="towers">${Object.keys(TOWERS).map((name) => (view.towers?.[name] === seat ? draw(name) : null))}</span>`;
+}

@@ -1,6 +1,6 @@
 // The chance of winning, move by move. It is drawn behind the replay's slider, so the pointer and the keys move through it.
 
-import { svg } from "../../common/dom.js";
+import { html, svg } from "../../common/dom.js";
 
 const HEIGHT = 100;
 
@@ -12,13 +12,13 @@ export function plot({ chances, round_ends, seats }, seat, lastMove) {
   const points = (each) => chances.map((all, move) => `${move},${(HEIGHT * (1 - all[each])).toFixed(1)}`).join(" ");
   const even = HEIGHT * (1 - 1 / seats.length);
   const others = seats.length > 2 ? [...seats.keys()].filter((each) => each !== seat) : [];
-  return svg(
-    "svg",
-    { viewBox: `0 0 ${lastMove || 1} ${HEIGHT}`, preserveAspectRatio: "none" },
-    svg("polygon", { class: "area", points: `0,${HEIGHT} ${points(seat)} ${chances.length - 1},${HEIGHT}` }),
-    svg("line", { class: "even", x1: 0, x2: lastMove, y1: even, y2: even }),
-    round_ends.map((move) => svg("line", { class: "round", x1: move, x2: move, y1: 0, y2: HEIGHT })),
-    others.map((other) => svg("polyline", { class: "other", points: points(other) })),
-    svg("polyline", { class: "own", points: points(seat) }),
-  );
+  return html`
+    <svg viewBox="0 0 ${lastMove || 1} ${HEIGHT}" preserveAspectRatio="none">
+      <polygon class="area" points="0,${HEIGHT} ${points(seat)} ${chances.length - 1},${HEIGHT}" />
+      <path class="even" d="M0 ${even}H${lastMove}" />
+      <path class="round" d=${round_ends.map((move) => `M${move} 0V${HEIGHT}`).join(" ")} />
+      ${others.map((other) => svg`<polyline class="other" points=${points(other)} />`)}
+      <polyline class="own" points=${points(seat)} />
+    </svg>
+  `;
 }
