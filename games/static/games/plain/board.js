@@ -32,7 +32,7 @@ class PlainBoard extends BaseBoard {
     const button = (action) => html`<button class="button" @click=${() => this.act(action)}>${action}</button>`;
     return html`
       <div class="row">${hands.map((hand, seat) => this.plate(seat, seat !== this.me && hand && written(hand)))}</div>
-      <dl class="view-fields">${shown.map(([name, value]) => html`<dt>${label(name)}</dt><dd>${written(value)}</dd>`)}</dl>
+      <dl class="facts">${shown.map(([name, value]) => html`<dt>${label(name)}</dt><dd>${written(value)}</dd>`)}</dl>
       <p class="prompt" role="status">${prompt}</p>
       <div class="row actions">${repeat(legal, String, button)}</div>
     `;
