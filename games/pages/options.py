@@ -59,19 +59,14 @@ def presets() -> dict[str, dict[str, dict[str, Any]]]:
     return found
 
 
-class RuleInForce(NamedTuple):
-    words: str
-    help: str
-
-
 def in_words(game: type[Game], options: Mapping[str, Any]) -> dict[str, Any]:
-    """For a match's page: its `length`, and its `rules`, which are the other options that are not at their defaults."""
+    """For a match's page: its `length`, and as `rules` the help of each other option that is not at its default."""
     target = options.get(LENGTH)
-    rules = [
-        RuleInForce(option.label if value is True else f"{option.label}: {value_label(option, value)}", option.help)
+    rules = {
+        option.label if value is True else f"{option.label}: {value_label(option, value)}": option.help
         for option in game.known_options
         if option.name != LENGTH and (value := options.get(option.name, option.default)) != option.default
-    ]
+    }
     return {"length": "one round" if target == 1 else target and f"first to {target}", "rules": rules}
 
 

@@ -1,6 +1,6 @@
 import os
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 from django import template
 
@@ -15,15 +15,6 @@ register = template.Library()
 _NAMES_SHOWN = 3
 
 
-class Lineup(NamedTuple):
-    """A match in a list: "FIRST VERB OTHERS and MORE more"."""
-
-    first: SeatState
-    verb: str
-    others: list[SeatState]
-    more: int
-
-
 @register.filter
 def game_title(slug: str) -> str:
     """A stored match may be of a game that is no longer installed."""
@@ -35,8 +26,8 @@ def seat_name(seat: SeatState) -> str:
     return seat.display_name or short_name(seat.name or "")
 
 
-@register.filter
-def lineup(match: Match) -> Lineup:
+@register.inclusion_tag("games/lineup.html")
+def lineup(match: Match) -> dict[str, Any]:
     """The winner comes first. People come next, then bots, so that a crowded line leaves out the house."""
     ranks = match.result["ranks"] if match.result else [1] * len(match.seat_states)
 
@@ -57,7 +48,7 @@ def lineup(match: Match) -> Lineup:
     # One house bot may hold many seats, and is named once.
     distinct = list({state.name: state for state in rivals}.values())
     others = ([state for state in distinct if state.name != first.name] or distinct)[: _NAMES_SHOWN - 1]
-    return Lineup(first, verb, others, len(rest) - len(others))
+    return {"first": first, "verb": verb, "others": others, "more": len(rest) - len(others), "seats": len(ranks)}
 
 
 @register.filter

@@ -113,5 +113,6 @@ def submit(request: HttpRequest, person: Player, bot: Player, upload: Upload, la
 def wait_for_try(request: HttpRequest, person: Player, name: str, id: str) -> HttpResponse:
     bot, match = own_bot(person, name), maintenance.current_for(person, id, uptime.in_request())
     if match.over:
+        # At its end, where the log has every note.
         return redirect(f"{reverse('match', args=[match.pk])}?move={match.seq - 1}")
     return render(request, "hosting/trying.html", {"bot": bot, "match": match})

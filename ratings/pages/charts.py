@@ -8,11 +8,6 @@ from typing import NamedTuple, Self
 from cardhall.stats import Estimate
 
 
-class Mark(NamedTuple):
-    at: float
-    label: str
-
-
 class Point(NamedTuple):
     x: float
     y: float
@@ -51,9 +46,10 @@ class Scale:
 
 class Plot(NamedTuple):
     points: list[Point]
-    across: list[Mark]
-    up: list[Mark]
-    levels: list[Mark]
+    # Where each label goes.
+    across: dict[str, float]
+    up: dict[str, float]
+    levels: dict[str, float]
 
 
 def plot(points: Sequence[Point], levels: Mapping[str, float] | None = None) -> Plot:
@@ -68,9 +64,9 @@ def plot(points: Sequence[Point], levels: Mapping[str, float] | None = None) -> 
 
     return Plot(
         [Point(across.place(x), height(y), label) for x, y, label in points],
-        [Mark(across.place(tick), f"{tick:.0f}") for tick in steps.ticks() if tick <= across.high],
-        [Mark(height(tick), f"{tick:.0f}") for tick in up.ticks()],
-        [Mark(height(value), label) for label, value in levels.items()],
+        {f"{tick:.0f}": across.place(tick) for tick in steps.ticks() if tick <= across.high},
+        {f"{tick:.0f}": height(tick) for tick in up.ticks()},
+        {label: height(value) for label, value in levels.items()},
     )
 
 

@@ -6,7 +6,7 @@ from ratings.pages import charts
 
 def test_a_plot_has_round_ticks_and_puts_higher_values_nearer_the_top():
     plot = charts.plot([charts.Point(0, 1500, ""), charts.Point(10, 1680, "")])
-    assert [mark.label for mark in plot.up] == ["1500", "1550", "1600", "1650", "1700"]
+    assert list(plot.up) == ["1500", "1550", "1600", "1650", "1700"]
     assert [(point.x, point.y) for point in plot.points] == [(0, 100), (100, 10)]
 
 

@@ -16,7 +16,6 @@ from common.pages.forms import flashing_problems
 from common.rates import client_address
 from common.times import now_ms, to_ms
 from games.models import Incident, Webhook
-from games.selectors import conduct, newest
 from games.services import reviews, webhook_schedule
 from hosting.models import Version
 from hosting.pages import editor, versions
@@ -24,12 +23,12 @@ from hosting.selectors import versions_of
 from players import selectors as players
 from players.models import Player
 from players.pages.visitors import member, members_only
-from ratings.pages import panels
 from tournaments.models import Tournament
 from tournaments.pages.tournaments import VersionDuelForm
-from tournaments.selectors.lists import newest_tournaments, next_schedules, walkovers
+from tournaments.selectors.lists import newest_tournaments, next_schedules
 from tournaments.services import freezing
 from website import incidents, mistakes, turns
+from website.pages.players import results
 
 ERRORS_PAGE = 30
 _COMPETITIONS, _FINISHED_SHOWN, _VERSIONS_SHOWN = 20, 10, 5
@@ -46,21 +45,15 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     webhook = Webhook.objects.filter(player=shown).first()
     standing = [entry.schedule for entry in shown.standing_entries.select_related("schedule")]
     still_open = newest_tournaments(owner, _COMPETITIONS, status=Tournament.Status.OPEN)[0]
-    context = {
+    context = results(shown, owner) | {
         "bot": shown,
         "hosting_is_on": settings.HOSTING,
         "webhook": webhook,
-        "conduct": conduct(shown, owner),
         "awaits_test_call": _awaits_test_call(request, webhook),
         "incidents": incidents.latest_of_each_cause(shown),
         "draft_incidents": incidents.latest_of_each_cause(shown, draft=True),
-        "cards": panels.cards(shown),
-        "version_tables": panels.version_tables(shown),
-        "opponent_tables": panels.opponent_tables(shown),
         "duel_form": _duel_form(shown),
-        "matches": newest(5, shown, viewer=owner)[0],
         "mistakes": mistakes.of_bot(shown),
-        "walkovers": walkovers(shown, owner),
         "competitions": [*entered, *standing],
         "handed_in": [(entry, at) for entry, at in freezing.following(shown) if entry.tournament.hosted_only],
         "open_competitions": [

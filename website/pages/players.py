@@ -18,24 +18,30 @@ from tournaments.selectors.lists import walkovers
 
 def player(request: HttpRequest, name: str) -> HttpResponse:
     shown, person = players.get(name), viewer(request)
-    cards = panels.cards(shown)
-    played = {card.game: card.row.rating.matches for card in cards if card.row}
+    context = results(shown, person)
+    played = {card.game: card.row.rating.matches for card in context["cards"] if card.row}
     asked = request.GET.get("game", "")
     game = asked if asked in played else max(played, key=played.__getitem__, default=None)
-    context = {
-        "player": shown,
+    context |= {
         "house_bot": next((house_bots(game)[shown.name] for game in GAMES if shown.name in house_bots(game)), None),
-        "cards": cards,
-        "version_tables": panels.version_tables(shown),
-        "opponent_tables": panels.opponent_tables(shown),
-        "matches": newest(10, shown, viewer=person)[0],
-        "walkovers": walkovers(shown, person),
         "bots": shown.bots.filter(retired_at=None).order_by("handle"),
-        "conduct": conduct(shown, person) if shown.is_bot else None,
         "is_owner": person is not None and shown.owner_id == person.pk,
         "takes_challenges": _takes_challenges(shown, person),
     }
     return render(request, "website/player.html", context | (_record(shown, game) if game else {}))
+
+
+def results(shown: Player, person: Player | None) -> dict[str, Any]:
+    """For the panels that a player's page shares with the page of a bot's owner."""
+    return {
+        "player": shown,
+        "cards": panels.cards(shown),
+        "version_tables": panels.version_tables(shown),
+        "opponent_tables": panels.opponent_tables(shown),
+        "matches": newest(10, shown, viewer=person)[0],
+        "walkovers": walkovers(shown, person),
+        "conduct": conduct(shown, person) if shown.is_bot else None,
+    }
 
 
 def _takes_challenges(shown: Player, person: Player | None) -> bool:

@@ -82,7 +82,7 @@ export class Stream {
   async explainFailure() {
     const response = await fetch(this.address(""), { signal: AbortSignal.timeout(ANSWER_MS) }).catch(() => null);
     if ([401, 403, 404].includes(response?.status)) this.onRefused();
-    else if (this.failures) this.onLost();
+    else if (this.failures) this.onLost?.();
   }
 
   /** The next match to arrive cancels this. */

@@ -17,6 +17,8 @@ const STEP_MS = 900;
 const SUMMARY_MS = 3000;
 // Browsers limit how often the address may change.
 const ADDRESS_MS = 200;
+// The button that each key presses.
+const BUTTONS = { home: "first", arrowleft: "back", arrowright: "forward", end: "last", " ": "run" };
 
 const match = pageData("match");
 const lastMove = match.seq - 1;
@@ -149,37 +151,27 @@ function playOrPause() {
   playTimer = setTimeout(playOn, step.move ? 0 : STEP_MS);
 }
 
-function listen() {
-  const stopAnd = (action) => () => (stop(), action());
-  const actions = {
-    first: () => jump(0),
-    back: stopAnd(back),
-    forward: stopAnd(forward),
-    last: () => jump(lastMove),
-    run: playOrPause,
-  };
-  const keys = { home: "first", arrowleft: "back", arrowright: "forward", end: "last", " ": "run" };
-  for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
-  part("slider").addEventListener("input", ({ target }) => jump(target.valueAsNumber));
-  part("side").addEventListener("change", ({ target }) => {
-    question = null;
-    seeFrom(target.value === "" ? null : Number(target.value));
-    jump(step.move, { dealt: step.dealt });
-  });
-  onKey((key, event) => {
-    if (question) return view.press(key, event) || (key === "escape" && go(step.move, { dealt: true }));
-    if (!keys[key] || (key === " " && event.target.closest("button, summary"))) return view.press(key, event);
-    actions[keys[key]]();
-    return true;
-  });
-}
+const actions = { first: () => go(0), back, forward, last: () => go(lastMove) };
+for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", () => (stop(), action()));
+part("run").addEventListener("click", playOrPause);
+part("slider").addEventListener("input", ({ target }) => jump(target.valueAsNumber));
+part("side").addEventListener("change", ({ target }) => {
+  question = null;
+  seeFrom(target.value === "" ? null : Number(target.value));
+  jump(step.move, { dealt: step.dealt });
+});
+onKey((key, event) => {
+  if (question) return view.press(key, event) || (key === "escape" && go(step.move, { dealt: true }));
+  if (!BUTTONS[key] || (key === " " && event.target.closest("button, summary"))) return view.press(key, event);
+  part(BUTTONS[key]).click();
+  return true;
+});
 
 const query = new URLSearchParams(location.search);
 const names = new SeatNames(match.seats, null);
 part("side").append(...names.labels.map((label, seat) => new Option(`As ${label} saw it`, seat)));
 seeFrom(match.seats[query.get("seat")]?.seat ?? null);
 if (match.result) render(placings(view, match.result), part("result"));
-listen();
 go(parseInt(query.get("move"), 10) || 0, { dealt: query.has("deal") });
 if (source.review) {
   review = new ReviewPanel(match, names, { goTo: (move) => jump(move, { dealt: true }), ask, changed: showAddress });

@@ -1,17 +1,8 @@
 // Opens the replay once the match is over. It takes this page's place in the history, so Back returns to the editor.
 
-const { match, replay } = document.getElementById("trying").dataset;
+import { Stream } from "../games/api.js";
 
-let seq = 0;
-for (;;) {
-  try {
-    const response = await fetch(`/api/v1/matches/${match}?after=${seq}&wait=20`);
-    if (!response.ok) throw new Error(response.statusText);
-    const now = await response.json();
-    seq = now.seq;
-    if (now.ended_at) break;
-  } catch {
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-  }
-}
-location.replace(`${replay}?move=${seq - 1}`); // the end, where the log has every note
+// By then, this page's own address leads to the replay.
+const leave = () => location.replace(location.pathname);
+const { match } = document.getElementById("trying").dataset;
+new Stream(match, 0, { onMatch: ({ ended_at }) => ended_at && leave(), onRefused: leave });

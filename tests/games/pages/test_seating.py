@@ -109,7 +109,7 @@ def test_the_form_has_every_option_of_every_game_and_sends_only_those_of_the_cho
     wanted = {"stacking": "higher", "seven_zero": True, "hand_size": 4, "reverse_skips": False, "jump_in": False}
     assert wanted.items() <= shown(table)["options"].items()
     assert len(table.context["rules"]) == 4
-    assert all(rule.words in words(table) for rule in table.context["rules"])
+    assert all(rule in words(table) for rule in table.context["rules"])
     assert "seven_zero" not in shown(visit().submit("/play", game="uno-flip", **chosen))["options"]
     assert "Select a valid choice" in visit().submit("/play", game="flip", **chosen).text
 
