@@ -1,7 +1,6 @@
 """A bot's errors as its owner reads them: the latest of each cause, and what lay behind each forfeit."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from django.db.models import Count, Max, Q, QuerySet
 
@@ -14,12 +13,8 @@ Kind = Incident.Kind
 _EFFECTS = (Kind.TIMEOUT, Kind.FORFEIT)
 _CAUSES_SHOWN = 8
 
-
-class Explained(NamedTuple):
-    incident: Incident
-    cause: Incident | None
-    """For a forfeit, the last error before it that could have led to it."""
-    times: int = 1
+# An incident; for a forfeit, the last error before it that could have led to it; and how many it stands for.
+Explained = tuple[Incident, Incident | None, int]
 
 
 def of_bot(bot: Player) -> QuerySet[Incident]:
@@ -31,11 +26,11 @@ def latest_of_each_cause(bot: Player, *, draft: bool = False) -> list[Explained]
     causes = incidents_of(bot).filter(draft=draft).values("kind", "cause").annotate(latest=Max("id"), times=Count("id"))
     times = dict(causes.order_by("-latest").values_list("latest", "times")[:_CAUSES_SHOWN])
     latest = of_bot(bot).filter(pk__in=times).order_by("-id")
-    return [Explained(incident, _cause(bot, incident), times[incident.pk]) for incident in latest]
+    return [(incident, _cause(bot, incident), times[incident.pk]) for incident in latest]
 
 
-def explain(bot: Player, incidents: Sequence[Incident]) -> list[Explained]:
-    return [Explained(incident, _cause(bot, incident)) for incident in incidents]
+def explain(bot: Player, incidents: Iterable[Incident]) -> list[Explained]:
+    return [(incident, _cause(bot, incident), 1) for incident in incidents]
 
 
 def _cause(bot: Player, incident: Incident) -> Incident | None:

@@ -39,12 +39,10 @@ class GameInfo:
     def words(self) -> Words:
         return words_of(self.rules)
 
-    @cached_property
-    def how_to_play(self) -> str:
-        """The name of the template with its rules. Without one, the docstring of its class is shown."""
-        name = f"{self.slug}-rules.html"
-        found = any((folder / name).exists() for folder in folders_of(self.rules, "templates").values())
-        return name if found else "games/plain_rules.html"
+    @property
+    def how_to_play(self) -> list[str]:
+        """The template with its rules, or failing that, one that shows the docstring of its class."""
+        return [f"{self.slug}-rules.html", "games/plain_rules.html"]
 
     @cached_property
     def board_script(self) -> str:

@@ -39,6 +39,8 @@ export class Stream {
     this.permit = new StreamPermit(() => this.open());
     addEventListener("online", () => this.open());
     addEventListener("pagehide", () => this.close());
+    // A page that comes from the back/forward cache has lost its stream, and may have lost its session.
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     this.open();
   }
 

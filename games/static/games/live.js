@@ -145,8 +145,6 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) stream.open();
   else if (!match.you) stream.close();
 });
-// A page that comes from the back/forward cache has lost its stream, and may have lost its session.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 // People share what is in the address bar, so it holds the invitation.
 history.replaceState(null, "", pageData("address"));
