@@ -90,7 +90,15 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "players.context_processors.features",
-            ]
+            ],
+            # Most pages use these, so none has to load them.
+            "builtins": [
+                "django.templatetags.static",
+                "common.templatetags.idempotency",
+                "common.templatetags.moments",
+                "players.templatetags.names",
+                "games.templatetags.matches",
+            ],
         },
     }
 ]
