@@ -17,9 +17,8 @@ const pileOf = ({ type, seat, pile }) => ({ placed: pile, laid: seat })[type];
 class FlipBoard extends BaseBoard {
   look = "race";
   scoring = (score) => `${score} left`;
-  // Each seat's faces by slot, and the viewer's slot that waits for a pile.
-  rows = [[], []];
-  held = null;
+  rows = [[], []]; // each seat's faces, by slot
+  held = null; // the viewer's slot that waits for a pile
 
   template() {
     const [near, far] = this.names.around().map((seat) => seatAt(this, seat));

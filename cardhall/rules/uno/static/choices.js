@@ -28,8 +28,10 @@ function nextChoice(words) {
   return /^\d+$/.test(words[0]) ? `seat ${words[0]}` : `color ${words[0]}`;
 }
 
-const towerLine = (name) =>
-  html`<span><span class="unseen">Take tower ${TOWERS[name].letter}: </span>${towerIcon(name)}Blocks ${TOWERS[name].blocks}</span>`;
+function towerLine(name) {
+  const { letter, blocks } = TOWERS[name];
+  return html`<span><span class="unseen">Take tower ${letter}: </span>${towerIcon(name)}Blocks ${blocks}</span>`;
+}
 
 export class Choices {
   constructor(board, hold) {

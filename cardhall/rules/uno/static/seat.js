@@ -15,7 +15,9 @@ function pickable({ choices, position, me }, face, side) {
   const playable = choices.playable.has(face);
   const look = classMap({ playable, "jump-in": playable && !position.toAct.includes(me) });
   const pick = ({ currentTarget }) => (playable ? choices.pick(face) : shake(currentTarget));
-  return html`<button class="pick ${look}" data-face=${face} aria-disabled=${!playable} @click=${pick}>${card(face, side)}</button>`;
+  return html`
+    <button class="pick ${look}" data-face=${face} aria-disabled=${!playable} @click=${pick}>${card(face, side)}</button>
+  `;
 }
 
 function cards(board, seat) {

@@ -32,8 +32,9 @@ export const towerIcon = (name) => icon(tower(name, 0, 0, 1.15));
 /** The towers of a seat, or with null, those in the middle. */
 export function towers(view, seat) {
   const draw = (name) => {
+    if (view.towers?.[name] !== seat) return null;
     const words = `Tower ${TOWERS[name].letter}, which blocks ${TOWERS[name].blocks}`;
     return html`<span role="img" title=${words} aria-label=${words} data-tower=${name}>${towerIcon(name)}</span>`;
   };
-  return html`<span class="towers">${Object.keys(TOWERS).map((name) => (view.towers?.[name] === seat ? draw(name) : null))}</span>`;
+  return html`<span class="towers">${Object.keys(TOWERS).map(draw)}</span>`;
 }
