@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from common import limits, rates
 from common.api.inputs import Count, Input
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, Problem
 from common.grouping.lanes import LaneName, in_lane
 from common.uploads import body_limit
 from games import present
@@ -61,10 +61,14 @@ def file_positions(request: HttpRequest) -> HttpResponse:
 def file_review(request: HttpRequest) -> HttpResponse:
     """It answers as the API does for a stored match."""
     address = rates.client_address(request)
-    rates.spend(limits.ADDRESS_REQUESTS, address)
-    file = replay_files.read_recording(request.POST.get("recording", ""))
-    log, asked_by = list(file.read_log(0, file.length)), reviews.caller(viewer(request), address)
-    body, status = reviews.shown(reviews.of_file(file.rules, len(file.names), file.seed, file.options, log, asked_by))
+    try:
+        rates.spend(limits.ADDRESS_REQUESTS, address)
+        file = replay_files.read_recording(request.POST.get("recording", ""))
+        log, asked_by = list(file.read_log(0, file.length)), reviews.caller(viewer(request), address)
+        review = reviews.of_file(file.rules, len(file.names), file.seed, file.options, log, asked_by)
+        body, status = reviews.shown(review)
+    except Problem as problem:
+        body, status = problem.body(), problem.status
     return HttpResponse(orjson.dumps(body), content_type="application/json", status=status)
 
 
