@@ -39,6 +39,8 @@ export class Stream {
     this.permit = new StreamPermit(() => this.open());
     addEventListener("online", () => this.open());
     addEventListener("pagehide", () => this.close());
+    // A page that comes from the back/forward cache has lost its stream, and may have lost its session.
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     this.open();
   }
 
@@ -82,7 +84,7 @@ export class Stream {
   async explainFailure() {
     const response = await fetch(this.address(""), { signal: AbortSignal.timeout(ANSWER_MS) }).catch(() => null);
     if ([401, 403, 404].includes(response?.status)) this.onRefused();
-    else if (this.failures) this.onLost();
+    else if (this.failures) this.onLost?.();
   }
 
   /** The next match to arrive cancels this. */
