@@ -27,7 +27,7 @@ WITH_MARGIN = (Format.ROUND_ROBIN, Format.SWISS)
 
 def validate(clock: Clock = TOURNAMENT_CLOCK, rated: bool | None = None, **given: Any) -> Terms:
     """`given` has fields of Terms, and None means the default. Raises Invalid, naming each thing that is wrong."""
-    terms = Tournament(**clock.shown, **{name: value for name, value in given.items() if value is not None})
+    terms = Tournament(**asdict(clock), **{name: value for name, value in given.items() if value is not None})
     terms.hosted_only |= terms.is_gauntlet
     errors = _format_errors(terms)
     try:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
@@ -50,7 +51,7 @@ class Plan:
             seed=seed or secrets.token_hex(32),
             seed_given=seed is not None,
             house_delay=usual_delay if house_delay is None else house_delay,
-            **(clock.shown if clock else {}),
+            **(asdict(clock) if clock else {}),
             **columns,
         )
 
