@@ -15,11 +15,13 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.base import ModelState
 
+from .fields import JSONText
+
 M = TypeVar("M", bound=models.Model)
 
 
 def as_json(value: object) -> str:
-    """A batch travels as one JSON parameter, so that its statement is the same, and prepared once, at any size."""
+    """A list travels as one JSON parameter, so that its statement is the same, and prepared once, at any size."""
     return orjson.dumps(value).decode()
 
 
@@ -79,7 +81,6 @@ class Rows(Generic[M]):
         self.model, self.table = model, model._meta.db_table
         self._fields = {field.attname: field for field in model._meta.concrete_fields}
         self._select = "SELECT " + ", ".join(f'{self.table}."{name}"' for name in self._fields)
-        self._batch = f"json_populate_recordset(NULL::{self.table}, %s::json)"
         self._converters: list[tuple[str, Callable[..., Any], Any]] | None = None
 
     def select(self, rest: str, params: Sequence[Any], *, also: Sequence[str] = ()) -> list[M]:
@@ -110,11 +111,10 @@ class Rows(Generic[M]):
     def insert(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
         if not values:
             return
-        db, columns = connections[DEFAULT_DB_ALIAS], ", ".join(f'"{name}"' for name in names)
-        into = f"INSERT INTO {self.table} ({columns})"
+        db, into = connections[DEFAULT_DB_ALIAS], f"INSERT INTO {self.table} ({_listed(names)})"
         with _cursor(db) as cursor:
             if db.vendor == "postgresql":
-                cursor.execute(f"{into} SELECT {columns} FROM {self._batch}", [_records(names, values)])
+                cursor.execute(f"{into} {_batch(self.model, *names)}", _columns(values))
             else:
                 marks = ", ".join(["%s"] * len(names))
                 cursor.executemany(f"{into} VALUES ({marks})", self._prepared(db, names, values))
@@ -129,9 +129,9 @@ class Rows(Generic[M]):
                 changes = ", ".join(f'"{name}" = new."{name}"' for name in names)
                 # The list of ids says nothing new, but keeps the planner on the index.
                 which = "old.id = new.id AND old.id = ANY(ARRAY(SELECT id FROM new))"
-                batch = f"WITH new AS (SELECT * FROM {self._batch})"
+                batch = f"WITH new AS ({_batch(self.model, *keyed)})"
                 update = f"{batch} UPDATE {self.table} AS old SET {changes} FROM new WHERE {which}"
-                cursor.execute(update, [_records(keyed, values)])
+                cursor.execute(update, _columns(values))
             else:
                 changes = ", ".join(f'"{name}" = %s' for name in names)
                 cursor.executemany(
@@ -151,5 +151,24 @@ class Rows(Generic[M]):
         return list(zip(*columns, strict=True))
 
 
-def _records(names: Sequence[str], values: Sequence[Sequence[Any]]) -> str:
-    return as_json([dict(zip(names, row, strict=True)) for row in values])
+def _columns(values: Sequence[Sequence[Any]]) -> list[str]:
+    """Each column as one parameter, with a line of JSON for each row."""
+    return [b"\n".join(map(orjson.dumps, column)).decode() for column in zip(*values, strict=True)]
+
+
+@cache
+def _batch(model: type[models.Model], *names: str) -> str:
+    """The query that makes rows of `_columns`. PostgreSQL would take longer to parse a match's JSON than to save it."""
+    values = []
+    for name in names:
+        field: Any = model._meta.get_field(name)
+        sql_type = field.db_type(connections[DEFAULT_DB_ALIAS])
+        quoted = sql_type.startswith(("varchar", "text")) and not isinstance(field, JSONText)
+        cast = "json #>> '{}'" if quoted else sql_type  # a time is read even in its quotes
+        values.append(f'"{name}"::{cast} AS "{name}"')
+    lines = ", ".join([r"string_to_array(%s, E'\n', 'null')"] * len(names))
+    return f"SELECT {', '.join(values)} FROM unnest({lines}) batch({_listed(names)})"
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)

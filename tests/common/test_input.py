@@ -4,6 +4,8 @@ import pytest
 from django.db import OperationalError
 
 from common import limits
+from common.api.json import read_object
+from common.errors import Invalid
 from games.models import Match
 from players.services import keys
 from tests.support.clients import problem
@@ -74,6 +76,13 @@ def test_a_bad_address_is_a_400(api, path):
 def test_deep_json_is_refused_with_the_limit(ada, depth):
     body = '{"a":' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
     assert str(limits.JSON_DEPTH) in problem(ada.post("/matches", content=body), 413, "too_large")["detail"]
+
+
+def test_json_may_be_as_deep_as_the_limit_and_may_spell_out_an_escape():
+    body = '{"a":' * limits.JSON_DEPTH + json.dumps("\\u0000") + "}" * limits.JSON_DEPTH
+    assert read_object(body.encode()) == json.loads(body)
+    with pytest.raises(Invalid):
+        read_object(json.dumps({"a": "\\\0"}).encode())
 
 
 def test_a_big_body_is_refused_with_the_limit(ada):
