@@ -12,8 +12,8 @@ import typer
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Refused
 
-from .logins import Logins, logins_file
-from .options import JsonOption, ServerOption
+from .logins import Logins, ServerOption, logins_file
+from .options import JsonOption
 from .output import say, show_json, warn
 
 _APPROVAL_SECONDS = 600

@@ -6,14 +6,12 @@ import typer
 
 from cardhall.bots.fuel import millions
 from cardhall.errors import KitError
-from cardhall.local.loading import RunSettings
 from cardhall.local.results import BotResults, SeriesResults
 from cardhall.local.series import Series
 from cardhall.rules import get_game
 
-from .options import rated_options
 from .output import say, show_json, show_table
-from .series import SeedOption, SeriesOptions, SeriesRun, seed_or_random
+from .series import SeedOption, SeriesOptions, SeriesRun
 
 
 def arena(
@@ -30,12 +28,11 @@ def arena(
 ) -> None:
     """Play bots against each other with no server, and show their win rates."""
     sources = bots if len(bots) > 1 else [*bots, "house:eager"]
-    rules, settings = get_game(given.game), RunSettings(given.move_seconds, sandbox=given.sandbox)
-    seats = min(len(sources), rules.max_seats) if seats is None else seats
-    options = rated_options(rules, seats, given.option)
+    seats = min(len(sources), get_game(given.game).max_seats) if seats is None else seats
+    series = given.series(Series, sources, seats, seed)
     if seats > len(sources):
         raise KitError(f"{seats} seats need {seats} bots, not {len(sources)}. A bot may be named more than once.")
-    run = SeriesRun(Series(rules.slug, options, sources, seats, seed_or_random(seed), given.save, settings))
+    run = SeriesRun(series)
     run.play(matches, given.jobs, lambda: _leader(run.results))
     records = sorted(run.results.records, key=lambda record: -record.win_rate)
     if given.as_json:

@@ -13,8 +13,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.errors import KitError
-from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.loading import load_bot
 from cardhall.local.specs import read_spec
 from cardhall.online.bot_session import BotSession
 from cardhall.online.client import Client, Json, Refused, path
@@ -28,7 +29,6 @@ from .output import Columns, say, show_list
 
 logger = logging.getLogger(__name__)
 
-BotName = Annotated[str, typer.Argument(metavar="BOT", help="The bot's name, or its file.")]
 Accepts = Literal["owner", "anyone"]
 Language = Literal["python", "c", "rust", "go", "js"]
 
@@ -36,6 +36,9 @@ Language = Literal["python", "c", "rust", "go", "js"]
 def bot_name(typed: str) -> str:
     """A bot goes by the name of its file or folder, so either may be typed."""
     return re.sub(r"\.(py|wasm|zip)$", "", Path(typed.strip()).name)
+
+
+BotName = Annotated[str, typer.Argument(metavar="BOT", callback=bot_name, help="The bot's name, or its file.")]
 
 
 def new(
@@ -66,7 +69,7 @@ def _write_starter(folder: Path, starter: Starter) -> None:
 
 def register(
     logins: Logins,
-    bot: BotName,
+    name: BotName,
     version: Annotated[str | None, typer.Option(metavar="LABEL", help="Recorded on each seat that it takes.")] = None,
     accepts: Annotated[Accepts | None, typer.Option(case_sensitive=False, help="Who may challenge it.")] = None,
     max_matches: Annotated[int | None, typer.Option(metavar="N", help="The most that it is given at once.")] = None,
@@ -76,7 +79,7 @@ def register(
     new_key: Annotated[bool, typer.Option("--new-key", help="Replace its key. The old one stops working.")] = False,
 ) -> None:
     """Register a bot and save its key, or change the settings of one that you have."""
-    name, client = bot_name(bot), logins.as_person()
+    client = logins.as_person()
     given = {"version": version, "accepts": accepts, "max_matches": max_matches, "webhook_url": webhook_url}
     given |= {"hosted": hosted, "ladder": ladder}
     settings = {setting: value for setting, value in given.items() if value is not None}
@@ -118,15 +121,14 @@ def _runs(bot: Json) -> str:
 
 def incidents(logins: Logins, bot: BotName, limit: LimitOption = 20, as_json: JsonOption = False) -> None:
     """See what went wrong for a bot: errors, timeouts, illegal actions and failed webhook calls."""
-    name = bot_name(bot)
-    found = list(itertools.islice(logins.for_bot(name).pages(path("bots", name, "incidents")), limit))
+    found = list(itertools.islice(logins.for_bot(bot).pages(path("bots", bot, "incidents")), limit))
     columns: Columns = {
         "When (UTC)": lambda item: item["at"][:19].replace("T", " "),
         "Kind": "kind",
         "Match": "match",
         "Detail": lambda item: item["detail"].strip().rpartition("\n")[2],
     }
-    show_list(found, columns, f"Nothing has gone wrong for {name}.", as_json)
+    show_list(found, columns, f"Nothing has gone wrong for {bot}.", as_json)
     details = (item["detail"].strip() for item in found)
     if not as_json and (traceback := next((detail for detail in details if "\n" in detail), None)):
         say(f"\nThe latest traceback (--json has them all):\n{traceback}")

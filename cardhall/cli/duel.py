@@ -7,14 +7,11 @@ import typer
 from cardhall.errors import KitError
 from cardhall.gauntlet import SHARED_DEAL
 from cardhall.local.arena import Played
-from cardhall.local.loading import RunSettings
 from cardhall.local.series import DuelSeries
-from cardhall.rules import get_game
 from cardhall.stats import Pairs, Sprt
 
-from .options import rated_options
 from .output import say, show_json
-from .series import SeedOption, SeriesOptions, SeriesRun, seed_or_random
+from .series import SeedOption, SeriesOptions, SeriesRun
 
 
 def duel(
@@ -34,10 +31,7 @@ def duel(
         test = Sprt(elo0, elo1, alpha, beta)
     except ValueError as problem:
         raise KitError(str(problem)) from None
-    rules = get_game(given.game)
-    settings = RunSettings(given.move_seconds, sandbox=given.sandbox, told_match=SHARED_DEAL)
-    options = rated_options(rules, seats, given.option)
-    run = SeriesRun(DuelSeries(rules.slug, options, [new, old], seats, seed_or_random(seed), given.save, settings))
+    run = SeriesRun(given.series(DuelSeries, [new, old], seats, seed, told_match=SHARED_DEAL))
     pairs, points = Pairs(), []
 
     def is_decided(played: Played) -> bool:

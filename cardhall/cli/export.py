@@ -14,7 +14,7 @@ from cardhall.online.client import Client, Json, path
 
 from .bots import bot_name
 from .logins import Logins
-from .options import GameFilter, game_slug
+from .options import GameFilter
 from .output import say, show_json, with_progress
 
 
@@ -46,11 +46,11 @@ def export(
     client.get("/games")  # a wrong address fails here; from now on, a server that is away or busy is waited for
     folder.mkdir(parents=True, exist_ok=True)
     if not ids:
-        query = {"player": player and bot_name(player), "game": game_slug(game)}
+        player, tournament = player and bot_name(player), tournament and _id_in(tournament)
         listed = client.pages(
-            "/matches", retry=True, status="finished", tournament=tournament and _id_in(tournament), limit=200, **query
+            "/matches", retry=True, status="finished", player=player, game=game, tournament=tournament, limit=200
         )
-        wanted = _filtered(listed, rated, _name_of(client, query["player"]) if lost else None)
+        wanted = _filtered(listed, rated, _name_of(client, player) if lost else None)
         ids = [match["id"] for match in itertools.islice(wanted, limit)]
     return _save(client, ids, folder)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.errors import KitError
 from cardhall.gauntlet import (
     SHARED_DEAL,
@@ -19,11 +20,9 @@ from cardhall.gauntlet import (
     too_close,
 )
 from cardhall.local.arena import Played
-from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.loading import load_bot
 from cardhall.local.series import GauntletSeries
-from cardhall.rules import get_game
 
-from .options import rated_options
 from .output import Cell, say, show_json, show_table
 from .series import SeriesOptions, SeriesRun
 
@@ -49,15 +48,14 @@ def gauntlet(
     ] = None,
 ) -> None:
     """Mark bots with no server: each plays the same opponents on the same deals, from every seat."""
-    rules = get_game(given.game)
     settings = RunSettings(given.move_seconds, sandbox=given.sandbox or bool(fuel), fuel=fuel, told_match=SHARED_DEAL)
-    options, opponents = rated_options(rules, seats, given.option), against or default_opponents(rules.slug)
+    options, opponents = given.options(seats), against or default_opponents(given.game)
     try:
         seed = new_seed() if seed is None else read_seed(seed)
         plan = Gauntlet(seed, len(opponents), matches or default_matches(len(opponents), seats), seats)
     except ValueError as problem:
         raise KitError(str(problem)) from None
-    series = GauntletSeries(rules.slug, options, [*bots, *opponents], seats, seed, given.save, settings, gauntlet=plan)
+    series = GauntletSeries(given.game, options, [*bots, *opponents], seats, seed, given.save, settings, gauntlet=plan)
     run = SeriesRun(series)
     if not settings.sandbox:
         for spec in series.specs[1 : len(bots)]:

@@ -12,11 +12,17 @@ import typer
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Refused, server_address
 
-from .options import OptionGroup, ServerOption
+from .options import OptionGroup
 from .output import warn
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 
+ServerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="CARDHALL_SERVER", metavar="URL", help="By default, where you last logged in, or else this machine."
+    ),
+]
 KeyOption = Annotated[
     str | None, typer.Option("--key", envvar="CARDHALL_KEY", metavar="KEY", help="By default, the saved one.")
 ]

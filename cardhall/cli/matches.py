@@ -7,26 +7,11 @@ from typing import Annotated
 import typer
 
 from cardhall.online.client import Client, Json, path
-from cardhall.rules import get_game
 from cardhall.wording import names_at, outcome
 
 from .bots import BotName, bot_name
-from .logins import Logins
-from .options import (
-    DEFAULT_GAME,
-    ClockBankOption,
-    ClockMoveOption,
-    GameFilter,
-    GameOption,
-    JsonOption,
-    LimitOption,
-    RatedOption,
-    RuleOptions,
-    ServerOption,
-    game_slug,
-    rated_options,
-    read_clock,
-)
+from .logins import Logins, ServerOption
+from .options import DEFAULT_GAME, Clock, GameFilter, GameOption, JsonOption, LimitOption, RatedOption, Setup
 from .output import Columns, say, show_json, show_list, warn
 
 # A result enters the ledger a moment after the match ends.
@@ -38,24 +23,21 @@ WaitOption = Annotated[bool, typer.Option(help="Wait for the result.")]
 
 def challenge(
     logins: Logins,
+    setup: Setup,
+    clock: Clock,
     bot: BotName,
     opponents: Annotated[list[str], typer.Argument(metavar="OPPONENT...", help="Players, or house:NAME.")],
-    game: GameOption = DEFAULT_GAME,
     rated: RatedOption = False,
-    option: RuleOptions = None,
-    move_seconds: ClockMoveOption = None,
-    bank_seconds: ClockBankOption = None,
     wait: WaitOption = True,
     as_json: JsonOption = False,
 ) -> None:
     """Start a match on the server between your bot and other players."""
-    name, rules = bot_name(bot), get_game(game)
     # Only an owner may seat two of its bots together.
-    client = logins.as_person() if logins.person else logins.for_bot(name)
-    seats = [name, *map(bot_name, opponents)]
-    setup = {"game": rules.slug, "seats": seats, "options": rated_options(rules, len(seats), option), "rated": rated}
-    _warn_if_offline(client, name)
-    match = client.create("/matches", setup | {"clock": read_clock(move_seconds, bank_seconds)})
+    client = logins.as_person() if logins.person else logins.for_bot(bot)
+    seats = [bot, *map(bot_name, opponents)]
+    terms = {"game": setup.game, "seats": seats, "options": setup.options(len(seats)), "rated": rated}
+    _warn_if_offline(client, bot)
+    match = client.create("/matches", terms | {"clock": clock.given_times()})
     if wait and match["status"] == "waiting":
         warn(f"Waiting for the other seats to fill. To call it off: cardhall resign {match['id']}")
     _follow(client, match, wait, as_json)
@@ -70,12 +52,11 @@ def queue(
     as_json: JsonOption = False,
 ) -> None:
     """Find your bot a match against whoever else is looking for one."""
-    name = bot_name(bot)
-    client = logins.as_bot(name)
-    _warn_if_offline(client, name)
-    match = client.post("/queue", game=get_game(game).slug, rated=rated)
+    client = logins.as_bot(bot)
+    _warn_if_offline(client, bot)
+    match = client.post("/queue", game=game, rated=rated)
     if wait and match["status"] == "waiting":
-        warn(f"Waiting for an opponent. To call it off: cardhall resign {match['id']} --as {name}")
+        warn(f"Waiting for an opponent. To call it off: cardhall resign {match['id']} --as {bot}")
     while wait and match["status"] == "waiting":
         match = _queue_again(client, match)
     _follow(client, match, wait, as_json)
@@ -145,7 +126,7 @@ def matches(
     as_json: JsonOption = False,
 ) -> None:
     """List matches, newest first."""
-    listed = Logins(server).anyone().pages("/matches", player=player and bot_name(player), game=game_slug(game))
+    listed = Logins(server).anyone().pages("/matches", player=player and bot_name(player), game=game)
     columns: Columns = {"Match": "id", "Game": "game", "Rated": "rated", "Result": _state}
     show_list(itertools.islice(listed, limit), columns, "No matches yet.", as_json)
 
@@ -158,7 +139,7 @@ def ratings(
     game: GameOption = DEFAULT_GAME, limit: LimitOption = 50, server: ServerOption = None, as_json: JsonOption = False
 ) -> None:
     """Show a game's ladder."""
-    ladder = Logins(server).anyone().pages("/ratings", game=get_game(game).slug)
+    ladder = Logins(server).anyone().pages("/ratings", game=game)
     columns: Columns = {
         "Rank": "rank",
         "Player": "player",

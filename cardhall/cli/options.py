@@ -3,18 +3,31 @@
 import inspect
 import math
 from collections.abc import Callable, Sequence
-from functools import wraps
+from dataclasses import dataclass
+from functools import partial, wraps
 from typing import Annotated, Any
 
 import typer
 
 from cardhall.errors import KitError
-from cardhall.rules import GAMES, Game, Options, get_game
+from cardhall.rules import GAMES, Options, get_game
 
 DEFAULT_GAME = "uno-flip"
 
-GameOption = Annotated[str, typer.Option("--game", "-g", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
-GameFilter = Annotated[str | None, typer.Option("--game", "-g", metavar="GAME", help="Only this game.")]
+
+def game_slug(typed: str | None) -> str | None:
+    return None if typed is None else get_game(typed).slug
+
+
+def optional(*names: str, **settings: Any) -> Any:
+    """An option that is None unless it is given."""
+    return typer.Option(None, *names, show_default=False, **settings)
+
+
+_game_option = partial(typer.Option, "--game", "-g", metavar="GAME", callback=game_slug)
+
+GameOption = Annotated[str, _game_option(help=f"One of: {', '.join(GAMES)}.")]
+GameFilter = Annotated[str | None, _game_option(help="Only this game.")]
 RuleOptions = Annotated[
     list[str] | None,
     typer.Option("--option", "-o", metavar="NAME=VALUE", help="A game option, such as target_score=1. Repeatable."),
@@ -26,20 +39,7 @@ MoveSecondsOption = Annotated[
     float | None,
     typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="Stop a bot as hung after this long. By default 30."),
 ]
-ClockMoveOption = Annotated[
-    float | None, typer.Option("--move-seconds", metavar="SECONDS", help="The clock's allowance for each move.")
-]
-ClockBankOption = Annotated[
-    float | None,
-    typer.Option("--bank-seconds", metavar="SECONDS", help="The clock's bank, for moves that take longer."),
-]
 SandboxOption = Annotated[bool, typer.Option("--sandbox", help="Run Python bots as a server that hosts them would.")]
-ServerOption = Annotated[
-    str | None,
-    typer.Option(
-        envvar="CARDHALL_SERVER", metavar="URL", help="By default, where you last logged in, or else this machine."
-    ),
-]
 
 
 class OptionGroup:
@@ -49,7 +49,8 @@ class OptionGroup:
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """The command as Typer needs it, with each `OptionGroup` parameter replaced by that group's options."""
     own = dict(inspect.signature(command).parameters)
-    groups = {name: each.annotation for name, each in own.items() if each.annotation in OptionGroup.__subclasses__()}
+    classes = {name: each.annotation for name, each in own.items() if isinstance(each.annotation, type)}
+    groups = {name: group for name, group in classes.items() if issubclass(group, OptionGroup)}
 
     @wraps(command)
     def flat(**given: Any) -> None:
@@ -64,10 +65,6 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return flat
 
 
-def game_slug(typed: str | None) -> str | None:
-    return None if typed is None else get_game(typed).slug
-
-
 def read_pairs(pairs: Sequence[str] | None) -> dict[str, str]:
     given = {}
     for pair in pairs or ():
@@ -78,14 +75,24 @@ def read_pairs(pairs: Sequence[str] | None) -> dict[str, str]:
     return given
 
 
-def read_clock(move_seconds: float | None, bank_seconds: float | None) -> dict[str, float]:
-    """The parts of a clock that were given."""
-    given = {"move_seconds": move_seconds, "bank_seconds": bank_seconds}
-    if not all(math.isfinite(seconds or 0) for seconds in given.values()):
-        raise KitError("A clock's times are numbers of seconds, such as 30.")
-    return {part: seconds for part, seconds in given.items() if seconds is not None}
+@dataclass
+class Setup(OptionGroup):
+    game: GameOption = DEFAULT_GAME
+    option: RuleOptions = None
+
+    def options(self, seats: int) -> Options:
+        """The options of a tournament, but for those given."""
+        rules = get_game(self.game)
+        return rules.check_setup(seats, {**rules.rated_options, **read_pairs(self.option)})
 
 
-def rated_options(game: type[Game], seats: int, pairs: Sequence[str] | None) -> Options:
-    """The options of a tournament, but for those given."""
-    return game.check_setup(seats, {**game.rated_options, **read_pairs(pairs)})
+@dataclass
+class Clock(OptionGroup):
+    move_seconds: float | None = optional(metavar="SECONDS", help="The clock's allowance for each move.")
+    bank_seconds: float | None = optional(metavar="SECONDS", help="The clock's bank, for moves that take longer.")
+
+    def given_times(self) -> dict[str, float]:
+        times = {"move_seconds": self.move_seconds, "bank_seconds": self.bank_seconds}
+        if not all(math.isfinite(seconds or 0) for seconds in times.values()):
+            raise KitError("A clock's times are numbers of seconds, such as 30.")
+        return {part: seconds for part, seconds in times.items() if seconds is not None}

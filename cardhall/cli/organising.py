@@ -5,32 +5,22 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlencode
 
 import typer
 
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Json, path
-from cardhall.rules import get_game
 
 from .bots import bot_name
 from .logins import Logins
-from .options import (
-    DEFAULT_GAME,
-    ClockBankOption,
-    ClockMoveOption,
-    GameOption,
-    JsonOption,
-    OptionGroup,
-    RuleOptions,
-    read_clock,
-    read_pairs,
-)
+from .options import DEFAULT_GAME, Clock, GameOption, JsonOption, RuleOptions, game_slug, optional, read_pairs
 from .output import minute, say, show_json
 from .tournaments import CodeOption, ScheduleOption, Tournament, find, kind_of
 
 _SCHEDULE_FIELDS = ("name", "cron", "timezone", "duration_minutes")
+_REWRITTEN = ("against", "move_seconds", "bank_seconds", "top")
 _FORMATS = "gauntlet, round_robin, swiss, knockout or duel."
 _CLEARABLE = (
     *("description", "code", "max-entrants", "max-entries-per-owner", "qualify", "rounds", "against", "fuel"),
@@ -46,58 +36,52 @@ Organisers = Annotated[
 ]
 
 
-def _option(*names: str, metavar: str | None = None, help: str) -> Any:
-    return typer.Option(None, *names, metavar=metavar, help=help, show_default=False)
-
-
 @dataclass
-class Terms(OptionGroup):
+class Terms(Clock):
     """The terms that `host` and `edit` share. Most are sent under these names."""
 
-    matches_per_pairing: int | None = _option("--matches", "-n", metavar="N", help="For each pairing or opponent.")
-    table_size: int | None = _option("--seats", metavar="N", help="Seats at a table.")
-    rounds: int | None = _option(metavar="N", help="Of a Swiss.")
-    margin: float | None = _option(metavar="SHARE", help="In place of --matches: enough for ± this, as 0.05.")
+    matches_per_pairing: int | None = optional("--matches", "-n", metavar="N", help="For each pairing or opponent.")
+    table_size: int | None = optional("--seats", metavar="N", help="Seats at a table.")
+    rounds: int | None = optional(metavar="N", help="Of a Swiss.")
+    margin: float | None = optional(metavar="SHARE", help="In place of --matches: enough for ± this, as 0.05.")
     against: Against = None
-    seed: str | None = _option(metavar="HEX", help="An earlier gauntlet's, to repeat its deals.")
-    fuel: int | None = _option(metavar="N", help="For each turn of a hosted bot, if less than usual.")
+    seed: str | None = optional(metavar="HEX", help="An earlier gauntlet's, to repeat its deals.")
+    fuel: int | None = optional(metavar="N", help="For each turn of a hosted bot, if less than usual.")
     options: RuleOptions = None
-    move_seconds: ClockMoveOption = None
-    bank_seconds: ClockBankOption = None
-    description: str | None = _option(metavar="TEXT", help="Shown on its page.")
+    description: str | None = optional(metavar="TEXT", help="Shown on its page.")
     entry_code: CodeOption = None
-    private: bool | None = _option("--private/--public", help="Seen only by you and its entrants' owners.")
-    hosted_only: bool | None = _option("--hosted-only/--any-bot", help="Only uploaded bots. You get their code.")
+    private: bool | None = optional("--private/--public", help="Seen only by you and its entrants' owners.")
+    hosted_only: bool | None = optional("--hosted-only/--any-bot", help="Only uploaded bots. You get their code.")
     organisers: Organisers = None
-    max_entrants: int | None = _option(metavar="N", help="The most bots that may enter.")
-    max_entries_per_owner: int | None = _option(metavar="N", help="The most bots that one person may enter.")
-    entries_close_at: str | None = _option(
+    max_entrants: int | None = optional(metavar="N", help="The most bots that may enter.")
+    max_entries_per_owner: int | None = optional(metavar="N", help="The most bots that one person may enter.")
+    entries_close_at: str | None = optional(
         "--entries-close-at", "--deadline", metavar="TIME", help="Entries close, and code is frozen."
     )
-    starts_at: str | None = _option(metavar="TIME", help='Such as "2027-03-01 18:00", in your own time zone.')
-    ends_at: str | None = _option(metavar="TIME", help="No match is dealt after this.")
-    qualify: str | None = _option(metavar="TOURNAMENT", help="Make it a final of this tournament, with --top.")
-    top: int | None = _option(metavar="N", help="How many qualify.")
-    cron: str | None = _option(metavar="LINE", help='A schedule\'s times, such as "0 18 * * fri".')
-    timezone: str | None = _option(metavar="ZONE", help="A schedule's, such as Europe/Paris. UTC by default.")
-    duration_minutes: int | None = _option("--minutes", metavar="N", help="The time limit of each run of a schedule.")
+    starts_at: str | None = optional(metavar="TIME", help='Such as "2027-03-01 18:00", in your own time zone.')
+    ends_at: str | None = optional(metavar="TIME", help="No match is dealt after this.")
+    qualify: str | None = optional(metavar="TOURNAMENT", help="Make it a final of this tournament, with --top.")
+    top: int | None = optional(metavar="N", help="How many qualify.")
+    cron: str | None = optional(metavar="LINE", help='A schedule\'s times, such as "0 18 * * fri".')
+    timezone: str | None = optional(metavar="ZONE", help="A schedule's, such as Europe/Paris. UTC by default.")
+    duration_minutes: int | None = optional("--minutes", metavar="N", help="The time limit of each run of a schedule.")
 
     def fields(self, client: Client, name: str | None, game: str | None, form: str | None) -> Json:
         """The API's fields for the options that were given."""
-        fields = asdict(self)
+        fields = {field: value for field, value in asdict(self).items() if field not in _REWRITTEN}
         fields |= {
             "name": name,
-            "game": game and get_game(game).slug,
+            "game": game,
             "format": form and form.replace("-", "_"),
-            "opponents": [bot_name(bot) for bot in fields.pop("against") or ()] or None,
+            "opponents": [bot_name(bot) for bot in self.against or ()] or None,
             "options": read_pairs(self.options) or None,
-            "clock": read_clock(fields.pop("move_seconds"), fields.pop("bank_seconds")) or None,
+            "clock": self.given_times() or None,
             "organisers": self.organisers or None,
             "entries_close_at": _time(self.entries_close_at, time.max),
             "starts_at": _time(self.starts_at, time.min),
             "ends_at": _time(self.ends_at, time.max),
         }
-        if (self.qualify is None) != (fields.pop("top") is None):
+        if (self.qualify is None) != (self.top is None):
             raise KitError("A final needs both --qualify TOURNAMENT and --top N.")
         if self.qualify is not None:
             fields["qualify"] = {"from": find(client, "tournaments", self.qualify)["id"], "top": self.top}
@@ -137,9 +121,9 @@ def edit(
     terms: Terms,
     tournament: Tournament,
     schedule: ScheduleOption = False,
-    name: str | None = _option(metavar="TEXT", help="Its new name."),
-    game: str | None = _option("--game", "-g", metavar="GAME", help="Another game."),
-    form: str | None = _option("--format", metavar="WORD", help=_FORMATS),
+    name: str | None = optional(metavar="TEXT", help="Its new name."),
+    game: str | None = optional("--game", "-g", metavar="GAME", callback=game_slug, help="Another game."),
+    form: str | None = optional("--format", metavar="WORD", help=_FORMATS),
     clear: Annotated[list[str] | None, typer.Option(metavar="TERM", help="Remove a term, such as starts-at.")] = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.errors import KitError
-from cardhall.local.loading import RunSettings, load_bot
+from cardhall.local.loading import load_bot
 from cardhall.local.match import LocalMatch
 from cardhall.local.specs import distinct_names, is_local, read_spec
 from cardhall.online.client import Client, Json, take_seat
@@ -18,7 +19,7 @@ from cardhall.wording import outcome, versus
 
 from .logins import Logins
 from .matches import report_ratings
-from .options import DEFAULT_GAME, GameOption, RatedOption, RuleOptions, SandboxOption, rated_options
+from .options import RatedOption, SandboxOption, Setup
 from .output import console, say
 
 _DELAY = 0.8
@@ -28,6 +29,7 @@ _RACE_DELAY = 4.0
 
 def play(
     logins: Logins,
+    setup: Setup,
     context: typer.Context,
     opponents: Annotated[
         list[str] | None,
@@ -37,8 +39,6 @@ def play(
             show_default="house:tactician",
         ),
     ] = None,
-    game: GameOption = DEFAULT_GAME,
-    option: RuleOptions = None,
     join: Annotated[str | None, typer.Option(metavar="MATCH", help="Take a seat in a match, or go back to it.")] = None,
     online: Annotated[bool, typer.Option("--online", help="Play on the server, even against house bots.")] = False,
     rated: RatedOption = False,
@@ -54,8 +54,8 @@ def play(
         client = logins.as_person()
         return _play_online(client, take_seat(client, join))
 
-    rules, opponents = get_game(game), opponents or ["house:tactician"]
-    options = rated_options(rules, len(opponents) + 1, option)
+    rules, opponents = get_game(setup.game), opponents or ["house:tactician"]
+    options = setup.options(len(opponents) + 1)
     delay = (_RACE_DELAY if rules.is_race(options) else _DELAY) if delay is None else delay
     # --server means playing online, but CARDHALL_SERVER alone does not.
     online = online or rated or getattr(context.get_parameter_source("server"), "name", "") == "COMMANDLINE"
@@ -63,8 +63,8 @@ def play(
         return _play_here(rules, options, opponents, delay, sandbox)
 
     client = logins.as_person()
-    setup = {"game": rules.slug, "seats": ["me", *opponents], "options": options, "rated": rated, "house_delay": delay}
-    match = client.create("/matches", setup)
+    terms = {"game": rules.slug, "seats": ["me", *opponents], "options": options, "rated": rated, "house_delay": delay}
+    match = client.create("/matches", terms)
     if match["status"] == "waiting":
         say(f"Others take their seats with:\n\n  cardhall play --join {match['id']} --server {client.server}\n")
     return _play_online(client, match)

@@ -18,17 +18,18 @@ from cardhall.bots.answers import Answer
 from cardhall.bots.asking import Decision
 from cardhall.bots.messages import MessageReader, message_of, write_message
 from cardhall.bots.runners import FunctionRunner
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.bots.runners.python_file import load_choose
 from cardhall.errors import KitError
 from cardhall.exports import PastTurn, hosted_fields, turns_of_verified
-from cardhall.local.loading import Bot, OnMistake, RunSettings, load_bot
+from cardhall.local.loading import Bot, OnMistake, load_bot
 from cardhall.local.specs import BotSpec, read_spec
 from cardhall.online.bot_session import seed_for_match
 from cardhall.terminal.position import table
 from cardhall.wording import names_at
 
-from .logins import Logins
-from .options import JsonOption, SandboxOption, ServerOption
+from .logins import Logins, ServerOption
+from .options import JsonOption, SandboxOption
 from .output import say, show_json, show_lines, show_table, warn
 from .records import check_move, exports_in, is_named, list_seats, read_seat, use_each, was_dealt
 

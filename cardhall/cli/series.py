@@ -14,6 +14,7 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from cardhall.bots.runners.function import OLD_PYTHON
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.errors import KitError
 from cardhall.local.arena import Played, all_cores, play_series
 from cardhall.local.loading import load_bot
@@ -21,33 +22,31 @@ from cardhall.local.results import SeriesResults
 from cardhall.local.series import Series
 from cardhall.wording import printable
 
-from .options import DEFAULT_GAME, GameOption, JsonOption, MoveSecondsOption, OptionGroup, RuleOptions, SandboxOption
+from .options import JsonOption, MoveSecondsOption, SandboxOption, Setup, optional
 from .output import console, warn
 
 SeedOption = Annotated[str | None, typer.Option(metavar="TEXT", help="The same seed plays the same matches.")]
-JobsOption = Annotated[
-    int | None,
-    typer.Option("--jobs", "-j", min=1, max=512, metavar="N", help="Processes; by default one a core. Use 1 to debug."),
-]
 
 
 @dataclass
-class SeriesOptions(OptionGroup):
-    game: GameOption = DEFAULT_GAME
-    option: RuleOptions = None
-    jobs: JobsOption = None
+class SeriesOptions(Setup):
+    jobs: int | None = optional(
+        "--jobs", "-j", min=1, max=512, metavar="N", help="Processes; by default one a core. Use 1 to debug."
+    )
     save: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each match here, to replay.")] = None
     move_seconds: MoveSecondsOption = None
     sandbox: SandboxOption = False
     as_json: JsonOption = False
 
+    def series(self, kind: type[Series], sources: list[str], seats: int, seed: str | None, **running: Any) -> Series:
+        """`running` has any further `RunSettings`."""
+        settings = RunSettings(self.move_seconds, sandbox=self.sandbox, **running)
+        seed = secrets.token_hex(4) if seed is None else seed
+        return kind(self.game, self.options(seats), sources, seats, seed, self.save, settings)
+
 
 def _reports_of(summary: str) -> int:
     return 1 if summary == OLD_PYTHON else 2
-
-
-def seed_or_random(seed: str | None) -> str:
-    return secrets.token_hex(4) if seed is None else seed
 
 
 class SeriesRun:

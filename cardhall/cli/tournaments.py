@@ -13,10 +13,10 @@ import typer
 from cardhall.errors import KitError
 from cardhall.online.client import Client, Json, Refused, path
 
-from .bots import BotName, bot_name
+from .bots import BotName
 from .gauntlet import show_marks
 from .logins import Logins
-from .options import GameFilter, JsonOption, LimitOption, game_slug
+from .options import GameFilter, JsonOption, LimitOption
 from .output import Columns, minute, say, show_json, show_list
 
 _SEARCHED_BY_NAME = 500
@@ -36,7 +36,7 @@ def tournaments(
     as_json: JsonOption = False,
 ) -> None:
     """List tournaments, newest first."""
-    listed = logins.whoever().pages("/tournaments", game=game_slug(game), status=status)
+    listed = logins.whoever().pages("/tournaments", game=game, status=status)
     columns: Columns = {
         "Id": "id",
         "Name": "name",
@@ -63,17 +63,16 @@ def enter(
     logins: Logins, tournament: Tournament, bot: BotName, code: CodeOption = None, schedule: ScheduleOption = False
 ) -> None:
     """Enter a bot in a tournament."""
-    name, kind = bot_name(bot), kind_of(tournament, schedule)
     if code is None and (link := _LINK.match(tournament.strip())):
         code = httpx.QueryParams(link[2] or "").get("code")
-    client = logins.for_bot(name)
+    client, kind = logins.for_bot(bot), kind_of(tournament, schedule)
     found = find(client, kind, tournament, code)
-    entry = client.post(path(kind, found["id"], "entries"), bot=name, entry_code=code)
+    entry = client.post(path(kind, found["id"], "entries"), bot=bot, entry_code=code)
     if not entry["hosted"]:
-        return say(f"{name} is in {found['name']}. Keep it online, or it loses its matches by walkover.")
+        return say(f"{bot} is in {found['name']}. Keep it online, or it loses its matches by walkover.")
     deadline = found.get("entries_close_at")
     frozen = f"at {minute(deadline)} UTC, or at an earlier start" if deadline else "at the start"
-    say(f"{name} is in {found['name']}. The version that plays is the one in use {frozen}.")
+    say(f"{bot} is in {found['name']}. The version that plays is the one in use {frozen}.")
     if found.get("tournament", found)["hosted_only"]:
         say("The organiser can download the code that plays.")
     return None
@@ -81,11 +80,10 @@ def enter(
 
 def withdraw(logins: Logins, tournament: Tournament, bot: BotName, schedule: ScheduleOption = False) -> None:
     """Take a bot out of a tournament: your own, or anyone's if you are the organiser."""
-    name, kind = bot_name(bot), kind_of(tournament, schedule)
-    client = logins.for_bot(name)
+    client, kind = logins.for_bot(bot), kind_of(tournament, schedule)
     found = find(client, kind, tournament)
-    client.call("DELETE", path(kind, found["id"], "entries", name))
-    say(f"{name} is out of {found['name']}.")
+    client.call("DELETE", path(kind, found["id"], "entries", bot))
+    say(f"{bot} is out of {found['name']}.")
 
 
 def entrants(

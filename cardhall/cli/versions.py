@@ -77,9 +77,8 @@ def _describe(name: str, version: Json) -> str:
     return ready
 
 
-def versions(logins: Logins, bot: BotName, as_json: JsonOption = False) -> None:
+def versions(logins: Logins, name: BotName, as_json: JsonOption = False) -> None:
     """List a bot's uploaded versions."""
-    name = bot_name(bot)
     found = logins.as_person().pages(path("bots", name, "versions"))
     columns: Columns = {
         "Version": "number",
@@ -95,6 +94,5 @@ def activate(
     logins: Logins, bot: BotName, number: Annotated[int, typer.Argument(min=1, help="As `cardhall versions` lists it.")]
 ) -> None:
     """Go back to one of a bot's versions, for the matches dealt from now on."""
-    name = bot_name(bot)
-    logins.as_person().post(path("bots", name, "versions", number, "activate"))
-    say(f"{name} now plays as version {number}.")
+    logins.as_person().post(path("bots", bot, "versions", number, "activate"))
+    say(f"{bot} now plays as version {number}.")

@@ -15,11 +15,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from cardhall.bots.fuel import FuelUse
-from cardhall.bots.runners.processes import SPAWN_LOCK, ignore_ctrl_c, spawning
+from cardhall.bots.runners.processes import SPAWN_LOCK, RunSettings, ignore_ctrl_c, spawning
 from cardhall.errors import KitError
 from cardhall.rules import get_game
 
-from .loading import Bot, Report, RunSettings, load_bot
+from .loading import Bot, Report, load_bot
 from .match import LocalMatch
 from .series import Series
 

@@ -2,35 +2,19 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardhall.bots import Choose, Turn, house_bots
 from cardhall.bots.answers import Mistake
 from cardhall.bots.asking import Decision, ask
 from cardhall.bots.runners import FunctionRunner, Runner
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.bots.runners.program import ProgramRunner
 from cardhall.bots.runners.python_process import PythonProcessRunner
 from cardhall.bots.turn import Params
 from cardhall.rules import GAMES
 
 from .specs import BotSpec, read_spec
-
-
-@dataclass(frozen=True)
-class RunSettings:
-    move_seconds: float | None = None
-    """When a bot counts as hung. By default, when its clock runs out, or after 30 s with no clock."""
-    threads: int = 1
-    """How many turns it may be asked at once."""
-    debuggable: bool = False
-    print_to_stderr: bool = True
-    sandbox: bool = False
-    """Whether Python runs in the sandbox. WebAssembly always does."""
-    fuel: int | None = None
-    """What a sandboxed bot may use in a turn, if not the usual."""
-    told_match: str | None = None
-    """What a sandboxed bot is told as `turn.match`, if not the match's own name."""
 
 
 class Report(NamedTuple):
@@ -94,7 +78,7 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
     if spec.kind == "house":
         return FunctionRunner(house_choose(spec.target))
     if spec.kind == "program":
-        return ProgramRunner(spec.target, settings.move_seconds, copies=settings.threads)
+        return ProgramRunner(spec.target, settings)
     if spec.kind == "wasm" or settings.sandbox:
         from cardhall.sandbox import FuelLimits  # wasmtime is slow to load, and most runs don't need it
 
@@ -102,6 +86,4 @@ def _runner(spec: BotSpec, settings: RunSettings) -> Runner:
 
         fuel = FuelLimits.scaled_to(settings.fuel) if settings.fuel else FuelLimits()
         return SandboxRunner(spec.target, fuel, settings.told_match)
-    return PythonProcessRunner(
-        spec.file, settings.move_seconds, settings.threads, settings.debuggable, settings.print_to_stderr
-    )
+    return PythonProcessRunner(spec.file, settings)

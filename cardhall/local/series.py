@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from cardhall.bots.runners.processes import RunSettings
 from cardhall.gauntlet import Gauntlet
 from cardhall.rules import Options
 
-from .loading import RunSettings
 from .specs import BotSpec, distinct_names, read_spec
 
 

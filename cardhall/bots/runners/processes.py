@@ -1,10 +1,11 @@
-"""What the runners that start processes share: the time limit, Ctrl-C, and the words for how a process ended."""
+"""What the runners that start processes share: settings, the time limit, Ctrl-C, and the words for how one ended."""
 
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from multiprocessing import resource_tracker
 
 from ..answers import Answer, Mistake
@@ -17,6 +18,23 @@ EXIT_SECONDS = 5.0
 _GRACE_SECONDS = 0.5
 
 SPAWN_LOCK = threading.Lock()
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    move_seconds: float | None = None
+    """When a bot counts as hung. By default, when its clock runs out, or after 30 s with no clock."""
+    threads: int = 1
+    """How many turns it may be asked at once."""
+    debuggable: bool = False
+    """Whether a Python bot has standard input, for `breakpoint()`."""
+    print_to_stderr: bool = True
+    sandbox: bool = False
+    """Whether Python runs in the sandbox. WebAssembly always does."""
+    fuel: int | None = None
+    """What a sandboxed bot may use in a turn, if not the usual."""
+    told_match: str | None = None
+    """What a sandboxed bot is told as `turn.match`, if not the match's own name."""
 
 
 def time_limit(turn: Turn, move_seconds: float | None) -> float:

@@ -16,7 +16,7 @@ from ..answers import Answer, Mistake
 from ..messages import message_of, read_answer, write_message
 from ..turn import Turn
 from .base import LoadError, Runner
-from .processes import EXIT_SECONDS, crashed, how_it_ended, hung, time_limit
+from .processes import EXIT_SECONDS, RunSettings, crashed, how_it_ended, hung, time_limit
 
 MAX_ANSWER_BYTES = 2**20
 _FAILED_STARTS = 3
@@ -47,9 +47,9 @@ class _Copy:
 class ProgramRunner(Runner):
     """A match stays with one copy, which may remember it. A copy starts only when the earlier ones have matches."""
 
-    def __init__(self, command: str, move_seconds: float | None, copies: int) -> None:
-        self._command, self._move_seconds = command, move_seconds
-        self._copies = [_Copy() for _ in range(copies)]
+    def __init__(self, command: str, settings: RunSettings) -> None:
+        self._command, self._move_seconds = command, settings.move_seconds
+        self._copies = [_Copy() for _ in range(settings.threads)]
         self._assigning = threading.Lock()
         self._has_answered = self._closed = False
         self._crashes = 0

@@ -23,7 +23,7 @@ import orjson
 from ..messages import MessageReader, write_answer
 from .base import LoadError
 from .function import FunctionRunner
-from .processes import ignore_ctrl_c
+from .processes import RunSettings, ignore_ctrl_c
 from .python_file import load_choose
 
 # Sent ahead of an answer: a person is at the debugger's prompt, so the time limit is off.
@@ -33,8 +33,8 @@ _DEBUGGER_EVENTS = frozenset({"builtins.breakpoint", "builtins.input", "pdb.Pdb"
 _this_thread = threading.local()
 
 
-def main(file: Path, debuggable: bool, print_to_stderr: bool, control: Connection, *pipes: Connection) -> None:
-    _set_up_process(debuggable, print_to_stderr)
+def main(file: Path, settings: RunSettings, control: Connection, *pipes: Connection) -> None:
+    _set_up_process(settings)
     _this_thread.pipe = pipes[0]
     try:
         bot = FunctionRunner(load_choose(file))
@@ -51,7 +51,7 @@ def main(file: Path, debuggable: bool, print_to_stderr: bool, control: Connectio
     stopping.join()  # this thread may have been replaced, and the others play on
 
 
-def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
+def _set_up_process(settings: RunSettings) -> None:
     ignore_ctrl_c()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     multiprocessing.set_start_method(None, force=True)  # the platform's default, for a bot that has workers
@@ -59,12 +59,12 @@ def _set_up_process(debuggable: bool, print_to_stderr: bool) -> None:
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, chain=True)  # shows where a hung bot is, and then ends it
         signal.signal(signal.SIGUSR2, lambda *_: sys.exit())
-    if print_to_stderr:
+    if settings.print_to_stderr:
         os.dup2(2, 1)
     # Opened afresh, since the old stream still takes itself for the file or terminal that it was at the start.
     sys.stdout = open(1, "w", buffering=1, errors="replace", closefd=False)  # noqa: SIM115
     sys.stdout.buffer.raw.name = "<stdout>"  # type: ignore[attr-defined]
-    if debuggable:
+    if settings.debuggable:
         with suppress(OSError):
             sys.stdin = open(0, closefd=False)  # noqa: SIM115
         sys.addaudithook(_notice_debugger)

@@ -17,24 +17,14 @@ from ..messages import message_of, read_answer
 from ..turn import Turn
 from . import python_child
 from .base import LoadError, Runner
-from .processes import EXIT_SECONDS, crashed, how_it_ended, hung, spawning, time_limit
+from .processes import EXIT_SECONDS, RunSettings, crashed, how_it_ended, hung, spawning, time_limit
 
 LOAD_SECONDS = 120.0
 
 
 class PythonProcessRunner(Runner):
-    """Up to `threads` threads may ask at once. With `debuggable`, the bot has standard input, for `breakpoint()`."""
-
-    def __init__(
-        self,
-        file: Path,
-        move_seconds: float | None = None,
-        threads: int = 1,
-        debuggable: bool = False,
-        print_to_stderr: bool = True,
-    ) -> None:
-        self._file, self._move_seconds = file, move_seconds
-        self._settings = threads, debuggable, print_to_stderr
+    def __init__(self, file: Path, settings: RunSettings) -> None:
+        self._file, self._settings = file, settings
         self._child: _Child | None = None
         self._starting = threading.Lock()
         self._closed = False
@@ -45,7 +35,7 @@ class PythonProcessRunner(Runner):
     def ask(self, turn: Turn) -> Answer:
         while True:
             with suppress(_Killed):
-                return self._running_child().ask(turn, time_limit(turn, self._move_seconds))
+                return self._running_child().ask(turn, time_limit(turn, self._settings.move_seconds))
 
     def forget(self, match: str, seat: int) -> None:
         if self._child:
@@ -62,8 +52,8 @@ class PythonProcessRunner(Runner):
                 raise LoadError("The bot has been shut down.")
             if self._child is None or self._child.stopped:
                 with spawning():
-                    self._child = _Child(self._file, *self._settings)
-                self._child.wait_until_loaded(self._file, max(LOAD_SECONDS, self._move_seconds or 0))
+                    self._child = _Child(self._file, self._settings)
+                self._child.wait_until_loaded(self._file, max(LOAD_SECONDS, self._settings.move_seconds or 0))
             return self._child
 
 
@@ -72,7 +62,7 @@ class _Killed(Exception):
 
 
 class _Child:
-    def __init__(self, file: Path, threads: int, debuggable: bool, print_to_stderr: bool) -> None:
+    def __init__(self, file: Path, settings: RunSettings) -> None:
         self.stopped = self._killed = False
         self._sent: dict[tuple[str, int], int] = {}
         self._forgotten: list[tuple[str, int]] = []
@@ -82,8 +72,8 @@ class _Child:
         os.environ.setdefault("PYTHONHASHSEED", "0")
         # A fork would copy the referee, with its secrets, and our threads in a broken state.
         context = multiprocessing.get_context("spawn")
-        (self._control, *self._pipes), theirs = zip(*(context.Pipe() for _ in range(threads + 1)), strict=True)
-        self._process = context.Process(target=python_child.main, args=(file, debuggable, print_to_stderr, *theirs))
+        (self._control, *self._pipes), theirs = zip(*(context.Pipe() for _ in range(settings.threads + 1)), strict=True)
+        self._process = context.Process(target=python_child.main, args=(file, settings, *theirs))
         self._process.start()
         for pipe in theirs:
             pipe.close()

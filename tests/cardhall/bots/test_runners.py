@@ -8,7 +8,8 @@ from contextlib import closing
 import pytest
 
 from cardhall import Turn
-from cardhall.local.loading import RunSettings, load_bot
+from cardhall.bots.runners.processes import RunSettings
+from cardhall.local.loading import load_bot
 from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.slow

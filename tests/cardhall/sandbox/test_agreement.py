@@ -15,7 +15,8 @@ import pytest
 
 from cardhall.bots.asking import ask
 from cardhall.bots.match import BotMatch
-from cardhall.local.loading import RunSettings, load_bot
+from cardhall.bots.runners.processes import RunSettings
+from cardhall.local.loading import load_bot
 from cardhall.rules import get_game
 from cardhall.sandbox import read_path
 from tests.support.postgres import program as installed
