@@ -41,7 +41,7 @@ def duel_in_pairs(chances: Sequence[float], rng: random.Random) -> tuple[str, in
 
 def matches_singly(share: float, rng: random.Random) -> int:
     wins = losses = 0
-    while not TEST.verdict(wins, 0, losses):
+    while not TEST.verdict_at(TEST.llr(wins, 0, losses)):
         won = rng.random() < share
         wins, losses = wins + won, losses + (not won)
     return wins + losses

@@ -99,9 +99,6 @@ class Sprt:
         """The same for deals that were played from both seats. The more of them are level, the more the rest say."""
         return pairs.misfit(expected_score(self.elo0)) - pairs.misfit(expected_score(self.elo1))
 
-    def verdict(self, wins: float, draws: float, losses: float) -> Literal["h0", "h1"] | None:
-        return self.verdict_at(self.llr(wins, draws, losses))
-
     def verdict_at(self, llr: float) -> Literal["h0", "h1"] | None:
         """The decision, or None while more matches are needed."""
         lower, upper = self.bounds

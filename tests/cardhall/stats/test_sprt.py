@@ -15,7 +15,7 @@ def chance_of_h1(test, gap):
         for wins, chance in open_records.items():
             after[wins + 1] = after.get(wins + 1, 0) + chance * rate
             after[wins] = after.get(wins, 0) + chance * (1 - rate)
-        verdicts = {wins: test.verdict(wins, 0, matches - wins) for wins in after}
+        verdicts = {wins: test.verdict_at(test.llr(wins, 0, matches - wins)) for wins in after}
         accepted += sum(chance for wins, chance in after.items() if verdicts[wins] == "h1")
         open_records = {wins: chance for wins, chance in after.items() if verdicts[wins] is None}
     return accepted
@@ -31,7 +31,7 @@ def test_draws_only_make_the_test_more_careful():
     test, rng, wrong = Sprt(0, 100), random.Random(1), 0
     for _ in range(400):
         record = [0, 0, 0]
-        while not (verdict := test.verdict(*record)):
+        while not (verdict := test.verdict_at(test.llr(*record))):
             record[rng.randrange(3)] += 1
         wrong += verdict == "h1"
     assert wrong / 400 < test.alpha
@@ -39,7 +39,7 @@ def test_draws_only_make_the_test_more_careful():
 
 def test_the_default_bounds_are_log_19():
     assert Sprt().bounds == pytest.approx((-math.log(19), math.log(19)))
-    assert Sprt().verdict(0, 0, 0) is None
+    assert Sprt().verdict_at(Sprt().llr(0, 0, 0)) is None
 
 
 @pytest.mark.parametrize(
