@@ -20,7 +20,7 @@ from .output import minute, say, show_json
 from .tournaments import CodeOption, ScheduleOption, Tournament, find, kind_of
 
 _SCHEDULE_FIELDS = ("name", "cron", "timezone", "duration_minutes")
-_REWRITTEN = ("against", "move_seconds", "bank_seconds", "top")
+_SENT_OTHERWISE = ("against", "move_seconds", "bank_seconds", "top")
 _FORMATS = "gauntlet, round_robin, swiss, knockout or duel."
 _CLEARABLE = (
     *("description", "code", "max-entrants", "max-entries-per-owner", "qualify", "rounds", "against", "fuel"),
@@ -68,8 +68,7 @@ class Terms(Clock):
 
     def fields(self, client: Client, name: str | None, game: str | None, form: str | None) -> Json:
         """The API's fields for the options that were given."""
-        fields = {field: value for field, value in asdict(self).items() if field not in _REWRITTEN}
-        fields |= {
+        fields = asdict(self) | {
             "name": name,
             "game": game,
             "format": form and form.replace("-", "_"),
@@ -85,7 +84,7 @@ class Terms(Clock):
             raise KitError("A final needs both --qualify TOURNAMENT and --top N.")
         if self.qualify is not None:
             fields["qualify"] = {"from": find(client, "tournaments", self.qualify)["id"], "top": self.top}
-        return {field: value for field, value in fields.items() if value is not None}
+        return {field: value for field, value in fields.items() if value is not None and field not in _SENT_OTHERWISE}
 
 
 def host(
