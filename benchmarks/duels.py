@@ -16,7 +16,8 @@ from statistics import fmean
 from cardhall.bots import Choose
 from cardhall.bots.match import BotMatch
 from cardhall.rules import get_game
-from cardhall.stats import Pairs, Sprt, expected_score, pair_score
+from cardhall.stats.elo import expected_score, pair_score
+from cardhall.stats.sprt import Pairs, Sprt
 from training import rule_bots
 
 TEST = Sprt()

@@ -18,7 +18,8 @@ from cardhall.bots import house_bots
 from cardhall.local.loading import Bot, Report
 from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES, Options
-from cardhall.stats import pair_score, win_interval
+from cardhall.stats.elo import pair_score
+from cardhall.stats.intervals import win_interval
 
 RUNGS = ("house:random", "house:eager", "house:tactician", "house:searcher", "house:master")
 # Beyond an interval clear of 50%, the share that a bot must win against another.

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from cardhall.rules import GAMES, Game, Options
-from cardhall.stats import win_interval
+from cardhall.stats.intervals import win_interval
 
 from .house_bots import play
 

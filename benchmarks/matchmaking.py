@@ -22,7 +22,8 @@ from cardhall.bots import house_bots
 from cardhall.local.loading import Bot
 from cardhall.local.match import LocalMatch
 from cardhall.rules import GAMES
-from cardhall.stats import bradley_terry, expected_score, pair_score
+from cardhall.stats.bradley_terry import bradley_terry
+from cardhall.stats.elo import expected_score, pair_score
 from ratings import matchmaker
 from ratings.all_play_all import BASE_BOT, BASE_STRENGTH, AllPlayAll
 from ratings.matchmaker import Contender

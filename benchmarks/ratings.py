@@ -10,7 +10,7 @@ import random
 from itertools import product
 from statistics import fmean
 
-from cardhall.stats import elo_changes, expected_score
+from cardhall.stats.elo import elo_changes, expected_score
 
 SPREAD = 200  # the standard deviation of true strengths
 SETTLED_ERROR = 30  # how far off the opponents' own ratings are

@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .bots import house_bots
-from .stats import Estimate, lead_on_deals, pair_score, share_of_deals
+from .stats.elo import pair_score
+from .stats.intervals import Estimate
+from .stats.shares import lead_on_deals, share_of_deals
 
 SHARED_DEAL = "shared-deal"
 """What a sandboxed bot is told as `turn.match` when others play its deal too. A real id could change its moves."""

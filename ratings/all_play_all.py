@@ -14,10 +14,9 @@ from itertools import combinations
 from statistics import fmean
 from typing import Final, Generic, TypeVar
 
-from cardhall.stats import Estimate
 from cardhall.stats.bradley_terry import Prior, fit_logits
 from cardhall.stats.elo import ELO_PER_LOGIT
-from cardhall.stats.intervals import Z95
+from cardhall.stats.intervals import Z95, Estimate
 from cardhall.stats.precision import Precision, dot
 
 K = TypeVar("K", bound=Hashable)

@@ -8,7 +8,7 @@ from itertools import groupby, permutations
 from django.db.models import Exists, OuterRef
 
 from cardhall.rules import GAMES
-from cardhall.stats import elo_changes, pair_score
+from cardhall.stats.elo import elo_changes, pair_score
 from common.snapshots import snapshot
 from games.models import Match, Seat
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cardhall.stats import expected_score
+from cardhall.stats.elo import expected_score
 from ratings.all_play_all import BASE_STRENGTH
 
 K = TypeVar("K", bound=Hashable)

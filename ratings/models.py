@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from cardhall.stats import Estimate
+from cardhall.stats.intervals import Estimate
 from games.models import Match
 from players.models import Player
 

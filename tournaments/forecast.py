@@ -9,7 +9,8 @@ from django.template.defaultfilters import filesizeformat, pluralize
 from cardhall.bots import house_bots
 from cardhall.bots.match import BotMatch
 from cardhall.rules import get_game
-from cardhall.stats import expected_score, matches_for_margin, share_margin
+from cardhall.stats.elo import expected_score
+from cardhall.stats.shares import matches_for_margin, share_margin
 from common import limits
 from ratings.selectors import slow_house_bots
 

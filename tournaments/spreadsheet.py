@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from cardhall.stats import Estimate
+from cardhall.stats.intervals import Estimate
 from common.spreadsheet import as_csv, as_text
 
 from .models import Student

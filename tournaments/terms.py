@@ -9,7 +9,7 @@ from django.conf import settings
 
 from cardhall import gauntlet
 from cardhall.rules import BadSetup
-from cardhall.stats import Sprt
+from cardhall.stats.sprt import Sprt
 from common import limits
 from common.errors import Conflict, Invalid, TooLarge
 from games.models import Clock

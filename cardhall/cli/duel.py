@@ -8,7 +8,7 @@ from cardhall.errors import KitError
 from cardhall.gauntlet import SHARED_DEAL
 from cardhall.local.arena import Played
 from cardhall.local.series import DuelSeries
-from cardhall.stats import Pairs, Sprt
+from cardhall.stats.sprt import Pairs, Sprt
 
 from .output import say, show_json
 from .series import SeedOption, SeriesOptions, SeriesRun

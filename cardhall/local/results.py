@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardhall.bots.fuel import FuelUse
-from cardhall.stats import win_interval
+from cardhall.stats.intervals import win_interval
 
 from .arena import Played
 

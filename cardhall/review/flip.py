@@ -11,7 +11,7 @@ from cardhall.bots.flip.master.search import Search
 from cardhall.rules import Event, Game, Options, View
 from cardhall.rules.flip.cards import CARDS, JOKER, OPENINGS, PLAYS
 from cardhall.rules.flip.game import Flip
-from cardhall.stats import pair_score
+from cardhall.stats.elo import pair_score
 
 from .judge import Fault, Judge, Trial, sharpened
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from cardhall.stats import Estimate
+from cardhall.stats.intervals import Estimate
 
 
 class Point(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import F
 
 from cardhall.rules import GAMES
-from cardhall.stats import win_interval
+from cardhall.stats.intervals import win_interval
 from players.models import Player
 from ratings import selectors
 from ratings.matchmaker import FEWEST_MATCHES, TARGET_MARGIN

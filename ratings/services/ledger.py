@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from django.db import transaction
 from django.db.models import Min, Q
 
-from cardhall.stats import elo_changes, pair_score
+from cardhall.stats.elo import elo_changes, pair_score
 from games.models import Match, Seat
 from players.models import Player
 from players.services import staff_log

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from cardhall.gauntlet import Gauntlet, default_matches, ranks, read_seed, too_close
-from cardhall.stats import matches_for_margin, share_margin
+from cardhall.stats.shares import matches_for_margin, share_margin
 
 SEED = "ab" * 32
 

@@ -1,6 +1,6 @@
 import math
 
-from cardhall.stats import Estimate
+from cardhall.stats.intervals import Estimate
 from ratings.pages import charts
 
 

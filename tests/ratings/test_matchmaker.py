@@ -7,7 +7,8 @@ from statistics import fmean
 import pytest
 
 from benchmarks.matchmaking import blend, simulate, true_strengths
-from cardhall.stats import elo_difference, expected_score
+from cardhall.stats.elo import expected_score
+from cardhall.stats.intervals import elo_difference
 from ratings import matchmaker
 from ratings.all_play_all import BASE_BOT, AllPlayAll
 from ratings.matchmaker import Contender

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from cardhall.stats import Estimate, Pairs, Sprt, elo_difference
+from cardhall.stats.intervals import Estimate, elo_difference
+from cardhall.stats.sprt import Pairs, Sprt
 
 from .format import PlannedMatch, Progress, Setup
 from .records import Record

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from cardhall.stats import Sprt
+from cardhall.stats.sprt import Sprt
 
 from .records import Record
 

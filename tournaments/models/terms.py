@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from cardhall.rules import GAMES, Game, get_game
-from cardhall.stats import Sprt
+from cardhall.stats.sprt import Sprt
 from common import limits
 from common.fields import JSONText
 from games.models import Clock

@@ -8,7 +8,8 @@ from django.core.cache import cache
 from django.db.models import Count, Sum
 
 from cardhall import gauntlet
-from cardhall.stats import Estimate, Pairs, win_interval
+from cardhall.stats.intervals import Estimate, win_interval
+from cardhall.stats.sprt import Pairs
 from players.models import Player
 from tournaments.formats import Record, knockout
 from tournaments.formats.duel import Duel

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import F, QuerySet
 
-from cardhall.stats import pair_score
+from cardhall.stats.elo import pair_score
 from common import sql
 from games.models import Seat
 from tournaments.formats import Record

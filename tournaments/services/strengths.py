@@ -2,7 +2,7 @@
 
 import time
 
-from cardhall.stats import bradley_terry
+from cardhall.stats.bradley_terry import bradley_terry
 from ratings.models import FIRST_RATING, STALE
 from ratings.services.strengths import enqueue_due_fits, next_fit_after
 from tournaments.formats import Record

@@ -10,7 +10,7 @@ import pytest
 
 from cardhall.cli import main
 from cardhall.rules import GAMES
-from cardhall.stats import win_interval
+from cardhall.stats.intervals import win_interval
 
 SHORT = ("-o", "target_score=1", "--jobs", 1)
 

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 
-from cardhall.stats import bradley_terry, pair_weight
+from cardhall.stats.bradley_terry import bradley_terry, pair_weight
 from cardhall.stats.precision import Precision
 
 

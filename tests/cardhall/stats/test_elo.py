@@ -1,6 +1,6 @@
 import pytest
 
-from cardhall.stats import elo_changes, expected_score
+from cardhall.stats.elo import elo_changes, expected_score
 
 
 def test_400_elo_is_ten_to_one():

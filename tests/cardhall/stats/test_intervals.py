@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from cardhall.stats import elo_difference, expected_score, win_interval
+from cardhall.stats.elo import expected_score
+from cardhall.stats.intervals import elo_difference, win_interval
 
 
 def chance(wins, matches, rate):

@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from cardhall.stats import Pairs, Sprt, expected_score
+from cardhall.stats.elo import expected_score
+from cardhall.stats.sprt import Pairs, Sprt
 
 TEST = Sprt(0, 60)
 llr = cache(TEST.llr_of_pairs)

@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from cardhall.stats import Sprt, expected_score
+from cardhall.stats.elo import expected_score
+from cardhall.stats.sprt import Sprt
 
 
 def chance_of_h1(test, gap):

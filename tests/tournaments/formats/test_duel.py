@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from cardhall.stats import Sprt, expected_score
+from cardhall.stats.elo import expected_score
+from cardhall.stats.sprt import Sprt
 from tournaments.formats import Setup, duel
 
 
