@@ -16,7 +16,8 @@ from statistics import fmean
 from cardhall.bots import Choose
 from cardhall.bots.match import BotMatch
 from cardhall.rules import get_game
-from cardhall.stats import Pairs, Sprt, expected_score, pair_score
+from cardhall.stats.elo import expected_score, pair_score
+from cardhall.stats.sprt import Pairs, Sprt
 from training import rule_bots
 
 TEST = Sprt()
@@ -41,7 +42,7 @@ def duel_in_pairs(chances: Sequence[float], rng: random.Random) -> tuple[str, in
 
 def matches_singly(share: float, rng: random.Random) -> int:
     wins = losses = 0
-    while not TEST.verdict(wins, 0, losses):
+    while not TEST.verdict_at(TEST.llr(wins, 0, losses)):
         won = rng.random() < share
         wins, losses = wins + won, losses + (not won)
     return wins + losses
