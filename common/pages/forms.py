@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from django import forms
 from django.contrib import messages
@@ -11,6 +11,7 @@ from rest_framework import serializers
 
 from cardhall.rules import BadSetup
 from common.api.inputs import Text
+from common.api.problems import as_problem
 from common.errors import Invalid, Problem, for_page
 
 from .editing import EditableForm
@@ -29,11 +30,15 @@ class Form(EditableForm):
     def showing_problems(self) -> Iterator[None]:
         try:
             yield
-        except (Invalid, BadSetup) as invalid:
-            for field, why in invalid.errors.items():
-                self.add_error(field if field in self.fields else None, for_page(why))
+        except (Invalid, BadSetup, serializers.ValidationError) as error:
+            for path, why in cast(Invalid, as_problem(error)).errors.items():
+                self.add_error(self.field_of(path), for_page(why))
         except Problem as problem:
             self.add_error(None, for_page(problem))
+
+    def field_of(self, path: str) -> str | None:
+        """The field that shows an error which the API would name by this path, if any does."""
+        return path if path in self.fields else None
 
 
 class Line(forms.CharField):
@@ -47,9 +52,10 @@ class Line(forms.CharField):
 
 
 @contextmanager
-def flashing_problems(request: HttpRequest) -> Iterator[None]:
+def flashing_outcome(request: HttpRequest, success: str = "") -> Iterator[None]:
     """For a lone button, which has no form to show an error in."""
     try:
         yield
+        messages.success(request, success)  # Django drops an empty one
     except Problem as problem:
         messages.error(request, for_page(problem))

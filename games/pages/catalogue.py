@@ -27,11 +27,6 @@ class GameInfo:
         return inspect.cleandoc(self.rules.__doc__ or self.pitch)
 
     @property
-    def seats(self) -> str:
-        least, most = self.rules.min_seats, self.rules.max_seats
-        return str(least) if least == most else f"{least} to {most}"
-
-    @property
     def house_bots(self) -> list[str]:
         return list(house_bots(self.slug))
 

@@ -63,13 +63,13 @@ class NewMatch(Form):
             field.widget.attrs |= {"data-when": "game", "data-is": " ".join(FORM_OPTIONS[name].games)}
             self.fields[name] = field
 
-    def option_groups(self) -> dict[str, list[forms.BoundField]]:
-        """The options' fields, by where the page puts them."""
-        groups: dict[str, list[forms.BoundField]] = {"length": [], "house_rules": [], "others": []}
+    def sections(self) -> dict[str, list[forms.BoundField]]:
+        """The fields, by where the page puts them."""
+        names = {"table": ["friends", "opponent"], "bots": ["bots", "level", "speed"], "kind": ["private", "rated"]}
         for name, (option, _) in FORM_OPTIONS.items():
-            group = "length" if option.name == LENGTH else "house_rules" if option.house_rule else "others"
-            groups[group].append(self[name])
-        return groups
+            section = "table" if option.name == LENGTH else "house_rules" if option.house_rule else "others"
+            names.setdefault(section, []).append(name)
+        return {section: [self[name] for name in names[section]] for section in names}
 
     def clean_opponent(self) -> str:
         name: str = self.cleaned_data["opponent"]
@@ -132,11 +132,6 @@ class NewMatch(Form):
             "house_delay": _DELAYS[given["speed"]][race],
             "invite_only": bool(given["friends"]),
         }
-
-
-class FillSeat(forms.Form):
-    bot = forms.CharField(max_length=100)
-    seat = forms.IntegerField(min_value=0)
 
 
 class MatchFilter(Form):

@@ -1,21 +1,21 @@
 """Taking a seat, in a new match, by invitation or in a rematch; giving one up; and what a host may do."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from common import uptime
-from common.errors import Conflict, Forbidden, Invalid
-from common.pages.forms import flashing_problems
+from common.errors import Forbidden, Invalid
+from common.pages.forms import flashing_outcome
+from games.api.requests import Fill
 from games.services import creation, lobby, moves, rematch
 from players.models import Player
 from players.pages.idempotency import create_once
 from players.pages.visitors import member, viewer, viewer_or_new_guest
 
 from .catalogue import CATALOGUE
-from .forms import FillSeat, NewMatch
+from .forms import NewMatch
 from .options import presets
 from .visibility import address_of, visible_match
 
@@ -28,14 +28,14 @@ def play(request: HttpRequest) -> HttpResponse:
                 raise Invalid({"rated": "Sign up or log in to play rated."})
             person = viewer_or_new_guest(request)
             return redirect("match", create_once(request, person, lambda: creation.create(person, **form.terms()).pk))
-    context = {"form": form, "games": CATALOGUE.values(), "options": form.option_groups(), "presets": presets()}
+    context = {"form": form, "games": CATALOGUE.values(), "sections": form.sections(), "presets": presets()}
     return render(request, "games/play.html", context)
 
 
 @require_POST
 def join(request: HttpRequest, id: str) -> HttpResponse:
     match, token = visible_match(request, id), request.POST.get("invite")
-    with flashing_problems(request):
+    with flashing_outcome(request):
         if match.rated and not member(request):
             raise Forbidden("This match is rated. Sign up or log in, then open the invitation again.")
         lobby.join(viewer_or_new_guest(request), match.pk, token)
@@ -46,9 +46,8 @@ def join(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, id: str) -> HttpResponse:
     match = visible_match(request, id)
-    with flashing_problems(request):
+    with flashing_outcome(request, "You gave up your seat. The table goes on waiting without you."):
         lobby.leave(_player(request), match.pk)
-        messages.success(request, "You gave up your seat. The table goes on waiting without you.")
         return redirect("home")
     return redirect("match", match.pk)
 
@@ -56,25 +55,23 @@ def leave(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, id: str) -> HttpResponse:
     match = visible_match(request, id)
-    with flashing_problems(request):
+    with flashing_outcome(request):
         lobby.start(_player(request), match.pk)
     return redirect("match", match.pk)
 
 
 @require_POST
 def fill(request: HttpRequest, id: str) -> HttpResponse:
-    match, form = visible_match(request, id), FillSeat(request.POST)
-    with flashing_problems(request):
-        if not form.is_valid():
-            raise Conflict("Choose a house bot for an open seat.")
-        lobby.fill(_player(request), match.pk, **form.cleaned_data)
+    match, chosen = visible_match(request, id), Fill.read({name: request.POST.get(name) for name in ("bot", "seat")})
+    with flashing_outcome(request):
+        lobby.fill(_player(request), match.pk, **chosen)
     return redirect("match", match.pk)
 
 
 @require_POST
 def cancel(request: HttpRequest, id: str) -> HttpResponse:
     match = visible_match(request, id)
-    with flashing_problems(request):
+    with flashing_outcome(request):
         moves.resign(_player(request), match.pk, uptime.in_request(), request.POST.get("confirmed", ""))
     return redirect("match", match.pk)
 
@@ -83,7 +80,7 @@ def cancel(request: HttpRequest, id: str) -> HttpResponse:
 def again(request: HttpRequest, id: str) -> HttpResponse:
     past = visible_match(request, id)
     rematch.check_may_ask(viewer(request), past)
-    with flashing_problems(request):
+    with flashing_outcome(request):
         offered = rematch.ask(_player(request), past)
         has_seat = offered.seat_of(viewer(request)) is not None
         return redirect("match", offered.pk) if has_seat else redirect("missed-rematch", past.pk)

@@ -3,18 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from cardhall.rules import GAMES
-from common.pages.forms import Form, Line, flashing_problems
+from common.pages.forms import Form, Line, flashing_outcome
 from common.uploads import body_limit
 from hosting import limits, selectors, uploads
 from hosting.services import versions
 from players.models import Player
-from players.pages.visitors import members_only
+from players.pages.visitors import members_button, members_only
 from players.selectors import own_bot
 
 from . import editor
@@ -56,31 +54,25 @@ def listing(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     return render(request, "hosting/versions_page.html", panel(bot, form=form))
 
 
-@require_POST
-@members_only
+@members_button
 def activate(request: HttpRequest, person: Player, name: str, number: int) -> HttpResponse:
     bot = own_bot(person, name)
-    with flashing_problems(request):
+    with flashing_outcome(request, f"Version {number} plays in matches dealt from now on."):
         versions.activate(selectors.get_version(bot, number))
-        messages.success(request, f"Version {number} plays in matches dealt from now on.")
     return redirect("bot", bot.name)
 
 
-@require_POST
-@members_only
+@members_button
 def delete_code(request: HttpRequest, person: Player, name: str, number: int) -> HttpResponse:
     bot = own_bot(person, name)
-    with flashing_problems(request):
+    with flashing_outcome(request, f"The code of version {number} is deleted."):
         versions.delete_code(selectors.get_version(bot, number))
-        messages.success(request, f"The code of version {number} is deleted.")
     return redirect("bot-versions", bot.name)
 
 
-@require_POST
-@members_only
+@members_button
 def stop_hosting(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = own_bot(person, name)
-    with flashing_problems(request):
+    with flashing_outcome(request, f"{bot.name} is no longer hosted. It plays when you run it yourself."):
         versions.stop_hosting(bot, request.POST.get("confirmed", ""))
-        messages.success(request, f"{bot.name} is no longer hosted. It plays when you run it yourself.")
     return redirect("bot", bot.name)

@@ -11,17 +11,16 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST
 
 from common.errors import Invalid, NotAuthenticated, NotFound
-from common.pages.forms import flashing_problems
+from common.pages.forms import flashing_outcome
 from players import names, selectors
 from players.models import Player
 from players.services import accounts, keys
 from players.workflows import workflows
 
 from . import forms
-from .visitors import members_only
+from .visitors import members_button, members_only
 
 
 @never_cache
@@ -60,14 +59,12 @@ def approve_key(request: HttpRequest, person: Player) -> HttpResponse:
         raise NotFound("Part of this link is missing. Copy the whole of it from the terminal.")
     if request.method != "POST":
         return render(request, "players/approve_key.html", form.cleaned_data)
-    with flashing_problems(request):
+    with flashing_outcome(request, "The command is logged in. You can go back to the terminal."):
         keys.add(person, form.cleaned_data["digest"], form.cleaned_data["hint"])
-        messages.success(request, "The command is logged in. You can go back to the terminal.")
     return redirect("account")
 
 
-@require_POST
-@members_only
+@members_button
 def revoke_key(request: HttpRequest, person: Player, id: int) -> HttpResponse:
     if key := selectors.keys_of(person).filter(pk=id).first():
         key.delete()

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from players import selectors
 from players.models import Player
@@ -16,7 +15,7 @@ from players.workflows import workflows
 
 from . import forms
 from .idempotency import create_once
-from .visitors import member, members_only
+from .visitors import member, members_button, members_only
 
 _SECRET_COOKIE, _SECRET_SECONDS = "bot_secret", 60
 
@@ -50,15 +49,13 @@ def change(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     return render(request, "players/bot_settings.html", {"bot": bot, "form": form})
 
 
-@require_POST
-@members_only
+@members_button
 def rotate_key(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
     return _redirect_to_secret(bot, key=bots.rotate_key(bot))
 
 
-@require_POST
-@members_only
+@members_button
 def retire(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = selectors.own_bot(person, name)
     workflows.retire(bot)

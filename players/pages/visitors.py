@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import auth
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
 from common.rates import client_address
 from players.models import Player
@@ -46,6 +47,10 @@ def members_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
         return redirect_to_login(request.get_full_path() if request.method == "GET" else _page_of_form(request))
 
     return guarded
+
+
+def members_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    return require_POST(members_only(view))
 
 
 def _page_of_form(request: HttpRequest) -> str:

@@ -49,7 +49,7 @@ class ScheduleForm(terms.TermsForm):
         if given["tournament_name"]:
             tournament["name"] = given["tournament_name"]
         body = {name: given[name] for name in ("name", "timezone", "duration_minutes")}
-        read = terms.read_as(NewSchedule, body | {"cron": _cron(given), "tournament": tournament})
+        read = NewSchedule.read(body | {"cron": _cron(given), "tournament": tournament})
         return schedules.change(caller, self.editing.pk, **read) if self.editing else schedules.create(caller, **read)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -13,9 +12,8 @@ from cardhall.rules import GAMES
 from cardhall.rules.options import Option
 from cardhall.sandbox.limits import FUEL_ALLOWANCE
 from common import limits
-from common.api.inputs import Input
 from common.api.problems import as_problem
-from common.errors import Invalid, Problem, for_page
+from common.errors import Problem, for_page
 from common.pages.forms import Form
 from games.models.clock import TOURNAMENT_CLOCK
 from games.pages.options import LENGTH, value_label
@@ -207,22 +205,14 @@ class TermsForm(Form):
             fields = [self[name] for name in names if name in self.fields]
             yield title, title in _FOLDED_SECTIONS and not any(field.errors for field in fields), fields
 
-    @contextmanager
-    def showing_problems(self) -> Iterator[None]:
-        """Errors are named by their paths in the API, such as `tournament.clock.move_seconds`."""
-        with super().showing_problems():
-            try:
-                yield
-            except Invalid as invalid:
-                raise Invalid({self._field_of(path): why for path, why in invalid.errors.items()}) from None
-
-    def _field_of(self, path: str) -> str:
+    def field_of(self, path: str) -> str | None:
+        """A path may have many parts, as `tournament.clock.move_seconds` has."""
         parts = path.split(".")
         if "entrants" in parts and "second" in self.cleaned_data:
             return "second"
         # An error must not go to a field that is out of sight.
         shown = self.fields.keys() - self.out_of_sight()
-        return next((part for part in reversed(parts) if part in shown), f"form.{path}")
+        return next((part for part in reversed(parts) if part in shown), None)
 
     def terms(self) -> dict[str, Any]:
         """Every term as the API takes it."""
@@ -260,20 +250,12 @@ class ForecastForm(TermsForm):
         expected = self.cleaned_data.get("expected") or _EXPECTED
         try:
             body = {name: value for name, value in self.terms().items() if name not in ("organisers", "entrants")}
-            planned = validate(**read_as(TermsInput, body))
+            planned = validate(**TermsInput.read(body))
             check_size(planned, 2 if planned.format == Format.DUEL else expected)
-        except Problem as problem:
-            return for_page(problem)
+        except (Problem, ValidationError) as error:
+            return for_page(as_problem(error) or "")
         return forecast.of(planned, expected).words
 
 
 def filled(given: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return {name: given[name] for name in names if given.get(name) not in (None, "")}
-
-
-def read_as(shape: type[Input], body: dict[str, Any]) -> dict[str, Any]:
-    """Validates a form's values as the API would. Raises Invalid."""
-    try:
-        return shape.read(body)
-    except ValidationError as error:
-        raise as_problem(error) or error from None

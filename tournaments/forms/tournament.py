@@ -70,7 +70,7 @@ class TournamentForm(terms.TermsForm):
         qualify = {"from": given["qualify"], "top": given["top"] or 0} if given["qualify"] else None
         times = {name: self._time(name) for name in Tournament.TIMES}
         body = self.terms() | times | {"name": given["name"], "qualify": qualify, "seed": given.get("seed")}
-        read = terms.read_as(NewTournament, body) | {"timezone": given["timezone"]}
+        read = NewTournament.read(body) | {"timezone": given["timezone"]}
         if self.editing:
             return tournaments.change(caller, self.editing.pk, **read)
         return tournaments.create(caller, **read)

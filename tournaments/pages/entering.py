@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from cardhall.bots import house_bots
 from common.errors import Invalid, NotFound
-from common.pages.forms import Form, flashing_problems
+from common.pages.forms import Form, flashing_outcome
 from common.pages.invitations import link_with, secret_in
 from players import selectors as players
 from players.models import Player
@@ -118,9 +118,8 @@ def withdraw(request: HttpRequest, person: Player, id: str, model: type[Competit
     if request.method != "POST" or request.POST.get("warning", warning) != warning:
         context = {"competition": competition, "bot": bot, "warning": warning, "own": bot.owner_id == person.pk}
         return render(request, "tournaments/withdraw.html", context)
-    with flashing_problems(request):
+    with flashing_outcome(request, f"{bot.name} is withdrawn."):
         entries.withdraw(person, model, id, bot.name)
-        messages.success(request, f"{bot.name} is withdrawn.")
     return redirect(model.kind, competition.pk) if access.can_see(person, competition) else redirect("tournaments")
 
 

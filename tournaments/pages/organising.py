@@ -6,12 +6,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
-from common.pages.forms import Form, flashing_problems
+from common.pages.forms import Form, flashing_outcome
 from players.models import Player
 from players.pages.idempotency import create_once
-from players.pages.visitors import members_only
+from players.pages.visitors import members_button, members_only
 from tournaments.forms.schedule import ScheduleForm
 from tournaments.forms.terms import ForecastForm
 from tournaments.forms.tournament import TournamentForm, final_of
@@ -31,8 +30,7 @@ class VersionDuelForm(Form):
 
 @members_only
 def create(request: HttpRequest, person: Player, model: type[Competition]) -> HttpResponse:
-    qualifier_id = request.GET.get("final-of", "").replace("\0", "")
-    qualifier = access.organised_tournaments(person).filter(pk=qualifier_id).first()
+    qualifier = access.organised_tournaments(person).filter(pk=request.GET.get("final-of")).first()
     initial = qualifier and final_of(qualifier, regrade="regrade" in request.GET)
     form = _FORMS[model.kind].of(request, organiser=person, initial=initial)
     if form.is_valid():
@@ -57,56 +55,49 @@ def edit(request: HttpRequest, person: Player, id: str, model: type[Competition]
     return render(request, "tournaments/form.html", {"form": form, "title": f"Edit {editing.name}"})
 
 
-@require_POST
-@members_only
+@members_button
 def forecast_in_words(request: HttpRequest, person: Player) -> HttpResponse:
     """For the form of a tournament or a schedule, as it is being filled in."""
     return HttpResponse(ForecastForm(request.POST, organiser=person).words(), content_type="text/plain; charset=utf-8")
 
 
-@require_POST
-@members_only
+@members_button
 def duel_versions(request: HttpRequest, person: Player) -> HttpResponse:
     """The button on a bot's page that has two of its versions play a duel."""
     form = VersionDuelForm.of(request)
     if not form.is_valid():
         messages.error(request, "Choose a game and two versions.")
         return redirect("bots")
-    with flashing_problems(request):
+    with flashing_outcome(request):
         made = create_once(request, person, lambda: tournaments.duel_versions(person, **form.cleaned_data).pk)
         return redirect("tournament", made)
     return redirect("bot", form.cleaned_data["bot"])
 
 
-@require_POST
-@members_only
+@members_button
 def confirm(request: HttpRequest, person: Player, id: str, service: Callable[..., object]) -> HttpResponse:
     """The button of the dialog that starts a tournament, or cancels it."""
-    with flashing_problems(request):
+    with flashing_outcome(request):
         service(person, id, request.POST.get("confirmed", ""))
     return redirect("tournament", id)
 
 
-@require_POST
-@members_only
+@members_button
 def set_paused(request: HttpRequest, person: Player, id: str, paused: bool) -> HttpResponse:
-    with flashing_problems(request):
+    with flashing_outcome(request):
         (schedules.pause if paused else schedules.resume)(person, id)
     return redirect("schedule", id)
 
 
-@require_POST
-@members_only
+@members_button
 def run_now(request: HttpRequest, person: Player, id: str) -> HttpResponse:
-    with flashing_problems(request):
+    with flashing_outcome(request):
         return redirect("tournament", create_once(request, person, lambda: schedules.run_now(person, id).pk))
     return redirect("schedule", id)
 
 
-@require_POST
-@members_only
+@members_button
 def delete(request: HttpRequest, person: Player, id: str) -> HttpResponse:
-    with flashing_problems(request):
+    with flashing_outcome(request, "The schedule is deleted. Its tournaments stay."):
         schedules.delete(person, id)
-        messages.success(request, "The schedule is deleted. Its tournaments stay.")
     return redirect("tournaments")

@@ -10,13 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from common.errors import Invalid
-from common.pages.forms import Form, flashing_problems
+from common.pages.forms import Form, flashing_outcome
 from common.spreadsheet import as_csv, as_text, csv_download
 from players.models import Player
-from players.pages.visitors import members_only
+from players.pages.visitors import members_button, members_only
 from tournaments import class_list
 from tournaments.forms.tournament import time_field
 from tournaments.models import Tournament
@@ -76,14 +75,12 @@ def _preview(request: HttpRequest, tournament: Tournament, understood: class_lis
     return render(request, "tournaments/roster/preview.html", context)
 
 
-@require_POST
-@members_only
+@members_button
 def save(request: HttpRequest, person: Player, id: str) -> HttpResponse:
     find_class(person, id)
-    with flashing_problems(request):
+    with flashing_outcome(request, "The class list is saved."):
         rows = _read(request.POST.get("list", "").encode("utf-8-sig")).rows
         roster.upload(person, id, rows, partial(link_of, request), request.POST.get("confirmed", ""))
-        messages.success(request, "The class list is saved.")
     return redirect("roster", id)
 
 
@@ -113,21 +110,17 @@ def extend(request: HttpRequest, person: Player, id: str, student: int) -> HttpR
         return render(request, "tournaments/roster/student.html", context)
 
 
-@require_POST
-@members_only
+@members_button
 def renew_link(request: HttpRequest, person: Player, id: str, student: int) -> HttpResponse:
     find_class(person, id)
-    with flashing_problems(request):
+    with flashing_outcome(request, "The student has a new link, and the old one no longer works."):
         roster.renew_link(person, id, student, partial(link_of, request))
-        messages.success(request, "The student has a new link, and the old one no longer works.")
     return redirect("student", id, student)
 
 
-@require_POST
-@members_only
+@members_button
 def delete(request: HttpRequest, person: Player, id: str, student: int | None = None) -> HttpResponse:
     find_class(person, id)
-    with flashing_problems(request):
+    with flashing_outcome(request, "The student is off the list." if student else "The class list is deleted."):
         roster.delete(person, id, student)
-        messages.success(request, "The student is off the list." if student else "The class list is deleted.")
     return redirect("roster", id)

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from cardhall.rules import GAMES
 from common.api.paging import take_page
-from common.pages.forms import flashing_problems
+from common.pages.forms import flashing_outcome
 from common.rates import client_address
 from common.times import now_ms, to_ms
 from games.models import Incident, Webhook
@@ -22,7 +22,7 @@ from hosting.pages import editor, versions
 from hosting.selectors import versions_of
 from players import selectors as players
 from players.models import Player
-from players.pages.visitors import member, members_only
+from players.pages.visitors import member, members_button
 from tournaments.models import Tournament
 from tournaments.pages.organising import VersionDuelForm
 from tournaments.selectors.lists import newest_tournaments, next_schedules
@@ -47,7 +47,6 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     still_open = newest_tournaments(owner, _COMPETITIONS, status=Tournament.Status.OPEN)[0]
     context = results(shown, owner) | {
         "bot": shown,
-        "hosting_is_on": settings.HOSTING,
         "webhook": webhook,
         "awaits_test_call": _awaits_test_call(request, webhook),
         "incidents": incidents.latest_of_each_cause(shown),
@@ -72,7 +71,7 @@ def review(request: HttpRequest, name: str) -> HttpResponse:
     shown = players.get(name)
     if not _manages(request, shown):
         return redirect("player", shown.name)
-    with flashing_problems(request):
+    with flashing_outcome(request):
         for match in reversed(mistakes.of_bot(shown).unasked):
             reviews.of_match(match, reviews.caller(shown, client_address(request)))
     return redirect(reverse("bot", args=[shown.name], fragment="mistakes"))
@@ -95,8 +94,7 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "website/bot_errors.html", context)
 
 
-@require_POST
-@members_only
+@members_button
 def ping(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot = players.own_bot(person, name)
     if bot.webhook_url:
