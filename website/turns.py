@@ -11,12 +11,8 @@ _SHOWN = ("legal", "view", "events", "seat", "number", "due")
 _SEED = bytes(32)
 
 
-def examples() -> list[tuple[str, str, dict[str, str]]]:
-    return [(slug, game.title, _example(slug)) for slug, game in GAMES.items()]
-
-
 @cache
-def _example(slug: str) -> dict[str, str]:
+def example(slug: str) -> dict[str, str]:
     """An early turn that has a choice in it, as Python would print it."""
     game, bot = GAMES[slug], next(iter(house_bots(slug).values()))
     match = BotMatch(game, game.min_seats, _SEED, game.rated_options)

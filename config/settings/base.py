@@ -94,8 +94,8 @@ TEMPLATES = [
             # Most pages use these, so none has to load them.
             "builtins": [
                 "django.templatetags.static",
+                "common.templatetags.figures",
                 "common.templatetags.idempotency",
-                "common.templatetags.moments",
                 "players.templatetags.names",
                 "games.templatetags.matches",
             ],

@@ -50,6 +50,7 @@ def members_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
 
 
 def members_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """`members_only`, for a view that takes nothing but a POST."""
     return require_POST(members_only(view))
 
 

@@ -65,7 +65,8 @@ def _tournament(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     }
     if context["manages"]:
         context["forecast"] = forecast.while_open(tournament)
-        context["waiting"] = waiting_for(tournament) if tournament.running else []
+        awaited = waiting_for(tournament) if tournament.running else []
+        context["waiting"] = [(each, forecast.duration_in_words(each.seconds_left)) for each in awaited]
     if tournament.admits_late_entries:
         context["last_extension"] = freezing.last_extension(tournament)
     if tournament.open:

@@ -61,8 +61,9 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         ],
     }
     if settings.HOSTING:
-        context |= editor.panel(shown, game=request.GET.get("game")) | {"example_turns": turns.examples()}
+        context |= editor.panel(shown, game=request.GET.get("game"))
         context |= versions.panel(shown, _VERSIONS_SHOWN)
+        context["example_turns"] = {slug: turns.example(slug) for slug in GAMES}
     return render(request, "website/bot.html", context)
 
 

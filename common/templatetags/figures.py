@@ -1,3 +1,5 @@
+"""Filters that put times, shares and measurements into words."""
+
 from datetime import datetime
 
 from django import template
@@ -5,7 +7,17 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
+from cardhall.bots.fuel import describe_fuel
+from cardhall.wording import likeness
+
 register = template.Library()
+register.filter(describe_fuel)
+register.filter(likeness)
+
+
+@register.filter
+def percent(share: float, places: int = 1) -> str:
+    return f"{share:.{places}%}"
 
 
 @register.filter
