@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from itertools import combinations
 
-from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 
@@ -13,11 +11,9 @@ from cardhall.gauntlet import deal_seed
 from common import limits, sql
 from common.times import now_ms, to_datetime, to_ms
 from common.uptime import Uptime
-from games import selectors as matches
 from games.services import capacity, webhook_schedule
 from games.services.opening import Plan, lock_players, open_matches
-from games.services.rating_rules import unrated_reason_in_seats
-from players.models import Player
+from games.services.rating_rules import DailyQuota, unrated_reason_in_seats
 from ratings.selectors import slow_house_bots
 from tournaments.models import Entry, Opponent, Pairing, Tournament
 from tournaments.selectors import lists
@@ -62,14 +58,15 @@ def running_low(tournament_id: str) -> bool:
 
 
 class Batch:
-    """Matches of one tournament that are opened together."""
+    """Pairings of one tournament that are dealt or lost by walkover, and then saved together."""
 
     def __init__(self, tournament: Tournament, now: Uptime) -> None:
         self.tournament, self.now, self.slow = tournament, now, slow_house_bots(tournament.game)
         self.official = tournament.schedule is not None and tournament.schedule.official
         self.playing = tournament.pairings.filter(status=Pairing.Status.PLAYING)
         self.load: int = self.playing.aggregate(load=Sum("load", default=0))["load"]
-        self.seated: list[tuple[Pairing, Plan]] = []
+        self.taken: list[Pairing] = []
+        self.plans: list[Plan] = []
 
     def add(self, pairing: Pairing, table: Sequence[Entry | Opponent], seed: bytes | None, unrated_reason: str) -> None:
         """A match among the server's own bots is played as fast as it can be."""
@@ -93,15 +90,25 @@ class Batch:
             versions=[each.hosted_version for each in table],
             fuel=tournament.fuel,
         )
-        self.seated.append((pairing, plan))
+        pairing.match_id = plan.match.pk
+        self.taken.append(pairing)
+        self.plans.append(plan)
 
-    def open(self) -> None:
-        """The caller saves the pairings."""
-        if self.seated:
-            pairings, plans = zip(*self.seated, strict=True)
-            for pairing, match in zip(pairings, open_matches(plans, self.now), strict=True):
-                pairing.match_id = match.pk
+    def add_walkover(self, pairing: Pairing) -> None:
+        pairing.status = Pairing.Status.WALKOVER
+        pairing.ranks = [None if seed in pairing.absent else 1 for seed in pairing.seeds]
+        self.taken.append(pairing)
+
+    def save(self) -> None:
+        if self.plans:
+            open_matches(self.plans, self.now)
             self.tournament.dealt_at = timezone.now()
+        stored = [pairing for pairing in self.taken if pairing.pk]
+        PAIRINGS.update(["status", "match_id", "deals", "load", "absent", "ranks"], stored)
+        Pairing.objects.bulk_create((pairing for pairing in self.taken if not pairing.pk), batch_size=1000)
+        if walkovers := [pairing for pairing in self.taken if pairing.status == Pairing.Status.WALKOVER]:
+            self.tournament.done += len(walkovers)
+            records.add(self.tournament, walkovers)
 
 
 class _Dealer(Batch):
@@ -110,8 +117,7 @@ class _Dealer(Batch):
         self.entries = lists.entries(tournament, with_records=False)
         self.room = self._lock_bots()
         self.remote = [entry for entry in self.entries if not entry.in_server]
-        self.taken: list[Pairing] = []
-        self.rated_today: dict[tuple[int, int], int] = {}
+        self.quota = DailyQuota()
 
     def _lock_bots(self) -> Counter[int]:
         """How many more matches each bot can take, by its id. House bots have no limit."""
@@ -149,13 +155,11 @@ class _Dealer(Batch):
             return False
         pairing.absent = [entry.seed for entry in table if entry not in here]
         if len(here) < 2:
-            pairing.status = Pairing.Status.WALKOVER
-            pairing.ranks = [1 if entry in here else None for entry in table]
+            self.add_walkover(pairing)
         elif self.workers_are_full and all(entry.in_server for entry in here):
             return False
         else:
             self._seat(pairing, here)
-        self.taken.append(pairing)
         return True
 
     @staticmethod
@@ -165,30 +169,11 @@ class _Dealer(Batch):
     def _seat(self, pairing: Pairing, here: list[Entry]) -> None:
         tournament, players = self.tournament, [entry.player for entry in here]
         self.room.subtract(player.pk for player in players if player.pk in self.room)
-        reason = tournament.unrated_reason or unrated_reason_in_seats(players) or self._unrated_reason_in_quota(players)
+        reason = tournament.unrated_reason or unrated_reason_in_seats(players)
+        if not (reason or self.official or self.quota.take(players)):
+            reason = f"Two of its owners have had their {limits.RATED_MATCHES_PER_DAY} rated matches for the day."
         seed = deal_seed(tournament.seed, (pairing.leg - 1) // 2) if tournament.seed else None
         self.add(pairing, here, seed, reason)
-
-    def _unrated_reason_in_quota(self, players: list[Player]) -> str:
-        """Counts the matches of this batch too, which the database does not hold yet."""
-        if self.official or not settings.RATE_LIMITS:
-            return ""
-        owners = list(combinations(sorted(player.owner_id for player in players if player.owner_id), 2))
-        for pair in owners:
-            if pair not in self.rated_today:
-                self.rated_today[pair] = matches.rated_today(*pair)
-            if self.rated_today[pair] >= limits.RATED_MATCHES_PER_DAY:
-                return f"Two of its owners have had their {limits.RATED_MATCHES_PER_DAY} rated matches for the day."
-        for pair in owners:
-            self.rated_today[pair] += 1
-        return ""
-
-    def save(self) -> None:
-        self.open()
-        PAIRINGS.update(["status", "match_id", "deals", "load", "absent", "ranks"], self.taken)
-        if walkovers := [pairing for pairing in self.taken if pairing.status == Pairing.Status.WALKOVER]:
-            self.tournament.done += len(walkovers)
-            records.add(self.tournament, walkovers)
 
 
 def _end_grace_if_seen(entry: Entry, now: Uptime) -> None:

@@ -14,7 +14,7 @@ from tournaments.formats.gauntlet import opponent_seed
 from tournaments.models import Entry, Opponent, Pairing, Tournament
 
 from . import freezing, records
-from .dealing import NEXT_SWEEP, PAIRINGS, WORKER_LOAD, Batch
+from .dealing import NEXT_SWEEP, WORKER_LOAD, Batch
 
 # A slow entrant holds no more of the workers than this, while there are enough others to fill them.
 _FEWEST_AT_ONCE = 4
@@ -75,20 +75,14 @@ class _Dealer(Batch):
         table[fixture.seat] = entry
         self.add(pairing, table, fixture.seed, self.tournament.unrated_reason)
 
-    def save(self) -> None:
-        self.open()
-        PAIRINGS.update(["status", "match_id", "deals", "load"], [pairing for pairing, _ in self.seated if pairing.pk])
-        Pairing.objects.bulk_create(pairing for pairing, _ in self.seated if not pairing.pk)
-
     def give_up(self, entry: Entry) -> None:
         """An entrant that has left loses the rest of its fixtures by walkover."""
-        lost = [self.next_pairing(entry) for _ in range(entry.dealt, len(self.gauntlet))]
-        for pairing in lost:
-            pairing.status, pairing.absent = Status.WALKOVER, [entry.seed]
-            pairing.ranks = [None if seed == entry.seed else 1 for seed in pairing.seeds]
+        while entry.dealt < len(self.gauntlet):
+            pairing = self.next_pairing(entry)
+            pairing.absent = [entry.seed]
+            self.add_walkover(pairing)
         entry.save(update_fields=["dealt"])
-        self.tournament.done += len(Pairing.objects.bulk_create(lost, batch_size=1000))
-        records.add(self.tournament, lost)
+        self.save()
 
 
 def hold_late_entries(tournament: Tournament) -> None:
