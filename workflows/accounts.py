@@ -5,7 +5,7 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 
-from common.errors import Forbidden
+from common.errors import Conflict, Forbidden
 from games.services import player_changes, webhook_schedule
 from hosting.services import versions
 from players.models import Player
@@ -52,10 +52,12 @@ def remove_guests(which: QuerySet[Player]) -> None:
 @transaction.atomic
 def suspend(player: Player, caller: Player | None = None) -> str:
     """Stop a player, with its bots and guests, until `reinstate`. `moderation.effects_of_suspending` must agree."""
-    for each in accounts.mark_suspended(player):
+    if player.is_house:
+        raise Conflict("A house bot can't be suspended.")
+    accounts.set_suspended(player, True)
+    for each in [player, *player.bots.filter(retired_at=None, is_suspended=False)]:
         _leave_play(each)
         player_changes.cancel_tables_of(each)
-    guests.follow_owner(player)
     for guest in guests.of(player).filter(seats__live=True).distinct():
         player_changes.withdraw(guest)
     return staff_log.record(caller, player, "Suspended the player.")
@@ -64,9 +66,13 @@ def suspend(player: Player, caller: Player | None = None) -> str:
 @transaction.atomic
 def reinstate(player: Player, caller: Player | None = None) -> str:
     """Its bots and guests come back too, except those that were suspended in their own right."""
-    for each in accounts.mark_reinstated(player):
+    if player.retired_at:
+        raise Conflict(f"{player.name} was retired or deleted, which can't be undone.")
+    if (owner := player.owner or player.guest_of) and not owner.is_active:
+        raise Conflict(f"Its owner is suspended. Reinstate {owner} first.")
+    accounts.set_suspended(player, False)
+    for each in [player, *player.bots.filter(is_active=True)]:
         webhook_schedule.start_or_stop(each)
-    guests.follow_owner(player)
     transaction.on_commit(partial(schedules.resume_those_of, player), robust=True)
     return staff_log.record(caller, player, "Reinstated the player.")
 

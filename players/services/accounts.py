@@ -1,7 +1,6 @@
 """People's names and passwords, logging in, and leaving."""
 
 import secrets
-from collections.abc import Iterable
 
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
@@ -14,7 +13,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from common import limits, rates
-from common.errors import Conflict, Invalid, NotAuthenticated, RateLimited
+from common.errors import Conflict, Forbidden, Invalid, NotAuthenticated, RateLimited
 from players import names
 from players.models import FormerName, Key, Player
 
@@ -47,6 +46,13 @@ def register(player: Player) -> Player:
     except IntegrityError:
         raise _taken(player.name) from None
     return player
+
+
+def lock_member(caller: Player, action: str) -> None:
+    """Refuse a bot or a guest. The lock lets a quota count what the caller has, until the transaction ends."""
+    if not caller.is_member:
+        raise Forbidden(f"Only a person who has signed up can {action}. Use that person's key.")
+    Player.objects.select_for_update(no_key=True).get(pk=caller.pk)
 
 
 def create_first_admin() -> tuple[str, str] | None:
@@ -119,27 +125,10 @@ def anonymise(person: Player) -> None:
     staff_log.replace_name(person, old_handle)
 
 
-def mark_suspended(player: Player) -> list[Player]:
-    """Returns the player and the bots that stop with it."""
-    if player.is_house:
-        raise Conflict("A house bot can't be suspended.")
-    return _set_suspended(player, player.bots.filter(is_active=True), suspended=True)
-
-
-def mark_reinstated(player: Player) -> list[Player]:
-    """Returns the player and the bots that come back with it."""
-    if player.retired_at:
-        raise Conflict(f"{player.name} was retired or deleted, which can't be undone.")
-    if (owner := player.owner or player.guest_of) and not owner.is_active:
-        raise Conflict(f"Its owner is suspended. Reinstate {owner} first.")
-    return _set_suspended(player, player.bots.filter(retired_at=None, is_suspended=False), suspended=False)
-
-
-def _set_suspended(player: Player, bots: Iterable[Player], *, suspended: bool) -> list[Player]:
-    player.is_suspended, player.suspensions = suspended, player.suspensions + suspended
-    player.save(update_fields=["is_suspended", "suspensions"])
-    changed = [player, *bots]
-    for each in changed:
-        each.is_active = not suspended
-        each.save(update_fields=["is_active"])
-    return changed
+def set_suspended(player: Player, suspended: bool) -> None:
+    """Its bots and guests follow, except those that are retired, or suspended in their own right."""
+    player.is_suspended, player.is_active = suspended, not suspended
+    player.suspensions += suspended
+    player.save(update_fields=["is_suspended", "is_active", "suspensions"])
+    owned = Player.objects.filter(Q(owner=player) | Q(guest_of=player), retired_at=None, is_suspended=False)
+    owned.update(is_active=player.is_active)

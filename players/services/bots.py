@@ -6,7 +6,7 @@ from django.db import transaction
 
 from common import limits, rates
 from common.addresses import check_webhook_url
-from common.errors import ApiOrPageText, Conflict, Forbidden, TooLarge
+from common.errors import ApiOrPageText, Conflict, TooLarge
 from players.models import Player
 from players.workflows import workflows
 
@@ -16,9 +16,7 @@ from . import accounts, keys
 @transaction.atomic
 def create(owner: Player, name: str, **settings: Any) -> Player:
     """A new bot, with no key yet. `settings` are those of `change`."""
-    if owner.kind != Player.Kind.PERSON or owner.is_guest:
-        raise Forbidden("Only a person who has signed up can register a bot. Use that person's key.")
-    Player.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    accounts.lock_member(owner, "register a bot")
     if limits.reached(owner.bots.filter(retired_at=None).count(), limits.BOTS_PER_PERSON):
         raise TooLarge(f"A person may have {limits.BOTS_PER_PERSON} bots. Retire one first.")
     rates.spend(limits.NEW_BOTS, owner.pk)

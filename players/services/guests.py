@@ -7,20 +7,18 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from common import limits, rates
-from common.errors import Conflict, Forbidden, NotFound, TooLarge
+from common.errors import Conflict, NotFound, TooLarge
 from players import names
 from players.models import Key, Player
 from players.workflows import workflows
 
-from . import keys
+from . import accounts, keys
 
 
 @transaction.atomic
 def create(owner: Player, display_name: str = "", external_id: str = "") -> tuple[Player, str | None]:
     """A new guest and its key. If a guest has this `external_id` already, that one, unchanged and with no key."""
-    if owner.kind != Player.Kind.PERSON or owner.is_guest:
-        raise Forbidden("Only a person who has signed up can have guests. Use that person's key.")
-    Player.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    accounts.lock_member(owner, "have guests")
     if external_id and (known := of(owner).filter(external_id=external_id).first()):
         return known, None
     if limits.reached(of(owner).count(), limits.GUESTS_PER_PERSON):
@@ -63,8 +61,3 @@ def own(owner: Player, name: str) -> Player:
 def mark_retired(guests: QuerySet[Player]) -> None:
     Key.objects.filter(player__in=guests).delete()
     guests.update(is_active=False, retired_at=timezone.now(), display_name="", external_id="")
-
-
-def follow_owner(owner: Player) -> None:
-    """Guests are suspended and reinstated with their owner."""
-    of(owner).filter(is_suspended=False).exclude(is_active=owner.is_active).update(is_active=owner.is_active)

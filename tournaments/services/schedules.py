@@ -14,9 +14,8 @@ from django.utils.timezone import now
 from common import limits
 from common.errors import Conflict, Invalid, RateLimited, TooLarge
 from common.sweeps import run_steps
-from games.services.opening import lock_players
 from players.models import Player
-from players.services import staff_log
+from players.services import accounts, staff_log
 from tournaments import slots, terms
 from tournaments.models import Entry, Schedule, StandingEntry, Tournament
 from tournaments.selectors import access
@@ -34,8 +33,7 @@ def create(caller: Player | None, *, tournament: Mapping[str, Any], **given: Any
     """It takes the API's fields. The `entrants` of its `tournament` become standing entries."""
     schedule = Schedule(creator=caller, official=caller is None or caller.is_staff)
     if caller and not schedule.official:
-        tournaments.check_may_organise(caller)
-        lock_players([caller.pk])
+        accounts.lock_member(caller, "organise tournaments")
         if limits.reached(caller.schedules.filter(official=False).count(), limits.SCHEDULES_PER_PERSON):
             raise TooLarge(f"A person may have {limits.SCHEDULES_PER_PERSON} schedules. Delete one first.")
     wanted = dict(tournament)

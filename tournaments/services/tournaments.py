@@ -17,7 +17,7 @@ from common.errors import Conflict, Forbidden, Invalid, RateLimited
 from games.services.opening import lock_players
 from players import selectors as players
 from players.models import Player
-from players.services import staff_log
+from players.services import accounts, staff_log
 from ratings.models import FIRST_RATING, Rating
 from tournaments import forecast, terms
 from tournaments.models import Competition, Entry, Pairing, Tournament
@@ -34,7 +34,7 @@ _STILL_NOW = timedelta(minutes=2)
 @transaction.atomic
 def create(caller: Player, name: str, game: str, format: str, **given: Any) -> Tournament:
     """`given` has the rest of the API's fields. Its `entrants` are the caller's own bots and house bots."""
-    check_may_organise(caller)
+    accounts.lock_member(caller, "organise tournaments")
     tournament = Tournament(name=name, creator=caller)
     entrants, helpers, seed = given.pop("entrants", ()), given.pop("organisers", ()), given.pop("seed", None)
     _set_times(tournament, given)
@@ -47,7 +47,6 @@ def create(caller: Player, name: str, game: str, format: str, **given: Any) -> T
     tournament.seed = terms.seed_for(tournament, seed)
     opponents.check(caller, tournament)
     finals.check(tournament, len(entrants))
-    lock_players([caller.pk])
     first = entries.read_entrants(caller, tournament, entrants)
     if not caller.is_staff:
         check_quota(caller)
@@ -241,11 +240,6 @@ def close(tournament: Tournament, status: Status, note: str = "") -> None:
     tournament.save()
     if tournament.finals.filter(status=Status.OPEN).update(due_at=now()):
         enqueue_on_commit("workflows.count", tournament.game)
-
-
-def check_may_organise(caller: Player) -> None:
-    if caller.kind != Player.Kind.PERSON or caller.is_guest:
-        raise Forbidden("Only a person who has signed up can organise tournaments. Use that person's key.")
 
 
 def check_quota(person: Player) -> None:
