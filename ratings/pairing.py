@@ -5,7 +5,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Avg, Count, Q, Sum
 from django.utils import timezone
 
 from common import limits
@@ -43,7 +43,8 @@ class GameField:
 
     def _read_strengths(self, entrants: Sequence[Player]) -> None:
         rows = selectors.present_strengths(self.game, [player.pk for player in entrants])
-        costs = selectors.match_seconds(self.game)
+        counted = LadderMatch.objects.filter(game=self.game, revision__isnull=False)
+        costs = dict(counted.values_list("player").annotate(Avg("seconds")))
         for player in entrants:
             if player.is_house and player.name not in self.slow:
                 seconds = _QUICK_HOUSE_SECONDS

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
-from django.db.models import Avg, Count, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from cardhall.bots import house_bots
@@ -186,9 +186,3 @@ def _by_game(players: Sequence[Player]) -> dict[str, list[Player]]:
 
 def slow_house_bots(game: str) -> set[str]:
     return {name for name, bot in house_bots(game).items() if not bot.quick} if game in GAMES else set()
-
-
-def match_seconds(game: str) -> dict[int, float]:
-    """By player, the mean CPU time of the ladder matches that were dealt for it."""
-    counted = LadderMatch.objects.filter(game=game, revision__isnull=False)
-    return dict(counted.values_list("player").annotate(Avg("seconds")))
