@@ -13,7 +13,7 @@ from cardhall.stats import expected_score, matches_for_margin, share_margin
 from common import limits
 from ratings.selectors import slow_house_bots
 
-from .formats import Setup
+from . import formats
 from .models import Terms, Tournament
 
 Format = Terms.Format
@@ -42,7 +42,7 @@ def matches_per_pairing(terms: Terms, entrants: int) -> int:
     """With a `margin`, the fewest that give it, as far as the limit on matches allows."""
     if terms.margin is None:
         return terms.matches_per_pairing
-    matches = max(1, terms.format_rules.most_matches(replace(terms.setup_for(entrants), matches_per_pairing=1)))
+    matches = max(1, replace(terms.setup_for(entrants), matches_per_pairing=1).most_matches())
     seats = min(terms.table_size, entrants)
     wanted = seats * math.ceil(matches_for_margin(terms.margin) * entrants / (matches * seats) / seats)
     return max(1, min(wanted, limits.TOURNAMENT_MATCHES // matches))
@@ -51,7 +51,7 @@ def matches_per_pairing(terms: Terms, entrants: int) -> int:
 def of(terms: Terms, entrants: int) -> Forecast:
     entrants = 2 if terms.format == Format.DUEL else max(entrants, terms.fewest_entrants)
     setup = replace(terms.setup_for(entrants), matches_per_pairing=matches_per_pairing(terms, entrants))
-    matches, margin = terms.format_rules.most_matches(setup), None
+    matches, margin = setup.most_matches(), None
     if terms.format == Format.DUEL:
         matches, precision = _duel(setup)
     elif terms.format == Format.KNOCKOUT:
@@ -90,7 +90,7 @@ def duration_in_words(seconds: float) -> str:
     return f"about {count:,} {unit}{pluralize(count)}"
 
 
-def _duel(setup: Setup) -> tuple[int, str]:
+def _duel(setup: formats.Format) -> tuple[int, str]:
     """Wald's mean length of the test when the first bot is the better. Playing deals in pairs only shortens it."""
     sprt, cap = setup.sprt, setup.matches_per_pairing
     (lower, upper), share = sprt.bounds, expected_score(sprt.elo1)
@@ -103,7 +103,7 @@ def _duel(setup: Setup) -> tuple[int, str]:
     )
 
 
-def _wins_series(setup: Setup) -> float:
+def _wins_series(setup: formats.Format) -> float:
     """Sudden death makes an even series one match longer. Beyond 999, the answer is 100% anyway."""
     length = min(setup.matches_per_pairing | 1, 999)
     return sum(math.comb(length, won) * 0.6**won * 0.4 ** (length - won) for won in range(length // 2 + 1, length + 1))

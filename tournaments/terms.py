@@ -95,7 +95,7 @@ def check_size(terms: Terms, entrants: int) -> None:
         raise TooLarge(f"A tournament may have {limits.ENTRANTS} entrants at most.")
     most = max(entrants, terms.max_entrants or terms.fewest_entrants)
     limit = limits.GAUNTLET_MATCHES if terms.is_gauntlet else limits.TOURNAMENT_MATCHES
-    if (matches := terms.format_rules.most_matches(terms.setup_for(most))) > limit:
+    if (matches := terms.setup_for(most).most_matches()) > limit:
         raise TooLarge(
             f"A tournament may have {limit} matches at most, and with {most} entrants this "
             f"one would have {matches}. It needs fewer entrants, or fewer matches for each pairing."

@@ -210,7 +210,7 @@ def test_a_fault_is_played_again_a_bounded_number_of_times_and_costs_no_one(hall
 
 
 def test_a_tournament_that_breaks_holds_up_no_other(hall, monkeypatch):
-    monkeypatch.setattr(round_robin, "next_stage", lambda *_: 1 / 0)
+    monkeypatch.setattr(round_robin.RoundRobinFormat, "next_stage", lambda *_: 1 / 0)
     broken = hall.start("house:random", "house:eager", options=SHORT)
     sound = hall.start("house:random", "house:eager", format="swiss", options=SHORT)
     assert (hall.get(broken)["status"], hall.get(sound)["status"]) == ("running", "finished")

@@ -1,13 +1,13 @@
 """Duel: two bots play until a sequential test says whether the first is the stronger, or the matches run out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Self
 
 from cardhall.stats import Estimate, Pairs, Sprt, elo_difference
 
-from .format import PlannedMatch, Progress, Setup
+from .format import Format, PlannedMatch
 from .records import Record
 from .seating import rotated
 
@@ -26,7 +26,7 @@ class Duel:
     """What the test goes by, if each deal is played from both seats."""
 
     @classmethod
-    def of(cls, setup: Setup, records: Sequence[Record]) -> Self:
+    def of(cls, setup: Format, records: Sequence[Record]) -> Self:
         """Draws are shared out, and walkovers are left out."""
         points, opponent_points = records[0].versus(1).evidence, records[1].versus(0).evidence
         return cls(setup.sprt, points, opponent_points, _pairs(records) if setup.paired else None)
@@ -48,8 +48,17 @@ class Duel:
         return self.sprt.verdict_at(self.llr)
 
 
-def most_matches(setup: Setup) -> int:
-    return setup.matches_per_pairing
+class DuelFormat(Format):
+    def most_matches(self) -> int:
+        return self.matches_per_pairing
+
+    def next_stage(self, records: Sequence[Record], last_round: int, withdrawn: Set[int]) -> list[PlannedMatch]:
+        test = Duel.of(self, records)
+        if test.verdict or withdrawn or any(each.absences for each in records):
+            return []
+        played = records[0].versus(1).met
+        last = min(played + _stage_size(self, test.llr), self.matches_per_pairing)
+        return [PlannedMatch(last_round + 1, 1, leg, rotated((0, 1), leg)) for leg in range(played + 1, last + 1)]
 
 
 def _pairs(records: Sequence[Record]) -> Pairs:
@@ -58,20 +67,7 @@ def _pairs(records: Sequence[Record]) -> Pairs:
     return Pairs.of(won + points[leg + 1] for leg, won in points.items() if leg % 2 == 0 and leg + 1 in points)
 
 
-def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    test = Duel.of(setup, progress.records)
-    if test.verdict or progress.withdrawn or any(each.absences for each in progress.records):
-        return []
-    played = progress.records[0].versus(1).met
-    last = min(played + _stage_size(setup, test.llr), setup.matches_per_pairing)
-    return [PlannedMatch(progress.round + 1, 1, leg, rotated((0, 1), leg)) for leg in range(played + 1, last + 1)]
-
-
-def tie_breaks(setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
-    return [{"points": record.points} for record in records]
-
-
-def _stage_size(setup: Setup, llr: float) -> int:
+def _stage_size(setup: Format, llr: float) -> int:
     """About the fewest matches that could end the test, and even, so that each bot sits first in half."""
     lower, upper = setup.sprt.bounds
     step = max(setup.sprt.llr(1, 0, 0), -setup.sprt.llr(0, 0, 1), 1e-9)

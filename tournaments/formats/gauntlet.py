@@ -1,21 +1,11 @@
 """Gauntlet: entrants never meet, so there is nothing to pair. `services/gauntlets.py` deals to each one by itself."""
 
-from collections.abc import Sequence
-
-from .format import PlannedMatch, Progress, Setup
-from .records import Record
+from .format import Format
 
 
-def most_matches(setup: Setup) -> int:
-    return setup.entrants * setup.opponents * setup.matches_per_pairing
-
-
-def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    return []
-
-
-def tie_breaks(setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
-    return [{"points": record.points} for record in records]
+class GauntletFormat(Format):
+    def most_matches(self) -> int:
+        return self.entrants * self.opponents * self.matches_per_pairing
 
 
 def opponent_seed(place: int) -> int:

@@ -1,9 +1,9 @@
 """Knockout: a seeded bracket of best-of-N series. Two entrants meet only once, so their records hold its score."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
-from .format import PlannedMatch, Progress, Setup
+from .format import Format, PlannedMatch
 from .records import Record
 from .seating import rotated
 
@@ -23,30 +23,29 @@ class Series:
     """True with no winner when neither side came."""
 
 
-def most_matches(setup: Setup) -> int:
-    return max(0, setup.entrants - 1) * setup.matches_per_pairing
+class KnockoutFormat(Format):
+    def most_matches(self) -> int:
+        return max(0, self.entrants - 1) * self.matches_per_pairing
+
+    def next_stage(self, records: Sequence[Record], last_round: int, withdrawn: Set[int]) -> list[PlannedMatch]:
+        matches = []
+        for number, places in enumerate(bracket(self, records), 1):
+            for table, series in enumerate(places, 1):
+                seats = tuple(sorted((side for side in series.sides if side is not None), reverse=number % 2 == 0))
+                legs = range(series.played + 1, series.played + series.due + 1)
+                matches += [PlannedMatch(number, table, leg, rotated(seats, leg)) for leg in legs]
+        return matches
+
+    def tie_breaks(self, records: Sequence[Record]) -> list[dict[str, float]]:
+        winners = [series.winner for places in bracket(self, records) for series in places]
+        # A bye must not lift a bot that never came above one that played.
+        return [
+            {"rounds_won": 0 if record.always_absent else winners.count(entrant), "points": record.points}
+            for entrant, record in enumerate(records)
+        ]
 
 
-def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    matches = []
-    for number, places in enumerate(bracket(setup, progress.records), 1):
-        for table, series in enumerate(places, 1):
-            seats = tuple(sorted((side for side in series.sides if side is not None), reverse=number % 2 == 0))
-            legs = range(series.played + 1, series.played + series.due + 1)
-            matches += [PlannedMatch(number, table, leg, rotated(seats, leg)) for leg in legs]
-    return matches
-
-
-def tie_breaks(setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
-    winners = [series.winner for places in bracket(setup, records) for series in places]
-    # A bye must not lift a bot that never came above one that played.
-    return [
-        {"rounds_won": 0 if record.always_absent else winners.count(entrant), "points": record.points}
-        for entrant, record in enumerate(records)
-    ]
-
-
-def bracket(setup: Setup, records: Sequence[Record]) -> list[list[Series]]:
+def bracket(setup: Format, records: Sequence[Record]) -> list[list[Series]]:
     """Every round, to the final. The top seeds get the byes, and the top two can meet only in the final."""
     lines = [0, 1]
     while len(lines) < setup.entrants:
@@ -62,7 +61,7 @@ def bracket(setup: Setup, records: Sequence[Record]) -> list[list[Series]]:
     return rounds
 
 
-def _following(upper: Series, lower: Series, setup: Setup, records: Sequence[Record]) -> Series:
+def _following(upper: Series, lower: Series, setup: Format, records: Sequence[Record]) -> Series:
     """The series between the winners of two others."""
     if upper.winner is not None and lower.winner is not None:
         return _series(upper.winner, lower.winner, setup, records)
@@ -73,7 +72,7 @@ def _bye(one: int | None, other: int | None) -> Series:
     return Series((one, other), winner=other if one is None else one, decided=True)
 
 
-def _series(one: int, other: int, setup: Setup, records: Sequence[Record]) -> Series:
+def _series(one: int, other: int, setup: Format, records: Sequence[Record]) -> Series:
     ones, others = records[one].versus(other), records[other].versus(one)
     series = Series((one, other), (ones.points, others.points), ones.met)
     lead, left = abs(ones.points - others.points), max(0, setup.matches_per_pairing - series.played)

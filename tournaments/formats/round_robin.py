@@ -2,10 +2,10 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import combinations
 
-from .format import PlannedMatch, Progress, Setup
+from .format import Format, PlannedMatch
 from .records import Record
 from .seating import Seating, rotated
 from .tie_breaks import head_to_head, sonneborn_berger
@@ -13,34 +13,33 @@ from .tie_breaks import head_to_head, sonneborn_berger
 Round = list[tuple[int, ...]]
 
 
-def most_matches(setup: Setup) -> int:
-    return math.comb(setup.entrants, max(2, min(setup.table_size, setup.entrants))) * setup.matches_per_pairing
+class RoundRobinFormat(Format):
+    def most_matches(self) -> int:
+        return math.comb(self.entrants, max(2, min(self.table_size, self.entrants))) * self.matches_per_pairing
 
+    def next_stage(self, records: Sequence[Record], last_round: int, withdrawn: Set[int]) -> list[PlannedMatch]:
+        if last_round:
+            return []
+        size = min(self.table_size, self.entrants)
+        cycle = _circle(self.entrants) if size == 2 else _all_tables(records, size)
+        # Every table plays once before any plays again, so an early end leaves everyone with about as many matches.
+        return [
+            PlannedMatch((leg - 1) * len(cycle) + number, table, leg, rotated(seats, leg))
+            for leg in range(1, self.matches_per_pairing + 1)
+            for number, tables in enumerate(cycle, 1)
+            for table, seats in enumerate(tables, 1)
+        ]
 
-def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    if progress.round:
-        return []
-    size = min(setup.table_size, setup.entrants)
-    cycle = _circle(setup.entrants) if size == 2 else _all_tables(progress.records, size)
-    # Every table plays once before any plays again, so an early end leaves everyone with about as many matches.
-    return [
-        PlannedMatch((leg - 1) * len(cycle) + number, table, leg, rotated(seats, leg))
-        for leg in range(1, setup.matches_per_pairing + 1)
-        for number, tables in enumerate(cycle, 1)
-        for table, seats in enumerate(tables, 1)
-    ]
-
-
-def tie_breaks(setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
-    return [
-        {
-            "points": record.points,
-            "head_to_head": head_to_head(entrant, records),
-            "sonneborn_berger": sonneborn_berger(entrant, records),
-            "wins": record.wins,
-        }
-        for entrant, record in enumerate(records)
-    ]
+    def tie_breaks(self, records: Sequence[Record]) -> list[dict[str, float]]:
+        return [
+            {
+                "points": record.points,
+                "head_to_head": head_to_head(entrant, records),
+                "sonneborn_berger": sonneborn_berger(entrant, records),
+                "wins": record.wins,
+            }
+            for entrant, record in enumerate(records)
+        ]
 
 
 def _circle(entrants: int) -> list[Round]:

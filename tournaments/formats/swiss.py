@@ -1,10 +1,10 @@
 """Swiss: a few rounds, each among entrants with similar points who have not yet met."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import combinations, groupby, product
 
-from .format import PlannedMatch, Progress, Setup
+from .format import Format, PlannedMatch
 from .records import Record
 from .seating import Seating, rotated
 from .tie_breaks import buchholz, sonneborn_berger
@@ -14,45 +14,44 @@ BYE = -1
 NEARBY = 12
 
 
-def round_count(setup: Setup) -> int:
+def round_count(setup: Format) -> int:
     """By default, enough rounds for one entrant to be left unbeaten."""
     return setup.rounds or max(1, (setup.entrants - 1).bit_length())
 
 
-def most_matches(setup: Setup) -> int:
-    tables = setup.entrants // 2 if setup.table_size == 2 else math.ceil(setup.entrants / setup.table_size)
-    return tables * round_count(setup) * setup.matches_per_pairing
+class SwissFormat(Format):
+    def most_matches(self) -> int:
+        tables = self.entrants // 2 if self.table_size == 2 else math.ceil(self.entrants / self.table_size)
+        return tables * round_count(self) * self.matches_per_pairing
+
+    def next_stage(self, records: Sequence[Record], last_round: int, withdrawn: Set[int]) -> list[PlannedMatch]:
+        number = last_round + 1
+        entrants = _in_pairing_order([e for e in range(self.entrants) if e not in withdrawn], records, self)
+        if number > round_count(self) or len(entrants) < 2:
+            return []
+        tables = _pairs(entrants, records) if self.table_size == 2 else _tables(entrants, records, self.table_size)
+        seating = Seating(records, salt=number)
+        seated = [seating.arrange(table) for table in tables]
+        return [
+            PlannedMatch(number, table, leg, rotated(seats, leg))
+            for leg in range(1, self.matches_per_pairing + 1)
+            for table, seats in enumerate(seated, 1)
+            if leg == 1 or len(seats) > 1
+        ]
+
+    def tie_breaks(self, records: Sequence[Record]) -> list[dict[str, float]]:
+        return [
+            {
+                "points": record.points,
+                "buchholz": buchholz(entrant, records, self.matches_per_pairing),
+                "sonneborn_berger": sonneborn_berger(entrant, records),
+                "wins": record.wins,
+            }
+            for entrant, record in enumerate(records)
+        ]
 
 
-def next_stage(setup: Setup, progress: Progress) -> list[PlannedMatch]:
-    records, number = progress.records, progress.round + 1
-    entrants = _in_pairing_order([e for e in range(setup.entrants) if e not in progress.withdrawn], records, setup)
-    if number > round_count(setup) or len(entrants) < 2:
-        return []
-    tables = _pairs(entrants, records) if setup.table_size == 2 else _tables(entrants, records, setup.table_size)
-    seating = Seating(records, salt=number)
-    seated = [seating.arrange(table) for table in tables]
-    return [
-        PlannedMatch(number, table, leg, rotated(seats, leg))
-        for leg in range(1, setup.matches_per_pairing + 1)
-        for table, seats in enumerate(seated, 1)
-        if leg == 1 or len(seats) > 1
-    ]
-
-
-def tie_breaks(setup: Setup, records: Sequence[Record]) -> list[dict[str, float]]:
-    return [
-        {
-            "points": record.points,
-            "buchholz": buchholz(entrant, records, setup.matches_per_pairing),
-            "sonneborn_berger": sonneborn_berger(entrant, records),
-            "wins": record.wins,
-        }
-        for entrant, record in enumerate(records)
-    ]
-
-
-def _in_pairing_order(entrants: list[int], records: Sequence[Record], setup: Setup) -> list[int]:
+def _in_pairing_order(entrants: list[int], records: Sequence[Record], setup: Format) -> list[int]:
     """By points. Those with equal points are interleaved by seed, so that the top half meets the bottom half."""
     order: list[int] = []
     for _, tied in groupby(sorted(entrants, key=lambda e: -records[e].parts), key=lambda e: records[e].parts):

@@ -77,10 +77,6 @@ class Terms(models.Model):
         return Clock(self.move_seconds, self.bank_seconds)
 
     @property
-    def format_rules(self) -> formats.Format:
-        return formats.FORMATS[self.format]
-
-    @property
     def is_gauntlet(self) -> bool:
         return self.format == self.Format.GAUNTLET
 
@@ -88,9 +84,9 @@ class Terms(models.Model):
     def fewest_entrants(self) -> int:
         return 1 if self.is_gauntlet else 2
 
-    def setup_for(self, entrants: int) -> formats.Setup:
+    def setup_for(self, entrants: int) -> formats.Format:
         sprt = Sprt(**self.sprt or {})
-        return formats.Setup(
+        return formats.FORMATS[self.format](
             entrants, self.table_size, self.matches_per_pairing, self.rounds, sprt, len(self.opponents)
         )
 

@@ -82,7 +82,7 @@ class Tournament(Terms, Fitted):
         return self.name
 
     @property
-    def setup(self) -> formats.Setup:
+    def setup(self) -> formats.Format:
         return replace(self.setup_for(self.entrant_count), paired=self.format == self.Format.DUEL and bool(self.seed))
 
     @property
@@ -130,4 +130,4 @@ class Tournament(Terms, Fitted):
     @property
     def total(self) -> int:
         """Its matches. Until it is over this is a forecast, since a series or a duel can be decided early."""
-        return self.paired if self.over else max(self.paired, self.format_rules.most_matches(self.setup))
+        return self.paired if self.over else max(self.paired, self.setup.most_matches())

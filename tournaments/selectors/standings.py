@@ -45,7 +45,7 @@ class Standing:
 def of(tournament: Tournament) -> list[Standing]:
     by_seed = entries(tournament)
     records = [Record.load(entry.record) for entry in by_seed]
-    figures = tournament.format_rules.tie_breaks(tournament.setup_for(len(by_seed)), records)
+    figures = tournament.setup_for(len(by_seed)).tie_breaks(records)
     yardsticks = _yardsticks(tournament, by_seed)
     table: list[Standing] = []
     ranked, shared_ranks = 0, dict[int, int]()

@@ -13,7 +13,7 @@ from common.enqueue import enqueue_on_commit
 from common.errors import Conflict
 from players.models import Player
 from ratings.selectors import slow_house_bots
-from tournaments.formats import PlannedMatch, Progress, Record, duel, knockout
+from tournaments.formats import PlannedMatch, Record, duel, knockout
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.selectors import access, lists
 
@@ -119,8 +119,8 @@ def _pair_next_stage(seen: Tournament) -> None:
     """A big Swiss round takes a while to pair, so that is done without the lock."""
     entries = lists.entries(seen)
     totals = [Record.load(entry.record) for entry in entries]
-    withdrawn = frozenset(entry.seed for entry in entries if entry.has_left)
-    stage = seen.format_rules.next_stage(seen.setup, Progress(totals, seen.round, withdrawn))
+    withdrawn = {entry.seed for entry in entries if entry.has_left}
+    stage = seen.setup.next_stage(totals, seen.round, withdrawn)
     if not stage:
         strengths.fit_tournament(seen.pk)
     with transaction.atomic():
