@@ -20,7 +20,7 @@ from cardhall.rules import get_game
 from tests.support.clients import Api
 from tests.support.hosting import host_on_server
 from tests.support.servers import Server
-from tournaments.formats import Progress, Record, Setup, swiss
+from tournaments.formats import Record, swiss
 from tournaments.formats.records import count_bye, count_match
 from tournaments.formats.tie_breaks import ranking
 
@@ -80,15 +80,15 @@ def local_gauntlet(bots: dict[str, Bot], seed: str, options: Json) -> dict[str, 
 
 def local_swiss(bots: dict[str, Bot], seed: str, options: Json) -> dict[str, Json]:
     names, rng, records = list(bots), random.Random(seed), [Record() for _ in bots]
-    setup = Setup(len(bots), 2, SWISS["matches_per_pairing"], SWISS["rounds"])
+    setup = swiss.SwissFormat(len(bots), 2, SWISS["matches_per_pairing"], SWISS["rounds"])
     for number in range(SWISS["rounds"]):
-        for planned in swiss.next_stage(setup, Progress(records, number)):
+        for planned in setup.next_stage(records, number, set()):
             if len(planned.seats) == 1:
                 count_bye(records[planned.seats[0]], setup.matches_per_pairing)
             else:
                 ranks = _play([bots[names[each]] for each in planned.seats], rng.randbytes(32), options)
                 count_match(records, planned.seats, ranks)
-    order = ranking(swiss.tie_breaks(setup, records), records)
+    order = ranking(setup.tie_breaks(records), records)
     return {names[each]: {"rank": rank, "share": None} for rank, each in enumerate(order, 1)}
 
 
