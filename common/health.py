@@ -1,8 +1,8 @@
 """Whether each part of the service works. /readyz, the metrics and the dashboard all read it from here."""
 
+import math
 import shutil
 from datetime import timedelta
-from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -10,7 +10,7 @@ from django.utils import timezone
 from . import uptime
 from .models import Heartbeat
 
-SILENT_AFTER = timedelta(seconds=15)
+SILENT_SECONDS = 15
 FULL_DISK_BYTES = 16 * 2**20
 FAILED = "failed "
 """With a periodic task's name, the name of the heartbeat that says when it last failed."""
@@ -34,26 +34,20 @@ def disk_problem() -> str | None:
     return "The disk that holds the data folder is full." if free_bytes() < FULL_DISK_BYTES else None
 
 
-class Part(NamedTuple):
-    name: str
-    age: timedelta | None
-    """Since its last heartbeat. None if it has never had one."""
-
-    @property
-    def silent(self) -> bool:
-        return self.age is None or abs(self.age) > SILENT_AFTER
-
-
 class Health:
     """The heartbeats as they are now."""
 
     def __init__(self) -> None:
         self.beats = Heartbeat.objects.in_bulk()
         self.now = timezone.now()
-        self.queues = {queue: self.part(queue_part(queue)) for queue in settings.CELERY_TASK_QUEUES}
+        self.queues = {queue: queue_part(queue) for queue in settings.CELERY_TASK_QUEUES}
 
-    def part(self, name: str) -> Part:
-        return Part(name, self.now - self.beats[name].at if name in self.beats else None)
+    def age(self, part: str) -> float:
+        """The seconds since a part's last heartbeat, which are infinite if it has never had one."""
+        return abs(self.now - self.beats[part].at).total_seconds() if part in self.beats else math.inf
+
+    def heard(self, part: str) -> bool:
+        return self.age(part) <= SILENT_SECONDS
 
     @property
     def lag_ms(self) -> int:
@@ -63,21 +57,20 @@ class Health:
     @property
     def clock_is_unsteady(self) -> bool:
         ahead = self.now + timedelta(milliseconds=uptime.CLOCK_STEP_MS)
-        recent_step = not self.part(Heartbeat.CLOCK_STEP).silent
-        return recent_step or any(beat.at > ahead for beat in self.beats.values())
+        return self.heard(Heartbeat.CLOCK_STEP) or any(beat.at > ahead for beat in self.beats.values())
 
     def problems(self) -> list[str]:
         """In an operator's words, causes before their effects."""
         found = [problem] if (problem := disk_problem()) else []
         if self.clock_is_unsteady:
             found.append("The wall clock has just stepped back, or the machines' clocks disagree.")
-        if not self.part(Heartbeat.PROXY_DOWN).silent:
+        if self.heard(Heartbeat.PROXY_DOWN):
             found.append("The proxy has not answered at CARDHALL_PROXY_CHECK, so the clocks stand still.")
-        if self.part(Heartbeat.SCHEDULER).silent:
+        if not self.heard(Heartbeat.SCHEDULER):
             found.append("Nothing has been heard lately from the scheduler.")
-        if silent := [queue for queue, part in self.queues.items() if part.silent]:
+        if silent := [queue for queue, part in self.queues.items() if not self.heard(part)]:
             found.append(f"No worker has finished a task lately from these queues: {', '.join(silent)}.")
         for name in sorted(self.beats):
-            if name.startswith(FAILED) and not self.part(name).silent:
+            if name.startswith(FAILED) and self.heard(name):
                 found.append(f"The task {name.removeprefix(FAILED)} is failing. The worker's log says why.")
         return found

@@ -1,11 +1,10 @@
 """/metrics, for Prometheus. Each web process counts its own requests; the gauges of the database are everyone's."""
 
 import hmac
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -18,9 +17,7 @@ from common import health, limits, rates
 from common.errors import Forbidden, NotAuthenticated
 from common.models import Heartbeat
 from common.waiting import waiter_counts
-from games.models import LIVE, Match
 from players.services import keys
-from tournaments.models import Tournament
 from website.dashboard import backlog
 
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -45,7 +42,7 @@ def count_request(method: str, route: str, status: int, seconds: float) -> None:
     _SECONDS.labels(method, route).observe(seconds)
 
 
-def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> GaugeMetricFamily:
+def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> GaugeMetricFamily:
     gauge = GaugeMetricFamily(f"cardhall_{name}", meaning, labels=[label])
     for key, value in values.items():
         gauge.add_metric([key], value)
@@ -53,28 +50,23 @@ def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> Gau
 
 
 def _live() -> Iterator[GaugeMetricFamily]:
-    for name, model, statuses in (("matches", Match, LIVE), ("tournaments", Tournament, Tournament.LIVE)):
-        counts = dict(model.objects.filter(status__in=statuses).values_list("status").annotate(Count("id")).order_by())
-        yield _gauge(name, f"The {name} that are not over.", "status", {s: counts.get(s, 0) for s in statuses})
+    for name, counts in backlog.live().items():
+        yield _gauge(name, f"The {name} that are not over.", "status", counts)
 
 
 def _overdue() -> Iterator[GaugeMetricFamily]:
     now = timezone.now()
     found = backlog.overdue(now)
-    counts: dict[str, float] = {work.name: work.amount for work in found}
+    counts = {work.name: work.amount for work in found}
     ages = {work.name: (now - (work.since or now)).total_seconds() for work in found}
     yield _gauge("overdue", "Work that is due, and that no worker has taken up yet.", "work", counts)
     yield _gauge("overdue_seconds", "How long the oldest of that work has waited.", "work", ages)
 
 
-def _seconds(part: health.Part) -> float:
-    return float("inf") if part.age is None else abs(part.age.total_seconds())
-
-
 def _heartbeats() -> Iterator[GaugeMetricFamily]:
     state = health.Health()
-    queues = {queue: _seconds(part) for queue, part in state.queues.items()}
-    parts = {name: _seconds(state.part(name)) for name in (Heartbeat.WEB, Heartbeat.SCHEDULER)}
+    queues = {queue: state.age(part) for queue, part in state.queues.items()}
+    parts = {name: state.age(name) for name in (Heartbeat.WEB, Heartbeat.SCHEDULER)}
     parts["worker"] = queues["celery"]
     yield _gauge("heartbeat_age_seconds", "Time since each part's last heartbeat.", "part", parts)
     yield _gauge("queue_heartbeat_age_seconds", "Time since a task from each queue was finished.", "queue", queues)

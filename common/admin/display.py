@@ -42,8 +42,8 @@ def link(model: type[models.Model], pk: object, text: object = None) -> str:
     return format_html('<a class="ch-link" href="{}">{}</a>', url_of(model, pk), text or pk) if pk else EMPTY
 
 
-def badge(word: str) -> str:
-    tone = next((tone for tone, words in _TONES.items() if word in words), "plain")
+def badge(word: str, tone: str = "") -> str:
+    tone = tone or next((tone for tone, words in _TONES.items() if word in words), "plain")
     return format_html('<span class="ch-badge ch-{}">{}</span>', tone, word.replace("_", " "))
 
 

@@ -1,4 +1,4 @@
-"""Work that was due and is not done, for the dashboard and the metrics."""
+"""Work that is under way or overdue, for the dashboard and the metrics."""
 
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -6,8 +6,17 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Min, QuerySet
 
 from games import selectors as matches
-from games.models import Match, Webhook
+from games.models import LIVE, Match, Webhook
 from tournaments.models import Schedule, Tournament
+
+
+def live() -> dict[str, dict[str, int]]:
+    """How many matches and tournaments have each status that is not final."""
+    found = {}
+    for name, model, statuses in (("matches", Match, LIVE), ("tournaments", Tournament, Tournament.LIVE)):
+        counts = model.objects.filter(status__in=statuses).values_list("status").annotate(Count("id")).order_by()
+        found[name] = dict.fromkeys(statuses, 0) | dict(counts)
+    return found
 
 
 class Overdue(NamedTuple):

@@ -1,21 +1,20 @@
 """The admin's first page. Each query reads what is live or recent, by an index, so history does not slow it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat, truncatechars
 from django.utils import timezone
 from django.utils.html import format_html
 
 from common import health, lag
-from common.admin.display import link, list_url, table
+from common.admin.display import badge, link, list_url, table
 from common.models import Heartbeat
-from games.models import LIVE, Incident, Match, Webhook
+from games.models import Incident, Match, Webhook
 from players.admin.model_admins import states
 from players.models import Player
 from tournaments.models import Schedule, Tournament
@@ -34,7 +33,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     now = timezone.now()
     span = activity.SPANS.get(request.GET.get("span", ""), activity.SPANS["day"])
     state, overdue, failing = health.Health(), backlog.overdue(now - OVERDUE_AFTER), _failing(now)
-    waits = [(work.title, work.amount, work.since and _age(now - work.since)) for work in overdue]
+    waits = [(work.title, work.amount, work.since and _age((now - work.since).total_seconds())) for work in overdue]
     coming = Schedule.objects.exclude(next_at=None).order_by("next_at")[:_SHOWN]
     runs = [(link(Schedule, each.pk, each), each.next_at, each.note) for each in coming]
     return context | {
@@ -56,14 +55,10 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _by_status(rows: QuerySet[Any]) -> Counter[str]:
-    return Counter(dict(rows.values_list("status").annotate(count=Count("*")).order_by()))
-
-
 def _figures(failing: int) -> list[tuple[str, int, str, str]]:
     """Each has a title, a number, a note and a link."""
-    matches = _by_status(Match.objects.filter(status__in=LIVE))
-    events = _by_status(Tournament.objects.filter(status__in=Tournament.LIVE))
+    live = backlog.live()
+    matches, events = live["matches"], live["tournaments"]
     bots = Player.objects.filter(kind=Player.Kind.BOT, is_active=True).aggregate(
         all=Count("*"), online=Count("pk", filter=states()["online"])
     )
@@ -84,18 +79,14 @@ def _running() -> Iterator[tuple[str, int, str]]:
 
 
 def _heartbeats(state: health.Health) -> Iterator[tuple[str, str]]:
-    for part in (state.part(Heartbeat.SCHEDULER), *state.queues.values()):
-        words = "silent for {}" if part.silent else "{} ago"
-        heard = "never" if part.age is None else words.format(_age(abs(part.age)))
-        yield part.name.replace("_", " ").capitalize(), _badge(heard, "bad" if part.silent else "good")
+    for part in (Heartbeat.SCHEDULER, *state.queues.values()):
+        words, tone = ("{} ago", "good") if state.heard(part) else ("silent for {}", "bad")
+        heard = words.format(_age(state.age(part))) if part in state.beats else "never"
+        yield part.replace("_", " ").capitalize(), badge(heard, tone)
     overloaded, wait = state.lag_ms > lag.OVERLOADED_MS, f"up to {state.lag_ms / 1000:.1f} s"
-    yield "Wait for a move", _badge(f"overloaded: {wait}", "warm") if overloaded else _badge(wait, "good")
+    yield "Wait for a move", badge(f"overloaded: {wait}", "warm") if overloaded else badge(wait, "good")
     free = health.free_bytes()
-    yield "Disk", _badge(f"{filesizeformat(free)} free", "warm" if free < _LOW_DISK_BYTES else "good")
-
-
-def _badge(text: str, tone: str) -> str:
-    return format_html('<span class="ch-badge ch-{}">{}</span>', tone, text)
+    yield "Disk", badge(f"{filesizeformat(free)} free", "warm" if free < _LOW_DISK_BYTES else "good")
 
 
 def _failing(now: datetime) -> list[tuple[str, str]]:
@@ -110,9 +101,8 @@ def _failing(now: datetime) -> list[tuple[str, str]]:
     return [(link(Player, pk, name), truncatechars(why, 160)) for pk, (name, why) in bots.items()]
 
 
-def _age(gap: timedelta) -> str:
-    seconds = max(0, int(gap.total_seconds()))
+def _age(seconds: float) -> str:
     for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * size:
-            return f"{seconds // size} {unit}"
-    return f"{seconds} s"
+            return f"{int(seconds // size)} {unit}"
+    return f"{int(seconds)} s"
