@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from common.admin import display
 from common.admin.lists import GameFilter, named_filter, word_filter
-from common.admin.operations import Operation, OperationResult
+from common.admin.operations import Operation, Outcome, StaffRequest
 from common.admin.read_only import ReadOnlyAdmin
 from games import present
 from games.models import Incident, LogPack, LogRow, Match, NoteBatch, Rematch, Review, Seat, Webhook
@@ -22,23 +22,20 @@ _MOST_TOURNAMENTS = 1000
 MatchStatusFilter = named_filter("match_status", lambda: {word: Q(match__status=word) for word in Match.Status.values})
 
 
-class Void(Operation[Match]):
-    slug, title, icon = "void", "Void", "cancel"
-    explanation = (
-        "The match ends with no result, and this can't be undone. If it had finished, it is taken out of the ratings. "
-        "Its log stays."
-    )
-    dangerous = True
-
-    def explain(self) -> str:
-        return f"{self.explanation} {workflows.effect_of_voiding(self.row)}".strip()
-
-    def applies(self) -> bool:
-        return self.row.status != Match.Status.VOID
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        workflows.void(self.row.pk, self.operator)
-        return OperationResult("Voided the match.")
+@Operation(
+    "void",
+    "Void",
+    "cancel",
+    applies=lambda _, match: match.status != Match.Status.VOID,
+    effects=lambda match: [workflows.effect_of_voiding(match)],
+    dangerous=True,
+)
+def void(request: StaffRequest, match: Match) -> Outcome:
+    """The match ends with no result, and this can't be undone. If it had finished, it is taken out of the ratings.
+    Its log stays.
+    """
+    workflows.void(match.pk, request.user)
+    return "Voided the match."
 
 
 @admin.register(Match)
@@ -54,7 +51,8 @@ class Matches(ReadOnlyAdmin):
     search_fields = ("id", "tournament", "seats")
     search_help_text = "Players, a tournament, or a match's address"
     list_filter = ("status", GameFilter, "rated", "void_reason", "created_at")
-    operations = (Void,)
+    site_path = "/matches/{row.pk}"
+    operations = (void,)
 
     def found_by(self, name: str, term: str) -> Q:
         if name == "seats":
@@ -71,9 +69,6 @@ class Matches(ReadOnlyAdmin):
     @admin.display(description="Seed")
     def seed_once_over(self, match: Match) -> str:
         return match.seed if match.over else "Secret until the match is over"
-
-    def site_url(self, row: Match) -> str:
-        return f"/matches/{row.pk}"
 
     def related(self, row: Match) -> dict[str, str]:
         title, log = ("Log packs", LogPack) if row.packed or row.unattended else ("Log entries", LogRow)
@@ -189,9 +184,7 @@ class Webhooks(ReadOnlyAdmin):
     search_fields = ("player", "last_error")
     search_help_text = "A bot's name, or words from an error"
     list_filter = (named_filter("state", lambda: {"failing": Q(failures__gt=0), "healthy": Q(failures=0)}),)
+    related_lists = {"games.Incident": "player"}
 
     def state(self, hook: Webhook) -> str:
         return display.badge("failing" if hook.failures else "healthy")
-
-    def related(self, row: Webhook) -> dict[str, str]:
-        return {"Incidents": display.list_url(Incident, player=row.pk)}

@@ -1,26 +1,21 @@
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.contrib import admin
 
-from common.admin import display
 from common.admin.lists import GameFilter
-from common.admin.operations import Operation, OperationResult
+from common.admin.operations import Operation, Outcome, StaffRequest
 from common.admin.read_only import ReadOnlyAdmin
 from ratings.models import HeadToHead, Ladder, LadderBudget, LadderMatch, LedgerRow, Rating, Strength
 
 from .services import ledger
 
 
-class Rebuild(Operation[Ladder]):
-    slug, title, icon = "rebuild", "Rebuild ratings", "calculate"
-    explanation = (
-        "The ledger, ratings and head-to-head records of this game are worked out again from its matches, in the order "
-        "that they were first entered. A sound ladder comes out the same. New results wait until it is done."
-    )
-    slow = True
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        return OperationResult(f"Rebuilt the ratings from {ledger.rebuild(self.row.game, self.operator):,} matches.")
+@Operation("rebuild", "Rebuild ratings", "calculate", slow=True)
+def rebuild(request: StaffRequest, ladder: Ladder) -> Outcome:
+    """The ledger, ratings and head-to-head records of this game are worked out again from its matches, in the order
+    that they were first entered. A sound ladder comes out the same. New results wait until it is done.
+    """
+    return f"Rebuilt the ratings from {ledger.rebuild(ladder.game, request.user):,} matches."
 
 
 @admin.register(Ladder)
@@ -28,16 +23,9 @@ class Ladders(ReadOnlyAdmin):
     columns = ("game", "league_founded", "revision", "fitted_revision")
     search_fields = ("game",)
     list_filter = ("league_founded",)
-    operations = (Rebuild,)
-
-    def site_url(self, row: Ladder) -> str:
-        return f"/ratings/{row.game}"
-
-    def related(self, row: Ladder) -> dict[str, str]:
-        return {
-            "Ratings": display.list_url(Rating, game=row.game),
-            "Ledger": display.list_url(LedgerRow, game=row.game),
-        }
+    site_path = "/ratings/{row.game}"
+    related_lists = {"ratings.Rating": "game", "ratings.LedgerRow": "game"}
+    operations = (rebuild,)
 
 
 class _ByPlayer(ReadOnlyAdmin):

@@ -1,4 +1,4 @@
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django import forms
 from django.contrib import admin
@@ -8,10 +8,9 @@ from common import limits
 from common.admin import display
 from common.admin.forms import Form
 from common.admin.lists import GameFilter, named_filter
-from common.admin.operations import Operation, OperationResult
+from common.admin.operations import Operation, Outcome, StaffRequest
 from common.admin.read_only import ReadOnlyAdmin
 from common.pages.forms import Line
-from games.models import Match
 from players.pages.idempotency import create_once
 from tournaments.models import Competition, Entry, Opponent, Pairing, Schedule, StandingEntry, Terms, Tournament
 from tournaments.services import entries, schedules, texts, tournaments
@@ -19,46 +18,31 @@ from tournaments.services import entries, schedules, texts, tournaments
 TERMS = [field.name for field in Terms._meta.fields if field.name not in ("game", "format")]
 
 
-class Start(Operation[Tournament]):
-    slug, title, icon = "start", "Start", "play_arrow"
-    explanation = "Entries close, the entrants are seeded, and the first matches are dealt."
-
-    def applies(self) -> bool:
-        return self.row.open
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        tournaments.start(self.operator, self.row.pk)
-        return OperationResult("Started the tournament.")
+@Operation("start", "Start", "play_arrow", applies=lambda _, tournament: tournament.open)
+def start(request: StaffRequest, tournament: Tournament) -> Outcome:
+    """Entries close, the entrants are seeded, and the first matches are dealt."""
+    tournaments.start(request.user, tournament.pk)
+    return "Started the tournament."
 
 
-class Cancel(Operation[Tournament]):
-    slug, title, icon = "cancel", "Cancel tournament", "cancel"
-    explanation = "No more matches are dealt, and this can't be undone. Those already dealt finish and count."
-    dangerous = True
-
-    def applies(self) -> bool:
-        return not self.row.over
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        tournaments.cancel(self.operator, self.row.pk)
-        return OperationResult("Cancelled the tournament.")
+@Operation("cancel", "Cancel tournament", "cancel", applies=lambda _, tournament: not tournament.over, dangerous=True)
+def cancel(request: StaffRequest, tournament: Tournament) -> Outcome:
+    """No more matches are dealt, and this can't be undone. Those already dealt finish and count."""
+    tournaments.cancel(request.user, tournament.pk)
+    return "Cancelled the tournament."
 
 
 class TextForm(Form):
+    edits_row = True
     name = Line(max_length=limits.TITLE_LENGTH)
     description = forms.CharField(max_length=limits.DESCRIPTION_LENGTH, required=False, widget=forms.Textarea)
 
 
-class EditText(Operation[Competition]):
-    slug, title, icon = "text", "Change name or description", "edit_note"
-    explanation = "This works in any state, and changes no result. All of a schedule's runs get its new text too."
-
-    def form(self, data: Any) -> Form:
-        return TextForm(data, saved={"name": self.row.name, "description": self.row.description})
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        texts.change(self.operator, self.row, **given)
-        return OperationResult("Changed the text.")
+@Operation("text", "Change name or description", "edit_note", form=TextForm)
+def edit_text(request: StaffRequest, competition: Competition, name: str, description: str) -> Outcome:
+    """This works in any state, and changes no result. All of a schedule's runs get its new text too."""
+    texts.change(request.user, competition, name, description)
+    return "Changed the text."
 
 
 class CompetitionAdmin(ReadOnlyAdmin):
@@ -71,9 +55,6 @@ class CompetitionAdmin(ReadOnlyAdmin):
     def named(self, term: str) -> Q:
         return Q(pk=term.lower()) | Q(name__iexact=term)
 
-    def site_url(self, row: Any) -> str:
-        return f"/{self.opts.model_name}s/{row.pk}"
-
 
 @admin.register(Tournament)
 class Tournaments(CompetitionAdmin):
@@ -85,17 +66,12 @@ class Tournaments(CompetitionAdmin):
     deferred_fields = Tournament.BULKY
     sortable_by = ("created_at",)
     list_filter = ("status", GameFilter, "format", "rated", "created_at")
-    operations = (Start, EditText, Cancel)
+    site_path = "/tournaments/{row.pk}"
+    related_lists = dict.fromkeys(["tournaments.Entry", "tournaments.Pairing", "games.Match"], "tournament")
+    operations = (start, edit_text, cancel)
 
     def progress(self, tournament: Tournament) -> str:
         return f"{tournament.done:,} of {tournament.total:,}" if tournament.started_at else display.EMPTY
-
-    def related(self, row: Tournament) -> dict[str, str]:
-        return {
-            "Entries": display.list_url(Entry, tournament=row.pk),
-            "Pairings": display.list_url(Pairing, tournament=row.pk),
-            "Matches": display.list_url(Match, q=row.pk),
-        }
 
 
 @admin.register(Entry)
@@ -126,72 +102,45 @@ class Opponents(ReadOnlyAdmin):
     list_filter = (named_filter("kind", lambda: {"house": Q(hosted_version=None), "hosted": ~Q(hosted_version=None)}),)
 
 
-class CreateSchedule(Operation[Schedule]):
-    slug, title, icon = "add", "Create a schedule", "add"
-    site_route = "new-schedule"
+create_schedule = Operation("add", "Create a schedule", "add", site_route="new-schedule")
+edit_schedule = Operation("edit", "Edit", "edit", site_route="schedule-edit")
 
 
-class EditSchedule(Operation[Schedule]):
-    slug, title, icon = "edit", "Edit", "edit"
-    site_route = "schedule-edit"
+@Operation("run", "Run now", "play_arrow")
+def run_now(request: StaffRequest, schedule: Schedule) -> Outcome:
+    """An extra tournament starts at once, among the standing entries. The schedule's times stay as they are."""
+    made = create_once(request, request.user, lambda: schedules.run_now(request.user, schedule.pk).pk)
+    return f"Started tournament {made}.", Tournament.objects.get(pk=made)
 
 
-class RunNow(Operation[Schedule]):
-    slug, title, icon = "run", "Run now", "play_arrow"
-    explanation = (
-        "An extra tournament starts at once, among the standing entries. The schedule's times stay as they are."
-    )
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        made = create_once(self.request, self.operator, lambda: schedules.run_now(self.operator, self.row.pk).pk)
-        return OperationResult(f"Started tournament {made}.", Tournament.objects.get(pk=made))
+@Operation("pause", "Pause", "pause", applies=lambda _, schedule: not schedule.paused)
+def pause(request: StaffRequest, schedule: Schedule) -> Outcome:
+    """No more tournaments start until it is resumed. One that is running goes on."""
+    schedules.pause(request.user, schedule.pk)
+    return "Paused the schedule."
 
 
-class Pause(Operation[Schedule]):
-    slug, title, icon = "pause", "Pause", "pause"
-    explanation = "No more tournaments start until it is resumed. One that is running goes on."
-
-    def applies(self) -> bool:
-        return not self.row.paused
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        schedules.pause(self.operator, self.row.pk)
-        return OperationResult("Paused the schedule.")
+@Operation("resume", "Resume", "resume", applies=lambda _, schedule: schedule.paused)
+def resume(request: StaffRequest, schedule: Schedule) -> Outcome:
+    """It goes on from its next time. The runs that it missed are not made up."""
+    schedules.resume(request.user, schedule.pk)
+    return "Resumed the schedule."
 
 
-class Resume(Operation[Schedule]):
-    slug, title, icon = "resume", "Resume", "resume"
-    explanation = "It goes on from its next time. The runs that it missed are not made up."
-
-    def applies(self) -> bool:
-        return self.row.paused
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        schedules.resume(self.operator, self.row.pk)
-        return OperationResult("Resumed the schedule.")
+@Operation("remove", "Delete", "delete", dangerous=True)
+def delete(request: StaffRequest, schedule: Schedule) -> Outcome:
+    """The schedule, its standing entries and its season table are deleted, and this can't be undone. Its tournaments
+    stay, and one that is running goes on.
+    """
+    schedules.delete(request.user, schedule.pk)
+    return "Deleted the schedule."
 
 
-class Delete(Operation[Schedule]):
-    slug, title, icon = "remove", "Delete", "delete"
-    explanation = (
-        "The schedule, its standing entries and its season table are deleted, and this can't be undone. Its "
-        "tournaments stay, and one that is running goes on."
-    )
-    dangerous = True
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        schedules.delete(self.operator, self.row.pk)
-        return OperationResult("Deleted the schedule.")
-
-
-class Withdraw(Operation[StandingEntry]):
-    slug, title, icon = "withdraw", "Withdraw", "person_remove"
-    explanation = "The bot is left out of the schedule's runs from the next one on. Its results stay."
-    dangerous = True
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        entries.withdraw(self.operator, Schedule, self.row.schedule_id, self.row.player.name)
-        return OperationResult(f"Withdrew {self.row.player}.", self.row.schedule)
+@Operation("withdraw", "Withdraw", "person_remove", dangerous=True)
+def withdraw(request: StaffRequest, entry: StandingEntry) -> Outcome:
+    """The bot is left out of the schedule's runs from the next one on. Its results stay."""
+    entries.withdraw(request.user, Schedule, entry.schedule_id, entry.player.name)
+    return f"Withdrew {entry.player}.", entry.schedule
 
 
 @admin.register(Schedule)
@@ -204,20 +153,16 @@ class Schedules(CompetitionAdmin):
     search_fields = (*CompetitionAdmin.search_fields, "tournament_name")
     sortable_by = ("name", "next_at")
     list_filter = (named_filter("state", lambda: {"active": ~Q(next_at=None), "paused": Q(next_at=None)}), GameFilter)
-    add_operation = CreateSchedule
-    operations = (EditSchedule, EditText, RunNow, Pause, Resume, Delete)
+    site_path = "/schedules/{row.pk}"
+    related_lists = {"tournaments.StandingEntry": "schedule", "tournaments.Tournament": "schedule"}
+    add_operation = create_schedule
+    operations = (edit_schedule, edit_text, run_now, pause, resume, delete)
 
     def state(self, schedule: Schedule) -> str:
         return display.badge("paused" if schedule.paused else "active")
 
     def when(self, schedule: Schedule) -> str:
         return f"{schedule.when} ({schedule.timezone})"
-
-    def related(self, row: Schedule) -> dict[str, str]:
-        return {
-            "Standing entries": display.list_url(StandingEntry, schedule=row.pk),
-            "Tournaments": display.list_url(Tournament, schedule=row.pk),
-        }
 
 
 @admin.register(StandingEntry)
@@ -226,4 +171,4 @@ class StandingEntries(ReadOnlyAdmin):
     search_fields = ("player", "schedule")
     search_help_text = "A bot or a schedule"
     list_filter = ("created_at",)
-    operations = (Withdraw,)
+    operations = (withdraw,)

@@ -15,7 +15,11 @@ _CLASSES: dict[type, list[str]] = {
 
 
 class Form(EditableForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    edits_row = False
+    """Whether its fields are the row's attributes of the same names."""
+
+    def __init__(self, data: Any, row: Any) -> None:
+        saved = {name: getattr(row, name) for name in self.base_fields} if self.edits_row else None
+        super().__init__(data, saved=saved)
         for field in self.fields.values():
             field.widget.attrs["class"] = " ".join(_CLASSES.get(type(field.widget), widgets.INPUT_CLASSES))

@@ -1,7 +1,9 @@
 """The only way that the admin changes anything: ask on a page of its own, and call a service, which records it."""
 
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.admin.models import LogEntry
@@ -15,87 +17,57 @@ from common.errors import Conflict, Invalid, NotFound, Problem, for_page
 
 from .forms import Form
 
-M = TypeVar("M", bound=models.Model)
 _RECENT = 10
 
-
-class OperationResult(NamedTuple):
-    message: str
-    about: models.Model | None = None
-    """The row to redirect to, if not the operation's own."""
+Outcome = str | tuple[str, models.Model | None]
+"""What to tell the operator, and the row to go to if that is not the operation's own."""
 
 
-class Operation(Generic[M]):
-    slug: ClassVar[str]
-    title: ClassVar[str]
-    icon: ClassVar[str]
-    explanation: ClassVar[str]
-    form_class: ClassVar[type[Form]] = Form
-    site_route: ClassVar[str] = ""
-    """If the site has a form for this, the button leads there."""
-    dangerous: ClassVar[bool] = False
-    for_superusers: ClassVar[bool] = False
-    slow: ClassVar[bool] = False
+class StaffRequest(HttpRequest):
+    user: Any
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Decorates a function of the request, the row and the form's fields. The page shows the function's docstring."""
+
+    slug: str
+    title: str
+    icon: str
+    form: type[Form] = Form
+    permitted: Callable[[Any, Any], bool] = lambda operator, row: True
+    applies: Callable[[Any, Any], bool] = lambda operator, row: True
+    """Whether it would change the row. If not, it has no button, and a form opened earlier is refused."""
+    effects: Callable[[Any], Iterable[str]] = lambda row: ()
+    """Further paragraphs for its page, which depend on the row."""
+    site_route: str = ""
+    """If the site has a form for this, the button leads there, and no function is needed."""
+    dangerous: bool = False
+    slow: bool = False
     """Runs outside a transaction, since on SQLite a long transaction blocks every move."""
+    perform: Any = None
 
-    row: M
+    def __call__(self, perform: Callable[..., Outcome]) -> "Operation":
+        return replace(self, perform=perform)
 
-    def __init__(self, request: HttpRequest, row: M | None = None) -> None:
-        self.request = request
-        self.operator: Any = request.user
-        if row is not None:
-            self.row = row
+    def confirmation(self, row: Any) -> Confirmation:
+        explanation = " ".join((self.perform.__doc__ or "").split())
+        return Confirmation(self.title, "\n\n".join(filter(None, [explanation, *self.effects(row)])), self.title)
 
-    def permitted(self) -> bool:
-        return bool(self.operator.is_superuser) or not self.for_superusers
-
-    def applies(self) -> bool:
-        """Whether it would change the row. If not, it has no button, and a form opened earlier is refused."""
-        return True
-
-    def form(self, data: Any) -> Form:
-        return self.form_class(data)
-
-    def perform(self, given: dict[str, Any]) -> OperationResult:
-        raise NotImplementedError
-
-    def explain(self) -> str:
-        """What its page says will happen. Override it where that depends on the row."""
-        return self.explanation
-
-    def confirmation(self) -> Confirmation:
-        return Confirmation(self.title, self.explain(), self.title)
-
-    @classmethod
-    def button(cls, variant: Any) -> dict[str, Any]:
+    def button(self, variant: Any) -> dict[str, Any]:
         """For Unfold. The operation's page is below the one that has the button."""
-        return {"title": cls.title, "icon": cls.icon, "variant": variant, "path": f"{cls.slug}/"}
+        return {"title": self.title, "icon": self.icon, "variant": variant, "path": f"{self.slug}/"}
 
-    def _applies_now(self) -> bool:
-        """Operations on one model take turns, so that of two at once the second sees what the first did.
-
-        They lock the model's ContentType, since locking the row could upset the order in which its services lock.
-        """
-        if hasattr(self, "row") and not self.slow:
-            model = type(self.row)
-            ContentType.objects.select_for_update(no_key=True).get(pk=ContentType.objects.get_for_model(model).pk)
-            try:
-                self.row.refresh_from_db()
-            except ObjectDoesNotExist:
-                raise gone(model) from None
-        return self.applies()
-
-    def attempt(self, form: Form) -> models.Model | None:
+    def attempt(self, request: HttpRequest, row: models.Model | None, form: Form) -> models.Model | None:
         """The row that it changed. None if it was refused, with the reason in the form or in a message."""
-        if not form.is_valid():
-            return None
         try:
             with nullcontext() if self.slow else transaction.atomic():
-                applies = self._applies_now()
-                if applies:
-                    self.confirmation().check(self.request.POST.get("confirmed"))
+                if row and not self.slow:
+                    _take_turn(row)
+                if applies := self.applies(request.user, row):
+                    self.confirmation(row).check(request.POST.get("confirmed"))
                 # It runs either way, since a service's own refusal says best why not.
-                message, about = self.perform(form.cleaned_data)
+                outcome = self.perform(request, row, **form.cleaned_data)
                 if not applies:
                     raise Conflict(f"Nothing was changed: “{self.title}” has been done already, or no longer applies.")
         except Problem as problem:
@@ -103,10 +75,23 @@ class Operation(Generic[M]):
                 for field, why in problem.errors.items():
                     form.add_error(field if field in form.fields else None, for_page(why))
             else:
-                messages.error(self.request, for_page(problem))
+                messages.error(request, for_page(problem))
             return None
-        messages.success(self.request, message)
-        return about or self.row
+        message, about = (outcome, None) if isinstance(outcome, str) else outcome
+        messages.success(request, message)
+        return about or row
+
+
+def _take_turn(row: models.Model) -> None:
+    """Operations on one model take turns, so that of two at once the second sees what the first did.
+
+    They lock the model's ContentType, since locking the row could upset the order in which its services lock.
+    """
+    ContentType.objects.select_for_update(no_key=True).get(pk=ContentType.objects.get_for_model(row).pk)
+    try:
+        row.refresh_from_db()
+    except ObjectDoesNotExist:
+        raise gone(type(row)) from None
 
 
 def gone(model: type[models.Model]) -> NotFound:

@@ -9,9 +9,10 @@ It has its own row page and operations, after a trial of a plain read-only Model
   needed. Only its routing here would go.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.admin.utils import label_for_field, unquote
 from django.core.exceptions import PermissionDenied
@@ -21,6 +22,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils.http import urlencode
 from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods, require_safe
 from unfold.enums import ActionVariant
@@ -44,8 +46,12 @@ class ReadOnlyAdmin(ModelAdmin):
     """Further fields and methods, for a row's page only."""
     deferred_fields: ClassVar[Sequence[str]] = ()
     """Secret or bulky fields, which queries never load."""
-    operations: ClassVar[Sequence[type[Operation[Any]]]] = ()
-    add_operation: ClassVar[type[Operation[Any]] | None] = None
+    operations: ClassVar[Sequence[Operation]] = ()
+    add_operation: ClassVar[Operation | None] = None
+    site_path: ClassVar[str] = ""
+    """A row's address on the site, as a format string."""
+    related_lists: ClassVar[Mapping[str, str]] = {}
+    """The models whose lists a row's page links to, each with its field that holds the row's key."""
 
     search_any_word: ClassVar[bool] = False
     """Whether a search for two words finds the rows with either, rather than those with both."""
@@ -79,12 +85,10 @@ class ReadOnlyAdmin(ModelAdmin):
 
     # What a subclass may add to a row's page.
 
-    def site_url(self, row: Any) -> str | None:
-        return None
-
     def related(self, row: Any) -> dict[str, str]:
         """The titles and addresses of lists about this row."""
-        return {}
+        lists = {display.list_url(apps.get_model(label)): field for label, field in self.related_lists.items()}
+        return {str(display.menu_title(url)): f"{url}?{urlencode({field: row.pk})}" for url, field in lists.items()}
 
     def panels(self, row: Any) -> dict[str, str]:
         """Titles and `display.table`s."""
@@ -162,8 +166,8 @@ class ReadOnlyAdmin(ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         title = display.menu_title(request.path) or capfirst(self.opts.verbose_name_plural)
         response: Any = super().changelist_view(request, {"title": title})
-        if self.add_operation and self.add_operation(request).permitted() and hasattr(response, "context_data"):
-            response.context_data["actions_list"] = [self.add_operation.button(ActionVariant.PRIMARY)]
+        if (add := self.add_operation) and add.permitted(request.user, None) and hasattr(response, "context_data"):
+            response.context_data["actions_list"] = [add.button(ActionVariant.PRIMARY)]
         return response  # type: ignore[no-any-return]
 
     # Pages.
@@ -173,8 +177,8 @@ class ReadOnlyAdmin(ModelAdmin):
         operation_page = for_staff(require_http_methods(["GET", "HEAD", "POST"])(self._operation_page))
         return [
             path("", for_staff(require_safe(self.changelist_view)), name=f"{prefix}_changelist"),
-            *([path("add/", operation_page, {"kind": self.add_operation})] if self.add_operation else []),
-            *(path(f"<path:object_id>/{kind.slug}/", operation_page, {"kind": kind}) for kind in self.operations),
+            *([path("add/", operation_page, {"operation": self.add_operation})] if self.add_operation else []),
+            *(path(f"<path:object_id>/{each.slug}/", operation_page, {"operation": each}) for each in self.operations),
             path("<path:object_id>/", for_staff(require_safe(self._row_page)), name=f"{prefix}_change"),
         ]
 
@@ -196,7 +200,7 @@ class ReadOnlyAdmin(ModelAdmin):
         row = self._row(request, object_id)
         if row is None:
             raise Http404
-        offered = [kind for kind in self.operations if kind(request, row).permitted() and kind(request, row).applies()]
+        offered = [op for op in self.operations if op.permitted(request.user, row) and op.applies(request.user, row)]
         return self._page(
             request,
             "record",
@@ -205,30 +209,29 @@ class ReadOnlyAdmin(ModelAdmin):
             facts=self._show(row, self._facts),
             panels=self.panels(row),
             related=self.related(row),
-            public_url=self.site_url(row),
+            public_url=self.site_path.format(row=row),
             history=history(row) if self.operations else (),
-            actions_detail=[kind.button(ActionVariant.DEFAULT) for kind in offered],
+            actions_detail=[operation.button(ActionVariant.DEFAULT) for operation in offered],
         )
 
-    def _operation_page(self, request: HttpRequest, kind: type[Operation[Any]], object_id: str = "") -> HttpResponse:
+    def _operation_page(self, request: HttpRequest, operation: Operation, object_id: str = "") -> HttpResponse:
         row = self._row(request, object_id) if object_id else None
         if object_id and row is None:
             messages.warning(request, gone(self.model).detail)
             return redirect(display.list_url(self.model))
-        operation = kind(request, row)
-        if not operation.permitted():
+        if not operation.permitted(request.user, row):
             raise PermissionDenied
-        if kind.site_route:
-            return redirect(kind.site_route, *([row.pk] if row else []))
-        back = display.url_of(self.model, row.pk) if row else display.list_url(self.model)
-        form = operation.form(request.POST if request.method == "POST" else None)
-        if changed := operation.attempt(form):
+        if operation.site_route:
+            return redirect(operation.site_route, *([row.pk] if row else []))
+        form = operation.form(request.POST if request.method == "POST" else None, row)
+        if form.is_valid() and (changed := operation.attempt(request, row, form)):
             return redirect(_page_of(changed))
+        back = _page_of(row) if row else display.list_url(self.model)
         if form.is_bound and not form.fields:
-            return redirect(_page_of(row) if row else back)
+            return redirect(back)
         facts = self._show(row, self.list_display) if row else ()
-        context = {"operation": operation, "form": form, "facts": facts, "subject": facts and facts[0][1], "back": back}
-        return self._page(request, "operation", title=kind.title, original=row, **context)
+        context = {"operation": operation, "confirmation": operation.confirmation(row), "form": form, "facts": facts}
+        return self._page(request, "operation", title=operation.title, original=row, back=back, **context)
 
 
 def _page_of(row: models.Model) -> str:

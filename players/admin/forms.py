@@ -6,7 +6,9 @@ from unfold.forms import AuthenticationForm
 from common import limits, rates
 from common.admin.forms import Form
 from common.pages.forms import Line
+from players.models import Player
 from players.pages.forms import NAME_RULE, password_field
+from players.workflows import moderation
 
 
 class LogIn(AuthenticationForm):  # type: ignore[misc]
@@ -25,12 +27,17 @@ class NewPerson(Form):
 class NewName(Form):
     name = Line(label="New name", max_length=32)
 
+    def __init__(self, data: Any, row: Player) -> None:
+        super().__init__(data, row)
+        self.initial = {"name": f"{row.kind}-{row.pk}"}
+
 
 class Label(Form):
     label = forms.ChoiceField()
 
-    def __init__(self, data: Any, labels: list[str]) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, row: Player) -> None:
+        super().__init__(data, row)
+        labels = moderation.version_labels(row)
         self.fields["label"].choices = [(label, label) for label in labels]  # type: ignore[attr-defined]
 
 
@@ -47,6 +54,7 @@ class NewPassword(Form):
 
 
 class Role(Form):
+    edits_row = True
     role = forms.ChoiceField(
         widget=forms.RadioSelect,
         choices=[

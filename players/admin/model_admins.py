@@ -2,12 +2,11 @@ from urllib.parse import urlsplit
 
 from allauth.account.models import EmailAddress
 from axes.models import AccessAttempt
+from django.apps import apps
 from django.conf import settings
 from django.contrib import admin
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlencode
 
 from common import limits
 from common.admin import display
@@ -19,14 +18,6 @@ from players.models import FormerName, IdempotencyKey, Key, Player
 from . import operations
 
 _HINT_LENGTH = len("ch_123456")
-# By the names of their routes, since they belong to the apps above this one.
-_LISTS = {
-    "Matches": "games_match",
-    "Incidents": "games_incident",
-    "Tournament entries": "tournaments_entry",
-    "Ratings": "ratings_rating",
-    "Ledger": "ratings_ledgerrow",
-}
 
 
 def states() -> dict[str, Q]:
@@ -48,10 +39,14 @@ class Players(ReadOnlyAdmin):
     search_help_text = "Part of a name or a version's label, an owner, an email address or a key"
     search_any_word = True
     list_filter = ("kind", named_filter("state", states), "is_staff", "is_guest", "created_at")
-    add_operation = operations.CreatePerson
+    site_path = "/players/{row.name}"
+    related_lists = dict.fromkeys(
+        ["players.Key", "games.Incident", "tournaments.Entry", "ratings.Rating", "ratings.LedgerRow"], "player"
+    )
+    add_operation = operations.create_person
     operations = (
-        *(operations.Rename, operations.HideLabel, operations.PasswordLink, operations.ResetPassword),
-        *(operations.ChangeRole, operations.Suspend, operations.Reinstate),
+        *(operations.rename, operations.hide_label, operations.password_link, operations.reset_password),
+        *(operations.change_role, operations.suspend, operations.reinstate),
     )
 
     def named(self, term: str) -> Q:
@@ -88,15 +83,10 @@ class Players(ReadOnlyAdmin):
         """The rest of an address often holds a token."""
         return urlsplit(player.webhook_url).hostname or display.EMPTY
 
-    def site_url(self, row: Player) -> str:
-        return f"/players/{row.name}"
-
     def related(self, row: Player) -> dict[str, str]:
-        query = urlencode({"q": row.name})
         owned = {"Bots": display.list_url(Player, owner=row.pk), "Guests": display.list_url(Player, guest_of=row.pk)}
-        bots = owned if row.kind == Player.Kind.PERSON else {}
-        lists = {title: f"{reverse(f'admin:{of}_changelist')}?{query}" for title, of in _LISTS.items()}
-        return bots | {"Keys": display.list_url(Key, player=row.pk)} | lists
+        matches = {"Matches": display.list_url(apps.get_model("games.Match"), q=row.name)}
+        return (owned if row.kind == Player.Kind.PERSON else {}) | matches | super().related(row)
 
 
 @admin.register(Key)
@@ -106,7 +96,7 @@ class Keys(ReadOnlyAdmin):
     search_fields = ("hint", "player")
     search_help_text = "A player's name, or the start of a key"
     list_filter = ("created_at",)
-    operations = (operations.Revoke,)
+    operations = (operations.revoke,)
 
     def found_by(self, name: str, term: str) -> Q:
         """A whole key that has leaked is found by its start too."""
@@ -140,7 +130,7 @@ class WrongPasswords(ReadOnlyAdmin):
     search_fields = ("username", "ip_address")
     search_help_text = "A name or an address"
     list_filter = ("attempt_time",)
-    operations = (operations.Lift,)
+    operations = (operations.lift,)
 
     def state(self, attempt: AccessAttempt) -> str:
         rate = limits.WRONG_PASSWORDS
