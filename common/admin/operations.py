@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from common.confirmations import Confirmation
 from common.errors import Conflict, Invalid, NotFound, Problem, for_page
 
+from .display import table
 from .forms import Form
 
 _RECENT = 10
@@ -98,6 +99,8 @@ def gone(model: type[models.Model]) -> NotFound:
     return NotFound(f"Nothing was changed: that {model._meta.verbose_name} is gone. It may have been removed already.")
 
 
-def history(row: models.Model) -> models.QuerySet[LogEntry]:
+def history(row: models.Model) -> dict[str, str]:
+    """The panel of what staff have lately done to this row, if anything."""
     entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(row), object_id=str(row.pk))
-    return entries.select_related("user").order_by("-pk")[:_RECENT]
+    recent = entries.order_by("-pk").values_list("action_time", "user__name", "change_message")[:_RECENT]
+    return {"Staff actions": table(["When", "Who", "What"], recent)} if recent else {}

@@ -207,10 +207,9 @@ class ReadOnlyAdmin(ModelAdmin):
             title=str(row),
             original=row,
             facts=self._show(row, self._facts),
-            panels=self.panels(row),
+            panels=self.panels(row) | (history(row) if self.operations else {}),
             related=self.related(row),
             public_url=self.site_path.format(row=row),
-            history=history(row) if self.operations else (),
             actions_detail=[operation.button(ActionVariant.DEFAULT) for operation in offered],
         )
 
