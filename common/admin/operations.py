@@ -48,6 +48,8 @@ class Operation:
     """Runs outside a transaction, since on SQLite a long transaction blocks every move."""
     perform: Any = None
 
+    do_not_call_in_templates = True
+
     def __call__(self, perform: Callable[..., Outcome]) -> "Operation":
         return replace(self, perform=perform)
 

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -27,7 +28,7 @@ def record():
 
 def test_an_operation_waits_for_a_post_with_a_token_from_staff(admin_site, desk_of, cup, ada):
     url = f"{url_of(Tournament, cup.pk)}start/"
-    assert "Entries close" in admin_site.page(url).text
+    assert re.search(r"<h2>Start: Cup</h2>\s*<p>Entries close", admin_site.page(url).text)
     assert admin_site.put(url).status_code == 405
     assert desk_of("steward", enforce_csrf_checks=True).post(url).status_code == 403
     assert desk_of("ada").post(url).url.startswith("/admin/login/")
