@@ -12,7 +12,7 @@ from tournaments.models import Schedule, Tournament
 
 def live() -> dict[str, dict[str, int]]:
     """How many matches and tournaments have each status that is not final."""
-    found = {}
+    found: dict[str, dict[Any, int]] = {}
     for name, model, statuses in (("matches", Match, LIVE), ("tournaments", Tournament, Tournament.LIVE)):
         counts = model.objects.filter(status__in=statuses).values_list("status").annotate(Count("id")).order_by()
         found[name] = dict.fromkeys(statuses, 0) | dict(counts)
