@@ -36,7 +36,8 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     waits = [(work.title, work.amount, work.since and _age((now - work.since).total_seconds())) for work in overdue]
     coming = Schedule.objects.exclude(next_at=None).order_by("next_at")[:_SHOWN]
     runs = [(link(Schedule, each.pk, each), each.next_at, each.note) for each in coming]
-    actions = LogEntry.objects.order_by("-pk").values_list("action_time", "user__name", "object_repr", "change_message")
+    latest = LogEntry.objects.select_related("user").order_by("-pk")[:_SHOWN]
+    actions = [(each.action_time, each.user, f"{each.object_repr}: {each.change_message}") for each in latest]
     return context | {
         "now": now,
         "problems": state.problems(),
@@ -51,7 +52,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
             "Heartbeats": table(["Part", "State"], _heartbeats(state)),
             "Overdue work": table(["Work", "Overdue", "Longest wait"], waits),
             "Failing bots": table(["Bot", "Last error"], failing[:_SHOWN]),
-            "Staff actions": table(["When", "Who", "About", "What"], actions[:_SHOWN]),
+            "Staff actions": table(["When", "Who", "What"], actions),
         },
     }
 
