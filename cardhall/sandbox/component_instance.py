@@ -1,8 +1,8 @@
 """A running component: the Python runner, or a bot that was built for bot.wit."""
 
 import ctypes
-import threading
 from collections.abc import Iterable
+from contextvars import ContextVar
 from functools import cache, lru_cache, partial
 
 from wasmtime import Engine, WasmtimeError
@@ -12,14 +12,8 @@ from . import limits
 from .instance import Meter, too_long
 from .threads import on_large_stack
 
-
-class _Running(threading.local):
-    """The instance that this thread is inside, for the host's functions, which all instances share."""
-
-    meter: Meter
-
-
-_running = _Running()
+_running: ContextVar[Meter] = ContextVar("running")
+"""The instance that this thread is inside, for the host's functions, which all instances share."""
 
 
 class ComponentInstance:
@@ -41,7 +35,7 @@ class ComponentInstance:
         self.meter.store.close()
 
     def _call(self, turn: str) -> str:
-        meter = _running.meter = self.meter
+        meter, outside = self.meter, _running.set(self.meter)
         watched = meter.watchdog.begin(meter.store)
         try:
             self._choose = self._choose or self._start()
@@ -51,7 +45,7 @@ class ComponentInstance:
             raise meter.explain(str(error), watched) from None
         finally:
             meter.watchdog.end(watched)
-            del _running.meter
+            _running.reset(outside)
 
     def _start(self) -> Func:
         store = self.meter.store
@@ -74,13 +68,13 @@ def _array_type(length: int) -> type:
 
 
 def _print(_: object, text: str) -> None:
-    _running.meter.print(text)
-    if not _running.meter.charge(limits.FUEL_PER_HOST_CALL + len(text) * limits.FUEL_PER_BYTE_SENT):
+    _running.get().print(text)
+    if not _running.get().charge(limits.FUEL_PER_HOST_CALL + len(text) * limits.FUEL_PER_BYTE_SENT):
         raise WasmtimeError("out of fuel")
 
 
 def _fuel_left(_: object) -> int:
-    if left := _running.meter.charge(limits.FUEL_PER_HOST_CALL):
+    if left := _running.get().charge(limits.FUEL_PER_HOST_CALL):
         return left
     raise WasmtimeError("out of fuel")
 

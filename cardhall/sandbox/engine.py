@@ -34,20 +34,18 @@ def settings_digest() -> str:
 
 
 def engine() -> Engine:
-    with _first_use:
-        return _engine_of(os.getpid())[0]
+    return watchdog().engine
 
 
 def watchdog() -> Watchdog:
     with _first_use:
-        return _engine_of(os.getpid())[1]
+        return _watchdog_of(os.getpid())
 
 
 @cache
-def _engine_of(process: int) -> tuple[Engine, Watchdog]:
-    """One for each process, since the watchdog's thread doesn't survive a fork."""
+def _watchdog_of(process: int) -> Watchdog:
+    """One for each process, with its own engine, since its thread doesn't survive a fork."""
     config = Config()
     for name, value in _SETTINGS.items():
         setattr(config, name, value)
-    made = Engine(config)
-    return made, Watchdog(made)
+    return Watchdog(Engine(config))

@@ -25,7 +25,7 @@ class WatchedTurn:
 
 class Watchdog:
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._lock = engine, threading.Lock()
+        self.engine, self._lock = engine, threading.Lock()
         self._epoch, self._second = 0, 1
         self._turns: set[WatchedTurn] = set()
         threading.Thread(target=self._watch, name="sandbox-watchdog", daemon=True).start()
@@ -51,7 +51,7 @@ class Watchdog:
                     turn.first_seen = turn.first_seen or seconds
                     turn.overran = seconds - turn.first_seen > limits.CPU_SECONDS_PER_ASK
                     while turn.overran and self._epoch < turn.deadline:
-                        self._engine.increment_epoch()
+                        self.engine.increment_epoch()
                         self._epoch += 1
 
 

@@ -1,12 +1,14 @@
 """The WASI functions that we offer, under their own names. Each pays for its work in fuel."""
 
+import codecs
 import posixpath
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import NoReturn, Protocol
+from typing import NoReturn
 
 from .. import limits
+from ..instance import Meter, Trap, out_of_fuel, too_long
 from .files import ROOT, STDERR, STDIN, STDOUT, Descriptors, FileType, Folder, Node
 from .memory import Errno, GuestMemory, Refusal
 
@@ -17,6 +19,7 @@ _LONGEST_SLEEP = 2**62
 _MOST_ITEMS, _LONGEST_PATH = 1024, 1024
 _LONGEST_WRITE = 2 * limits.ANSWER_BYTES  # a write may always take less than it is given
 _FUEL_PER_ITEM = 5000
+_LAST_WORDS_CHARS = 1500
 
 _NONBLOCK = 4
 _OPEN_FOLDER, _OPEN_TO_CHANGE = 2, 1 | 4 | 8
@@ -24,27 +27,33 @@ _RIGHT_TO_WRITE, _ALL_RIGHTS = 1 << 6, 2**30 - 1
 _TIMER, _READABLE = 0, 1
 
 
-class Turns(Protocol):
-    """What the functions need of the instance that they serve."""
-
-    input: bytearray
-    """What is still unread of this turn's message."""
-
-    @property
-    def answered(self) -> bool: ...
-    def wait_for_next(self) -> None: ...
-    def write(self, fd: int, data: bytes) -> None: ...
-    def charge(self, fuel: int) -> None: ...
-    def fuel_used(self) -> int: ...
-    def exit(self, status: int) -> NoReturn: ...
-
-
 class System:
-    def __init__(self, turns: Turns, folder: Folder, seed: str) -> None:
+    """A function raises Refusal to give the program an error number, and Trap to stop it."""
+
+    def __init__(self, meter: Meter, folder: Folder, seed: str, wait_for_next_turn: Callable[[], None]) -> None:
+        self._meter, self._folder, self._wait_for_next_turn = meter, folder, wait_for_next_turn
         self.memory = GuestMemory(memoryview(b""))
-        self._turns, self._folder, self._random = turns, folder, Random(seed)
-        self._open = Descriptors(folder.find("/", ""))
-        self._slept = 0
+        self.input = bytearray()  # what is still unread
+        self.output, self.last_words = bytearray(), ""  # this turn's standard output, and the end of its standard error
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._open, self._random = Descriptors(folder.find("/", "")), Random(seed)
+        self._slept = self._used_when_empty = 0
+
+    def start_turn(self, message: bytes, fuel: int) -> None:
+        self._used_when_empty = self._fuel_used() + fuel
+        self._meter.store.set_fuel(fuel)
+        self.input += message
+        self.output, self.last_words = bytearray(), ""
+
+    def charge(self, fuel: int) -> None:
+        if not self._meter.charge(fuel):
+            raise out_of_fuel()
+
+    def _fuel_used(self) -> int:
+        return self._used_when_empty - self._meter.store.get_fuel()
+
+    def _has_answered(self) -> bool:
+        return b"\n" in self.output
 
     def args_sizes_get(self, count_at: int, size_at: int, texts: Sequence[bytes] = _ARGUMENTS) -> None:
         self.memory.pack("<I", count_at, len(texts))
@@ -62,15 +71,15 @@ class System:
     def environ_get(self, pointers_at: int, texts_at: int) -> None:
         self.args_get(pointers_at, texts_at, _ENVIRONMENT)
 
-    def proc_exit(self, status: int) -> None:
-        self._turns.exit(status)
+    def proc_exit(self, status: int) -> NoReturn:
+        raise Trap(f"It exited with status {status}. A bot must go on reading turns until its input ends.", "it exited")
 
     def sched_yield(self) -> None:
         """There is nothing to yield to."""
 
     def random_get(self, address: int, length: int) -> None:
         target = self.memory.span(address, length)
-        self._turns.charge(length * limits.FUEL_PER_BYTE_SENT)
+        self.charge(length * limits.FUEL_PER_BYTE_SENT)
         target[:] = self._random.randbytes(length)
 
     def clock_res_get(self, clock: int, result_at: int) -> None:
@@ -81,7 +90,7 @@ class System:
 
     def _now(self, clock: int) -> int:
         """A unit of fuel is a nanosecond. Clock 0 is the calendar's, 1 is monotonic, and the rest count CPU time."""
-        return self._turns.fuel_used() + (self._slept if clock < 2 else 0) + (0 if clock else _START_OF_TIME)
+        return self._fuel_used() + (self._slept if clock < 2 else 0) + (0 if clock else _START_OF_TIME)
 
     def poll_oneoff(self, wishes_at: int, events_at: int, count: int, count_at: int) -> None:
         """Sleeping moves the clock on. Waiting for input, once the program has answered, ends its turn."""
@@ -94,9 +103,9 @@ class System:
             if kind == _TIMER
         ]
         streams = [(tag, kind, (kind, fd) == (_READABLE, STDIN)) for tag, kind, fd, *_ in wishes if kind != _TIMER]
-        ready, waited = [(tag, kind) for tag, kind, is_input in streams if self._turns.input or not is_input], 0
-        if not ready and streams and (self._turns.answered or not timers):
-            self._turns.wait_for_next()
+        ready, waited = [(tag, kind) for tag, kind, is_input in streams if self.input or not is_input], 0
+        if not ready and streams and (self._has_answered() or not timers):
+            self._wait_for_next_turn()
             ready = [(tag, kind) for tag, kind, _ in streams]
         elif not ready:
             waited = max(0, min(timers)[0])
@@ -111,11 +120,11 @@ class System:
             opened.position += self._fill(buffers_at, count, opened.node.data, opened.position, size_at)
             return
         may_wait = not self._open[fd].flags & _NONBLOCK
-        if not self._turns.input and any(length for _, length in self._records("<II", buffers_at, count)):
-            if not (may_wait or self._turns.answered):
+        if not self.input and any(length for _, length in self._records("<II", buffers_at, count)):
+            if not (may_wait or self._has_answered()):
                 raise Refusal(Errno.AGAIN)  # as when one goroutine reads ahead while another thinks
-            self._turns.wait_for_next()
-        del self._turns.input[: self._fill(buffers_at, count, self._turns.input, 0, size_at)]
+            self._wait_for_next_turn()
+        del self.input[: self._fill(buffers_at, count, self.input, 0, size_at)]
 
     def fd_pread(self, fd: int, buffers_at: int, count: int, position: int, size_at: int) -> None:
         self._fill(buffers_at, count, self._open.file(fd).node.data, position, size_at)
@@ -124,7 +133,7 @@ class System:
         buffers = self._buffers(buffers_at, count)
         size = left = min(sum(map(len, buffers)), max(0, len(data) - start))
         self.memory.pack("<I", size_at, size)
-        self._turns.charge(size)
+        self.charge(size)
         for buffer in buffers:
             part = min(left, len(buffer))
             buffer[:part] = data[start : start + part]
@@ -137,9 +146,15 @@ class System:
         data = b""
         for buffer in self._buffers(buffers_at, count):
             data += buffer[: _LONGEST_WRITE - len(data)]
-        self._turns.charge(len(data) * limits.FUEL_PER_BYTE_SENT)
+        self.charge(len(data) * limits.FUEL_PER_BYTE_SENT)
         self.memory.pack("<I", size_at, len(data))
-        self._turns.write(fd, data)
+        if fd == STDERR:
+            self._meter.print(text := self._decode(data))
+            self.last_words = (self.last_words + text)[-_LAST_WORDS_CHARS:]
+        elif len(self.output) + len(data) > limits.ANSWER_BYTES:
+            raise too_long()
+        else:
+            self.output += data
 
     def _buffers(self, address: int, count: int) -> list[memoryview]:
         return [self.memory.span(*buffer) for buffer in self._records("<II", address, count)]
@@ -148,7 +163,7 @@ class System:
         if count > _MOST_ITEMS:
             raise Refusal(Errno.INVAL)
         if count > 2:  # the call's own price covers those of an ordinary read or write
-            self._turns.charge(count * _FUEL_PER_ITEM)
+            self.charge(count * _FUEL_PER_ITEM)
         return self.memory.records(layout, address, count)
 
     def fd_seek(self, fd: int, offset: int, whence: int, result_at: int) -> None:
@@ -191,7 +206,7 @@ class System:
 
     def fd_readdir(self, fd: int, address: int, length: int, first: int, size_at: int) -> None:
         children, listing = self._folder.children(self._open.folder(fd)), b""
-        self._turns.charge(len(children) * _FUEL_PER_ITEM)
+        self.charge(len(children) * _FUEL_PER_ITEM)
         for following, node in enumerate(children[first:], first + 1):
             name = posixpath.basename(node.path).encode()
             listing += struct.pack("<QQIB3x", following, node.inode, len(name), node.type) + name

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cache, partial
 
 from wasmtime import Engine, FuncType, Linker, ValType
@@ -36,14 +37,8 @@ SIGNATURES = {
 }
 _MASKS = {"i": 2**32 - 1, "I": 2**64 - 1}
 
-
-class _Running(threading.local):
-    """Each program has a thread of its own. This gives its system, ready for a call that it has paid for."""
-
-    enter: Callable[[], System]
-
-
-running = _Running()
+running: ContextVar[Callable[[str, Sequence[int]], int]] = ContextVar("running")
+"""Each program has a thread of its own. This answers the calls of that thread's program."""
 
 
 def call(system: System, name: str, arguments: Sequence[int]) -> int:
@@ -58,7 +53,7 @@ def call(system: System, name: str, arguments: Sequence[int]) -> int:
 
 
 def _from_program(name: str, *arguments: int) -> int:
-    return call(running.enter(), name, arguments)
+    return running.get()(name, arguments)
 
 
 _defining = threading.Lock()  # wasmtime's table of host functions is not safe for two threads to add to

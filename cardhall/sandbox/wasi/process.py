@@ -1,24 +1,22 @@
 """A running program. It has a thread of its own, which waits inside its read of standard input between turns."""
 
-import codecs
 import reprlib
 import threading
 import time
 import weakref
-from typing import NoReturn
+from collections.abc import Sequence
 
 import wasmtime
 from wasmtime import Func, Memory, Module, WasmtimeError
 
 from .. import limits, threads
 from ..errors import SandboxUnavailable
-from ..instance import Meter, Trap, out_of_fuel, too_long
+from ..instance import Meter, Trap
 from . import linking
 from .calls import System
-from .files import STDERR, Folder
+from .files import Folder
 from .memory import GuestMemory
 
-_LAST_WORDS_CHARS = 1500
 _ONE_LINE = "Standard output is for one answer a turn. Print prompts and everything else to standard error."
 
 
@@ -62,11 +60,9 @@ class _Process:
     """Only one of the two threads runs at a time: the one that asks, or the program's."""
 
     def __init__(self, module: Module, folder: Folder, seed: str) -> None:
-        self.meter, self.input, self._output = Meter(), bytearray(), bytearray()
-        self._module, self._system = module, System(self, folder, seed)
+        self._module, self.meter, self._seconds = module, Meter(), 0.0
+        self._system = System(self.meter, folder, seed, self._wait_for_next_turn)
         self._memory: Memory | None = None
-        self._decode, self._last_words = codecs.getincrementaldecoder("utf-8")("replace").decode, ""
-        self._used_when_empty, self._seconds = 0, 0.0
         self._ending: BaseException | None = None
         self._may_run, self._has_paused = threading.Lock(), threading.Lock()
         self._may_run.acquire()
@@ -80,18 +76,16 @@ class _Process:
 
     def play(self, message: bytes, fuel: int) -> bytes:
         """All that it writes to standard output until it waits for more input."""
-        self._used_when_empty, seconds = self.fuel_used() + fuel, self._seconds
-        self.meter.store.set_fuel(fuel)
-        self.input += message
-        self._output, self._last_words = bytearray(), ""
+        system, seconds = self._system, self._seconds
+        system.start_turn(message, fuel)
         self._may_run.release()
         self._has_paused.acquire()
         threads.helpers.seconds += self._seconds - seconds
         if self._ending is None:
-            return bytes(self._output)
-        if isinstance(self._ending, Trap) and not self._ending.out_of_fuel and self._last_words.strip():
+            return bytes(system.output)
+        if isinstance(self._ending, Trap) and not self._ending.out_of_fuel and system.last_words.strip():
             self.meter.take_printed()
-            raise Trap(f"{self._last_words.strip()}\n{self._ending}", self._ending.summary)
+            raise Trap(f"{system.last_words.strip()}\n{self._ending}", self._ending.summary)
         raise self._ending
 
     def stop(self) -> None:
@@ -103,7 +97,8 @@ class _Process:
             self.meter.store.close()
 
     def _run(self) -> None:
-        store, linking.running.enter = self.meter.store, self._enter
+        store = self.meter.store
+        linking.running.set(self._call)
         try:
             self._resume()
             exports = linking.linker_for(store.engine).instantiate(store, self._module).exports(store)
@@ -112,7 +107,7 @@ class _Process:
             assert isinstance(start, Func)
             self._memory = memory
             start(store)
-            self.exit(0)
+            self._system.proc_exit(0)
         except (_Stop, wasmtime.Trap, WasmtimeError) as error:
             self._ending = self._ending or self.meter.explain(str(error), self._watched)
         except BaseException as error:
@@ -132,43 +127,19 @@ class _Process:
         if self._has_paused.locked():
             self._has_paused.release()
 
-    def _end(self, ending: Trap) -> NoReturn:
-        self._ending = ending
-        raise _Stop
-
-    def _enter(self) -> System:
-        if self._ending:
-            raise _Stop
-        self.charge(limits.FUEL_PER_HOST_CALL)
-        store, memory = self.meter.store, self._memory
-        if memory and (size := memory.data_len(store)) != self._system.memory.size:
-            self._system.memory = GuestMemory(memoryview(memory.get_buffer_ptr(store, size)).cast("B"))
-        return self._system
-
-    @property
-    def answered(self) -> bool:
-        return b"\n" in self._output
-
-    def wait_for_next(self) -> None:
+    def _wait_for_next_turn(self) -> None:
         self._pause()
         self._resume()
 
-    def write(self, fd: int, data: bytes) -> None:
-        if fd == STDERR:
-            self.meter.print(text := self._decode(data))
-            self._last_words = (self._last_words + text)[-_LAST_WORDS_CHARS:]
-        elif len(self._output) + len(data) > limits.ANSWER_BYTES:
-            self._end(too_long())
-        else:
-            self._output += data
-
-    def charge(self, fuel: int) -> None:
-        if not self.meter.charge(fuel):
-            self._end(out_of_fuel())
-
-    def fuel_used(self) -> int:
-        return self._used_when_empty - self.meter.store.get_fuel()
-
-    def exit(self, status: int) -> NoReturn:
-        reason = f"It exited with status {status}. A bot must go on reading turns until its input ends."
-        self._end(Trap(reason, "it exited"))
+    def _call(self, name: str, arguments: Sequence[int]) -> int:
+        if self._ending:
+            raise _Stop
+        store, memory, system = self.meter.store, self._memory, self._system
+        if memory and (size := memory.data_len(store)) != system.memory.size:
+            system.memory = GuestMemory(memoryview(memory.get_buffer_ptr(store, size)).cast("B"))
+        try:
+            system.charge(limits.FUEL_PER_HOST_CALL)
+            return linking.call(system, name, arguments)
+        except Trap as trap:
+            self._ending = trap  # wasmtime would pass it out through a global, which all threads share
+            raise _Stop from None

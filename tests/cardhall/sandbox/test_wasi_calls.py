@@ -16,12 +16,13 @@ OFFERED = [name for name in SIGNATURES if hasattr(System, name) and name != "pro
 
 
 class Program:
-    """Its memory lies inside a larger buffer, in which a stray read or write would show."""
+    """Its memory lies inside a larger buffer, in which a stray read or write would show. It is its own meter."""
 
     def __init__(self, memory=bytes(SIZE)):
         self.buffer = bytearray(GUARD + memory + GUARD)
-        self.input, self.written, self.fuel, self.answered, self.turns = bytearray(b"turn\n"), b"", 0, False, 1
-        self.system = System(self, FOLDER, "seed")
+        self.store, self.fuel, self.printed, self.turns = self, 0, "", 1
+        self.system = System(self, FOLDER, "seed", self.wait_for_next)
+        self.system.start_turn(b"turn\n", 10**15)
         self.memory = self.system.memory = GuestMemory(memoryview(self.buffer)[len(GUARD) : -len(GUARD)])
 
     def __call__(self, name, *arguments):
@@ -35,18 +36,26 @@ class Program:
         return self("path_open", 3, 0, 300, len(path.encode()), how, rights, 0, 0, 400)
 
     def wait_for_next(self):
-        self.input += b"next\n"
+        self.system.input += b"next\n"
         self.turns += 1
 
-    def write(self, fd, data):
-        self.written += data
+    @property
+    def written(self):
+        return self.system.output + self.printed.encode()
+
+    def print(self, text):
+        self.printed += text
 
     def charge(self, fuel):
         assert fuel >= 0
-        self.fuel += fuel
-
-    def fuel_used(self):
+        self.fuel -= fuel
         return self.fuel
+
+    def get_fuel(self):
+        return self.fuel
+
+    def set_fuel(self, fuel):
+        self.fuel = fuel
 
 
 EDGES = [SIZE - 8, SIZE - 4, SIZE - 1, SIZE, SIZE + 1, 2**31 - 1, -(2**31), -8, -1]
@@ -76,7 +85,7 @@ def test_a_buffer_that_leaves_the_memory_is_a_fault(address, length):
     program.memory.pack("<II", 0, address % 2**32, length % 2**32)
     calls = [("fd_read", 0, 0, 1, 8), ("fd_write", 1, 0, 1, 8), ("random_get", address, length)]
     assert [program(*each) for each in calls] == [Errno.FAULT] * 3
-    assert (program.input, program.written) == (b"turn\n", b"")
+    assert (program.system.input, program.written) == (b"turn\n", b"")
 
 
 def test_it_can_open_its_own_files_and_no_others_and_change_none():
@@ -107,7 +116,7 @@ def test_a_program_that_will_not_block_may_read_ahead_until_it_has_answered():
     program.memory.pack("<II", 0, 100, 50)
     assert program("fd_fdstat_set_flags", 0, 4) == 0
     assert ([program("fd_read", 0, 0, 1, 8) for _ in range(2)], program.turns) == ([0, Errno.AGAIN], 1)
-    program.answered = True
+    program.system.output += b"draw\n"
     assert (program("fd_read", 0, 0, 1, 8), program.turns) == (0, 2)
 
 
