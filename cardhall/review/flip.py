@@ -8,7 +8,7 @@ from cardhall.bots.flip import searcher
 from cardhall.bots.flip.master import network
 from cardhall.bots.flip.master.model import RANK, position_of
 from cardhall.bots.flip.master.search import Search
-from cardhall.rules import Event, Game, Options, View
+from cardhall.rules import Game, Options
 from cardhall.rules.flip.cards import CARDS, JOKER, OPENINGS, PLAYS
 from cardhall.rules.flip.game import Flip
 from cardhall.stats import pair_score
@@ -48,11 +48,9 @@ class FlipJudge(Judge):
             caveats.append("When a call needs the same suit, the judge only counts cards, and it misses most mistakes.")
         return caveats
 
-    def read(self, events: Sequence[Event], view: View) -> None:
-        # Without its `chose`, the other seat's choice is still open, which is all that this seat knew of it.
-        self._tracker = self._tracker.after([event for event in events if event["type"] != "chose"], view)
-
     def trial(self, turn: Turn, played: str, careful: bool) -> Trial:
+        # Without its `chose`, the other seat's choice is still open, which is all that this seat knew of it.
+        self._tracker = self._tracker.after([event for event in self.news(turn) if event["type"] != "chose"], turn.view)
         tracker, search = self._tracker, Search(network())
 
         def by_network(actions: Sequence[str]) -> list[float]:

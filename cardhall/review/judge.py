@@ -7,7 +7,7 @@ from statistics import fmean, variance
 from typing import ClassVar, Final, NamedTuple
 
 from cardhall.bots import Turn, house_bots
-from cardhall.rules import Event, Game, Options, View
+from cardhall.rules import Event, Game, Options
 
 # Deals the hidden cards afresh, and gives the seat's chance of winning after each of these actions.
 Trial = Callable[[Sequence[str]], Sequence[float]]
@@ -32,6 +32,7 @@ class Judge(ABC):
 
     def __init__(self, game: type[Game], seat: int, options: Options) -> None:
         self.game, self.seat, self.options = game, seat, options
+        self._entries_read = 0
 
     @classmethod
     @abstractmethod
@@ -44,14 +45,15 @@ class Judge(ABC):
         """Where this judge is weak at such a table."""
 
     @abstractmethod
-    def read(self, events: Sequence[Event], view: View) -> None:
-        """Before a move is priced, take in what the seat has been told since the last call."""
-
-    @abstractmethod
     def trial(self, turn: Turn, played: str, careful: bool) -> Trial: ...
 
     @abstractmethod
     def explain(self, turn: Turn, played: str, best: str) -> Fault: ...
+
+    def news(self, turn: Turn) -> list[Event]:
+        """What the seat has been told since the last call."""
+        unread, self._entries_read = turn.log[self._entries_read :], len(turn.log)
+        return [event for entry in unread for event in entry["events"]]
 
     def suggest(self, turn: Turn, careful: bool) -> str | None:
         return house_bots(turn.game)["house:master" if careful else "house:tactician"].choose(turn)

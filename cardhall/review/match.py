@@ -137,7 +137,6 @@ class _Seat:
         self.decisions = 0  # in this round
         self._judge, self._entries = judge, entries
         self._told: list[dict[str, Any]] = []
-        self._read = 0  # entries that the judge has read
 
     def decide(self, before: Referee, played: str, by: str) -> Decision:
         judge, seat, told = self._judge, self._judge.seat, self._told
@@ -148,11 +147,7 @@ class _Seat:
         )
         careful = self.decisions <= judge.careful_decisions
         best = judge.suggest(turn, careful)
-        if best is None or best == played:
-            return decision
-        judge.read([event for entry in told[self._read :] for event in entry["events"]], turn.view)
-        self._read = len(told)
-        if losses := judge.price(turn, played, best, careful):
+        if best is not None and best != played and (losses := judge.price(turn, played, best, careful)):
             kind, reason = _TIMED_OUT if by == "clock" else judge.explain(turn, played, best)
             decision.update({"best": best, "loss": losses[played], "kind": kind, "reason": reason, "losses": losses})
         return decision

@@ -11,7 +11,7 @@ from cardhall.bots.uno.master.table_search import Search, turns_ahead
 from cardhall.bots.uno.master.trust import Beliefs
 from cardhall.bots.uno.playout import by_habit
 from cardhall.bots.uno.tells import guilt_rate
-from cardhall.rules import Event, Game, Options, View
+from cardhall.rules import Game, Options
 from cardhall.rules.uno.game import Uno
 
 from . import uno_faults
@@ -65,11 +65,9 @@ class UnoJudge(Judge):
             caveats.append("It plays to win each round, and gives no credit for shedding points.")
         return caveats
 
-    def read(self, events: Sequence[Event], view: View) -> None:
-        self._beliefs.read(events, view)
-
     def trial(self, turn: Turn, played: str, careful: bool) -> Trial:
         beliefs, events, rng = self._beliefs, remembered(turn), turn.rng
+        beliefs.read(self.news(turn), turn.view)
         search = Search(self._rules, self.seat, events, turns_ahead(turn) if careful else 0)
         deals: list[Uno] = []
         if "challenge" in turn.legal:
