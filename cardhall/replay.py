@@ -102,7 +102,7 @@ def _name(entry: Entry) -> str:
 def _check(rules: type[Game], stored: Stored, replayed: Entry, oldest: int) -> int:
     """Compare an entry with its replay, and give the version of its fields."""
     told = tell(stored.events, OPEN) if isinstance(stored, Entry) else _well_formed(stored.get("events"))
-    newer = [added.version for added in rules.additions if added.version > oldest and added.shows_in(told)]
+    newer = [added.version for added in rules.additions if added.version > oldest and added.removed_from(told) != told]
     version = max(newer, default=oldest)
     if not isinstance(stored, Entry):
         events = _as_of(rules, version, tell(replayed.events, OPEN))

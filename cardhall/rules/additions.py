@@ -22,13 +22,6 @@ class Addition:
     event_fields: Mapping[str, Collection[str]] = field(default_factory=dict)
     """The new fields of older events, by event type."""
 
-    def shows_in(self, events: Iterable[Event]) -> bool:
-        """Whether any of these events, as told to a viewer, has something that this release added."""
-        return any(
-            event["type"] in self.event_types or any(name in event for name in self.event_fields.get(event["type"], ()))
-            for event in events
-        )
-
     def removed_from(self, events: Iterable[Event]) -> list[Event]:
         """These events, as told to a viewer, without what this release added."""
         return [
