@@ -41,8 +41,6 @@ def _house_rules_off(game: type[Game]) -> frozenset[tuple[str, object]]:
 class Engine(Game):
     """The base of the games. A card is a small number and a pile is a bytearray, so both copy and save cheaply."""
 
-    __slots__ = ("_asked", "_legal", "moves", "options", "result", "seats", "seed", "shuffles")
-
     def __init__(self, seats: int, seed: bytes, options: Options) -> None:
         self.seats = seats
         self.seed = seed

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from .additions import Addition
 from .errors import BadSetup
@@ -31,8 +31,6 @@ def rank(merits: Sequence[Any]) -> list[int]:
 
 class Game(ABC):
     """One match of one game, from the deal to the result. It knows no players and no time."""
-
-    __slots__ = ()
 
     slug: ClassVar[str]
     title: ClassVar[str]
@@ -177,9 +175,11 @@ class Game(ABC):
     def load(cls, saved: Mapping[str, Any]) -> Self: ...
 
     @classmethod
-    @abstractmethod
     def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
         """A full game that agrees with what one seat knows: its view, and the events told to it, if any are given."""
+        if type(tracker := cls.tracker(seat, options)) is Tracker:
+            raise NotImplementedError(f"{cls.title} needs a `sample` or a `tracker` of its own.")
+        return cast(Self, tracker.after(events, view).sample(rng))
 
     @classmethod
     def tracker(cls, seat: int, options: Options) -> "Tracker":

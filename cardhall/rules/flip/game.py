@@ -1,12 +1,9 @@
 """The rules of Flip, at both paces."""
 
 import re
-from collections.abc import Sequence
-from random import Random
-from typing import Final, Self, cast
+from typing import Final, Self
 
 from ..events import Event, private
-from ..game import View
 from ..options import MAX_MOVES, Option, Options
 from .cards import DECK, GOES_ON, NAMES, PLAYS, show
 from .shapes import FLIP_EVENTS, FlipView
@@ -20,8 +17,6 @@ _TYPED_PLAY: Final = re.compile(r"play (joker|10|[2-9ajqk]) ?([cdhs]?) (?:on )?(
 
 
 class Flip(Table):
-    __slots__ = ()
-
     slug = "flip"
     title = "Flip"
     min_seats = max_seats = 2
@@ -173,10 +168,6 @@ class Flip(Table):
             deck += row
             row.clear()
             self._refill(seat, events)
-
-    @classmethod
-    def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
-        return cast(Self, cls.tracker(seat, options).after(events, view).sample(rng))
 
     @classmethod
     def tracker(cls, seat: int, options: Options) -> FlipTracker:

@@ -11,8 +11,6 @@ SEATS: Final = (0, 1)
 
 
 class Table(Engine):
-    __slots__ = ("_identical", "_movers", "_open", "choices", "decks", "piles", "rows")
-
     decks: list[bytearray]  # top card first
     rows: list[bytearray]
     piles: list[bytearray]  # top card last
@@ -72,10 +70,10 @@ class Table(Engine):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.decks = [self.decks[0][:], self.decks[1][:]]
-        twin.rows = [self.rows[0][:], self.rows[1][:]]
-        twin.piles = [self.piles[0][:], self.piles[1][:]]
-        twin.choices = self.choices[:]
+        twin.decks = [self.decks[0].copy(), self.decks[1].copy()]
+        twin.rows = [self.rows[0].copy(), self.rows[1].copy()]
+        twin.piles = [self.piles[0].copy(), self.piles[1].copy()]
+        twin.choices = self.choices.copy()
         twin._open, twin._identical, twin._movers = self._open, self._identical, self._movers
         return twin
 

@@ -52,8 +52,6 @@ def _read_face(name: str, code: int, points: Mapping[str, int]) -> Face:
 class Side:
     """One side of a deck, with the tables that make its rules quick to look up."""
 
-    __slots__ = ("all", "by_name", "codes", "colors", "deck", "faces", "masks", "name", "names", "unplayable")
-
     def __init__(self, name: str, names: Sequence[str], points: Mapping[str, int]) -> None:
         self.name = name
         self.by_name = {face: _read_face(face, code, points) for code, face in enumerate(sorted(set(names)))}

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from random import Random
 from typing import Any, ClassVar, Final, Self, cast
 
 from ..additions import Addition
@@ -21,8 +20,6 @@ _ONE_WORD: Final = ("draw", "pass", "accept", "catch", "challenge", "uno")
 
 
 class Uno(Table):
-    __slots__ = ()
-
     min_seats = 2
     max_seats = 10
     has_rounds = True
@@ -343,15 +340,9 @@ class Uno(Table):
     def tracker(cls, seat: int, options: Options) -> UnoTracker:
         return UnoTracker(cls, seat, options)
 
-    @classmethod
-    def sample(cls, seat: int, view: View, options: Options, events: Sequence[Event], rng: Random) -> Self:
-        return cast(Self, cls.tracker(seat, options).after(events, view).sample(rng))
-
 
 class HouseRule(Uno):
     """One house rule: the methods that it changes, and the option that turns it on. `Uno._new` mixes it in."""
-
-    __slots__ = ()
 
     option: ClassVar[Option]
 
@@ -362,4 +353,4 @@ class HouseRule(Uno):
 
 @cache
 def _under(game: type, *rules: type[HouseRule]) -> type:
-    return type(game.__name__, (*rules, game), {"__slots__": ()})
+    return type(game.__name__, (*rules, game), {})

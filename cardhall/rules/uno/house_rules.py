@@ -15,8 +15,6 @@ def stacks(face: Face) -> bool:
 class Stacking(HouseRule):
     """A penalty may be answered with another, and the first seat that accepts draws them all."""
 
-    __slots__ = ()
-
     option = Option(
         "stacking",
         "none",
@@ -65,8 +63,6 @@ class Stacking(HouseRule):
 class DrawUntilPlayable(HouseRule):
     """A `draw` goes on until a card is playable."""
 
-    __slots__ = ()
-
     option = Option(
         "draw_until_playable",
         False,
@@ -81,8 +77,6 @@ class DrawUntilPlayable(HouseRule):
 
 class ForcePlay(HouseRule):
     """A seat that can play must."""
-
-    __slots__ = ()
 
     option = Option(
         "force_play",
@@ -101,8 +95,6 @@ class ForcePlay(HouseRule):
 
 class JumpIn(HouseRule):
     """A card that is exactly the top card may be played out of turn."""
-
-    __slots__ = ()
 
     option = Option(
         "jump_in",

@@ -14,25 +14,6 @@ _get_saved = attrgetter(*_SAVED_AS_THEY_ARE)
 
 
 class Table(Engine):
-    __slots__ = (
-        "color",
-        "current",
-        "dealer",
-        "direction",
-        "discard",
-        "draw_pile",
-        "exposed",
-        "hands",
-        "kind",
-        "opening",
-        "pending",
-        "phase",
-        "round",
-        "scores",
-        "side",
-        "wild_draw",
-    )
-
     sides: ClassVar[tuple[Side, ...]]  # a round starts on the first
 
     round: int
@@ -126,9 +107,9 @@ class Table(Engine):
         twin.round, twin.dealer, twin.direction = self.round, self.dealer, self.direction
         twin.current, twin.phase, twin.color, twin.kind = self.current, self.phase, self.color, self.kind
         twin.exposed, twin.opening, twin.wild_draw = self.exposed, self.opening, self.wild_draw
-        twin.side, twin.scores, twin.pending = self.side, self.scores[:], self.pending
-        twin.hands = [hand[:] for hand in self.hands]
-        twin.draw_pile, twin.discard = self.draw_pile[:], self.discard[:]
+        twin.side, twin.scores, twin.pending = self.side, self.scores.copy(), self.pending
+        twin.hands = list(map(bytearray.copy, self.hands))
+        twin.draw_pile, twin.discard = self.draw_pile.copy(), self.discard.copy()
         return twin
 
     def save(self) -> dict[str, Any]:

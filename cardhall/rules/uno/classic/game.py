@@ -18,8 +18,6 @@ _PLAY_TABLE: Final = play_table(FRONT)
 
 
 class ClassicUno(Uno):
-    __slots__ = ()
-
     slug = "uno"
     title = "UNO"
     house_rules = (SevenZero, *HOUSE_RULES)  # type: ignore[type-abstract]

@@ -18,8 +18,6 @@ def swaps(side: Side, seats: int) -> dict[str, Play]:
 
 
 class SevenZero(HouseRule):
-    __slots__ = ()
-
     option = Option(
         "seven_zero",
         False,

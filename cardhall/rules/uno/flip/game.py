@@ -35,8 +35,6 @@ _PLAY_TABLES: Final = {side: play_table(side) for side in OTHER_SIDE}
 
 
 class UnoFlip(Uno):
-    __slots__ = ()
-
     slug = "uno-flip"
     title = "UNO Flip"
     house_rules = HOUSE_RULES

@@ -54,8 +54,6 @@ def _play_table_holding(held: frozenset[str]) -> PlayTable:
 
 
 class UnoPowerGrab(Uno):
-    __slots__ = ("towers",)
-
     slug = "uno-power-grab"
     title = "UNO Power Grab"
     house_rules = HOUSE_RULES
