@@ -24,7 +24,7 @@ class JSONText(models.Field):  # type: ignore[type-arg]
         return "TextField"
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
-        return None if value is None else orjson.loads(value)
+        return self.to_python(value)
 
     def to_python(self, value: Any) -> Any:
         return orjson.loads(value) if isinstance(value, str) else value

@@ -1,6 +1,6 @@
 """What waiters listen for: news of one match, for one player, or for an account's guests."""
 
-from collections.abc import Iterable
+from common.waiting import notifications
 
 from .models import Match
 
@@ -17,16 +17,12 @@ def of_guests(owner_id: int) -> str:
     return f"g:{owner_id}"
 
 
-def matches_in(topics: Iterable[str]) -> list[str]:
-    return [topic[2:] for topic in topics if topic.startswith("m:")]
-
-
-def players_in(topics: Iterable[str]) -> list[int]:
-    return [int(topic[2:]) for topic in topics if topic.startswith("p:")]
-
-
-def guests_owners_in(topics: Iterable[str]) -> list[int]:
-    return [int(topic[2:]) for topic in topics if topic.startswith("g:")]
+def watched() -> tuple[list[int], list[int], list[str]]:
+    """The ids that this process's waiters listen for: of players, of owners of guests, and of matches."""
+    ids: dict[str, list[str]] = {"p": [], "g": [], "m": []}
+    for topic in notifications.topics():
+        ids[topic[0]].append(topic[2:])
+    return list(map(int, ids["p"])), list(map(int, ids["g"])), ids["m"]
 
 
 def seats_with_news(match: Match) -> list[int]:

@@ -11,7 +11,7 @@ from django.db import connection
 from common import limits, uptime
 from common.times import now_ms
 from common.uptime import server_clock
-from common.waiting import notifications, redis_listener, waiter_counts
+from common.waiting import redis_listener, waiter_counts
 from games import topics
 from games.realtime import poll, revocation
 from players.services import presence
@@ -68,5 +68,6 @@ def _watch_other_web_processes() -> None:
 
 
 def _keep_waiters_online() -> None:
-    if waiting := topics.players_in(notifications.topics()):
-        presence.still_waiting(waiting)
+    players, *_ = topics.watched()
+    if players:
+        presence.still_waiting(players)

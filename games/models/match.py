@@ -138,9 +138,6 @@ class Match(models.Model):
     @cached_property
     def legal(self) -> dict[int, list[str]]:
         """The actions of each remote seat that has any, as of the last save."""
-        return self.find_legal()
-
-    def find_legal(self) -> dict[int, list[str]]:
         if not (self.active and (referee := self.referee)):
             return {}
         states = enumerate(self.seat_states)

@@ -98,9 +98,6 @@ class SeatState:
 
 
 class SeatStatesField(JSONText):
-    def from_db_value(self, value: str | None, *_: object) -> Any:
-        return self.to_python(value)
-
     def to_python(self, value: Any) -> Any:
         return [_seat_state(fields) for fields in orjson.loads(value)] if isinstance(value, str) else value
 

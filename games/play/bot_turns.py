@@ -19,10 +19,7 @@ def waiting_seats(session: MatchSession) -> list[int]:
 
 def ready_seat(session: MatchSession) -> int | None:
     """The first of the waiting seats whose delay has run out."""
-    for seat in waiting_seats(session):
-        if session.seat_states[seat].ready_at <= session.now:
-            return seat
-    return None
+    return next((seat for seat in waiting_seats(session) if session.seat_states[seat].ready_at <= session.now), None)
 
 
 def play_instant_moves(session: MatchSession) -> None:

@@ -48,7 +48,6 @@ def _watched_and_changed(since: datetime) -> set[tuple[str, int]]:
     moment = connection.ops.adapt_datetimefield_value(since)
     if not sql.rows("SELECT 1 FROM games_match WHERE changed_at >= %s LIMIT 1", [moment]):
         return set()
-    watched = notifications.topics()
     # A seat stops being live when its match ends, so endings are found from the match. `NOT packed` picks the index.
     query = f"""
         WITH waiting AS (
@@ -61,5 +60,4 @@ def _watched_and_changed(since: datetime) -> set[tuple[str, int]]:
         UNION SELECT m.id, revision FROM games_match m CROSS JOIN games_seat s
             WHERE NOT packed AND ended_at >= %s AND s.match_id = m.id AND s.player_id IN (SELECT id FROM waiting)
     """
-    id_lists = (topics.players_in(watched), topics.guests_owners_in(watched), topics.matches_in(watched))
-    return set(sql.rows(query, [*map(sql.as_json, id_lists), moment, moment, moment]))
+    return set(sql.rows(query, [*map(sql.as_json, topics.watched()), moment, moment, moment]))

@@ -91,7 +91,7 @@ def _update_columns(session: MatchSession) -> bool:
             match.changed_at = session.moment
         if match.referee:
             match.state = match.referee.save()
-        match.legal = match.find_legal()
+        vars(match).pop("legal", None)
         match.movable = match.find_movable()
     due_ms = due_times.schedule(session)
     due_at = None if due_ms is None else to_datetime(due_ms)
