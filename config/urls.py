@@ -6,12 +6,21 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.routers import SimpleRouter
 
 from common import errors
 from common.api.problems import FAULT, as_problem
 from common.middleware import refuse
+from games.api import history, matches, play, schema, seats  # noqa: F401 (`schema` registers its extension)
+from hosting.api.views import OneVersion, Runners, Versions
+from match_queue.api import MatchQueue
+from players.api.guests import Guests
+from players.api.views import Account, Bots, Keys
+from ratings.api.ratings import Ratings
 from runtime import health, metrics
+from tournaments.api import results, roster, schedules, tournaments
 from website import usage
+from website.api import Players
 
 
 @csrf_exempt
@@ -23,14 +32,38 @@ def without_slash(request: HttpRequest) -> HttpResponse:
     return redirect(path.rstrip("/") + mark + query, preserve_request=True)
 
 
+router = SimpleRouter(trailing_slash=False, use_regex_path=False)
+router.register("matches", matches.OneMatch, "one-match")
+router.register("matches", matches.Matches, "matches")
+router.register("matches", seats.Seats, "seats")
+router.register("matches", history.MatchHistory, "match-history")
+router.register("games", matches.Games, "games")
+router.register("queue", MatchQueue, "queue")
+router.register("", Account, "account")
+router.register("keys", Keys, "keys")
+router.register("guests", Guests, "guests")
+router.register("players", Players, "players")
+router.register("bots", Bots, "bots")
+router.register("bots", play.BotHealth, "bot-health")
+router.register("bots/<str:name>/versions", Versions, "versions")
+router.register("bots/<str:name>/versions", OneVersion, "one-version")
+router.register("runners", Runners, "runners")
+router.register("ratings", Ratings, "ratings")
+router.register("tournaments", tournaments.Tournaments, "tournaments")
+router.register("tournaments", results.Results, "results")
+router.register("tournaments", roster.Roster, "class-list")
+router.register("schedules", schedules.Schedules, "schedules")
+router.register("schedules", results.Season, "season")
+
+# Django tries the paths in order, so the busiest come first.
+api = [
+    path("play", play.Play.as_view()),
+    path("matches/<str:id>/moves", play.Moves.as_view()),
+    *router.urls,
+]
+
 urlpatterns = [
-    path("api/v1/", include("games.api.urls")),
-    path("api/v1/", include("players.api.urls")),
-    path("api/v1/", include("tournaments.api.urls")),
-    path("api/v1/", include("ratings.api.urls")),
-    path("api/v1/", include("match_queue.api")),
-    path("api/v1/", include("website.api")),
-    path("api/v1/", include("hosting.api.urls")),
+    path("api/v1/", include(api)),
     path("api/schema", SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     path("healthz", health.healthz),

@@ -1,4 +1,3 @@
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -7,7 +6,7 @@ from rest_framework.response import Response
 from cardhall.rules import GAMES
 from common.api.inputs import Choice, Input
 from games.api import replies
-from games.api.matches import MatchView
+from games.api.matches import MatchViewSet
 
 from . import services
 
@@ -17,12 +16,8 @@ class Queue(Input):
     rated = serializers.BooleanField(required=False)
 
 
-@extend_schema(tags=["matches"])
-class QueueView(MatchView):
+class MatchQueue(MatchViewSet):
     @extend_schema(operation_id="join_queue", request=Queue, responses={201: replies.Match})
-    def post(self, request: Request) -> Response:
+    def create(self, request: Request) -> Response:
         """Join a waiting match of near rating, or open one, which waits ten minutes. Asking again looks again."""
         return self.show_match(services.join(self.caller, **Queue.read(request.data)), status=201)
-
-
-urlpatterns = [path("queue", QueueView.as_view())]

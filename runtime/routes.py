@@ -1,7 +1,7 @@
 """What the gateway and the first middleware must know about a view before Django looks it up."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.urls import Resolver404, ResolverMatch, resolve
 
@@ -29,6 +29,8 @@ def _look_up(path: str) -> Route:
         found = resolve(path.removesuffix("/") if path.startswith("/api/") else path)
     except Resolver404:
         return Route()
-    view = getattr(found.func, "view_class", found.func)
+    view: Any = getattr(found.func, "view_class", found.func)
+    if hasattr(view, "actions"):  # a ViewSet, whose `@action` may override what its class says
+        view = view.cls(**view.initkwargs)
     move_view = found if getattr(view, "carries_moves", False) and path.isprintable() else None
     return Route(getattr(view, "lane", LaneName.DEFAULT), getattr(view, "body_limit", limits.BODY_BYTES), move_view)

@@ -1,6 +1,5 @@
 """A player's profile, which draws on players, matches and ratings as the player's page does."""
 
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -8,7 +7,7 @@ from rest_framework.response import Response
 
 from games import selectors as matches
 from games.api.replies import Shape
-from players.api.base import PublicView
+from players.api.base import PublicViewSet
 from players.models import Player
 from ratings import selectors as ratings
 from ratings.api.replies import OrNull, PlayerRecord, Rating, VersionStrength
@@ -40,10 +39,11 @@ class Profile(Shape):
     conduct = Conduct(allow_null=True, help_text="A remote bot's timeouts and reply times.")
 
 
-@extend_schema(tags=["players"])
-class ProfileView(PublicView):
+class Players(PublicViewSet):
+    lookup_field = "name"
+
     @extend_schema(operation_id="get_player", responses=Profile)
-    def get(self, request: Request, name: str) -> Response:
+    def retrieve(self, request: Request, name: str) -> Response:
         """A player's profile, ratings and record; and for a bot, whether it is online and how it keeps time."""
         player = self.player(name)
         rows, person = ratings.player_ratings(player), player.kind == Player.Kind.PERSON
@@ -59,6 +59,3 @@ class ProfileView(PublicView):
             "conduct": matches.conduct(player, self.viewer) if player.is_bot else None,
         }
         return self.show(Profile, profile)
-
-
-urlpatterns = [path("players/<str:name>", ProfileView.as_view())]

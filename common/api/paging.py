@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 import orjson
 from django.core.exceptions import ValidationError
 from django.db.models import Model, Q, QuerySet
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -32,7 +34,12 @@ class PageQuery(Input):
 def page_of(item: type[serializers.Serializer[Any]]) -> type[serializers.Serializer[Any]]:
     """The schema of a list."""
     fields = {"results": item(many=True), "next": serializers.CharField(allow_null=True)}
-    return type(f"{item.__name__}Page", (serializers.Serializer,), fields)
+    shape = type(f"{item.__name__}Page", (serializers.Serializer,), fields)
+    return extend_schema_serializer(many=False)(shape)  # or a `list` action would be said to give an array of pages
+
+
+def page_or_csv(item: type[serializers.Serializer[Any]]) -> dict[Any, Any]:
+    return {(200, "application/json"): page_of(item), (200, "text/csv"): OpenApiTypes.STR}
 
 
 def next_url(request: Request, parameter: str, value: str | int) -> str:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class LaneName(Enum):
-    """A view declares its lane with `@in_lane`."""
+    """A view declares its lane with `@in_lane`, and an action of a ViewSet with `@action(lane=...)`."""
 
     ONE_MATCH = auto()
     """Moves and turns in one match. People play this way, so they never wait behind the queue of bots on /play."""

@@ -2,12 +2,14 @@
 
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.decorators import action
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.paging import next_url, page_of
 from common.errors import Conflict, Invalid
-from common.grouping.lanes import LaneName, in_lane
+from common.grouping.lanes import LaneName
 from common.rates import client_address
 from common.waiting.feeds import respond
 from games import present, selectors
@@ -17,16 +19,17 @@ from games.storage import logs
 
 from . import replies, requests
 from .batch import read_id
-from .matches import MatchView, OpenMatchView
+from .matches import OpenMatchViewSet
 
 _STREAM_SECONDS = 600
 _TOKEN = OpenApiParameter("token", description="The `invite_token` of a private match.")
 _LAST_EVENT_ID = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="The last seq received.")
 
 
-class Log(OpenMatchView):
+class MatchHistory(OpenMatchViewSet):
     @extend_schema(operation_id="get_log", parameters=[requests.LogQuery], responses=page_of(replies.Entry))
-    def get(self, request: Request, id: str) -> Response:
+    @action(detail=True)
+    def log(self, request: Request, id: str) -> Response:
         """The turn log, as you may see it. It is open to all once the match is over."""
         query = requests.LogQuery.query(request)
         viewer, match = present.Viewer(self.viewer, self.guest(query), query["text"]), self.read_match(id, query)
@@ -34,15 +37,13 @@ class Log(OpenMatchView):
         following = next_url(request, "after", entries[-1].seq) if entries and entries[-1].seq < match.seq else None
         return Response({"results": viewer.entries(match, entries), "next": following})
 
-
-@in_lane(LaneName.ONE_MATCH)
-class Stream(OpenMatchView):
     @extend_schema(
         operation_id="stream_match",
         parameters=[requests.StreamQuery, _LAST_EVENT_ID],
         responses={(200, "text/event-stream"): replies.StreamEvent, 204: None},
     )
-    def get(self, request: Request, id: str) -> HttpResponseBase:
+    @action(detail=True, lane=LaneName.ONE_MATCH)
+    def stream(self, request: Request, id: str) -> HttpResponseBase:
         """Server-Sent Events: an `entry` for each log entry, with its seq as the id, and then the `match`.
 
         The stream closes when the match is over, or after ten minutes. Resuming it after the last entry of a match that
@@ -59,35 +60,31 @@ class Stream(OpenMatchView):
                 return HttpResponse(status=204)
         return respond(request, MatchStream(request, read_id(id), viewer, self.token(query), after), _STREAM_SECONDS)
 
-
-class Export(OpenMatchView):
     @extend_schema(operation_id="export_match", parameters=[_TOKEN], responses=replies.Export)
-    def get(self, request: Request, id: str) -> HttpResponseBase:
+    @action(detail=True)
+    def export(self, request: Request, id: str) -> HttpResponseBase:
         """A match that is over, with its seed and whole log. `cardhall verify` checks it."""
         match = self.read_match(id, {"token": request.query_params.get("token")})
         if not match.over:
             raise Conflict("A match can be exported once it is over. Until then, read its log.")
         return respond(request, MatchExport(request, match), 0)
 
-
-class Notes(MatchView):
     @extend_schema(operation_id="get_notes", responses=page_of(replies.Note))
-    def get(self, request: Request, id: str) -> Response:
+    @action(detail=True, permission_classes=[IsAuthenticated])
+    def notes(self, request: Request, id: str) -> Response:
         """Read your bots' notes on their moves, once the match is over."""
         match = self.read_match(id, {})
         if not match.over:
             raise Conflict("Notes can be read once the match is over, since they may tell a bot's cards.")
         return self.show_all([replies.Note(note).data for note in selectors.own_notes(match, self.caller)])
 
-
-@in_lane(LaneName.SLOW)
-class Review(OpenMatchView):
     @extend_schema(
         operation_id="get_review",
         parameters=[requests.WithToken],
         responses={200: replies.Review, 202: replies.ReviewProgress},
     )
-    def get(self, request: Request, id: str) -> Response:
+    @action(detail=True, lane=LaneName.SLOW)
+    def review(self, request: Request, id: str) -> Response:
         """Each seat's chance of winning move by move, and the price of each decision, once the match is over.
 
         The first request has a worker begin the review. Until it is ready the answer is 202, so ask again.

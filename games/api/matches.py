@@ -4,7 +4,8 @@ from typing import Any
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.permissions import AllowAny
+from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -21,16 +22,18 @@ from games.models import Match
 from games.realtime.feeds import MatchPoll
 from games.services import creation, maintenance
 from games.workflows import workflows
-from players.api.base import IDEMPOTENCY_KEY, ApiView, PublicView
+from players.api.base import IDEMPOTENCY_KEY, ApiViewSet, PublicViewSet
 from players.models import Player
 from players.services import guests
 
 from . import replies, requests
 from .batch import read_id
 
+_OPTIONS = OpenApiParameter("options", dict, style="form", explode=True, description="As `stacking=same`.")
+
 
 @extend_schema(tags=["matches"])
-class MatchView(ApiView):
+class MatchViewSet(ApiViewSet):
     def show_match(self, match: Match, status: int = 200, guest: Player | None = None) -> Response:
         return Response(present.Viewer(self.viewer, guest).match(match, uptime.in_request().downtime), status=status)
 
@@ -50,7 +53,7 @@ class MatchView(ApiView):
         return maintenance.current_for(self.viewer, read_id(id), uptime.in_request(), self.token(given))
 
 
-class OpenMatchView(MatchView):
+class OpenMatchViewSet(MatchViewSet):
     """Needs no key."""
 
     permission_classes = (AllowAny,)
@@ -81,18 +84,17 @@ def _game(game: type[Game]) -> dict[str, Any]:
     }
 
 
-class Games(OpenMatchView):
+class Games(OpenMatchViewSet):
+    lookup_field = "slug"
+
     @extend_schema(operation_id="list_games", responses=page_of(replies.Game))
-    def get(self, request: Request) -> Response:
+    def list(self, request: Request) -> Response:
         """The games, with their seats, options and house bots."""
         return self.show_all([_game(game) for game in GAMES.values()])
 
-
-class Rules(OpenMatchView):
-    options_parameter = OpenApiParameter("options", dict, style="form", explode=True, description="As `stacking=same`.")
-
-    @extend_schema(operation_id="get_rules", parameters=[options_parameter], responses=replies.Rules)
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(operation_id="get_rules", parameters=[_OPTIONS], responses=replies.Rules)
+    @action(detail=True)
+    def rules(self, request: Request, slug: str) -> Response:
         """A game's rules as text, for the options that the query gives."""
         if (game := GAMES.get(slug.lower())) is None:
             raise NotFound(f"There is no game {slug[:40]!r}. The games are: {', '.join(GAMES)}.")
@@ -100,9 +102,9 @@ class Rules(OpenMatchView):
         return Response({"game": game.slug, "options": options, "text": rules_text(game.slug, options)})
 
 
-class Matches(MatchView, PublicView):
+class Matches(MatchViewSet, PublicViewSet):
     @extend_schema(operation_id="list_matches", parameters=[requests.MatchFilter], responses=page_of(replies.Match))
-    def get(self, request: Request) -> Response:
+    def list(self, request: Request) -> Response:
         """List matches, newest first.
 
         `player=me&status=waiting` includes your invitations. Private matches that you may see are listed only under
@@ -123,28 +125,27 @@ class Matches(MatchView, PublicView):
         request=requests.NewMatch,
         responses={201: replies.Match},
     )
-    def post(self, request: Request) -> Response:
+    def create(self, request: Request) -> Response:
         """Create a match. The cards are dealt as soon as everyone sits."""
         given = requests.NewMatch.read(request.data)
         match_id = self.create_once(lambda: creation.create(self.caller, **given).id)
         return self.show_match(self.read_match(match_id, {}), status=201)
 
+    @extend_schema(operation_id="void_match", request=None, responses=replies.Match)
+    @action(["post"], detail=True, permission_classes=[IsAuthenticated])
+    def void(self, request: Request, id: str) -> Response:
+        """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
+        if not self.caller.is_staff:
+            raise Forbidden("Only staff may do this.")
+        return self.show_match(workflows.void(read_id(id), self.caller))
+
 
 @in_lane(LaneName.ONE_MATCH)
-class OneMatch(OpenMatchView):
+class OneMatch(OpenMatchViewSet):
     @extend_schema(operation_id="get_match", parameters=[requests.Poll], responses=replies.Match)
-    def get(self, request: Request, id: str) -> HttpResponseBase:
+    def retrieve(self, request: Request, id: str) -> HttpResponseBase:
         """The match as you may see it. With `after` and `wait`, as soon as there is something new."""
         query = requests.Poll.query(request)
         viewer = present.Viewer(self.viewer, self.guest(query), query["text"])
         feed = MatchPoll(request, read_id(id), viewer, self.token(query), query.get("after", -1))
         return respond(request, feed, query["wait"])
-
-
-class Void(MatchView):
-    @extend_schema(operation_id="void_match", request=None, responses=replies.Match)
-    def post(self, request: Request, id: str) -> Response:
-        """Void a match, even a finished one, and take it out of ratings and standings. For staff."""
-        if not self.caller.is_staff:
-            raise Forbidden("Only staff may do this.")
-        return self.show_match(workflows.void(read_id(id), self.caller))

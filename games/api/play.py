@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,7 +21,7 @@ from games.realtime import inbox
 from games.realtime.feeds import PlayPoll
 from games.services import moves, webhook_schedule
 from players import selectors as players
-from players.api.base import ApiView
+from players.api.base import ApiView, ApiViewSet
 from players.services import guests, presence
 
 from . import replies, requests
@@ -78,10 +79,12 @@ class Play(ApiView):
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
 
 
-@extend_schema(tags=["bots"])
-class Ping(ApiView):
+class BotHealth(ApiViewSet):
+    lookup_field = "name"
+
     @extend_schema(operation_id="ping_webhook", request=None, responses={204: None})
-    def post(self, request: Request, name: str) -> Response:
+    @action(["post"], detail=True)
+    def ping(self, request: Request, name: str) -> Response:
         """Have your bot's webhook called now. One that has just started is then online without waiting for a retry."""
         bot = players.own_bot(self.caller, name, or_itself=True)
         if not bot.webhook_url:
@@ -89,11 +92,9 @@ class Ping(ApiView):
         webhook_schedule.start_or_stop(bot)
         return Response(status=204)
 
-
-@extend_schema(tags=["bots"])
-class Incidents(ApiView):
     @extend_schema(operation_id="list_incidents", parameters=[PageQuery], responses=page_of(replies.Incident))
-    def get(self, request: Request, name: str) -> Response:
+    @action(detail=True)
+    def incidents(self, request: Request, name: str) -> Response:
         """Your bot's timeouts, illegal actions, forfeits and webhook errors of the last two weeks, newest first."""
         bot = players.own_bot(self.caller, name, or_itself=True)
 
@@ -102,6 +103,5 @@ class Incidents(ApiView):
             about = {"match": incident.match_id, "draft": incident.draft}
             return {"at": rfc3339(incident.at), "kind": incident.kind, **about, "detail": detail}
 
-        return page(
-            request, PageQuery.query(request), selectors.incidents_of(bot).select_related("match"), ["-id"], show
-        )
+        found = selectors.incidents_of(bot).select_related("match")
+        return page(request, PageQuery.query(request), found, ["-id"], show)

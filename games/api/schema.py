@@ -1,6 +1,7 @@
 """The schema of a match, made from `cardhall.match_json` and from each game's own types."""
 
 import inspect
+import json
 from types import NoneType, UnionType
 from typing import Annotated, Any, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
@@ -115,17 +116,13 @@ def _option(option: Option) -> Schema:
 
 
 def _plain(kind: Any) -> Schema:
-    return dict(_with_null_types(resolve_type_hint(kind)))  # type: ignore[no-untyped-call]
+    described = json.dumps(resolve_type_hint(kind))  # type: ignore[no-untyped-call]
+    return dict(json.loads(described, object_hook=_with_null_type))
 
 
-def _with_null_types(schema: Any) -> Any:
+def _with_null_type(schema: Schema) -> Schema:
     """Type hints come out in OpenAPI 3.0's words, and 3.1 has no `nullable`."""
-    if isinstance(schema, list):
-        return [_with_null_types(each) for each in schema]
-    if not isinstance(schema, dict):
-        return schema
-    plain = {key: _with_null_types(value) for key, value in schema.items() if key != "nullable"}
-    return {"anyOf": [plain, {"type": "null"}]} if schema.get("nullable") else plain
+    return {"anyOf": [schema, _NULL]} if schema.pop("nullable", False) else schema
 
 
 def _json(schema: Schema) -> Schema:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.http import FileResponse, HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.permissions import AllowAny
@@ -20,9 +21,8 @@ from common.uploads import body_limit
 from hosting import limits, selectors, uploads
 from hosting.models import Runner
 from hosting.services import versions
-from players.api.base import IDEMPOTENCY_KEY, ApiView
+from players.api.base import IDEMPOTENCY_KEY, ApiViewSet
 from players.selectors import own_bot
-from players.services import idempotency
 
 from . import serializers
 
@@ -44,12 +44,12 @@ def _is_multipart(request: Request) -> bool:
 
 @extend_schema(tags=["hosted bots"])
 @body_limit(uploads.BODY_BYTES)
-class Versions(ApiView):
+class Versions(ApiViewSet):
     content_negotiation_class = _JSONOrMultipart
     parser_classes = (_LargeJSON, MultiPartParser)
 
     @extend_schema(operation_id="list_versions", parameters=[PageQuery], responses=page_of(serializers.Version))
-    def get(self, request: Request, name: str) -> Response:
+    def list(self, request: Request, name: str) -> Response:
         """List your bot's versions, oldest first."""
         listed = selectors.versions_of(own_bot(self.caller, name))
         return self.show_page(serializers.Version, PageQuery.query(request), listed, "number")
@@ -60,7 +60,7 @@ class Versions(ApiView):
         request={"application/json": serializers.NewVersion, "multipart/form-data": serializers.NewVersionFile},
         responses={201: serializers.Version},
     )
-    def post(self, request: Request, name: str) -> Response:
+    def create(self, request: Request, name: str) -> Response:
         """Upload a version of your bot.
 
         Its `status` is `checking` at first. If it becomes `ready` it takes over, for matches dealt from then on.
@@ -77,27 +77,23 @@ class Versions(ApiView):
             given = serializers.NewVersion.read(request.data)
             upload = uploads.from_texts(given["files"])
         label = given["label"] or ""
-        number = idempotency.create_once(
-            self.caller,
-            request.headers.get("Idempotency-Key"),
-            [request.path_info, label, upload.sha256],
-            lambda: str(versions.add(bot, upload, label).number),
-        )
+        number = self.create_once(lambda: str(versions.add(bot, upload, label).number), label, upload.sha256)
         return Response(serializers.Version(selectors.get_version(bot, int(number))).data, status=201)
 
 
 @extend_schema(tags=["hosted bots"])
-class OneVersion(ApiView):
+class OneVersion(ApiViewSet):
+    lookup_field = "number"
+    lookup_value_converter = "int"
+
     @extend_schema(operation_id="get_version", responses=serializers.Version)
-    def get(self, request: Request, name: str, number: int) -> Response:
+    def retrieve(self, request: Request, name: str, number: int) -> Response:
         """Read a version, and how its check went."""
         return Response(serializers.Version(selectors.get_version(own_bot(self.caller, name), number)).data)
 
-
-@extend_schema(tags=["hosted bots"])
-class VersionCode(ApiView):
     @extend_schema(operation_id="get_version_code", responses=_BYTES)
-    def get(self, request: Request, name: str, number: int) -> FileResponse:
+    @action(detail=True)
+    def code(self, request: Request, name: str, number: int) -> FileResponse:
         """Download the upload as it came.
 
         Several `files` come back as a zip.
@@ -105,26 +101,18 @@ class VersionCode(ApiView):
         version = selectors.get_version(own_bot(self.caller, name), number)
         if (data := selectors.code_of(version)) is None:
             raise NotFound(f"The code of version {number} was deleted.")
-        # Always a download, so that no browser shows or runs it.
-        return FileResponse(
-            io.BytesIO(data),
-            as_attachment=True,
-            filename=version.filename,
-            content_type="application/octet-stream",
-            headers={"Cache-Control": "private, no-store"},
-        )
+        return self.download(io.BytesIO(data), version.filename, "application/octet-stream")
 
     @extend_schema(operation_id="delete_version_code", responses={204: None})
-    def delete(self, request: Request, name: str, number: int) -> Response:
+    @code.mapping.delete
+    def delete_code(self, request: Request, name: str, number: int) -> Response:
         """Delete the code of a version that no longer plays."""
         versions.delete_code(selectors.get_version(own_bot(self.caller, name), number))
         return Response(status=204)
 
-
-@extend_schema(tags=["hosted bots"])
-class Activate(ApiView):
     @extend_schema(operation_id="activate_version", request=None, responses=serializers.Version)
-    def post(self, request: Request, name: str, number: int) -> Response:
+    @action(["post"], detail=True)
+    def activate(self, request: Request, name: str, number: int) -> Response:
         """Go back to a version, for matches dealt from now on."""
         version = selectors.get_version(own_bot(self.caller, name), number)
         versions.activate(version)
@@ -132,11 +120,12 @@ class Activate(ApiView):
 
 
 @extend_schema(tags=["hosted bots"])
-class RunnerFile(ApiView):
+class Runners(ApiViewSet):
+    lookup_field = "sha256"
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="get_runner", responses={(200, "application/wasm"): OpenApiTypes.BINARY})
-    def get(self, request: Request, sha256: str) -> HttpResponse:
+    def retrieve(self, request: Request, sha256: str) -> HttpResponse:
         """Download the Python runner that an export names.
 
         With it and the bots' files, the kit plays the match again to the unit of fuel.

@@ -1,19 +1,22 @@
 """The bases of every API view."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import IO, Any, ClassVar
 
 from django.db.models import QuerySet
+from django.http import FileResponse
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
+from rest_framework.viewsets import ViewSetMixin
 
 from common import limits, rates
 from common.api.paging import page
 from common.errors import NotAuthenticated, RateLimited
+from common.grouping.lanes import LaneName
 from players import names, selectors
 from players.models import Player
 from players.services import idempotency
@@ -71,6 +74,11 @@ class ApiView(APIView):
         else:
             rates.spend(limits.ADDRESS_REQUESTS, rates.client_address(self.request))
 
+
+class ApiViewSet(ViewSetMixin, ApiView):
+    lookup_field = "id"
+    lane = LaneName.DEFAULT  # here so that an `@action` may set it
+
     def show_page(
         self, shape: type[Serializer[Any]], query: dict[str, Any], items: QuerySet[Any], *order: str, **context: Any
     ) -> Response:
@@ -82,13 +90,22 @@ class ApiView(APIView):
         """A list that is bounded, and so comes in one page."""
         return Response({"results": rows, "next": None})
 
-    def create_once(self, create: Callable[[], str]) -> str:
-        """Run `create`, which gives an id, unless this request's Idempotency-Key shows that it has run."""
-        request = [self.request.path_info, self.request.data]
+    @staticmethod
+    def download(file: IO[bytes], filename: str, content_type: str) -> FileResponse:
+        """Always an attachment, so that no browser shows or runs it."""
+        private = {"Cache-Control": "private, no-store"}
+        return FileResponse(file, as_attachment=True, filename=filename, content_type=content_type, headers=private)
+
+    def create_once(self, create: Callable[[], str], *content: str) -> str:
+        """Run `create`, which gives an id, unless this request's Idempotency-Key shows that it has run.
+
+        `content` stands for a body that is too large to compare.
+        """
+        request = [self.request.path_info, *(content or [self.request.data])]
         return idempotency.create_once(self.caller, self.request.headers.get("Idempotency-Key"), request, create)
 
 
-class PublicView(ApiView):
+class PublicViewSet(ApiViewSet):
     """Anyone may read. Anything else needs a key."""
 
     permission_classes = (IsAuthenticatedOrReadOnly,)

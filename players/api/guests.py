@@ -2,6 +2,7 @@
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,7 +12,7 @@ from players.models import Player
 from players.services import guests, keys
 from players.workflows import workflows
 
-from .base import ApiView
+from .base import ApiViewSet
 
 
 class NewGuest(Input):
@@ -47,37 +48,36 @@ class GuestWithKey(Guest):
     key = serializers.CharField(help_text="The guest's own. Shown this once; the owner's key acts for it too.")
 
 
-class Guests(ApiView):
+class Guests(ApiViewSet):
+    lookup_field = "name"
+
     @extend_schema(operation_id="list_guests", parameters=[GuestFilter], responses=page_of(Guest))
-    def get(self, request: Request) -> Response:
+    def list(self, request: Request) -> Response:
         """List your guests, oldest first."""
         query, own = GuestFilter.query(request), guests.of(self.caller)
         found = own.filter(external_id=query["external_id"]) if "external_id" in query else own
         return self.show_page(Guest, query, found, "id")
 
     @extend_schema(operation_id="create_guest", request=NewGuest, responses={200: Guest, 201: GuestWithKey})
-    def post(self, request: Request) -> Response:
+    def create(self, request: Request) -> Response:
         """Make a guest, whom you may seat and move for. If you have one with this `external_id`, you get that one."""
         guest, key = guests.create(self.caller, **NewGuest.read(request.data))
         return Response({**Guest(guest).data, "key": key}, status=201) if key else Response(Guest(guest).data)
 
-
-class GuestKey(ApiView):
-    @extend_schema(operation_id="replace_guest_key", request=None, responses={201: GuestWithKey})
-    def post(self, request: Request, name: str) -> Response:
-        """Give a guest a new key. Its old ones stop working."""
-        guest = guests.own(self.caller, name)
-        return Response({**Guest(guest).data, "key": keys.replace_all(guest)}, status=201)
-
-
-class OneGuest(ApiView):
     @extend_schema(operation_id="change_guest", request=NewGuest, responses=Guest)
-    def patch(self, request: Request, name: str) -> Response:
+    def partial_update(self, request: Request, name: str) -> Response:
         """Rename a guest, in its past matches too, or change its `external_id`."""
         return Response(Guest(guests.change(self.caller, name, NewGuest.read(request.data))).data)
 
     @extend_schema(operation_id="remove_guest", responses={204: None})
-    def delete(self, request: Request, name: str) -> Response:
+    def destroy(self, request: Request, name: str) -> Response:
         """Remove a guest. It resigns its matches, and its results stay."""
         workflows.remove_guests(Player.objects.filter(pk=guests.own(self.caller, name).pk))
         return Response(status=204)
+
+    @extend_schema(operation_id="replace_guest_key", request=None, responses={201: GuestWithKey})
+    @action(["post"], detail=True)
+    def key(self, request: Request, name: str) -> Response:
+        """Give a guest a new key. Its old ones stop working."""
+        guest = guests.own(self.caller, name)
+        return Response({**Guest(guest).data, "key": keys.replace_all(guest)}, status=201)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from django.http import HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api.paging import next_url, page_of
+from common.api.paging import next_url, page_of, page_or_csv
 from common.errors import Invalid
 from common.spreadsheet import as_csv, as_text, csv_download
 from games.api.batch import read_id
-from players.api.base import PublicView
+from players.api.base import PublicViewSet
 from ratings import selectors
 from ratings.models import LedgerRow
 
@@ -21,13 +21,9 @@ from . import replies, requests
 _RECORD = ("matches", "wins", "draws", "losses", "provisional")
 
 
-class Ladder(PublicView):
-    @extend_schema(
-        operation_id="get_ladder",
-        parameters=[requests.LadderQuery],
-        responses={(200, "application/json"): page_of(replies.Rating), (200, "text/csv"): OpenApiTypes.STR},
-    )
-    def get(self, request: Request) -> HttpResponseBase:
+class Ratings(PublicViewSet):
+    @extend_schema(operation_id="get_ladder", parameters=[requests.LadderQuery], responses=page_or_csv(replies.Rating))
+    def list(self, request: Request) -> HttpResponseBase:
         """A game's ladder, best first."""
         query = requests.LadderQuery.query(request)
         game = query["game"]
@@ -42,10 +38,9 @@ class Ladder(PublicView):
         following = next_url(request, "cursor", stop) if len(rows) > limit else None
         return Response({"results": replies.Rating(rows[:limit], many=True).data, "next": following})
 
-
-class Ledger(PublicView):
     @extend_schema(operation_id="get_ledger", parameters=[requests.LedgerFilter], responses=page_of(replies.LedgerRow))
-    def get(self, request: Request) -> Response:
+    @action(detail=False)
+    def ledger(self, request: Request) -> Response:
         """Every change of rating, oldest first."""
         query = requests.LedgerFilter.query(request)
         rows = LedgerRow.objects.filter(**{name: read_id(query[name]) for name in ("game", "match") if name in query})
@@ -53,23 +48,21 @@ class Ledger(PublicView):
             rows = rows.filter(player=self.player(query["player"]))
         return self.show_page(replies.LedgerRow, query, rows.select_related("player"), "id")
 
-
-class History(PublicView):
     @extend_schema(
         operation_id="get_rating_history", parameters=[requests.HistoryQuery], responses=page_of(replies.RatingPoint)
     )
-    def get(self, request: Request) -> Response:
+    @action(detail=False)
+    def history(self, request: Request) -> Response:
         """A player's rating from its first match to its latest, thinned evenly to plot."""
         query = requests.HistoryQuery.query(request)
         rows = selectors.history(self.player(query["player"]), query["game"], query["points"])
         return self.show_all(list(replies.RatingPoint(rows, many=True).data))
 
-
-class HeadToHead(PublicView):
     @extend_schema(
         operation_id="get_head_to_head", parameters=[requests.HeadToHeadFilter], responses=page_of(replies.HeadToHead)
     )
-    def get(self, request: Request) -> Response:
+    @action(detail=False, url_path="head-to-head")
+    def head_to_head(self, request: Request) -> Response:
         """A player's rated record against each opponent, counting only the present versions of both."""
         query = requests.HeadToHeadFilter.query(request)
         records = selectors.head_to_head(self.player(query["player"]), query.get("game"))

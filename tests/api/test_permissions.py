@@ -168,6 +168,6 @@ def test_every_route_has_a_row():
         if str(included.pattern).startswith("api/v1")
         for pattern in included.url_patterns
         for method in ("get", "post", "put", "patch", "delete")
-        if hasattr(pattern.callback.view_class, method)
+        if method in getattr(pattern.callback, "actions", ()) or hasattr(pattern.callback.cls, method)
     }
     assert routes == {re.sub(r"\{\w+\}", "{}", route.partition("?")[0]) for route, _, _ in TABLE}

@@ -16,6 +16,7 @@ from runtime.routes import route_of
         ("/api/v1/matches/abc", LaneName.ONE_MATCH),
         ("/api/v1/matches/abc/moves", LaneName.ONE_MATCH),
         ("/api/v1/matches/abc/stream", LaneName.ONE_MATCH),
+        ("/api/v1/matches/abc/review", LaneName.SLOW),
         ("/api/v1/matches/abc/log", LaneName.DEFAULT),
         ("/matches/abc/positions", LaneName.SLOW),
         ("/replay", LaneName.SLOW),

@@ -4,13 +4,14 @@ import re
 
 import pytest
 
+from config.urls import api as api_patterns
 from games.models import Match
 from tests.support.clients import problem
-from tournaments.api import urls as api_urls
 from tournaments.pages import urls as page_urls
 
 SECRET = "Hush-hush"
 NOWHERE = "0" * 12
+API_PATTERNS = [each for each in api_patterns if str(each.pattern).startswith(("tournaments", "schedules"))]
 
 
 @pytest.fixture
@@ -38,8 +39,8 @@ def secrets(hall, bob):
     return {"tournaments": [cup, *(each["id"] for each in made)], "schedules": [club]}
 
 
-def routes(module, secrets):
-    for pattern in module.urlpatterns:
+def routes(patterns, secrets):
+    for pattern in patterns:
         route = "/" + str(pattern.pattern).replace("<str:bot>", "rex")
         for id in secrets[route.split("/")[1]] if "<str:id>" in route else ():
             yield route.replace("<str:id>", id), route.replace("<str:id>", NOWHERE), id
@@ -49,7 +50,7 @@ def test_every_route_answers_an_outsider_as_it_does_for_an_id_that_does_not_exis
     eve = api.sign_up("eve")
     bodies = {"entries": {"bot": "spy", "entry_code": "wrong"}}
     for client in (api, eve, eve.new_bot("spy"), hall.organiser.new_bot("teachers-pet")):
-        for path, unknown, id in routes(api_urls, secrets):
+        for path, unknown, id in routes(API_PATTERNS, secrets):
             for method in ("GET", "POST", "PATCH", "DELETE"):
                 body = bodies.get(path.split("/")[-1], {})
                 seen, expected = (client.request(method, each, json=body) for each in (path, unknown))
@@ -63,7 +64,7 @@ def test_every_page_answers_an_outsider_as_it_does_for_an_id_that_does_not_exist
 
     for visitor in (visit(), visit(api.sign_up("eve"))):
         token = visitor.form()
-        for path, unknown, id in routes(page_urls, secrets):
+        for path, unknown, id in routes(page_urls.urlpatterns, secrets):
             assert shown(visitor.get(path, {"code": "x"}), id) == shown(visitor.get(unknown, {"code": "x"}), id)
             sent = [shown(visitor.post(each, token | {"bot": "rex"}, follow=True), id) for each in (path, unknown)]
             assert sent[0] == sent[1]

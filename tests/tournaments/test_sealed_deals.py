@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from games.api import urls as api_urls
+from config.urls import api as api_patterns
 from games.models import Incident, Match
 from games.pages import urls as page_urls
 from tests.support.handing_in import give_an_extension
@@ -30,8 +30,8 @@ def sealed(hall, submit):
     return owner
 
 
-def routes_of_a_match(module):
-    routes = [f"/{pattern.pattern}" for pattern in module.urlpatterns if str(pattern.pattern).startswith("matches/<")]
+def routes_of_a_match(patterns):
+    routes = [f"/{pattern.pattern}" for pattern in patterns if str(pattern.pattern).startswith("matches/<")]
     assert len(routes) > 2
     return [re.sub("<.*?>", "{}", route, count=1) for route in routes]
 
@@ -39,14 +39,14 @@ def routes_of_a_match(module):
 def test_every_route_and_page_of_a_match_answers_as_if_there_were_none(hall, api, visit, sealed):
     id = Match.objects.first().pk
     for client in (api, sealed, hall.clients["rex"]):
-        for route in routes_of_a_match(api_urls):
+        for route in routes_of_a_match(api_patterns):
             for method in ("GET", "POST"):
                 body = {"turn": 0, "action": "draw"} if route.endswith("moves") else {}
                 seen, expected = (client.request(method, route.format(each), json=body) for each in (id, NOWHERE))
                 assert seen.status_code >= 400
                 assert (seen.status_code, seen.text.replace(id, NOWHERE)) == (expected.status_code, expected.text)
     visitor = visit(sealed)
-    for route in routes_of_a_match(page_urls):
+    for route in routes_of_a_match(page_urls.urlpatterns):
         assert visitor.get(route.format(id)).status_code in (404, 405), route
     assert hall.organiser.ok("GET", f"/matches/{id}/export")["seed"]
 

@@ -6,6 +6,7 @@ from typing import Any
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
+from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,7 +16,7 @@ from common.api.inputs import Input
 from common.api.paging import page_of
 from common.errors import Invalid
 from games.api.replies import Shape
-from players.api.base import ApiView
+from players.api.base import ApiViewSet
 from ratings.api.replies import OrNull
 from tournaments import class_list
 from tournaments.models import Tournament
@@ -60,11 +61,10 @@ def _rows(request: Request, tournament: Tournament) -> list[Any]:
 
 
 @extend_schema(tags=["class lists"])
-class Roster(ApiView):
-    parser_classes = (MultiPartParser,)
-
+class Roster(ApiViewSet):
     @extend_schema(operation_id="get_roster", summary="Get the class list", responses=page_of(Student))
-    def get(self, request: Request, id: str) -> Response:
+    @action(detail=True, url_path="roster", parser_classes=[MultiPartParser])
+    def students(self, request: Request, id: str) -> Response:
         """Every student, by name, in one page."""
         return self.show_all(_rows(request, find_class(self.caller, id)))
 
@@ -74,7 +74,8 @@ class Roster(ApiView):
         request={"text/csv": OpenApiTypes.BINARY, "multipart/form-data": ClassListFile},
         responses=page_of(Student),
     )
-    def put(self, request: Request, id: str) -> Response:
+    @students.mapping.put
+    def upload(self, request: Request, id: str) -> Response:
         """A CSV whose headings name its columns of names, student ids and emails.
 
         Uploading again updates the list. A student who is missing from the file is removed, unless they have joined.
@@ -85,19 +86,18 @@ class Roster(ApiView):
             raise Invalid({"file": "Send a CSV as the body, or as the multipart field `file`."})
         rows = class_list.read(file.read(limits.BODY_BYTES + 1)).rows
         roster.upload(self.caller, id, rows, partial(link_of, request))
-        return self.get(request, id)
+        return self.show_all(_rows(request, find_class(self.caller, id)))
 
     @extend_schema(operation_id="delete_roster", summary="Delete the class list", responses={204: None})
-    def delete(self, request: Request, id: str) -> Response:
+    @students.mapping.delete
+    def delete_all(self, request: Request, id: str) -> Response:
         """Delete every name, id and address. Entries and results stay."""
         roster.delete(self.caller, id)
         return Response(status=204)
 
-
-@extend_schema(tags=["class lists"])
-class OneStudent(ApiView):
     @extend_schema(operation_id="extend_deadline", summary="Give an extension", request=Extension, responses=Student)
-    def patch(self, request: Request, id: str, student: int) -> Response:
+    @action(["patch"], detail=True, url_path="roster/<int:student>")
+    def extend(self, request: Request, id: str, student: int) -> Response:
         """In a gauntlet the others play meanwhile. In the other formats they wait."""
         given = Extension.read(request.data)
         if "deadline" not in given:
@@ -106,7 +106,8 @@ class OneStudent(ApiView):
         return Response(next(row for row in _rows(request, tournament) if row["id"] == student))
 
     @extend_schema(operation_id="delete_student", summary="Take a student off the list", responses={204: None})
-    def delete(self, request: Request, id: str, student: int) -> Response:
+    @extend.mapping.delete
+    def delete_student(self, request: Request, id: str, student: int) -> Response:
         """Their entry stays, without their name."""
         roster.delete(self.caller, id, student)
         return Response(status=204)
