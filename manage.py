@@ -1,5 +1,7 @@
 #!/usr/bin/env python
-from config.manage import main
+from django.core.management import execute_from_command_line
+
+import config  # noqa: F401 (names the settings)
 
 if __name__ == "__main__":
-    main()
+    execute_from_command_line()

@@ -1,15 +1,17 @@
 """`cardhall serve`: everything on one machine, as child processes that start, restart and stop together."""
 
-import argparse
 import gc
 import os
 import signal
 import socket
+import sys
 import time
 from functools import partial
 from importlib import import_module
 from ipaddress import ip_address
 from pathlib import Path
+
+from django.core.management import execute_from_command_line
 
 from runtime import supervisor
 from runtime.data_folder import empty_scratch, locked
@@ -17,30 +19,14 @@ from runtime.environment import DATA, URL
 from runtime.roles import HOSTED_THREADS, PROCESSES, SPARE_THREADS
 from runtime.supervisor import Child
 
-from . import manage, web, worker
+from . import web, worker
 from .celery import app
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Celery loads these only as a worker starts.
 _CELERY_MODULES = ("app.amqp", "apps.worker", "bin.celery", "concurrency.prefork", "worker.consumer")
-
-
-class _StopSignal:
-    """Notes a signal. A threading.Event would deadlock if the signal came while its lock was held."""
-
-    received = False
-
-    def __init__(self) -> None:
-        for number in _STOP_SIGNALS:
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                signal.signal(number, self._note)
-
-    def _note(self, *_: object) -> None:
-        self.received = True
-
-    def wait(self, seconds: float) -> bool:
-        time.sleep(seconds)
-        return self.received
+# The stop signals that have come. A threading.Event would deadlock if one came while its lock was held.
+_stopped_by: list[int] = []
 
 
 def _address(listener: socket.socket) -> str:
@@ -64,14 +50,13 @@ def preload() -> None:
     gc.freeze()  # or each child's collector would write to the shared pages, and so copy them
 
 
-def _set_up(league: bool, stop: _StopSignal) -> None:
-    command = ["cardhall", "bootstrap", "--migrate", *([] if league else ["--no-league"])]
-    step = Child("set-up", partial(manage.main, command))
+def _set_up(options: tuple[str, ...]) -> None:
+    step = Child("set-up", partial(execute_from_command_line, ["cardhall", "bootstrap", "--migrate", *options]))
     step.start()
-    while step.status is None and not stop.wait(0.02):
-        pass
+    while step.status is None and not _stopped_by:
+        time.sleep(0.02)
     supervisor.stop([step])
-    if step.status and not stop.received:
+    if step.status and not _stopped_by:
         raise SystemExit(step.status)
 
 
@@ -82,7 +67,7 @@ def _work(role: str, listener: socket.socket, alive: Path) -> None:
     worker.work(role, more, alive)
 
 
-def _supervise(listener: socket.socket, address: str, scratch: Path, stop: _StopSignal) -> None:
+def _supervise(listener: socket.socket, address: str, scratch: Path) -> None:
     children = []
     for number, name in enumerate(["web", *PROCESSES, *["bulk_hosted"] * (HOSTED_THREADS - 1)]):
         alive = scratch / f"{number}.alive"
@@ -93,33 +78,31 @@ def _supervise(listener: socket.socket, address: str, scratch: Path, stop: _Stop
         for child in children:
             child.start()
         print(f"Cardhall is at {address}  (API docs: /api/docs, admin: /admin/). Ctrl-C stops it.", flush=True)
-        while not stop.wait(supervisor.CHECK_SECONDS):
+        while not _stopped_by:
             for child in children:
                 child.restart_if_needed()
+            time.sleep(supervisor.CHECK_SECONDS)
     finally:
         supervisor.stop(children)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="cardhall serve", description=__doc__)
-    parser.add_argument("--host", default="127.0.0.1")
-    parser.add_argument("--port", type=int, default=8000)
-    parser.add_argument("--no-league", dest="league", action="store_false")
-    given = parser.parse_args()
-    stop = _StopSignal()
+def main(host: str, port: str, *bootstrap_options: str) -> None:
+    for number in _STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda number, _: _stopped_by.append(number))
 
     # The launcher holds the socket, so a request that comes before the web process is up just waits for it.
-    listener = web.listen(given.host, given.port)
+    listener = web.listen(host, int(port))
     address = _address(listener)
     with locked(DATA, f"`cardhall serve` at {address}"):
         scratch = empty_scratch(DATA)
         os.environ["TMPDIR"] = str(scratch)
         if supervisor.LINUX:
             preload()
-        _set_up(given.league, stop)
-        if not stop.received:
-            _supervise(listener, address, scratch, stop)
+        _set_up(bootstrap_options)
+        if not _stopped_by:
+            _supervise(listener, address, scratch)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

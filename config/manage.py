@@ -1,13 +1,6 @@
-"""Django's command line. Both `manage.py` and `cardhall manage` come here."""
-
-import sys
+"""`cardhall manage`: Django's command line, with our settings."""
 
 from django.core.management import execute_from_command_line
 
-
-def main(arguments: list[str] | None = None) -> None:
-    execute_from_command_line(arguments or sys.argv)
-
-
 if __name__ == "__main__":
-    main()
+    execute_from_command_line()

@@ -17,6 +17,7 @@ from match_queue.api import MatchQueue
 from players.api.guests import Guests
 from players.api.views import Account, Bots, Keys
 from ratings.api.ratings import Ratings
+from ratings.pages.ladder import ladder
 from runtime import health, metrics
 from tournaments.api import results, roster, schedules, tournaments
 from website import usage
@@ -74,9 +75,10 @@ urlpatterns = [
     path("admin", RedirectView.as_view(url="/admin/")),
     path("admin/usage/", admin.site.admin_view(usage.page), name="usage"),
     path("admin/", admin.site.urls),
+    path("ratings", RedirectView.as_view(url="/ratings/uno-flip")),
+    path("ratings/<str:game>", ladder, name="ladder"),
     path("", include("website.pages.urls")),
     path("", include("tournaments.pages.urls")),
-    path("", include("ratings.pages.urls")),
     path("", include("hosting.pages.urls")),
     path("", include("games.pages.urls")),
     path("", include("players.pages.urls")),

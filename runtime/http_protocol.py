@@ -25,8 +25,7 @@ class HttpProtocol(HttpToolsProtocol):
         self.timeout_keep_alive_task = self.loop.call_later(self.timeout_keep_alive, self.timeout_keep_alive_handler)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._cancel_read_timer()
-        self._cancel_write_timer()
+        _cancel(self._read_timer, self._write_timer)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -62,8 +61,8 @@ class HttpProtocol(HttpToolsProtocol):
         self._in_head, self._head_bytes = True, 0
 
     def on_headers_complete(self) -> None:
-        self._in_head = False
-        self._cancel_read_timer()
+        _cancel(self._read_timer)
+        self._in_head, self._read_timer = False, None
         if len(self.url) + sum([len(name) + len(value) + 4 for name, value in self.headers]) > limits.HEADER_BYTES:
             raise HeadersTooLarge("")  # stops the parser
         if self.parser.should_upgrade() and (method := self.parser.get_method()) != b"CONNECT":
@@ -82,7 +81,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._drop_if_stuck(None)
 
     def resume_writing(self) -> None:
-        self._cancel_write_timer()
+        _cancel(self._write_timer)
         super().resume_writing()
 
     def _drop_if_stuck(self, unsent_before: int | None) -> None:
@@ -103,12 +102,7 @@ class HttpProtocol(HttpToolsProtocol):
         self.transport.write(STATUS_LINE[problem.status] + response.serialize())
         self.transport.write_eof()
 
-    def _cancel_read_timer(self) -> None:
-        if self._read_timer:
-            self._read_timer.cancel()
-            self._read_timer = None
 
-    def _cancel_write_timer(self) -> None:
-        if self._write_timer:
-            self._write_timer.cancel()
-            self._write_timer = None
+def _cancel(*timers: asyncio.TimerHandle | None) -> None:
+    for timer in filter(None, timers):
+        timer.cancel()

@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from cardhall.wording import printable
 from common import log_context
 
 REPEATS = "repeats"
@@ -28,15 +29,10 @@ _SECRETS = re.compile(
     """,
     re.VERBOSE,
 )
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def _scrub(text: str) -> str:
     return _SECRETS.sub("[hidden]", text).encode(errors="backslashreplace").decode()
-
-
-def _printable(line: str) -> str:
-    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], line)
 
 
 class JSONFormatter(logging.Formatter):
@@ -63,7 +59,7 @@ class PlainFormatter(JSONFormatter):
         head = [fields.pop("time"), fields.pop("level").upper(), f"{fields.pop('logger')}:", fields.pop("message")]
         frames = [f"  {line}" for line in fields.pop("traceback", "").splitlines()]
         line = " ".join(head + [f"{name}={value}" for name, value in fields.items()])
-        return "\n".join(map(_printable, [line, *frames]))
+        return "\n".join(printable(each).replace("\n", r"\n") for each in [line, *frames])
 
 
 class Repeats(logging.Filter):

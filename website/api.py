@@ -5,12 +5,13 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api.inputs import OrNull
 from games import selectors as matches
 from games.api.replies import Shape
 from players.api.base import PublicViewSet
 from players.models import Player
 from ratings import selectors as ratings
-from ratings.api.replies import OrNull, PlayerRecord, Rating, VersionStrength
+from ratings.api.replies import PlayerRecord, Rating, VersionStrength
 
 
 class Conduct(Shape):

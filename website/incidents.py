@@ -1,7 +1,5 @@
 """A bot's errors as its owner reads them: the latest of each cause, and what lay behind each forfeit."""
 
-from collections.abc import Iterable
-
 from django.db.models import Count, Max, Q, QuerySet
 
 from games.models import Incident
@@ -26,14 +24,10 @@ def latest_of_each_cause(bot: Player, *, draft: bool = False) -> list[Explained]
     causes = incidents_of(bot).filter(draft=draft).values("kind", "cause").annotate(latest=Max("id"), times=Count("id"))
     times = dict(causes.order_by("-latest").values_list("latest", "times")[:_CAUSES_SHOWN])
     latest = of_bot(bot).filter(pk__in=times).order_by("-id")
-    return [(incident, _cause(bot, incident), times[incident.pk]) for incident in latest]
+    return [(incident, cause_of(bot, incident), times[incident.pk]) for incident in latest]
 
 
-def explain(bot: Player, incidents: Iterable[Incident]) -> list[Explained]:
-    return [(incident, _cause(bot, incident), 1) for incident in incidents]
-
-
-def _cause(bot: Player, incident: Incident) -> Incident | None:
+def cause_of(bot: Player, incident: Incident) -> Incident | None:
     match = incident.match
     if incident.kind != Kind.FORFEIT or match is None:
         return None

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from mcp.types import CallToolResult, TextContent
 
-from cardhall.bots import house_bots
+from cardhall.bots.house import STAND_IN, house_bots
 from cardhall.errors import KitError
 from cardhall.local.loading import load_bot
-from cardhall.local.match import STAND_IN, LocalMatch
+from cardhall.local.match import LocalMatch
 from cardhall.online.client import LOST_RACE, Json, Refused
 from cardhall.online.connections import LocalConnection, MatchConnection, log_mistake
 from cardhall.rules import Game, Options, get_game

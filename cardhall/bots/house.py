@@ -23,6 +23,7 @@ class HouseBot:
     """Reads its data files ahead of its first move, for a process that will have no disk by then."""
 
 
+STAND_IN: Final = "house:eager"  # plays on for a seat whose player has left
 _FOR_ANY_GAME: Final = (
     HouseBot("house:random", "Takes any legal action, at random.", choose_at_random, quick=True),
     HouseBot("house:eager", "Plays a card whenever it can, and never misses a call.", choose_eagerly, quick=True),
@@ -52,6 +53,10 @@ def usual_bots(
 def house_bots(game_slug: str) -> dict[str, HouseBot]:
     """A game's house bots by full name, weakest first. Raises BadSetup if there is no such game."""
     return {bot.name: bot for bot in _bots_of(get_game(game_slug))}
+
+
+def house_names() -> list[str]:
+    return list(dict.fromkeys(name for slug in GAMES for name in house_bots(slug)))
 
 
 @cache

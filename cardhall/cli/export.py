@@ -50,18 +50,14 @@ def export(
         listed = client.pages(
             "/matches", retry=True, status="finished", player=player, game=game, tournament=tournament, limit=200
         )
-        wanted = _filtered(listed, rated, _name_of(client, player) if lost else None)
-        ids = [match["id"] for match in itertools.islice(wanted, limit)]
+        loser = str(client.get("/me")["name"] if player == "me" else player).lower() if lost else None
+        ids = [match["id"] for match in itertools.islice(_filtered(listed, rated, loser), limit)]
     return _save(client, ids, folder)
 
 
 def _id_in(typed: str) -> str:
     found = re.search(r"/(?:matches|tournaments)/([^/?#]+)", typed)
     return found[1] if found else typed.strip()
-
-
-def _name_of(client: Client, player: str | None) -> str:
-    return str(client.get("/me")["name"] if player == "me" else player).lower()
 
 
 def _filtered(matches: Iterator[Json], rated: bool, loser: str | None) -> Iterator[Json]:

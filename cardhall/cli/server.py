@@ -30,7 +30,7 @@ def serve(
     no_league: Annotated[bool, typer.Option("--no-league", help="Don't schedule the house bots' league.")] = False,
 ) -> None:
     """Run a whole server on this machine: web, worker and scheduler."""
-    exec_module("config.launcher", ["--port", str(port), "--host", host, *(["--no-league"] if no_league else [])])
+    exec_module("config.launcher", [host, str(port), *(["--no-league"] if no_league else [])])
 
 
 def manage(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:

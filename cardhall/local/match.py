@@ -8,6 +8,7 @@ from typing import Any, Final, cast
 
 from cardhall.bots.answers import Mistake
 from cardhall.bots.fuel import FuelUse
+from cardhall.bots.house import STAND_IN
 from cardhall.bots.match import BotMatch
 from cardhall.match_json import Match, export_json
 from cardhall.referee import TIMEOUTS_TO_FORFEIT
@@ -16,7 +17,6 @@ from cardhall.rules import Game
 from .loading import Bot, OnMistake, house_choose
 from .specs import is_house
 
-STAND_IN = "house:eager"
 # So that a saved match stays well inside the size that can be read back.
 MAX_NOTE_CHARS_A_SEAT = 200_000
 _WITH_NO_SERVER: Final = {

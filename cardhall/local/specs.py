@@ -8,11 +8,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from cardhall.bots import house_bots
+from cardhall.bots.house import house_names
 from cardhall.bots.runners import LoadError
 from cardhall.bots.runners.program import split_command
 from cardhall.bots.turn import Params
-from cardhall.rules import GAMES
 from cardhall.starters import how_to_build
 
 _WITH_PARAMS = re.compile(r"(.+?):\s*([A-Za-z_][\w.-]*\s*=.*)", re.DOTALL)
@@ -57,8 +56,8 @@ def read_spec(typed: str) -> BotSpec:
         script = next((word for word in words[1:] if os.path.isfile(word)), words[0])
         return BotSpec("program", rest.strip(), Path(script).stem, params)
     name = "house:" + "".join(rest.lower().split())
-    if name not in _house_names():
-        raise LoadError(f"There is no {name}. The house bots are {', '.join(_house_names())}.")
+    if name not in house_names():
+        raise LoadError(f"There is no {name}. The house bots are {', '.join(house_names())}.")
     if params:
         raise LoadError(f"{name} takes no parameters.")
     return BotSpec("house", name, name)
@@ -97,7 +96,7 @@ def _file_spec(typed: str) -> BotSpec:
             hint = how_to_build(*sorted(os.listdir(path))) or ""
             raise LoadError(f"The folder {typed} has no bot.py or bot.wasm in it. {hint}".rstrip())
         return BotSpec("python" if main == "bot.py" else "wasm", path, Path(path).resolve().name)
-    if (house := f"house:{typed.lower()}") in _house_names():
+    if (house := f"house:{typed.lower()}") in house_names():
         hint = f"Did you mean {house}?"
     elif ":" in typed[2:]:
         hint = "Parameters are written as in mybot.py:depth=3,greed=0.5."
@@ -108,10 +107,6 @@ def _file_spec(typed: str) -> BotSpec:
 
 def _main_file(folder: str) -> str | None:
     return next((name for name in ("bot.py", "bot.wasm") if os.path.isfile(Path(folder, name))), None)
-
-
-def _house_names() -> list[str]:
-    return list(dict.fromkeys(name for slug in GAMES for name in house_bots(slug)))
 
 
 def distinct_names(specs: Sequence[BotSpec]) -> list[str]:

@@ -90,3 +90,13 @@ class Text(serializers.CharField):
         if any(letter < " " or "\x7f" <= letter <= "\x9f" for letter in text):
             raise serializers.ValidationError("Control characters are not allowed.")
         return text
+
+
+class OrNull(serializers.CharField):
+    """In a reply, text that is null when it is empty."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(allow_null=True, **kwargs)
+
+    def to_representation(self, value: object) -> Any:
+        return str(value) or None

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeVar
 
+from common.limits import BODY_BYTES
 from common.uptime import server_clock
 
 from . import pauses
@@ -30,11 +31,11 @@ class LaneName(Enum):
     DEFAULT = auto()
 
 
-def in_lane(name: LaneName) -> Callable[[T], T]:
-    """Put a view function or class in a lane other than the default one."""
+def in_lane(name: LaneName, body_limit: int = BODY_BYTES) -> Callable[[T], T]:
+    """A view with a larger `body_limit` reads `request.FILES` or the stream, as Django still limits `request.body`."""
 
     def mark(view: T) -> T:
-        view.lane = name  # type: ignore[attr-defined]
+        view.lane, view.body_limit = name, body_limit  # type: ignore[attr-defined]
         return view
 
     return mark

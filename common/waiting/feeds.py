@@ -49,8 +49,6 @@ class Feed(ABC):
 
 
 class Wait:
-    __slots__ = ("_caps", "_keep_alive_at", "feed", "subscription", "until")
-
     def __init__(self, feed: Feed, seconds: float) -> None:
         self.feed, self.until, self.subscription = feed, time.monotonic() + seconds, Subscription(feed.topic)
         self._caps: dict[str, int] = {}

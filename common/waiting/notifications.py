@@ -30,8 +30,6 @@ def process_id() -> str:
 class Subscription:
     """Subscribe before reading the database, or a change that comes in between is missed."""
 
-    __slots__ = ("notified", "on_notify", "topic")
-
     def __init__(self, topic: str) -> None:
         self.topic, self.notified = topic, False
         self.on_notify: Callable[[], object] | None = None
@@ -46,10 +44,6 @@ class Subscription:
             others.discard(self)
             if not others:
                 _subscriptions.pop(self.topic, None)
-
-
-def has_subscribers() -> bool:
-    return bool(_subscriptions)
 
 
 def topics() -> list[str]:

@@ -67,15 +67,12 @@ class Play(ApiView):
         now = uptime.in_request()
         given, text = requests.Play.read(request.data), requests.InWords.wanted(request)
         batch = given.get("moves") or []
-        for_guests = given.get("as") == "guests"
-        if not for_guests:
+        if given.get("as") != "guests":
             presence.heard_from(self.caller)
         elif unnamed := [index for index, move in enumerate(batch) if move.player is None]:
             raise Invalid({f"moves.{unnamed[0]}.player": "Name the guest that makes this move."})
         played = _play(self, batch, now)
-        results = inbox.results(batch, played.problems)
-        seen = given.get("seen") or {}
-        feed = PlayPoll(request, self.caller, seen, results, given["limit"], for_guests=for_guests, text=text)
+        feed = PlayPoll(request, self.caller, given, inbox.results(batch, played.problems), text)
         return respond(request, feed, 0 if any(played.problems) else given["wait"], must_answer=bool(batch))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from cardhall.bots import MEMORY, house_bots
 from cardhall.bots.asking import ask
+from cardhall.bots.house import STAND_IN
 from cardhall.bots.runners import FunctionRunner
 from cardhall.bots.search import starts_a_round
 from cardhall.bots.turn import ToldLog, turn_at
@@ -17,9 +18,6 @@ from games.play.session import MatchSession, Task
 from games.storage import logs
 
 logger = logging.getLogger(__name__)
-
-STAND_IN = "house:eager"
-"""Plays on for a seat whose player has left."""
 
 
 class HouseDriver(ServerDriver):

@@ -4,7 +4,7 @@ from django import forms
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from cardhall.bots import house_bots
+from cardhall.bots.house import house_names
 from cardhall.rules import BadSetup, Game, get_game
 from common.pages.forms import Form, Line
 from games.models import Clock, Match
@@ -19,7 +19,7 @@ ALONE_CLOCK, COMPANY_CLOCK = Clock(180, 600), Clock(60, 300)
 _DELAYS = {"relaxed": (2.0, 3.5), "normal": (1.1, 2.2), "quick": (0.4, 1.2)}
 
 GAME_CHOICES = [(slug, game.title) for slug, game in CATALOGUE.items()]
-HOUSE_CHOICES = list({name: name for slug in CATALOGUE for name in house_bots(slug)}.items())
+HOUSE_CHOICES = [(name, name) for name in house_names()]
 
 
 class NewMatch(Form):

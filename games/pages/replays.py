@@ -8,9 +8,8 @@ from django.views.decorators.http import require_POST
 
 from common import limits, rates
 from common.api.inputs import Count, Input
-from common.errors import Conflict, Invalid, Problem
+from common.errors import Conflict, Invalid
 from common.grouping.lanes import LaneName, in_lane
-from common.uploads import body_limit
 from games import present
 from games.services import reviews
 from games.storage import logs
@@ -61,14 +60,10 @@ def file_positions(request: HttpRequest) -> HttpResponse:
 def file_review(request: HttpRequest) -> HttpResponse:
     """It answers as the API does for a stored match."""
     address = rates.client_address(request)
-    try:
-        rates.spend(limits.ADDRESS_REQUESTS, address)
-        file = replay_files.read_recording(request.POST.get("recording", ""))
-        log, asked_by = list(file.read_log(0, file.length)), reviews.caller(viewer(request), address)
-        review = reviews.of_file(file.rules, len(file.names), file.seed, file.options, log, asked_by)
-        body, status = reviews.shown(review)
-    except Problem as problem:
-        body, status = problem.body(), problem.status
+    rates.spend(limits.ADDRESS_REQUESTS, address)
+    file = replay_files.read_recording(request.POST.get("recording", ""))
+    log, asked_by = list(file.read_log(0, file.length)), reviews.caller(viewer(request), address)
+    body, status = reviews.shown(reviews.of_file(file.rules, len(file.names), file.seed, file.options, log, asked_by))
     return HttpResponse(orjson.dumps(body), content_type="application/json", status=status)
 
 
@@ -80,8 +75,7 @@ def _page(request: HttpRequest, recording: positions.Recording) -> HttpResponse:
     return HttpResponse(orjson.dumps(page), content_type="application/json")
 
 
-@in_lane(LaneName.SLOW)
-@body_limit(replay_files.MOST_BYTES + limits.BODY_BYTES)
+@in_lane(LaneName.SLOW, body_limit=replay_files.MOST_BYTES + limits.BODY_BYTES)
 def open_file(request: HttpRequest) -> HttpResponse:
     form = replay_files.ReplayFileForm.of(request)
     if form.is_valid():

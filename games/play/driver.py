@@ -40,16 +40,13 @@ class ServerDriver(Driver, ABC):
         `match.task_queued_at` is 0, unless this replaces a task that was lost.
         """
 
-    def retry_ms(self, match: Match) -> int:
-        """How long the task may wait to start before it counts as lost and is queued again."""
-        return 10_000 if match.unattended else 3000
-
     def request_move(self, session: MatchSession, seat: int) -> int:
         match = session.match
-        if match.task_queued_at + self.retry_ms(match) <= session.now:
+        lost_after_ms = 10_000 if match.unattended else 3000  # a task that has not started by then is queued again
+        if match.task_queued_at + lost_after_ms <= session.now:
             session.tasks.append(self.task(match))
             match.task_queued_at = session.now
-        return match.task_queued_at + self.retry_ms(match)
+        return match.task_queued_at + lost_after_ms
 
 
 @cache

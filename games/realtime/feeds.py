@@ -1,6 +1,6 @@
 """What a waiting request is waiting for."""
 
-from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import orjson
@@ -95,24 +95,15 @@ class MatchExport(CheckedFeed):
 class PlayPoll(CheckedFeed):
     """An inbox, as soon as there is something in it."""
 
-    def __init__(
-        self,
-        request: Request,
-        player: Player,
-        seen: Mapping[str, int],
-        results: list[dict[str, Any]],
-        limit: int,
-        *,
-        for_guests: bool,
-        text: bool,
-    ) -> None:
+    def __init__(self, request: Request, player: Player, asked: dict[str, Any], results: list[Any], text: bool) -> None:
         super().__init__(request)
+        for_guests = asked.get("as") == "guests"
         self.topic = topics.of_guests(player.pk) if for_guests else topics.of_player(player.pk)
-        self.player, self.seen, self.results, self.limit, self.for_guests = player, seen, results, limit, for_guests
-        self.text = text
+        self._read_inbox = partial(inbox.read, player, asked.get("seen") or {}, asked["limit"], for_guests=for_guests)
+        self.results, self.text = results, text
 
     def read_news(self, last: bool) -> bytes:
-        news = inbox.read(self.player, self.seen, self.limit, uptime.in_request(), for_guests=self.for_guests)
+        news = self._read_inbox(uptime.in_request())
         self.due_at = news.due_at
         self.done = last or bool(news)
         return orjson.dumps(news.reply(self.results, text=self.text)) if self.done else b""

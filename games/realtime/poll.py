@@ -25,7 +25,7 @@ class Poll:
 
     def look_while_needed(self) -> None:
         notifications.subscribed.clear()
-        if not notifications.has_subscribers():
+        if not notifications.topics():
             notifications.subscribed.wait()
             self._looked_at = timezone.now()  # a subscriber reads what came before by itself
         else:

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from common.api.inputs import Input, Text
+from common.api.inputs import Input, OrNull, Text
 from hosting import limits, models
 
 
@@ -55,10 +55,7 @@ class Version(serializers.Serializer[models.Version]):
     status = serializers.ChoiceField(models.Version.Status.values)
     games = serializers.ListField(child=serializers.CharField(), help_text="Those that it got through in the check.")
     plays_like = serializers.DictField(child=PlaysLike(), help_text="By game. It is empty for a bot of its own.")
-    problem = serializers.SerializerMethodField(help_text="What went wrong in the other games.")
+    problem = OrNull(read_only=True, help_text="What went wrong in the other games.")
     fuel = Fuel(allow_null=True, help_text="In the games of the check that it got through.")
     in_use = serializers.BooleanField(read_only=True, help_text="Whether the bot plays this version now.")
     created_at = serializers.DateTimeField()
-
-    def get_problem(self, version: models.Version) -> str | None:
-        return version.problem or None

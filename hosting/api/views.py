@@ -17,7 +17,7 @@ from common import rates
 from common.api.json import AlwaysJSON, Parser
 from common.api.paging import PageQuery, page_of
 from common.errors import Invalid, NotFound
-from common.uploads import body_limit
+from common.grouping.lanes import LaneName, in_lane
 from hosting import limits, selectors, uploads
 from hosting.models import Runner
 from hosting.services import versions
@@ -43,7 +43,7 @@ def _is_multipart(request: Request) -> bool:
 
 
 @extend_schema(tags=["hosted bots"])
-@body_limit(uploads.BODY_BYTES)
+@in_lane(LaneName.DEFAULT, body_limit=uploads.BODY_BYTES)
 class Versions(ApiViewSet):
     content_negotiation_class = _JSONOrMultipart
     parser_classes = (_LargeJSON, MultiPartParser)

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from cardhall.rules import GAMES
+from common.grouping.lanes import LaneName, in_lane
 from common.pages.forms import Form, Line, flashing_outcome
-from common.uploads import body_limit
 from hosting import limits, selectors, uploads
 from hosting.services import versions
 from players.models import Player
@@ -43,7 +43,7 @@ def panel(bot: Player, most: int | None = None, form: File | None = None) -> dic
     }
 
 
-@body_limit(uploads.BODY_BYTES)
+@in_lane(LaneName.DEFAULT, body_limit=uploads.BODY_BYTES)
 @members_only
 def listing(request: HttpRequest, person: Player, name: str) -> HttpResponse:
     bot, form = own_bot(person, name), File.of(request)

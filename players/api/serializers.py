@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from common import limits
-from common.api.inputs import Choice, Count, Input, Text
+from common.api.inputs import Choice, Count, Input, OrNull, Text
 from players.models import Key, Player
 
 
@@ -71,10 +71,7 @@ class Bot(serializers.Serializer[Player]):
     online = serializers.BooleanField()
     created_at = serializers.DateTimeField()
     retired_at = serializers.DateTimeField(allow_null=True)
-    webhook_url = serializers.SerializerMethodField()
-
-    def get_webhook_url(self, bot: Player) -> str | None:
-        return bot.webhook_url or None
+    webhook_url = OrNull(read_only=True)
 
 
 class BotWithSecrets(Bot):

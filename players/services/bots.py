@@ -40,7 +40,8 @@ def change(bot: Player, **settings: Any) -> None:
         raise Conflict(ApiOrPageText(f"{why} Set `hosted` to false first.", page=f"{why} Press Stop hosting first."))
     if "webhook_url" in settings:
         url = settings["webhook_url"] = check_webhook_url(settings["webhook_url"]) if settings["webhook_url"] else ""
-        settings["webhook_secret"] = url and (bot.webhook_secret or _new_secret())
+        new_secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+        settings["webhook_secret"] = url and (bot.webhook_secret or new_secret)
     for field, value in settings.items():
         setattr(bot, field, value)
     bot.save(update_fields=list(settings))
@@ -62,7 +63,3 @@ def rotate_key(bot: Player) -> str:
 def _check_not_retired(bot: Player) -> None:
     if bot.retired_at:
         raise Conflict(f"{bot.name} is retired. Register a new bot.")
-
-
-def _new_secret() -> str:
-    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()

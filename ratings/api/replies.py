@@ -1,9 +1,8 @@
 """The answers of the rating routes."""
 
-from typing import Any
-
 from rest_framework import serializers as s
 
+from common.api.inputs import OrNull
 from games.api.replies import Shape
 from hosting.api.serializers import PlaysLike
 from players.models import Player
@@ -15,16 +14,6 @@ class Estimate(Shape):
     value = s.FloatField()
     low = s.FloatField()
     high = s.FloatField()
-
-
-class OrNull(s.CharField):
-    """Text that is null when it is empty."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(allow_null=True, **kwargs)
-
-    def to_representation(self, value: object) -> Any:
-        return str(value) or None
 
 
 class Rating(Shape):

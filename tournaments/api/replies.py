@@ -5,9 +5,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
+from common.api.inputs import OrNull
 from games.api.replies import Clock, Shape
 from hosting.api.serializers import PlaysLike
-from ratings.api.replies import Estimate, OrNull
+from ratings.api.replies import Estimate
 from tournaments import forecast, models
 from tournaments.selectors import access, lists, standings
 

@@ -12,12 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common import limits
-from common.api.inputs import Input
+from common.api.inputs import Input, OrNull
 from common.api.paging import page_of
 from common.errors import Invalid
 from games.api.replies import Shape
 from players.api.base import ApiViewSet
-from ratings.api.replies import OrNull
 from tournaments import class_list
 from tournaments.models import Tournament
 from tournaments.selectors.roster import Progress, find_class, link_of, progress

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from rest_framework.exceptions import ValidationError
 
-from cardhall.bots import house_bots
+from cardhall.bots.house import house_names
 from cardhall.rules import GAMES
 from cardhall.rules.options import Option
 from cardhall.sandbox.limits import FUEL_ALLOWANCE
@@ -153,13 +153,12 @@ class TermsForm(Form):
         super().__init__(*args, saved=self.saved_values(editing) if editing else None, **kwargs)
         self.organiser, self.editing = organiser, editing
         own = organiser.bots.filter(is_active=True).order_by("handle")
-        house = dict.fromkeys(name for game in GAMES for name in house_bots(game))
         hosted = (bot.name for bot in own if bot.hosted)
-        opponents = dict.fromkeys([*house, *hosted, *(editing.opponents if editing else ())])
+        opponents = dict.fromkeys([*house_names(), *hosted, *(editing.opponents if editing else ())])
         self.set_choices("opponents", [(name, re.sub("^house:(.*)", r"\1 (house)", name)) for name in opponents])
         for name, (other, values) in self.only_when.items():
             self.fields[name].widget.attrs |= {"data-when": other, "data-is": " ".join(values)}
-        bots = [(name, name) for name in (*(bot.name for bot in own), *house)]
+        bots = [(name, name) for name in (*(bot.name for bot in own), *house_names())]
         for name in _FIRST_ENTRANTS:
             if editing:
                 del self.fields[name]

@@ -10,7 +10,6 @@ from django.db.models import Q
 from games.models import Match
 from ratings.pages import charts
 from tournaments.formats import knockout, swiss
-from tournaments.formats.records import Meetings
 from tournaments.models import Pairing, Tournament
 from tournaments.selectors import standings
 from tournaments.selectors.standings import Standing
@@ -57,11 +56,8 @@ def context_of(tournament: Tournament) -> dict[str, Any]:
     if tournament.format == Tournament.Format.SWISS:
         context["round_count"] = swiss.round_count(tournament.setup)
     leaders = table[:CROSS_TABLE_SIZE]
-    return context | {"cross_table": [(row, [_meetings(row, other) for other in leaders]) for row in leaders]}
-
-
-def _meetings(row: Standing, other: Standing) -> Meetings | None:
-    return None if other is row else row.record.versus(other.entry.seed)
+    cells = [[None if other is row else row.record.versus(other.entry.seed) for other in leaders] for row in leaders]
+    return context | {"cross_table": list(zip(leaders, cells, strict=True))}
 
 
 def _bracket(tournament: Tournament, by_seed: Sequence[Standing]) -> list[tuple[str, list[list[Side]]]]:

@@ -89,7 +89,7 @@ def errors(request: HttpRequest, name: str) -> HttpResponse:
         "bot": shown,
         "kind": kind,
         "kinds": [(value, label) for value, label in Incident.Kind.choices if value in present],
-        "incidents": incidents.explain(shown, found),
+        "incidents": [(incident, incidents.cause_of(shown, incident), 1) for incident in found],
         "cursor": cursor,
     }
     return render(request, "website/bot_errors.html", context)

@@ -143,11 +143,8 @@ def test_a_person_can_resign(cardhall):
 @pytest.mark.parametrize(
     ("typed", "handed"),
     [
-        (["serve"], ["config.launcher", "--port", "8000", "--host", "127.0.0.1"]),
-        (
-            ["serve", "--no-league", "--port=1"],
-            ["config.launcher", "--port", "1", "--host", "127.0.0.1", "--no-league"],
-        ),
+        (["serve"], ["config.launcher", "127.0.0.1", "8000"]),
+        (["serve", "--no-league", "--port=1"], ["config.launcher", "127.0.0.1", "1", "--no-league"]),
         (["manage", "shell", "--help", "--", "-x"], ["config.manage", "shell", "--help", "--", "-x"]),
     ],
 )
