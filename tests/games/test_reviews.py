@@ -112,8 +112,8 @@ def test_a_file_is_reviewed_like_the_stored_match_and_forgotten_after_a_day(ada,
     source = visitor.submit("/replay", file=SimpleUploadedFile("match.json", export)).context["source"]
 
     def ask_about(recording):
-        token = {"X-CSRFToken": visitor.form()["csrfmiddlewaretoken"]}
-        return visitor.post(source["review"], {"recording": recording}, headers=token)
+        as_fetch_sends = {"Accept": "*/*", "X-CSRFToken": visitor.form()["csrfmiddlewaretoken"]}
+        return visitor.post(source["review"], {"recording": recording}, headers=as_fetch_sends)
 
     assert "Open the file again" in ask_about("x" + source["recording"]).json()["detail"]
     assert (ask_about(source["recording"]).status_code, ask(ada, match).status_code) == (202, 202)

@@ -4,15 +4,16 @@ import pytest
 from django.template.loader import render_to_string
 
 from common.errors import Busy
+from config import urls as root
 from games.pages import urls as games
 from players.pages import urls as players
-from ratings.pages import urls as ratings
 from tests.support.clients import problem
 from tests.support.servers import ROOT
 from tournaments.pages import urls as tournaments
 from website.pages import urls as website
 
-PATTERNS = [pattern for app in (games, players, ratings, tournaments, website) for pattern in app.urlpatterns]
+PATTERNS = [pattern for app in (games, players, tournaments, website) for pattern in app.urlpatterns]
+PATTERNS += [pattern for pattern in root.urlpatterns if str(pattern.pattern).startswith("ratings")]
 
 
 def every_address(filler):
