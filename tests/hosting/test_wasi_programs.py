@@ -44,11 +44,12 @@ def test_it_is_rebuilt_after_its_worker_dies_and_is_reproduced_to_the_unit_of_fu
     assert notes == list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")[: len(notes)]
 
     export = ada.ok("GET", f"/matches/{match['id']}/export")
-    hosted, (seat,) = export["seats"][0]["hosted"], reproducing.hosted_seats(export)
+    hosted, (seat,) = export["seats"][0]["hosted"], reproducing.code_hashes(export)
     assert (hosted["runner"], hosted["wasmtime"], len(hosted["move_fuel"])) == (None, WASMTIME_VERSION, len(notes))
     assert sum(hosted["move_fuel"]) == pytest.approx(hosted["fuel"] / 1000, abs=len(notes))
-    assert reproducing.reproduce(export, seat, str(packed), None) == (len(notes), hosted["fuel"], None)
-    elsewhere = seat._replace(fuel=1, wasmtime="50.0.0")
-    assert "played with wasmtime 50.0.0" in reproducing.reproduce(export, elsewhere, str(packed), None).difference
+    same = f"the same {len(notes)} moves, and the same {hosted['fuel']:,} fuel"
+    assert reproducing.reproduce(export, seat, str(packed), None) == (True, same)
+    hosted.update(fuel=1, wasmtime="50.0.0")
+    assert "played with wasmtime 50.0.0" in reproducing.reproduce(export, seat, str(packed), None)[1]
     shown = {"allowance": FuelLimits().allowance, "thousands": hosted["move_fuel"]}
     assert visit().get(f"/matches/{match['id']}").context["fuel"] == [shown, None]
