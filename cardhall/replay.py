@@ -112,7 +112,8 @@ def _check(rules: type[Game], stored: Stored, replayed: Entry, oldest: int) -> i
         # Comparing what each viewer is told checks the secrets of an older entry too.
         wrong = [name for name in Entry._fields[:-1] if getattr(stored, name) != getattr(replayed, name)]
         for viewer in (OPEN, None, *range(rules.max_seats)):
-            if tell(stored.events, viewer) != _as_json(_as_of(rules, version, tell(replayed.events, viewer))):
+            as_stored = json.loads(json.dumps(_as_of(rules, version, tell(replayed.events, viewer))))
+            if tell(stored.events, viewer) != as_stored:
                 wrong.append("events")
                 break
         if wrong:
@@ -132,7 +133,3 @@ def _as_of(rules: type[Game], version: int, events: Sequence[Event]) -> Sequence
         if added.version > version:
             events = added.removed_from(events)
     return events
-
-
-def _as_json(value: object) -> Any:
-    return json.loads(json.dumps(value))

@@ -18,7 +18,7 @@ from cardhall.errors import KitError
 from cardhall.local.loading import load_bot
 from cardhall.local.specs import read_spec
 from cardhall.online.bot_session import BotSession
-from cardhall.online.client import Client, Json, Refused, path
+from cardhall.online.client import Client, Refused, path
 from cardhall.online.polling import Poller
 from cardhall.online.webhook import WebhookServer
 from cardhall.starters import STARTERS, Starter
@@ -110,13 +110,9 @@ def bots(logins: Logins, as_json: JsonOption = False) -> None:
         "Version": "version",
         "Online": "online",
         "Accepts": "accepts",
-        "Plays by": _runs,
+        "Plays by": lambda bot: "hosted" if bot["hosted"] else bot["webhook_url"] or "polling",
     }
     show_list(logins.as_person().pages("/bots"), columns, "None yet: `cardhall upload PATH`.", as_json)
-
-
-def _runs(bot: Json) -> str:
-    return "hosted" if bot["hosted"] else bot["webhook_url"] or "polling"
 
 
 def incidents(logins: Logins, bot: BotName, limit: LimitOption = 20, as_json: JsonOption = False) -> None:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import cache, lru_cache, partial
 
 from wasmtime import Engine, WasmtimeError
-from wasmtime.component import Component, Func, Linker
+from wasmtime.component import Component, Func, FuncType, Linker
 
 from . import limits
 from .instance import Meter, too_long
@@ -58,7 +58,20 @@ class ComponentInstance:
 
         for name, argument in self._loads:
             export(name)(store, argument)
-        return export(self._asked)
+        choose = export(self._asked)
+        signature = _Signature(choose.type(store))
+        vars(choose)["type"] = lambda _: signature
+        return choose
+
+
+class _Signature:
+    """A function's type, read once. wasmtime would look it up for every call, at a tenth of a quick move's cost."""
+
+    def __init__(self, looked_up: FuncType) -> None:
+        self._looked_up, self.params, self.result = looked_up, looked_up.params, looked_up.result
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._looked_up, name)
 
 
 @lru_cache(maxsize=4096)
