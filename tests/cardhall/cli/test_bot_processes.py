@@ -195,7 +195,7 @@ def test_ctrl_c_while_processes_start_prints_no_traceback(cardhall):
 @pytest.mark.parametrize("streams", ["> out 2>&1 < /dev/null", "> out", ">> out <&-"])
 def test_a_bot_may_print_wherever_the_streams_go(tmp_path, streams):
     (tmp_path / "a.py").write_text("def choose(turn):\n    print('hello ♥')\n    return turn.legal[0]\n")
-    command = f"{shlex.quote(sys.executable)} -m cardhall arena a.py -n 1 -o max_moves=4 --json {streams}"
+    command = f"{shlex.quote(sys.executable)} -m cardhall arena a.py -n 1 --seed 1 -o max_moves=4 --json {streams}"
     ended = subprocess.run(command, shell=True, cwd=tmp_path, stderr=subprocess.PIPE, text=True, check=True)
     assert '"mistakes": 1' not in (written := (tmp_path / "out").read_text())
     assert '"matches": 1' in written

@@ -144,7 +144,7 @@ def test_an_exported_file_replays_as_the_stored_match_does(ada, visit, monkeypat
 
 def test_a_file_that_the_arena_saved_opens_with_its_notes(visit, tmp_path):
     (tmp_path / "noter.py").write_text("def choose(turn):\n    turn.note('first one')\n    return turn.legal[0]\n")
-    arena = ["arena", "noter.py", "house:eager", "--matches", "1", "--option", "max_moves=20", "--save", "saved"]
+    arena = ["arena", "noter.py", "house:eager", "-n", "1", "--seed", "1", "-o", "max_moves=20", "--save", "saved"]
     subprocess.run([*CARDHALL, *arena], cwd=tmp_path, check=True, capture_output=True)
     (file,) = (tmp_path / "saved").glob("*.json")
     assert {note for _, note in upload(visit(), file.read_bytes()).context["notes"]} == {"first one"}
