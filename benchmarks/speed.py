@@ -120,10 +120,10 @@ def main() -> None:
             print(row.title, flush=True)
             run = partial(on_new_server, row, cluster)
             sides = [Side("this checkout", run)]
+            if row.peer and not asked.no_peers:  # next to ours, before the machine has changed speed
+                sides.append(row.peer)
             if row.against_release:
                 sides.append(Side(rig.RELEASE, partial(run, rig.release()), row.against_release))
-            if row.peer and not asked.no_peers:
-                sides.append(row.peer)
             compare(sides, asked.rounds)
         if "memory" in asked.rows or not asked.rows:
             idle_memory(cluster)
