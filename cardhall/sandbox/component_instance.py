@@ -1,14 +1,14 @@
 """A running component: the Python runner, or a bot that was built for bot.wit."""
 
-import ctypes
 from collections.abc import Iterable
 from contextvars import ContextVar
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from wasmtime import Engine, WasmtimeError
-from wasmtime.component import Component, Func, FuncType, Linker
+from wasmtime.component import Component, Func, Linker
 
 from . import limits
+from .calls import call_with_text
 from .instance import Meter, too_long
 from .threads import on_large_stack
 
@@ -24,23 +24,21 @@ class ComponentInstance:
 
     def answer(self, turn: bytes, fuel: int) -> str:
         self.meter.store.set_fuel(fuel)
-        _array_type(len(turn))
-        answer = on_large_stack(partial(self._call, turn.decode()))
-        if (size := len(answer.encode())) > limits.ANSWER_BYTES:
-            self.meter.charge(size * limits.FUEL_PER_BYTE_SENT)
+        answer = on_large_stack(partial(self._call, turn))
+        if len(answer) > limits.ANSWER_BYTES:
+            self.meter.charge(len(answer) * limits.FUEL_PER_BYTE_SENT)
             raise too_long()
-        return answer
+        return answer.decode()
 
     def close(self) -> None:
         self.meter.store.close()
 
-    def _call(self, turn: str) -> str:
+    def _call(self, turn: bytes) -> bytes:
         meter, outside = self.meter, _running.set(self.meter)
         watched = meter.watchdog.begin(meter.store)
         try:
             self._choose = self._choose or self._start()
-            answer: str = self._choose(meter.store, turn)
-            return answer
+            return call_with_text(self._choose, meter.store, turn)
         except WasmtimeError as error:
             raise meter.explain(str(error), watched) from None
         finally:
@@ -58,26 +56,7 @@ class ComponentInstance:
 
         for name, argument in self._loads:
             export(name)(store, argument)
-        choose = export(self._asked)
-        signature = _Signature(choose.type(store))
-        vars(choose)["type"] = lambda _: signature
-        return choose
-
-
-class _Signature:
-    """A function's type, read once. wasmtime would look it up for every call, at a tenth of a quick move's cost."""
-
-    def __init__(self, looked_up: FuncType) -> None:
-        self._looked_up, self.params, self.result = looked_up, looked_up.params, looked_up.result
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._looked_up, name)
-
-
-@lru_cache(maxsize=4096)
-def _array_type(length: int) -> type:
-    """wasmtime passes each turn in an array of its length. Unless we keep the type, ctypes makes a new class for it."""
-    return ctypes.c_uint8 * length
+        return export(self._asked)
 
 
 def _print(_: object, text: str) -> None:
