@@ -18,6 +18,8 @@ from django.db.models.base import ModelState
 from .fields import JSONText
 
 M = TypeVar("M", bound=models.Model)
+# PostgreSQL would take longer to parse a match's JSON than to save it, so it only splits such a column into lines.
+_JSON_LINES = r"string_to_table(%s, E'\n', 'null')"
 
 
 def as_json(value: object) -> str:
@@ -114,7 +116,7 @@ class Rows(Generic[M]):
         db, into = connections[DEFAULT_DB_ALIAS], f"INSERT INTO {self.table} ({_listed(names)})"
         with _cursor(db) as cursor:
             if db.vendor == "postgresql":
-                cursor.execute(f"{into} {_batch(self.model, *names)}", _columns(values))
+                cursor.execute(f"{into} {_batch(self.model, *names)}", self._columns(names, values))
             else:
                 marks = ", ".join(["%s"] * len(names))
                 cursor.executemany(f"{into} VALUES ({marks})", self._prepared(db, names, values))
@@ -131,12 +133,19 @@ class Rows(Generic[M]):
                 which = "old.id = new.id AND old.id = ANY(ARRAY(SELECT id FROM new))"
                 batch = f"WITH new AS ({_batch(self.model, *keyed)})"
                 update = f"{batch} UPDATE {self.table} AS old SET {changes} FROM new WHERE {which}"
-                cursor.execute(update, _columns(values))
+                cursor.execute(update, self._columns(keyed, values))
             else:
                 changes = ", ".join(f'"{name}" = %s' for name in names)
                 cursor.executemany(
                     f"UPDATE {self.table} SET {changes} WHERE id = %s", self._prepared(db, keyed, values)
                 )
+
+    def _columns(self, names: Sequence[str], values: Sequence[Sequence[Any]]) -> list[str]:
+        """Each column as one parameter: a JSON list, or a line for each row if the column itself holds JSON."""
+        return [
+            b"\n".join(map(orjson.dumps, each)).decode() if isinstance(self._fields[name], JSONText) else as_json(each)
+            for name, each in zip(names, zip(*values, strict=True), strict=True)
+        ]
 
     def _prepared(self, db: BaseDatabaseWrapper, names: Sequence[str], values: Sequence[Sequence[Any]]) -> list[Any]:
         """Column by column: numbers and text need nothing done, and a batch's rows mostly share their times."""
@@ -151,23 +160,16 @@ class Rows(Generic[M]):
         return list(zip(*columns, strict=True))
 
 
-def _columns(values: Sequence[Sequence[Any]]) -> list[str]:
-    """Each column as one parameter, with a line of JSON for each row."""
-    return [b"\n".join(map(orjson.dumps, column)).decode() for column in zip(*values, strict=True)]
-
-
 @cache
 def _batch(model: type[models.Model], *names: str) -> str:
-    """The query that makes rows of `_columns`. PostgreSQL would take longer to parse a match's JSON than to save it."""
-    values = []
+    """The query that makes rows of `Rows._columns`."""
+    values, sources = [], []
     for name in names:
         field: Any = model._meta.get_field(name)
-        sql_type = field.db_type(connections[DEFAULT_DB_ALIAS])
-        quoted = sql_type.startswith(("varchar", "text")) and not isinstance(field, JSONText)
-        cast = "json #>> '{}'" if quoted else sql_type  # a time is read even in its quotes
-        values.append(f'"{name}"::{cast} AS "{name}"')
-    lines = ", ".join([r"string_to_array(%s, E'\n', 'null')"] * len(names))
-    return f"SELECT {', '.join(values)} FROM unnest({lines}) batch({_listed(names)})"
+        sql_type = field.db_type(connections[DEFAULT_DB_ALIAS]).partition("(")[0]  # a cast to a length would cut text
+        values.append(f'"{name}"::{sql_type} AS "{name}"')
+        sources.append(_JSON_LINES if isinstance(field, JSONText) else "json_array_elements_text(%s::json)")
+    return f"SELECT {', '.join(values)} FROM ROWS FROM ({', '.join(sources)}) batch({_listed(names)})"
 
 
 def _listed(names: Iterable[str]) -> str:

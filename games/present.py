@@ -1,7 +1,7 @@
 """The one way out for a match: its JSON for one viewer, built from what that viewer may know."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from cardhall import match_json
 from cardhall.log import Entry
@@ -41,7 +41,7 @@ def match_at_seat(
         "id": shown.id,
         "game": shown.game,
         "rules_version": shown.rules_version,
-        "status": cast("match_json.Status", shown.status),
+        "status": shown.status,  # type: ignore[typeddict-item]
         "rated": shown.rated,
         "unrated_reason": shown.unrated_reason or None,
         "tournament": shown.tournament_id,
@@ -62,7 +62,7 @@ def match_at_seat(
         "private": shown.private,
         "metadata": shown.metadata if is_creator else None,
         "result": shown.result,
-        "void_reason": cast("match_json.VoidReason | None", shown.void_reason or None),
+        "void_reason": shown.void_reason or None,  # type: ignore[typeddict-item]
         "created_at": rfc3339(shown.created_at),
         "ended_at": rfc3339(shown.ended_at),
     }

@@ -35,23 +35,13 @@ class Inbox:
     seen: Mapping[str, int]
     turns: list[Match]
     ended: list[Match]
+    seats: dict[str, list[int]]
+    """By match: the inbox's seats that have a move to make, or all of them once the match is over."""
     due_at: int | None = None
     """When one of the matches will next move on by itself."""
 
     def __bool__(self) -> bool:
         return bool(self.turns or self.ended)
-
-    def seats(self, match: Match) -> list[int]:
-        """The inbox's seats that have a move to make, or all of them once the match is over."""
-        if match.shares_deal:  # the server plays every seat, and the match may be sealed
-            return []
-        pk, movable, over = self.player.id, match.movable, match.over
-        return [
-            seat
-            for seat, state in enumerate(match.seat_states)
-            if (state.guest_of if self.for_guests else state.player_id) == pk
-            and (movable >> seat & 1 or (state.seated and over))
-        ]
 
     def reply(self, results: list[dict[str, Any]], *, text: bool = False) -> dict[str, Any]:
         log = self._unseen_entries()
@@ -64,7 +54,7 @@ class Inbox:
                 shown["player"] = match.seat_states[seat].name
             return shown
 
-        turns, ended = ([show(m, seat) for m in each for seat in self.seats(m)] for each in (self.turns, self.ended))
+        turns, ended = ([show(m, seat) for m in each for seat in self.seats[m.id]] for each in (self.turns, self.ended))
         return {"results": results, "turns": turns, "ended": ended}
 
     def _unseen_entries(self) -> dict[str, list[Entry]]:
@@ -93,16 +83,23 @@ def results(moves: Sequence[Move], problems: Sequence[Problem | None]) -> list[d
 
 
 def read(player: Player, seen: Mapping[str, int], limit: int, uptime: Uptime, *, for_guests: bool = False) -> Inbox:
-    inbox = Inbox(player, for_guests, uptime, seen, [], [])
+    inbox = Inbox(player, for_guests, uptime, seen, [], [], {})
     turns, ended = [], []
-    for match in _matches_with_news(inbox).values():
-        if not (seats := inbox.seats(match)):
+    for match_id, match in _matches_with_news(inbox).items():
+        movable, over = match.movable, match.over
+        seats = inbox.seats[match_id] = [
+            seat
+            for seat, state in enumerate(match.seat_states)
+            if (movable >> seat & 1 or (over and state.seated))
+            and (state.guest_of if for_guests else state.player_id) == player.id
+        ]
+        if not seats or match.shares_deal:  # the server plays every seat of a shared deal, and it may be sealed
             continue
-        if match.over:
-            if match.id in seen:
+        if over:
+            if match_id in seen:
                 ended.append(match)
-        elif match.installed and match.seq > seen.get(match.id, 0):
-            turns.append((min([_urgency(match, seat, uptime) for seat in seats]), match.id, match))
+        elif match.installed and match.seq > seen.get(match_id, 0):
+            turns.append((min([_urgency(match, seat, uptime) for seat in seats]), match_id, match))
     nearest = [match for *_, match in sorted(turns)[:limit]]
     for match in _fitting(nearest + ended[:limit], seen):
         (inbox.ended if match.over else inbox.turns).append(match)

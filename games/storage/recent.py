@@ -61,8 +61,8 @@ def copy(match_id: str, revision: int, due_at: datetime | None) -> Match | None:
 
 def entries(match: Match, after: int) -> list[Entry] | None:
     """The log after a seq, if all of that is here."""
-    if (saved := _at(match.id, match.revision)) and match.seq - after <= len(saved.log_end):
-        return [entry for entry in saved.log_end if entry.seq > after]
+    if (saved := _at(match.id, match.revision)) and (start := len(saved.log_end) - (match.seq - after)) >= 0:
+        return saved.log_end[start:]
     return None
 
 
