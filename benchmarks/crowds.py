@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 import httpx
 import uvloop
 
-from runtime.roles import CORES
+from cardhall.bots.runners.processes import CORES
 from tests.support.clients import Api
 from tests.support.servers import Server, unique, wait_for
 

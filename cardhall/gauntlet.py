@@ -20,8 +20,8 @@ SHARED_DEAL = "shared-deal"
 """What a sandboxed bot is told as `turn.match` when others play its deal too. A real id could change its moves."""
 
 _DEFAULT_MATCHES = 400
-# Points are added as whole parts of 1/5040, which any table divides. Floats would break ties by chance.
-_PARTS = 5040
+# Points are added and stored as whole parts of 1/5040, which any table divides. Floats would break ties by chance.
+PARTS = 5040
 
 
 def new_seed() -> str:
@@ -126,7 +126,7 @@ class Gauntlet:
         against: list[list[tuple[int, int]]] = [[] for _ in range(self.opponents)]
         for index, won in points.items():
             deal, opponent, _ = self._place(index)
-            against[opponent].append((deal, round(won * _PARTS)))
+            against[opponent].append((deal, round(won * PARTS)))
         return Mark(_score(each for results in against for each in results), [_score(each) for each in against])
 
     def _place(self, index: int) -> tuple[int, int, int]:
@@ -138,8 +138,8 @@ def _score(results: Iterable[tuple[int, int]]) -> Score:
     deals: dict[int, list[int]] = {}
     for deal, parts in results:
         deals.setdefault(deal, []).append(parts)
-    played, points = sum(map(len, deals.values())), sum(map(sum, deals.values())) / _PARTS
-    by_deal = {deal: sum(parts) / (_PARTS * len(parts)) for deal, parts in sorted(deals.items())}
+    played, points = sum(map(len, deals.values())), sum(map(sum, deals.values())) / PARTS
+    by_deal = {deal: sum(parts) / (PARTS * len(parts)) for deal, parts in sorted(deals.items())}
     _, low, high = share_of_deals(list(by_deal.values()), played / max(1, len(deals)))
     share = points / max(1, played)  # which differs from the mean of the deals while one is half played
     return Score(played, points, Estimate(share, min(low, share), max(high, share)), by_deal)

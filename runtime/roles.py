@@ -4,10 +4,10 @@ A role that is listed here gets its queues declared, a heartbeat for each on the
 metrics, and a process under `cardhall serve`. docker-compose.yml needs a service for it.
 """
 
-import os
 from typing import NamedTuple
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from cardhall.bots.runners.processes import CORES
+
 HOSTED_THREADS = min(CORES, 4)
 """How many hosted bots one worker lets think at once."""
 SPARE_THREADS = 2

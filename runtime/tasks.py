@@ -12,11 +12,10 @@ from games.services import maintenance, webhook_schedule
 from hosting.services import checks, versions
 from players.models import Player
 from players.services import presence
-from ratings.models import LadderBudget
-from ratings.services import placement
-from ratings.services import strengths as ladder_strengths
+from ratings.models import Ladder, LadderBudget
+from ratings.services import placement, strengths
 from tournaments.models import Tournament
-from tournaments.services import kept_code, runner, schedules, strengths
+from tournaments.services import kept_code, runner, schedules
 from workflows import matches
 
 
@@ -29,11 +28,11 @@ def sweep() -> None:
         webhook_schedule.sweep,
         checks.queue_lost,
         matches.count_all,
-        ladder_strengths.sweep,
+        partial(strengths.enqueue_due_fits, Ladder, "ratings.fit_ladder"),
         placement.sweep,
         partial(runner.run_due, thorough=True),
         schedules.sweep,  # after the runner, which may have just ended a schedule's last run
-        strengths.sweep,
+        partial(strengths.enqueue_due_fits, Tournament, "tournaments.fit_tournament"),
     )
 
 

@@ -10,7 +10,7 @@ import uvloop
 
 from benchmarks import rig
 from benchmarks.crowds import persons_moves
-from runtime.roles import CORES
+from cardhall.bots.runners.processes import CORES
 from tests.support.servers import Server, wait_for
 
 ROUNDS = 5

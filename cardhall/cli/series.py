@@ -14,9 +14,9 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from cardhall.bots.runners.function import OLD_PYTHON
-from cardhall.bots.runners.processes import RunSettings
+from cardhall.bots.runners.processes import CORES, RunSettings
 from cardhall.errors import KitError
-from cardhall.local.arena import Played, all_cores, play_series
+from cardhall.local.arena import Played, play_series
 from cardhall.local.loading import load_bot
 from cardhall.local.results import SeriesResults
 from cardhall.local.series import Series
@@ -82,7 +82,7 @@ class SeriesRun:
         began = shown = time.perf_counter()
         before = signal.signal(signal.SIGTERM, self._terminate)
         try:
-            with progress, closing(play_series(self.series, matches, jobs or all_cores())) as series:
+            with progress, closing(play_series(self.series, matches, jobs or CORES)) as series:
                 for played in series:
                     self.results.add(played)
                     for bot, mistake, report, _ in played.mistakes:

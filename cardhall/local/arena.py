@@ -89,10 +89,6 @@ class _RunningBots:
                 closing_all.callback(bot.close)
 
 
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _play_in_workers(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
     # A fork would copy the progress bar's thread, and whatever the bots started, in a broken state.
     context = multiprocessing.get_context("spawn")

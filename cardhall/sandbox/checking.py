@@ -1,6 +1,7 @@
 """The check that an upload must pass: a short match of each game, against a house bot."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ def check(program: Program) -> Check:
     games, fuel = [], FuelUse()
     games_by_mistake: dict[str, list[str]] = {}
     for slug, game in GAMES.items():
-        with SandboxedSeat(program) as sandboxed:
+        with closing(SandboxedSeat(program)) as sandboxed:
             if (mistake := _first_mistake(sandboxed, game)) is None:
                 games.append(slug)
                 fuel = fuel.plus(sandboxed.fuel_so_far)

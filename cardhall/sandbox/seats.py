@@ -1,7 +1,6 @@
 """One seat of one match, played in the sandbox. The server and the kit both play through this class."""
 
 from bisect import bisect_right
-from contextlib import AbstractContextManager
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -30,7 +29,7 @@ class FuelLimits(NamedTuple):
         return cls(allowance, limits.FUEL_BANK * allowance // limits.FUEL_ALLOWANCE)
 
 
-class SandboxedSeat(Runner, AbstractContextManager["SandboxedSeat"]):
+class SandboxedSeat(Runner):
     """Its answers and their fuel depend only on the program and on the turns so far.
 
     After a trap the next ask starts a fresh instance, which is sent the whole log. Loading is paid for by the ask
@@ -84,9 +83,6 @@ class SandboxedSeat(Runner, AbstractContextManager["SandboxedSeat"]):
         if self._instance:
             self._instance.close()
             self._instance = None
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _write(self, turn: Turn, fuel: int, fresh: bool) -> bytes:
         """The fields go in one order, and any wall time is replaced, since each byte costs fuel."""

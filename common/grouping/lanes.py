@@ -71,9 +71,9 @@ def _answer(jobs: list[_Job]) -> None:
 class Lane:
     """Lets its requests have only so many threads at once. The rest wait their turn here, in order.
 
-    A lane that `carries_moves` counts its delays as lag, and runs the requests that queue
-    together, to share their queries and commits. Few large groups cost less than many small ones, so while a crowd is
-    running it takes another thread only for a request that is overdue, as behind a group that waits for a lock.
+    A lane that `carries_moves` counts its delays as lag, and runs the requests that queue together, to share their
+    queries and commits. Few large groups cost less than many small ones, so while a crowd is running it takes another
+    thread only for a request that is overdue, as behind a group that waits for a lock.
     """
 
     def __init__(self, pool: Executor, threads: int, *, carries_moves: bool = False) -> None:

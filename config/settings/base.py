@@ -1,3 +1,4 @@
+from cardhall.bots.runners.processes import CORES
 from cardhall.rules.folders import all_folders
 from runtime import roles
 from runtime.environment import percent, read, switch
@@ -9,7 +10,7 @@ HOSTED_THREADS, SPARE_THREADS = roles.HOSTED_THREADS, roles.SPARE_THREADS
 read("CARDHALL_CACHE", "", str)  # the library reads it; this makes it a known name
 
 # The CPU time that ladder matches may take, in cores.
-LADDER_CORES = roles.CORES * read("CARDHALL_LADDER_CPU", 75, percent) / 100
+LADDER_CORES = CORES * read("CARDHALL_LADDER_CPU", 75, percent) / 100
 
 OUR_APPS = [
     "config",

@@ -33,12 +33,8 @@ class LiveSeat:
     """How much the process grew during its slices. wasmtime doesn't tell a component's memory."""
     kept_at: float = 0
 
-    @property
-    def asked_seq(self) -> int:
-        return self.sandboxed.asked_seq
-
     def ask(self, match: Match, referee: Referee, seat: int, unsent: Iterable[Entry]) -> Decision:
-        """`unsent` is the log after `asked_seq`."""
+        """`unsent` is the log after `sandboxed.asked_seq`."""
         log = [entry.told_to(seat) for entry in unsent]
         hosted = match.seat_states[seat].hosted
         name = hosted.get("match", match.id) if hosted else match.id
@@ -51,8 +47,8 @@ class LiveSeat:
         moved_at = {entry.seq - 1 for entry in log if entry.kind == "move" and entry.seat == seat}
         asks, seats = moved_at.union(state.hosted["passes"]), len(match.seat_states)
         for referee, entry, _ in replay(match.rules, seats, seed, match.options, log[: state.asked_seq]):
-            if entry.seq > self.asked_seq and entry.seq in asks:
-                self.ask(match, referee, seat, log[self.asked_seq : entry.seq])
+            if entry.seq > self.sandboxed.asked_seq and entry.seq in asks:
+                self.ask(match, referee, seat, log[self.sandboxed.asked_seq : entry.seq])
                 if time.monotonic() > until:
                     return
 

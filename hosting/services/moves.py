@@ -79,7 +79,7 @@ class _Slice:
                 return self._resign(seat, str(refusal))
             if not up_to_date:
                 return self._keep(more=True)
-        self._first_unsent = min((live.asked_seq for live in self._live.values()), default=self._match.seq)
+        self._first_unsent = min((live.sandboxed.asked_seq for live in self._live.values()), default=self._match.seq)
         self._stored = logs.read(self._match, self._first_unsent)
         close_old_connections()  # back to the pool, while the bots think
         return self._play_unattended() if self._match.unattended else self._play_one_turn(first)
@@ -89,10 +89,10 @@ class _Slice:
         state = self._session.seat_states[seat]
         state.hosted = state.hosted or programs.new_record(self._match, state)
         live = live_seats.take(self._match.id, seat)
-        if live is None or live.asked_seq > state.asked_seq:
+        if live is None or live.sandboxed.asked_seq > state.asked_seq:
             live = LiveSeat(programs.new_seat(state))
         self._live[seat] = live
-        if live.asked_seq == state.asked_seq:
+        if live.sandboxed.asked_seq == state.asked_seq:
             return True
         logger.info("A hosted bot is rebuilt from the log", extra={"match": self._match.id})
         live.catch_up(self._match, seat, self._until)
@@ -101,7 +101,7 @@ class _Slice:
     def _ask(self, seat: int) -> tuple[Decision, int]:
         """Its decision, and the fuel that it has used in the match so far."""
         live, referee, entries = self._live[seat], self._session.referee, self._session.entries
-        start = live.asked_seq - self._first_unsent
+        start = live.sandboxed.asked_seq - self._first_unsent
         unsent = self._stored[start:] + entries[max(0, start - len(self._stored)) :]
         return live.ask(self._match, referee, seat, unsent), live.sandboxed.fuel_used
 

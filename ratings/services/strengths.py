@@ -28,10 +28,6 @@ _USUAL_PAUSE = (2, 30)
 _PLACING_PAUSE = (0.5, 3)
 
 
-def sweep() -> None:
-    enqueue_due_fits(Ladder, "ratings.fit_ladder")
-
-
 def enqueue_due_fits(model: type[Fitted], task: str) -> None:
     due = model._default_manager.filter(STALE, fit_after__lte=timezone.now())
     for key in claim(due, fit_after=timezone.now() + _RETRY_LOST_TASK):

@@ -3,6 +3,7 @@
 import io
 import textwrap
 import zipfile
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -134,7 +135,7 @@ def play(program, game="uno-flip", moves=40, fuel=None):
     """The bot has seat 0, against house:eager. Gives its replies and the match's log."""
     rules, replies = get_game(game), []
     table = BotMatch(rules, 2, SEED, {**rules.rated_options, "max_moves": moves}, "test")
-    with SandboxedSeat(program, fuel) as sandboxed:
+    with closing(SandboxedSeat(program, fuel)) as sandboxed:
         while (seat := table.next_to_ask()) is not None:
             turn = table.turn(seat)
             if seat == 0:
@@ -159,5 +160,5 @@ def plays_as(choose, game, log, moves):
 
 def first_reply(program, fuel=None):
     table = BotMatch(get_game("uno-flip"), 2, SEED, {}, "test")
-    with SandboxedSeat(program, fuel) as sandboxed:
+    with closing(SandboxedSeat(program, fuel)) as sandboxed:
         return reply_to(table.turn(table.referee.to_act[0]), sandboxed)

@@ -5,11 +5,9 @@ from copy import copy
 from dataclasses import astuple, dataclass, field, fields
 from typing import Any, Self
 
+from cardhall.gauntlet import PARTS
 from cardhall.stats.bradley_terry import pair_weight
 from cardhall.stats.elo import pair_score
-
-# Points are stored as whole parts of 1/5040, which any table of up to ten divides. Floats would break ties by chance.
-PARTS = 5040
 
 
 @dataclass(slots=True)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from .records import PARTS, Record
+from cardhall.gauntlet import PARTS
+
+from .records import Record
 
 
 def head_to_head(entrant: int, records: Sequence[Record]) -> float:

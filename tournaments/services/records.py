@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import F, QuerySet
 
+from cardhall.gauntlet import PARTS
 from cardhall.stats.elo import pair_score
 from common import sql
 from games.models import Seat
 from tournaments.formats import Record
-from tournaments.formats.records import PARTS, count_bye, count_fixture, count_match
+from tournaments.formats.records import count_bye, count_fixture, count_match
 from tournaments.models import Entry, Pairing, Tournament
 
 # Updates 16 rows in 0.6 ms on SQLite and 2.3 on PostgreSQL, where bulk_update holds the lock for 37 and 42.

@@ -4,13 +4,9 @@ import time
 
 from cardhall.stats.bradley_terry import bradley_terry
 from ratings.models import FIRST_RATING, STALE
-from ratings.services.strengths import enqueue_due_fits, next_fit_after
+from ratings.services.strengths import next_fit_after
 from tournaments.formats import Record
 from tournaments.models import Tournament
-
-
-def sweep() -> None:
-    enqueue_due_fits(Tournament, "tournaments.fit_tournament")
 
 
 def fit_tournament(tournament_id: str) -> None:

@@ -1,5 +1,6 @@
 """What the runners that start processes share: settings, the time limit, Ctrl-C, and the words for how one ended."""
 
+import os
 import signal
 import sys
 import threading
@@ -11,6 +12,7 @@ from multiprocessing import resource_tracker
 from ..answers import Answer, Mistake
 from ..turn import Turn
 
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 DEFAULT_MOVE_SECONDS = 30.0
 # How long a process gets to end by itself, so that it can save what it has learnt.
 EXIT_SECONDS = 5.0

@@ -3,6 +3,7 @@
 import gc
 import random
 import threading
+from contextlib import closing
 
 import pytest
 from wasmtime import wat2wasm
@@ -56,7 +57,7 @@ def test_its_line_is_its_answer_and_standard_error_is_its_note():
     ids=["exits", "returns", "never flushes", "no line end", "a prompt", "floods", "panics", "loops", "calls us"],
 )
 def test_a_mistake_is_named_and_the_next_turn_starts_afresh(each_turn, said, keeps_its_bank):
-    with SandboxedSeat(program(each_turn), LITTLE) as seat:
+    with closing(SandboxedSeat(program(each_turn), LITTLE)) as seat:
         for _ in range(2):
             assert said in reply_to(a_turn(), seat).detail
         assert seat.bank == (LITTLE.bank if keeps_its_bank else 0)
