@@ -66,10 +66,11 @@ def test_a_class_goes_from_a_spreadsheet_to_marks(school, new_page):
         student.get_by_label("Name").fill(name)
         student.get_by_label("Password").fill(PASSWORD)
         click(student, "Sign up")
-        expect(student.get_by_role("main")).to_contain_text("they are now teacher")
+        expect(student.get_by_role("main")).to_contain_text("The organisers are teacher.")
         student.get_by_label("Your bot's name").fill(f"{first_name}s-bot")
         student.get_by_role("button", name="Join").dblclick()
         expect(student.locator("#handed-in")).to_contain_text("It has no version yet")
+        assert "code=" not in student.url
         return student
 
     teacher = new_page(server.url, timezone_id="UTC")

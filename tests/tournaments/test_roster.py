@@ -187,7 +187,7 @@ def test_an_assistant_does_all_but_choose_the_organisers_and_entrants_are_told(h
     problem(bob.patch(course, json={"organisers": ["bob", staff.name]}), 403, "forbidden")
     bob.ok("PATCH", course, {"name": "Renamed", "organisers": ["bob"]})
     kim = visit(submit("rex"))
-    assert re.search(r"they are now\s+ada, bob\.", kim.read(students(bob, course)["Kim Lee"]["link"]))
+    assert re.search(r"The organisers are\s+ada, bob\.", kim.read(students(bob, course)["Kim Lee"]["link"]))
     join(hall, course, kim, "Kim Lee", "rex")
     bob.ok("POST", f"{course}/start")
     hall.tasks.run()

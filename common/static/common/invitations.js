@@ -6,7 +6,10 @@ function sendSecret() {
   for (const [name, secret] of new URLSearchParams(location.hash.slice(1))) {
     const cookie = `${name}=${encodeURIComponent(secret)}`;
     const isKept = () => document.cookie.split("; ").includes(cookie);
-    if (!subject || !["invite", "code"].includes(name) || isKept()) continue;
+    if (!subject || !["invite", "code"].includes(name)) continue;
+    // A browser would carry the secret through a form's redirect, into the address of a page that people share.
+    addEventListener("submit", () => history.replaceState(null, "", location.pathname + location.search));
+    if (isKept()) continue;
     for (const path of [subject, `/api/v1${subject.toLowerCase()}`]) {
       document.cookie = `${cookie}; path=${path}; samesite=lax`;
     }
