@@ -40,6 +40,13 @@ def test_a_mistake_is_found_and_tried_again_by_keyboard(server, people, new_page
     expect(page.locator("#remark")).to_contain_text("It was better to play")
 
 
+def test_a_review_opens_on_the_seat_whose_view_is_shown(server, people, new_page):
+    page = new_page(server.url)
+    page.goto(f"/matches/{drawn_out(people[0])['id']}?move=2&seat=1")
+    button(page, "Review").click()
+    expect(page).to_have_url(re.compile("seat=1&review=1"), timeout=60_000)
+
+
 @pytest.mark.parametrize("game", ["uno", "uno-flip"])
 def test_on_a_laptop_the_graph_leaves_room_for_the_table_and_the_log(server, people, new_page, game):
     page = new_page(server.url, viewport={"width": 1200, "height": 850})

@@ -18,14 +18,14 @@ const progress = ({ done, total }) => html`
 
 export class ReviewPanel {
   /**
-   * `replay` has `goTo(move)`, `ask(seat, move, legal, answer)`, which hands that seat's choice to the viewer, and
-   * `changed()`, for when the address should follow `seat`. That is null until the review is opened.
+   * `replay` has `side()`, `goTo(move)`, `ask(seat, move, legal, answer)`, which hands that seat's choice to the
+   * viewer, and `changed()`, for when the address should follow `seat`. That is null until the review is opened.
    */
   constructor(match, names, replay) {
     Object.assign(this, { match, names, replay, seat: null, move: 0, lastMove: match.seq - 1 });
     part("review-seat").append(...names.labels.map((label, seat) => new Option(label, seat)));
     part("review-seat").addEventListener("change", ({ target }) => this.showSeat(Number(target.value)));
-    part("open-review").addEventListener("click", () => this.open(this.seat ?? match.you?.seat ?? 0, true));
+    part("open-review").addEventListener("click", () => this.open(this.seat ?? replay.side(), true));
     part("open-review").hidden = false; // only now would a press do anything
   }
 
