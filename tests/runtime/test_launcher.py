@@ -36,7 +36,7 @@ def run_in_a_shell(script, folder):
 def test_the_readme_plays_a_move_with_curl(first_run, tmp_path):
     script = readme_commands("curl").replace("http://127.0.0.1:8000", first_run.url)
     chosen = run_in_a_shell(script + 'echo; echo "$ACTION"', tmp_path).splitlines()[-1]
-    (match,) = first_run.api.all("/matches", player="ada")
+    (match,) = first_run.api.all("/matches", player="kim")
     assert [entry["action"] for entry in first_run.api.log(match) if entry["by"] == "player"] == [chosen]
 
 

@@ -135,7 +135,7 @@ class TermsInput(Input):
         child=player_name(),
         max_length=limits.ORGANISERS,
         required=False,
-        help_text="Other people who may do all that you may, but for changing this list.",
+        help_text="Other people who may do all that you may, except change this list.",
     )
 
 

@@ -126,7 +126,7 @@ class TermsForm(Form):
     organisers = forms.CharField(
         label="Other organisers",
         required=False,
-        help_text="Their names, with commas between. They can do all that you can, but for changing this list.",
+        help_text="Their names, with commas between. They can do all that you can, except change this list.",
     )
     entry_code = forms.CharField(required=False, help_text="Others need it to enter. A private one always has a code.")
     max_entries_per_owner = count_field("Bots for each owner", "No limit if empty.")
