@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from operator import getitem
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -68,7 +67,7 @@ def turns_of_verified(export: Mapping[str, Any], seats: range, bots_seed: bytes 
             if seat not in seats or seat in referee.left:
                 continue
             position = position_at(referee, seat, bots_seed or seed)
-            turn = asked[seat].turn(position, partial(getitem, told[seat], slice(seq)), seq)
+            turn = asked[seat].turn(position, partial(_first, told[seat], seq), seq)
             if seat == mover:
                 yield PastTurn(turn, following["action"], seq, following["by"], notes.get(seq + 1))
             else:
@@ -79,6 +78,10 @@ def _match_told_to(export: Mapping[str, Any], seat: int) -> str:
     if told := (hosted_fields(export, seat) or {}).get("match"):
         return _text(told, f"seats[{seat}].hosted.match")
     return _text(export.get("id") or "", "id")
+
+
+def _first(entries: list[dict[str, Any]], count: int) -> list[dict[str, Any]]:
+    return entries[:count]
 
 
 def _let_pass(referee: Referee, seed: bytes, seat: int, mover: int | None, recorded: set[int] | None) -> bool:

@@ -174,7 +174,8 @@ seeFrom(match.seats[query.get("seat")]?.seat ?? null);
 if (match.result) render(placings(view, match.result), part("result"));
 go(parseInt(query.get("move"), 10) || 0, { dealt: query.has("deal") });
 if (source.review) {
-  const [side, goTo] = [() => positions.seat ?? match.you?.seat ?? 0, (move) => jump(move, { dealt: true })];
+  const side = () => positions.seat ?? match.you?.seat ?? 0;
+  const goTo = (move) => jump(move, { dealt: true });
   review = new ReviewPanel(match, names, { side, goTo, ask, changed: showAddress });
   if (query.has("review")) review.open(match.seats[query.get("review")]?.seat ?? side());
 }
