@@ -63,7 +63,8 @@ def test_a_teacher_sets_a_course_a_student_enters_it_and_the_teacher_takes_the_m
     expect(editor.locator("#versions")).to_contain_text("In use", timeout=PLAYING_MS)
     editor.close()
     expect(student.get_by_label("Bot", exact=True)).to_have_value(bot)
-    expect(student.get_by_role("main")).to_contain_text("can download the code that plays")
+    who_may_read = "Any organiser, even one who is added later, can download the code"
+    expect(student.get_by_role("main")).to_contain_text(who_may_read)
     check_page(student, "invitation")
     click(student, "Enter")
     expect(student.get_by_role("status")).to_contain_text(f"{bot} is entered")
