@@ -67,15 +67,6 @@ class _LoggedCursor(CursorDebugWrapper):
             return CursorWrapper.execute(self, sql, params)
 
 
-def from_row(model: type[M], values: dict[str, Any]) -> M:
-    """Makes an instance from a stored row as unpickling does, since a constructor takes longer than a move."""
-    instance, state = model.__new__(model), ModelState()
-    state.adding, state.db = False, DEFAULT_DB_ALIAS
-    instance.__dict__ = values
-    instance._state = state
-    return instance
-
-
 class Rows(Generic[M]):
     """Reads and writes one model's table."""
 
@@ -100,7 +91,10 @@ class Rows(Generic[M]):
             values = dict(zip(names, row, strict=True))
             for name, convert, column in self._converters:
                 values[name] = convert(values[name], column, db)
-            found.append(from_row(self.model, values))
+            instance = self.model.__new__(self.model)  # as unpickling does: the constructor takes longer than a move
+            instance.__dict__, instance._state = values, ModelState()
+            instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+            found.append(instance)
         return found
 
     def create(self, objects: Sequence[M]) -> None:

@@ -40,22 +40,18 @@ def review(
                 totals[names[seat]].add(found["seats"][seat], {"file": str(file)})
 
     failed = not use_each(with_progress(files, "Reviewing"), add)
-    if totals:
-        (_show_json if as_json else _show)(dict(sorted(totals.items(), key=lambda each: each[1].loss)), list(caveats))
+    ranked = sorted(totals.items(), key=lambda each: each[1].loss)
+    if ranked and as_json:
+        bots = [{"bot": name, "decisions": its.decisions, "loss": its.loss, "kinds": its.kinds} for name, its in ranked]
+        show_json({"bots": bots, "caveats": list(caveats)})
+    elif ranked:
+        _show(dict(ranked), list(caveats))
     elif bot and players and not any(is_named(name, bot) for name in players):
         raise KitError(f"{bot!r} plays in none of these matches. Their players are {', '.join(sorted(players))}.")
     elif not failed:
         raise KitError("No match here was ever dealt, so there are no moves to review.")
     if failed:
         raise typer.Exit(1)
-
-
-def _show_json(totals: dict[str, coach.Totals], caveats: list[str]) -> None:
-    bots = [
-        {"bot": name, "decisions": total.decisions, "loss": total.loss, "kinds": total.kinds}
-        for name, total in totals.items()
-    ]
-    show_json({"bots": bots, "caveats": caveats})
 
 
 def _show(totals: dict[str, coach.Totals], caveats: list[str]) -> None:

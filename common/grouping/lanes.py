@@ -1,6 +1,7 @@
 """Which requests may have the web process's threads, so that no kind of request crowds out the moves."""
 
 import asyncio
+import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -46,6 +47,14 @@ GROUP_REQUESTS = 64
 GROUP_BYTES = 64 * 1024
 CROWD = 4  # requests
 OVERDUE_SECONDS = 0.25
+
+
+class _ThisThread(threading.local):
+    group_ended = threading.Event()
+    """Set once the requests that the thread is running have no more use for what they read. Outside a lane, never."""
+
+
+this_thread = _ThisThread()
 
 
 @dataclass(slots=True)
@@ -114,6 +123,7 @@ class Lane:
     def _run_group(self, loop: asyncio.AbstractEventLoop, group: list[_Job]) -> None:
         """In a thread of the pool."""
         finished: list[_Job] = []
+        this_thread.group_ended = threading.Event()
 
         def run(job: _Job) -> None:
             try:
@@ -130,6 +140,7 @@ class Lane:
         try:
             pauses.run_together(run, group, between_calls=hand_over)
         finally:
+            this_thread.group_ended.set()
             loop.call_soon_threadsafe(self._end_group, len(group), finished)
 
     def _end_group(self, size: int, unanswered: list[_Job]) -> None:

@@ -1,10 +1,12 @@
 import hashlib
+from collections.abc import Sequence
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from cardhall.log import Entry
 from cardhall.referee import Referee
 from cardhall.rules import GAMES, Game, get_game
 from common.fields import ID_LENGTH, JSONText, new_id
@@ -76,6 +78,8 @@ class Match(models.Model):
     changed_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+
+    log_end: Sequence[Entry] = ()  # some of the latest entries, if `games.storage.recent` has kept the match
 
     class Meta:
         verbose_name_plural = "matches"

@@ -57,9 +57,6 @@ class SeatState:
         """Only what differs from the defaults is stored. PostgreSQL would compress a row over 2 KB at every move."""
         self.__dict__ = {name: value for name, value in vars(self).items() if value != getattr(SeatState, name)}
 
-    def copy(self) -> "SeatState":
-        return _seat_state(self.__dict__.copy())
-
     @property
     def mover(self) -> DriverName | None:
         """The driver that moves for the seat now: the house takes over from a player who has left."""

@@ -62,10 +62,9 @@ class Inbox:
         for match in self.turns + self.ended:
             if (after := self.seen.get(match.id)) is None:
                 continue
-            if (entries := recent.entries(match, after)) is None:
+            found[match.id] = [entry for entry in match.log_end[after - match.seq :] if entry.seq > after]
+            if len(found[match.id]) < match.seq - after:
                 spans[match.id] = (after, match.seq)
-            else:
-                found[match.id] = entries
         return found | _pause_to_read_logs(spans) if spans else found
 
 

@@ -32,7 +32,7 @@ def lock(match_ids: Collection[str], *, wait: bool = True) -> list[Match]:
     if not recent.has_any(match_ids):
         return _MATCHES.select(which, ids)
     found = {
-        row[0]: recent.copy(*row) for row in sql.rows(f"SELECT id, revision, due_at FROM games_match {which}", ids)
+        row[0]: recent.take(*row) for row in sql.rows(f"SELECT id, revision, due_at FROM games_match {which}", ids)
     }
     found |= {match.id: match for match in read([match_id for match_id, match in found.items() if match is None])}
     return list(filter(None, found.values()))

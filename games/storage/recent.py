@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from cardhall.log import Entry
-from common import sql
+from common.grouping.lanes import this_thread
 from common.times import aware
 from games.models import Match
 
@@ -23,8 +23,8 @@ KEPT_SECONDS = 5
 
 class _Saved(NamedTuple):
     match: Match
-    log_end: list[Entry]
     until: float
+    held_by: set[threading.Event]  # `group_ended` of each group of requests that has had the match
 
 
 _lock = threading.Lock()
@@ -33,10 +33,9 @@ _saved: OrderedDict[str, _Saved] = OrderedDict()  # oldest first
 
 def keep(match: Match, entries: Sequence[Entry]) -> None:
     """Call it after the commit, and don't change the match again."""
+    match.log_end = [*match.log_end, *entries][-MOST_ENTRIES:]
     with _lock:
-        before = _saved.pop(match.id, None)
-        earlier = before.log_end if before and before.match.revision + 1 == match.revision else []
-        _saved[match.id] = _Saved(match, [*earlier, *entries][-MOST_ENTRIES:], time.monotonic() + KEPT_SECONDS)
+        _saved[match.id] = _Saved(match, time.monotonic() + KEPT_SECONDS, {this_thread.group_ended})
         if len(_saved) > MOST_MATCHES:
             _saved.popitem(last=False)
 
@@ -46,26 +45,23 @@ def has_any(match_ids: Collection[str]) -> bool:
 
 
 def find(match_id: str, revision: int, due_at: datetime | None) -> Match | None:
-    """Only for showing, since other threads have it too."""
-    saved = _at(match_id, revision)
-    return saved.match if saved and due_at and saved.match.due_at == aware(due_at) else None
+    """Only for showing, since other threads may have it too."""
+    with _lock:
+        if (saved := _saved.get(match_id)) is None or not _is_current(saved, revision, due_at):
+            return None
+        saved.held_by.add(this_thread.group_ended)
+        return saved.match
 
 
-def copy(match_id: str, revision: int, due_at: datetime | None) -> Match | None:
-    """The same, for a caller that will change it."""
-    if (match := find(match_id, revision, due_at)) is None or match.referee is None:
+def take(match_id: str, revision: int, due_at: datetime | None) -> Match | None:
+    """The same, for a caller that will change it. None too while another request may still be showing it."""
+    with _lock:
+        saved = _saved.pop(match_id, None)
+    if saved is None or not _is_current(saved, revision, due_at):
         return None
-    seat_states = [state.copy() for state in match.seat_states]
-    return sql.from_row(Match, vars(match) | {"referee": match.referee.copy(), "seat_states": seat_states})
+    return saved.match if all(map(threading.Event.is_set, saved.held_by)) else None
 
 
-def entries(match: Match, after: int) -> list[Entry] | None:
-    """The log after a seq, if all of that is here."""
-    if (saved := _at(match.id, match.revision)) and (start := len(saved.log_end) - (match.seq - after)) >= 0:
-        return saved.log_end[start:]
-    return None
-
-
-def _at(match_id: str, revision: int) -> _Saved | None:
-    saved = _saved.get(match_id)
-    return saved if saved and saved.match.revision == revision and time.monotonic() < saved.until else None
+def _is_current(saved: _Saved, revision: int, due_at: datetime | None) -> bool:
+    match, until, _ = saved
+    return match.revision == revision and match.due_at == (due_at and aware(due_at)) and time.monotonic() < until

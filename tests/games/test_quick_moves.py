@@ -1,13 +1,17 @@
 """What makes a move quick must change no answer."""
 
+import asyncio
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import audit
+from common.grouping.lanes import Lane, this_thread
+from games import audit, present
 from games.models import Match
 from games.storage import matches, recent
 from tests.support.fixtures import as_another_process
@@ -53,6 +57,53 @@ def test_a_match_is_loaded_only_if_its_row_may_differ(duel, time, monkeypatch):
         change()
         mover = duel.mover
         assert loads_a_match(next_turn_and_move) is loaded
+
+
+@pytest.mark.parametrize("still_running", ["the mover", "a reader", None])
+def test_a_match_is_changed_in_place_only_if_no_request_can_be_showing_it(duel, time, monkeypatch, still_running):
+    def in_a_group(name, call):
+        monkeypatch.setattr(this_thread, "group_ended", threading.Event())
+        result = call()
+        if name != still_running:
+            this_thread.group_ended.set()
+        return result
+
+    def for_both_seats():
+        return [present.match_at_seat(held, None, seat, 0) for seat in (0, 1)]
+
+    in_a_group("the mover", duel.step)
+    row = Match.objects.values_list("id", "revision", "due_at").get()
+    held = in_a_group("a reader", partial(recent.find, *row))
+    before = for_both_seats()
+    in_a_group("the next mover", duel.step)
+    assert (for_both_seats() == before) is (still_running is not None)
+    assert recent.find(*row) is None
+
+
+def test_an_ending_comes_with_its_whole_log_though_the_earlier_entries_were_kept(seat_all, ada, bob, time, monkeypatch):
+    monkeypatch.setattr(recent, "KEPT_SECONDS", 600)
+    duel = seat_all(ada, bob, clock={"move_seconds": 5, "bank_seconds": 0})
+    duel.step()
+    while not (ended := ada.ok("POST", "/play", {"seen": {duel.id: (after := Match.objects.get().seq - 1)}})["ended"]):
+        time.passes(6)
+    assert [entry["seq"] for entry in ended[0]["log"]] == list(range(after + 1, ended[0]["seq"] + 1))
+    assert ended[0]["log"][-1]["kind"] == "forfeit"
+
+
+def test_a_lane_says_that_a_group_has_ended_only_after_its_last_request():
+    def work():
+        return this_thread.group_ended, this_thread.group_ended.is_set()
+
+    async def two_groups(lane):
+        return [*await asyncio.gather(lane.run(work), lane.run(work)), await lane.run(work)]
+
+    with ThreadPoolExecutor(1) as pool:
+        groups, ended_meanwhile = zip(*asyncio.run(two_groups(Lane(pool, 1, carries_moves=True))), strict=True)
+    assert groups[0] is groups[1] is not groups[2]
+    assert not any(ended_meanwhile)
+    assert all(group.is_set() for group in groups)
+    with ThreadPoolExecutor(1) as outside_the_lanes:
+        assert outside_the_lanes.submit(work).result()[1] is False
 
 
 def test_a_move_that_is_not_committed_leaves_no_trace(duel, time, monkeypatch):

@@ -1,5 +1,6 @@
 """Fixtures for the whole suite."""
 
+import threading
 from collections import OrderedDict, deque
 from datetime import timedelta
 
@@ -65,6 +66,15 @@ def as_another_process(call):
         patch.setattr(sessions, "announced", deque())
         patch.setattr(recent, "_saved", OrderedDict())
         return call()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _requests_have_ended():
+    """The test client's requests run one by one, so each may change a kept match in place, as it would in a lane."""
+    from common.grouping.lanes import this_thread
+
+    this_thread.group_ended = threading.Event()
+    this_thread.group_ended.set()
 
 
 @pytest.fixture(scope="session", autouse=True)
