@@ -21,7 +21,7 @@ from .proxy import ProxyWatch
 logger = logging.getLogger(__name__)
 
 _HEARTBEAT_SECONDS = uptime.HEARTBEAT_MS / 1000
-_PRESENCE_SECONDS = 1
+_PRESENCE_SECONDS, _PRESENCE_RETRY_SECONDS = 1, 0.1
 # The clients of a web process that hangs hear nothing until their long polls time out. Only then do they try another.
 _LOST_PROCESS_MS = (limits.WAIT_SECONDS + 15) * 1000
 
@@ -32,7 +32,7 @@ def start() -> None:
     heart = ProxyWatch(settings.PROXY_CHECK) if settings.PROXY_CHECK else server_clock
     jobs: dict[str, Callable[[], None]] = {
         "heartbeat": lambda: _repeat(heart.keep_alive, _HEARTBEAT_SECONDS),
-        "presence": lambda: _repeat(_keep_waiters_online, _PRESENCE_SECONDS),
+        "presence": lambda: _repeat(_keep_waiters_online, _PRESENCE_RETRY_SECONDS),
         "revocation": lambda: _repeat(revocation.end_revoked_feeds, revocation.CHECK_SECONDS),
         "poll": lambda: _repeat(poll.Poll().look_while_needed, poll.SECONDS),
     }
@@ -68,6 +68,6 @@ def _watch_other_web_processes() -> None:
 
 
 def _keep_waiters_online() -> None:
-    players, *_ = topics.watched()
-    if players:
-        presence.still_waiting(players)
+    presence.skipped.wait(_PRESENCE_SECONDS)
+    presence.skipped.clear()
+    presence.still_waiting(topics.watched()[0])

@@ -1,5 +1,6 @@
 """Whether a bot is online."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -14,6 +15,7 @@ from players.models import Player
 AFTER_A_CALL = timedelta(seconds=10)
 # Times are rounded up to this, so most calls need no write, and a crowd of bots needs its writes at one moment.
 _STEP_MS = 2000
+skipped = threading.Event()  # set when a bot called while its row was locked, as it is while its tournament starts
 
 
 def heard_from(player: Player, lasting: timedelta = AFTER_A_CALL) -> None:
@@ -45,6 +47,8 @@ def _end_of(lasting: timedelta) -> datetime:
 def _set_online_until(player_ids: Collection[int], until: datetime) -> None:
     lapsing = Player.objects.filter(Q(online_until=None) | Q(online_until__lt=until), pk__in=player_ids)
     claim(lapsing, online_until=until)
+    if lapsing.exists():
+        skipped.set()
 
 
 def gone(player_id: int) -> None:
