@@ -42,9 +42,8 @@ $(LOWEST)/.installed: .venv/.installed .ci/lowest_versions.py
 	@touch $@
 
 # Installs, the compose services, backups and faults. They take minutes, and need the programs that .ci/run installs.
-# The fault tests mostly wait for clocks to run out, so there is room for a third process.
 test-deployment: install
-	$(BIN)/$(PYTEST) -m deployment --numprocesses 3
+	$(BIN)/$(PYTEST) -m deployment
 
 # Builds the Dockerfile with buildah, and plays a hosted match in the image. Needs root, buildah and debootstrap.
 test-image: install
