@@ -46,8 +46,8 @@ def _end_of(lasting: timedelta) -> datetime:
 
 def _set_online_until(player_ids: Collection[int], until: datetime) -> None:
     lapsing = Player.objects.filter(Q(online_until=None) | Q(online_until__lt=until), pk__in=player_ids)
-    claim(lapsing, online_until=until)
-    if lapsing.exists():
+    claimed = claim(lapsing, online_until=until)
+    if len(claimed) < len(player_ids) and lapsing.exists():
         skipped.set()
 
 
